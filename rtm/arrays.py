@@ -1,0 +1,24 @@
+"""Names for the array types that pass between modules."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+
+def starts_of(lengths: Ints | list[int]) -> Ints:
+    """Offsets of consecutive runs with these lengths, with the total as the last entry."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def ranges(starts: Ints, stops: Ints) -> Ints:
+    """`arange(start, stop)` for each pair, joined."""
+    lengths = stops - starts
+    offsets = starts_of(lengths)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)

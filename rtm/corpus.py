@@ -1,0 +1,185 @@
+"""Documents as arrays of tokens.
+
+A *token* is one word found in a text. It is modelled, a stop word or removed, and it always keeps
+its character offsets. A *passage* is a stretch of one document that models treat as a document;
+every document has at least one, which may be empty.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from rtm.arrays import Bools, Ints, starts_of
+from rtm.document import Document
+from rtm.errors import InputError
+from rtm.storable import storable
+
+if TYPE_CHECKING:
+    from rtm.text import Preparation
+
+REMOVED = -1
+
+
+class Break(IntEnum):
+    """The strongest division between a token and the one before it."""
+
+    NONE = 0
+    CLAUSE = 1
+    SENTENCE = 2
+    PARAGRAPH = 3
+    DOCUMENT = 4
+
+
+class Stream(NamedTuple):
+    """Some of a corpus's tokens, in order, with no gaps."""
+
+    words: Ints
+    tokens: Ints
+    """The corpus token at each position."""
+    passage_starts: Ints
+    document_starts: Ints
+
+
+@storable
+@dataclass(eq=False, repr=False)
+class Corpus:
+    """Each `*_starts` array ends with the total, so item `i` is `starts[i]:starts[i + 1]`."""
+
+    documents: list[Document]
+    forms: list[str]
+    """Every distinct normalised wording, before stop words, stemming or frequency cuts."""
+    vocabulary: list[str]
+    """Modelled words and stop words. A word's index is its id."""
+    is_stop: Bools
+    token_form: Ints
+    token_word: Ints
+    """The word id, or `REMOVED`."""
+    token_start: Ints
+    token_end: Ints
+    token_break: Ints
+    """A `Break` per token. A document's first token has `Break.DOCUMENT`."""
+    passage_starts: Ints
+    """Tokens of each passage."""
+    document_passages: Ints
+    """Passages of each document."""
+    barrier: int = int(Break.DOCUMENT)
+    """No phrase crosses a `Break` this strong."""
+    preparation: Preparation | None = None
+    """None if the tokens were given."""
+
+    @classmethod
+    def from_tokens(cls, documents: Iterable[Sequence[str]]) -> Corpus:
+        """Take tokens exactly as given: no stop words, no passages, no barriers but the ends."""
+        given = list(documents)
+        if any(isinstance(tokens, str) for tokens in given):
+            raise InputError("Each document must be a list of tokens, not one string.")
+        try:
+            texts = [" ".join(tokens) for tokens in given]
+        except TypeError:
+            raise InputError("Every token must be a string.") from None
+        starts = starts_of([len(tokens) for tokens in given])
+        ids: defaultdict[str, int] = defaultdict()
+        ids.default_factory = ids.__len__
+        words = np.fromiter(map(ids.__getitem__, chain.from_iterable(given)), np.int32, starts[-1])
+        vocabulary = list(ids)
+        lengths = np.array([len(word) for word in vocabulary], np.int32)[words]
+        offsets = starts_of(lengths + 1)
+        token_start = offsets[:-1] - np.repeat(offsets[starts[:-1]], np.diff(starts))
+        breaks = np.zeros(len(words), np.uint8)
+        breaks[starts[starts < len(words)]] = Break.DOCUMENT
+        return cls(
+            documents=[Document(str(index), text) for index, text in enumerate(texts)],
+            forms=vocabulary,
+            vocabulary=vocabulary,
+            is_stop=np.zeros(len(vocabulary), np.bool_),
+            token_form=words,
+            token_word=words,
+            token_start=token_start.astype(np.int32),
+            token_end=(token_start + lengths).astype(np.int32),
+            token_break=breaks,
+            passage_starts=starts,
+            document_passages=np.arange(len(starts)),
+        )
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Corpus: {len(self):,} documents, {self.n_tokens:,} tokens, "
+            f"{len(self.vocabulary):,} words>"
+        )
+
+    @property
+    def n_tokens(self) -> int:
+        return len(self.token_word)
+
+    @property
+    def n_passages(self) -> int:
+        return len(self.passage_starts) - 1
+
+    @cached_property
+    def document_starts(self) -> Ints:
+        """Tokens of each document."""
+        return self.passage_starts[self.document_passages]
+
+    @cached_property
+    def passage_document(self) -> Ints:
+        return np.repeat(np.arange(len(self)), np.diff(self.document_passages))
+
+    @cached_property
+    def word_index(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(self.vocabulary)}
+
+    @cached_property
+    def word_counts(self) -> Ints:
+        return np.bincount(self.kept.words, minlength=len(self.vocabulary))
+
+    @cached_property
+    def kept(self) -> Stream:
+        """Modelled words and stop words: what Re-Pair reads."""
+        return self._stream(self.token_word != REMOVED)
+
+    @cached_property
+    def content(self) -> Stream:
+        """Modelled words alone: what LDA and the mean shift model read."""
+        if not self.is_stop.any():
+            return self.kept
+        # The extra entry is the one that REMOVED indexes.
+        return self._stream(np.append(~self.is_stop, False)[self.token_word])
+
+    @cached_property
+    def barriers(self) -> Bools:
+        """For each position of `kept`, whether a phrase may not reach back from it."""
+        blocked = self.token_break >= self.barrier
+        blocked[1:] |= self.token_word[:-1] == REMOVED
+        blocked[self.passage_starts[self.passage_starts < self.n_tokens]] = True
+        return blocked[self.kept.tokens]
+
+    def tokens_of(self, document: int) -> slice:
+        """A document's part of the `token_*` arrays."""
+        return _part(self.document_starts, document)
+
+    def word_ids(self, document: int) -> Ints:
+        """A document's modelled words."""
+        return self.content.words[_part(self.content.document_starts, document)]
+
+    def _stream(self, chosen: Bools) -> Stream:
+        tokens = np.flatnonzero(chosen).astype(np.int32)
+        passage_starts = np.searchsorted(tokens, self.passage_starts.astype(np.int32))
+        return Stream(
+            self.token_word[tokens], tokens, passage_starts, passage_starts[self.document_passages]
+        )
+
+
+def _part(starts: Ints, index: int) -> slice:
+    index = range(len(starts) - 1)[index]
+    return slice(int(starts[index]), int(starts[index + 1]))
