@@ -1,0 +1,143 @@
+"""A grammar together with the corpus that it compresses."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rtm.arrays import Ints
+from rtm.corpus import Corpus
+from rtm.grammar.merger import NEVER
+from rtm.grammar.parse import find_joins, symbols_after
+from rtm.kernel import kernel
+from rtm.storable import storable
+
+
+@storable
+@dataclass(eq=False, repr=False)
+class Grammar:
+    """Symbols `0..V-1` are words, and rule `r` defines symbol `V + r`.
+
+    A *position* is an index into `corpus.kept`.
+    """
+
+    corpus: Corpus
+    rules: Ints
+    """(R, 2): each rule's left and right symbol."""
+    counts: Ints
+    """How often each rule was applied to this corpus."""
+    joins: Ints
+    """For each position, the rule that joined it to the one before, or `NEVER`.
+
+    This is the whole history: it gives every parse tree, and the text after any step.
+    """
+    min_count: int
+
+    def __repr__(self) -> str:
+        return (
+            f"<Grammar: {len(self.rules):,} rules, "
+            f"{len(self.joins):,} words as {len(self.symbols):,} symbols>"
+        )
+
+    @property
+    def n_words(self) -> int:
+        """V, the size of the vocabulary."""
+        return len(self.corpus.vocabulary)
+
+    @property
+    def n_symbols(self) -> int:
+        """V + R."""
+        return self.n_words + len(self.rules)
+
+    @property
+    def symbols(self) -> Ints:
+        """All of the compressed text: the roots of the parse trees."""
+        return self._roots[0]
+
+    @property
+    def positions(self) -> Ints:
+        """The position of the first word of each of `symbols`."""
+        return self._roots[1]
+
+    @cached_property
+    def passage_starts(self) -> Ints:
+        """Each passage's part of `symbols`."""
+        return np.searchsorted(self.positions, self.corpus.kept.passage_starts.astype(np.int32))
+
+    @property
+    def lengths(self) -> Ints:
+        """The number of words beneath each symbol."""
+        return self._shapes[0]
+
+    @property
+    def heights(self) -> Ints:
+        """The height of each symbol's tree; 0 for a word."""
+        return self._shapes[1]
+
+    def sequence(self, document: int) -> Ints:
+        """A document, compressed."""
+        document = range(len(self.corpus))[document]
+        start, stop = self.passage_starts[self.corpus.document_passages[document : document + 2]]
+        return self.symbols[start:stop]
+
+    def preorder(self, symbol: int) -> Ints:
+        """The nodes of a symbol's tree: each parent, then its left subtree, then its right."""
+        n_words = self.n_words
+        nodes, stack = [], [range(self.n_symbols)[symbol]]
+        while stack:
+            node = stack.pop()
+            nodes.append(node)
+            if node >= n_words:
+                stack += self.rules[node - n_words].tolist()[::-1]
+        return np.array(nodes, np.int32)
+
+    def expand(self, symbol: int) -> Ints:
+        """The ids of the words beneath a symbol."""
+        nodes = self.preorder(symbol)
+        return nodes[nodes < self.n_words]
+
+    def phrase(self, symbol: int) -> str:
+        """The words beneath a symbol, as the vocabulary spells them."""
+        vocabulary = self.corpus.vocabulary
+        joiner = getattr(self.corpus, "joiner", " ")
+        return joiner.join([vocabulary[word] for word in self.expand(symbol).tolist()])
+
+    def occurrences(self, symbol: int) -> Ints:
+        """The first position of each node with this symbol, as a root or inside a longer phrase."""
+        rule = range(self.n_symbols)[symbol] - self.n_words
+        if rule < 0:
+            return np.flatnonzero(self.corpus.kept.words == rule + self.n_words)
+        return np.flatnonzero(self.joins == rule) - self.lengths[self.rules[rule, 0]]
+
+    def apply(self, text: Any) -> Grammar:
+        """The same rules on new text, applied in order. An unknown word is a barrier.
+
+        `text` is anything that `Corpus.encode` takes.
+        """
+        shares_ids = isinstance(text, Corpus) and text.vocabulary == self.corpus.vocabulary
+        corpus = text if shares_ids else self.corpus.encode(text)
+        joins = find_joins(corpus.kept.words, corpus.barriers, self.rules, self.lengths)
+        counts = np.bincount(joins[joins != NEVER], minlength=len(self.rules)).astype(np.int32)
+        return Grammar(corpus, self.rules, counts, joins, self.min_count)
+
+    @cached_property
+    def _roots(self) -> tuple[Ints, Ints]:
+        return symbols_after(self.corpus.kept.words, self.joins, self.n_words, len(self.rules))
+
+    @cached_property
+    def _shapes(self) -> tuple[Ints, Ints]:
+        lengths, heights = np.ones(self.n_symbols, np.int32), np.zeros(self.n_symbols, np.int32)
+        _measure(self.rules, lengths, heights)
+        return lengths, heights
+
+
+@kernel
+def _measure(rules: Ints, lengths: Ints, heights: Ints) -> None:
+    n_words = len(lengths) - len(rules)
+    for rule in range(len(rules)):
+        left, right = rules[rule, 0], rules[rule, 1]
+        lengths[n_words + rule] = lengths[left] + lengths[right]
+        heights[n_words + rule] = max(heights[left], heights[right]) + 1
