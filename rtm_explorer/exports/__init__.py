@@ -1,0 +1,1 @@
+"""Tables, reports and the methods paragraph, as files to take away."""

@@ -1,0 +1,147 @@
+"""Tables as CSV and XLSX files that Excel opens whole, with no cell read as a formula."""
+
+import io
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from rtm.errors import InputError
+
+if TYPE_CHECKING:
+    from xlsxwriter import Workbook
+
+SHEET_ROWS = 1_048_575
+"""Excel's limit, less the header."""
+SHEET_COLUMNS = 16_384
+CELL_UNITS = 32_766
+"""Excel's limit in UTF-16 units, less one for the apostrophe that a CSV cell may need."""
+
+_SHEET_NAME_LENGTH = 31
+_WIDEST_COLUMN = 70
+_FORMULA_START = r"[\t\r]|[\s　]*[=+\-@＝＋－＠]"
+_NUMBER = r"[+-]?[0-9]+(?:\.[0-9]+)?"
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    """UTF-8 with the byte order mark by which Excel recognises it.
+
+    CSV cannot mark a cell as text, so text that starts like a formula gets a leading apostrophe.
+    """
+    columns = list(_columns(frame))
+    table = pa.table(
+        [pa.array(_defused(column), from_pandas=True) for _, column in columns],
+        names=list(_defused(pd.Series([name for name, _ in columns], dtype="str"))),
+    )
+    file = io.BytesIO()
+    file.write("\ufeff".encode())
+    pyarrow.csv.write_csv(table, file)
+    return file.getvalue()
+
+
+def to_xlsx(frames: Mapping[str, pd.DataFrame]) -> bytes:
+    """One sheet per table, and further sheets for a table with more rows than a sheet holds."""
+    from xlsxwriter import Workbook
+
+    file = io.BytesIO()
+    taken: set[str] = set()
+    with Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+        for title, frame in frames.items():
+            columns = list(_columns(frame))
+            if len(columns) > SHEET_COLUMNS:
+                raise InputError(
+                    f"The table {title} has {len(columns):,} columns and Excel holds "
+                    f"{SHEET_COLUMNS:,}. Export it as CSV."
+                )
+            for first in range(0, max(len(frame), 1), SHEET_ROWS):
+                part = [(name, cells.iloc[first : first + SHEET_ROWS]) for name, cells in columns]
+                _write_sheet(book, _sheet_name(title, taken), part)
+    return file.getvalue()
+
+
+def file_name(title: str, extension: str) -> str:
+    """A name that every system accepts, from any text."""
+    stem = re.sub(r'[\s\x00-\x1f<>:"/\\|?*.]+', "-", title).strip("-")[:60]
+    return f"{stem or 'export'}.{extension}"
+
+
+def _columns(frame: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
+    """Each column as numbers or text. Text too long for a cell runs on in further columns."""
+    for name, column in frame.infer_objects().items():
+        if pd.api.types.is_numeric_dtype(column):
+            yield str(name), column
+            continue
+        text = column.astype("str").reset_index(drop=True)
+        # A character is at most two UTF-16 units.
+        pieces = {
+            row: _pieces(cell) for row, cell in text[text.str.len() > CELL_UNITS // 2].items()
+        }
+        for index in range(max(map(len, pieces.values()), default=1)):
+            part = pd.Series(None, text.index, "str") if index else text.copy()
+            cells = {row: cut[index] for row, cut in pieces.items() if index < len(cut)}
+            if cells:
+                part[list(cells)] = list(cells.values())
+            yield f"{name} (part {index + 1})" if index else str(name), part
+
+
+def _pieces(text: str) -> list[str]:
+    size = CELL_UNITS if max(text) <= "\uffff" else CELL_UNITS // 2
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
+def _defused(column: pd.Series) -> pd.Series:
+    if pd.api.types.is_numeric_dtype(column):
+        return column
+    risky = column.str.match(_FORMULA_START) & ~column.str.fullmatch(_NUMBER)
+    return column.mask(risky, "'" + column) if risky.any() else column
+
+
+def _sheet_name(title: str, taken: set[str]) -> str:
+    base = re.sub(r"[\[\]:*?/\\'\x00-\x1f\U00010000-\U0010ffff]", " ", title).strip() or "Table"
+    name, number = base[:_SHEET_NAME_LENGTH], 1
+    # Excel keeps the name History for itself.
+    while name.lower() in taken or name.lower() == "history":
+        number += 1
+        suffix = f" ({number})"
+        name = base[: _SHEET_NAME_LENGTH - len(suffix)] + suffix
+    taken.add(name.lower())
+    return name
+
+
+def _write_sheet(book: "Workbook", name: str, columns: list[tuple[str, pd.Series]]) -> None:
+    sheet = book.add_worksheet(name)
+    if not columns:
+        return
+    bold = book.add_format({"bold": True})
+    for index, (title, column) in enumerate(columns):
+        sample = [] if pd.api.types.is_numeric_dtype(column) else column.head(200).dropna()
+        width = max(8, len(title), *map(len, sample))
+        sheet.set_column(index, index, min(width, _WIDEST_COLUMN) + 3)
+        sheet.write_string(0, index, title, bold)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(columns[0][1]), len(columns) - 1)
+    # Only the typed writers are used: `write` would turn text into formulas and links.
+    for row, cells in enumerate(zip(*(_values(cells) for _, cells in columns), strict=True), 1):
+        for index, cell in enumerate(cells):
+            if isinstance(cell, str):
+                sheet.write_string(row, index, cell)
+            elif isinstance(cell, bool):
+                sheet.write_boolean(row, index, cell)
+            elif cell is None:
+                continue
+            elif math.isfinite(cell):
+                sheet.write_number(row, index, cell)
+            else:
+                sheet.write_string(row, index, str(cell))
+
+
+def _values(column: pd.Series) -> list[str | float | bool | None]:
+    values = pa.array(column, from_pandas=True)
+    if pa.types.is_float32(values.type):
+        # Through its shortest decimal, or 0.1 would be shown as 0.100000001490116.
+        values = values.cast(pa.string()).cast(pa.float64())
+    return values.to_pylist()
