@@ -1,0 +1,7 @@
+"""Topic models: LDA, and the Repair Topic Model on a grammar's parse trees."""
+
+from rtm.topics.lda import LDA
+from rtm.topics.model import TopicModel
+from rtm.topics.settings import LDASettings, RTMSettings
+
+__all__ = ["LDA", "LDASettings", "RTMSettings", "TopicModel"]

@@ -1,0 +1,110 @@
+"""What every fitted topic model offers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rtm.arrays import Bools, Floats, Ints
+from rtm.corpus import Corpus, Stream
+from rtm.errors import InputError
+from rtm.topics.fitting import Fit
+from rtm.topics.folding import proportions
+from rtm.topics.settings import TopicSettings
+
+RELEVANCE = 0.6
+"""How lists weigh frequency in a topic (1) against being particular to it (0)."""
+
+
+def default_topic_count(n_words: int) -> int:
+    """Grows with the fourth root of the text: 3 for a page, 20 for a million words."""
+    return max(2, round(0.66 * n_words**0.25))
+
+
+def require_words(stream: Stream) -> None:
+    if not len(stream.words):
+        raise InputError("There are no words to model: all are stop words or were removed.")
+
+
+@dataclass(init=False, eq=False, repr=False)
+class TopicModel:
+    """Arrays have a row or a column per topic. Symbols are those of the paper's section 2.2."""
+
+    settings: TopicSettings
+    corpus_: Corpus
+    modelled_: Bools
+    """The words of the vocabulary that topics emit."""
+    word_counts_: Floats
+    """(topics, words): how often each topic is expected to have emitted each word."""
+    passage_counts_: Floats
+    """(passages, topics): how often each passage is expected to have drawn each topic."""
+    alpha_: Floats
+    beta_: float
+    n_iter_: int
+
+    def __repr__(self) -> str:
+        chosen = self.settings.model_dump(exclude_defaults=True)
+        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in chosen.items())})"
+
+    @property
+    def n_topics_(self) -> int:
+        return len(self.alpha_)
+
+    @cached_property
+    def topic_word_(self) -> Floats:
+        """φ, (topics, words). A word that is not modelled has probability 0."""
+        return proportions(self.word_counts_, self.beta_ * self.modelled_)
+
+    @cached_property
+    def passage_topic_(self) -> Floats:
+        """θ, (passages, topics). An empty passage has the prior's proportions."""
+        return proportions(self.passage_counts_, self.alpha_)
+
+    @cached_property
+    def doc_topic_(self) -> Floats:
+        """θ, (documents, topics), pooled over each document's passages."""
+        return self._pooled(self.passage_counts_, self.corpus_)
+
+    @cached_property
+    def topic_sizes_(self) -> Floats:
+        """The expected number of words in each topic."""
+        return self.word_counts_.sum(axis=1, dtype=np.float64)
+
+    @cached_property
+    def unused_(self) -> Bools:
+        """Topics that hold no word, as happens when there are more than the text can fill."""
+        return self.topic_sizes_ < 0.5
+
+    def top_word_ids(self, n: int = 10, relevance: float = RELEVANCE) -> list[Ints]:
+        """Per topic, its best words. An unused topic has none.
+
+        Words rank by log p(word | topic) − (1 − relevance) log p(word), after Sievert and Shirley
+        2014. A word is listed only where the topic holds a real part of it.
+        """
+        frequency = np.maximum(self.word_counts_.sum(axis=0), 1)
+        lists = []
+        for counts, unused in zip(self.word_counts_, self.unused_, strict=True):
+            held = np.flatnonzero((counts >= min(0.5, counts.max() / 2)) & ~unused)
+            scores = counts[held] * frequency[held] ** (relevance - 1)
+            lists.append(held[np.argsort(-scores, kind="stable")[:n]])
+        return lists
+
+    def top_words(self, n: int = 10, relevance: float = RELEVANCE) -> list[list[str]]:
+        """`top_word_ids`, as words."""
+        vocabulary = self.corpus_.vocabulary
+        return [[vocabulary[word] for word in ids] for ids in self.top_word_ids(n, relevance)]
+
+    def _keep(self, corpus: Corpus, modelled: Bools, fit: Fit) -> None:
+        """Take a new fit, and forget whatever was derived from an earlier one."""
+        self.__dict__ = {"settings": self.settings}
+        self.corpus_ = corpus
+        self.modelled_ = modelled
+        self.word_counts_ = np.ascontiguousarray(fit.word_counts.T, np.float32)
+        self.passage_counts_ = np.ascontiguousarray(fit.passage_counts, np.float32)
+        self.alpha_ = fit.priors.alpha
+        self.beta_ = fit.priors.beta
+        self.n_iter_ = len(fit.scores)
+
+    def _pooled(self, passage_counts: Floats, corpus: Corpus) -> Floats:
+        firsts = corpus.document_passages[:-1]
+        return proportions(np.add.reduceat(passage_counts, firsts, dtype=np.float64), self.alpha_)
