@@ -1,0 +1,123 @@
+"""The mean shift model (slides, equation 1).
+
+Before each word but the first, the context restarts from its prior with probability ρ.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field
+
+from filters import exact
+from filters.contexts import context_of
+from filters.history import History
+from filters.particles import ParticleFilter
+from filters.results import ExactResult, FilterResult
+from rtm.errors import InputError
+from rtm.progress import Progress, silent
+from rtm.settings import EXPERT, Settings
+from rtm.storable import storable
+
+if TYPE_CHECKING:
+    from rtm import LDA, DirichletMixture
+
+
+@storable
+class FilterSettings(Settings):
+    n_particles: int = Field(
+        200,
+        ge=1,
+        le=100_000,
+        title="Particles",
+        description="How many guesses at the last change the filter follows at once.",
+    )
+    rate: float | None = Field(
+        None,
+        ge=0,
+        le=1,
+        title="Change rate",
+        description="The chance of a change before each word. Automatic: learned while reading.",
+    )
+    resample_below: float = Field(
+        0.5,
+        ge=0,
+        le=1,
+        title="Resample below",
+        description="Resample when the effective share of particles falls below this. 0 is never.",
+        json_schema_extra=EXPERT,
+    )
+    seed: int = Field(
+        0,
+        ge=0,
+        title="Random seed",
+        description="The same seed gives the same run.",
+        json_schema_extra=EXPERT,
+    )
+
+
+class MeanShift:
+    """A context model whose history restarts at hidden change points.
+
+    `context` is a fitted `DirichletMixture`, a fitted `LDA` or `filters.dirichlet(alpha)`. `rate`
+    is ρ, and None learns it. Word ids that the context does not have are unknown words.
+    """
+
+    def __init__(
+        self,
+        context: DirichletMixture | LDA,
+        rate: float | None = None,
+        memory: float | None = None,
+    ) -> None:
+        self.rate = FilterSettings(rate=rate).rate
+        self._context = context_of(context, float(memory or 0))
+
+    def stream(
+        self, n_particles: int = 200, seed: int = 0, resample_below: float = 0.5
+    ) -> ParticleFilter:
+        """A particle filter that has read nothing yet."""
+        checked = FilterSettings(n_particles=n_particles, seed=seed, resample_below=resample_below)
+        return ParticleFilter(
+            self._context, self.rate, checked.n_particles, checked.resample_below, checked.seed
+        )
+
+    def filter(
+        self,
+        word_ids: ArrayLike,
+        n_particles: int = 200,
+        seed: int = 0,
+        *,
+        resample_below: float = 0.5,
+        trace: bool = False,
+        progress: Progress = silent,
+    ) -> FilterResult:
+        """Run a particle filter over a whole text."""
+        return self.stream(n_particles, seed, resample_below).update(word_ids, trace, progress)
+
+    def exact(
+        self,
+        word_ids: ArrayLike,
+        allowed: ArrayLike | None = None,
+        *,
+        max_starts: int | None = None,
+        progress: Progress = silent,
+    ) -> ExactResult:
+        """Sum over all segmentations.
+
+        `allowed` says, per word, whether a segment may start at it; ρ is then per such word.
+        At most `max_starts` candidate starts are followed; the result's `pruned` says at what cost.
+        """
+        history = History(self._context.known)
+        history.extend(word_ids)
+        mask = np.ones(history.length, np.bool_) if allowed is None else np.asarray(allowed)
+        if mask.shape != (history.length,) or (mask.size and mask.dtype != np.bool_):
+            raise InputError("Give allowed as one True or False for each word.")
+        if max_starts is None:
+            max_starts = exact.automatic_max_starts(history.length, len(self._context.prior))
+        elif max_starts < 1:
+            raise InputError("max_starts must be at least 1.")
+        return exact.infer(
+            self._context, history, self.rate, mask.astype(np.bool_), max_starts, progress
+        )

@@ -1,0 +1,5 @@
+"""The Dirichlet mixture: a model of which words keep company, and of how words repeat."""
+
+from rtm.mixture.model import DirichletMixture, MixtureSettings
+
+__all__ = ["DirichletMixture", "MixtureSettings"]
