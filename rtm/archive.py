@@ -1,0 +1,182 @@
+"""The file format of saved models and projects: a zip of JSON and NumPy arrays, with no pickles.
+
+docs/file-format.md describes it.
+"""
+
+import dataclasses
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+import rtm
+from rtm.atomic import replacing
+from rtm.errors import InputError
+from rtm.settings import Settings
+from rtm.storable import CLASSES
+
+FORMAT = "rtm-explorer"
+VERSION = 1
+MANIFEST = "manifest.json"
+
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+_SIGNS_OF_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    RuntimeError,
+    OverflowError,
+    MemoryError,
+    OSError,
+)
+
+
+def save(value: Any, path: str | PathLike[str], shared: Mapping[str, Any] | None = None) -> None:
+    """Write a corpus, grammar or model, with all that it refers to, its texts included.
+
+    The objects in `shared` are left out, and `load` must be given them under the same names.
+    """
+    with replacing(Path(path)) as file, zipfile.ZipFile(file, "w") as archive:
+        write(archive, value, shared)
+
+
+def load(path: str | PathLike[str], shared: Mapping[str, Any] | None = None) -> Any:
+    """Read what `save` wrote."""
+    with Path(path).open("rb") as file, opened(file) as archive:
+        return read(archive, shared)
+
+
+@contextmanager
+def opened(file: IO[bytes]) -> Iterator[zipfile.ZipFile]:
+    """Open an archive. Whatever goes wrong while it is read becomes one plain message."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            yield archive
+    except InputError:
+        raise
+    except _SIGNS_OF_DAMAGE as error:
+        raise InputError("This file is damaged, or was not saved by RTM Explorer.") from error
+
+
+def write(archive: zipfile.ZipFile, value: Any, shared: Mapping[str, Any] | None = None) -> None:
+    """Add a value's manifest and arrays to an open archive."""
+    names = {id(item): name for name, item in (shared or {}).items()}
+    arrays: dict[int, str] = {}
+
+    def encode(item: Any) -> Any:
+        if type(item) in _SCALARS:
+            return item
+        if id(item) in names:
+            return {"shared": names[id(item)]}
+        if isinstance(item, np.ndarray):
+            if id(item) not in arrays:
+                arrays[id(item)] = f"arrays/{len(arrays)}.npy"
+                with archive.open(_member(arrays[id(item)]), "w", force_zip64=True) as member:
+                    np.lib.format.write_array(member, item, allow_pickle=False)
+            return {"array": arrays[id(item)]}
+        if isinstance(item, np.generic):
+            return item.item()
+        if isinstance(item, int | str):
+            return item
+        if type(item) is list:
+            return item if set(map(type, item)) <= _SCALARS else [encode(part) for part in item]
+        if type(item) is tuple:
+            return {"tuple": [encode(part) for part in item]}
+        if type(item) is dict and all(isinstance(key, str) for key in item):
+            return {"dict": {key: encode(part) for key, part in item.items()}}
+        if CLASSES.get(type(item).__name__) is not type(item):
+            raise TypeError(f"A {type(item).__name__} cannot be saved.")
+        try:
+            fields = {name: getattr(item, name) for name in _field_names(type(item))}
+        except AttributeError:
+            raise InputError(f"Fit the {type(item).__name__} before saving it.") from None
+        return {"class": type(item).__name__, "fields": {k: encode(v) for k, v in fields.items()}}
+
+    manifest = {"format": FORMAT, "version": VERSION, "value": encode(value)}
+    archive.writestr(_member(MANIFEST), json.dumps(manifest, separators=(",", ":")))
+
+
+def read(archive: zipfile.ZipFile, shared: Mapping[str, Any] | None = None) -> Any:
+    """The value in an archive from `opened`."""
+    manifest = json.loads(archive.read(_plain(archive, MANIFEST)))
+    if manifest["format"] != FORMAT:
+        raise ValueError("another format")
+    if manifest["version"] > VERSION:
+        raise InputError(
+            f"This file is from a newer RTM Explorer (format {manifest['version']}; this one reads "
+            f"up to {VERSION}). Update RTM Explorer to open it."
+        )
+
+    @cache
+    def array(name: str) -> Any:
+        with archive.open(_plain(archive, name)) as member:
+            return np.lib.format.read_array(member, allow_pickle=False)
+
+    def decode(item: Any) -> Any:
+        if type(item) is list:
+            return item if set(map(type, item)) <= _SCALARS else [decode(part) for part in item]
+        if type(item) is not dict:
+            return item
+        if "class" in item:
+            return _build(item["class"], {k: decode(v) for k, v in item["fields"].items()})
+        if "dict" in item:
+            return {key: decode(part) for key, part in item["dict"].items()}
+        if "tuple" in item:
+            return tuple(decode(item["tuple"]))
+        if "array" in item:
+            return array(item["array"])
+        return (shared or {})[item["shared"]]
+
+    return decode(manifest["value"])
+
+
+def _member(name: str) -> zipfile.ZipInfo:
+    # Uncompressed and undated, so that equal values give equal files.
+    return zipfile.ZipInfo(name)
+
+
+def _plain(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
+    """A member that cannot unpack to more than the file's own size."""
+    info = archive.getinfo(name)
+    if info.compress_type != zipfile.ZIP_STORED:
+        raise ValueError("a compressed member")
+    return info
+
+
+@cache
+def _field_names(cls: type) -> tuple[str, ...]:
+    if issubclass(cls, Settings):
+        return tuple(cls.model_fields)
+    return tuple(field.name for field in dataclasses.fields(cls))
+
+
+def _build(name: str, values: dict[str, Any]) -> Any:
+    if name not in CLASSES:
+        for public_name in rtm.__all__:  # Classes register themselves when they are imported.
+            getattr(rtm, public_name)
+    cls = CLASSES[name]
+    if issubclass(cls, Settings):
+        return cls(**values)
+    item: Any = object.__new__(cls)
+    for field in dataclasses.fields(cls):
+        if field.name in values:
+            value = values[field.name]
+        elif field.default_factory is not dataclasses.MISSING:
+            value = field.default_factory()
+        elif field.default is not dataclasses.MISSING:
+            value = field.default
+        else:
+            raise KeyError(field.name)
+        object.__setattr__(item, field.name, value)
+    return item
