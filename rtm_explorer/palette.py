@@ -1,0 +1,29 @@
+"""Topic colours. A topic's number is always shown with its colour, which is never the only cue."""
+
+from functools import cache
+
+# Okabe and Ito's and Paul Tol's colours for colour-blind readers, less those that vanish on white
+# or on near black.
+_BASE = (
+    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9"),
+    *("#D55E00", "#999933", "#AA4499", "#44AA99", "#CC6677"),
+)
+_SHADES = (0.0, 0.4, -0.3, 0.6, -0.15, 0.2)
+"""Each later round of ten moves this far towards white, or black if negative."""
+
+NEUTRAL = "#8A8F98"
+"""For what has no topic, on either theme."""
+
+
+@cache
+def topic_colour(index: int) -> str:
+    shade = _SHADES[index // len(_BASE) % len(_SHADES)]
+    limit = 255 if shade > 0 else 0
+    channels = bytes.fromhex(_BASE[index % len(_BASE)][1:])
+    return "#" + bytes(round(c + (limit - c) * abs(shade)) for c in channels).hex().upper()
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever has more contrast on `colour` by WCAG 2."""
+    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(colour[1:]))
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 else "#FFFFFF"

@@ -1,0 +1,81 @@
+"""Computing the results that an analysis lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import psutil
+
+from rtm.errors import InputError
+from rtm.progress import Progress
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.step import Step, Task, Work
+
+if TYPE_CHECKING:
+    from rtm.executors import Executor
+
+Report = Callable[[str, float], None]
+"""Called with what is being done and the share of the whole that is done. It cancels by raising."""
+
+_USABLE_MEMORY = 0.8
+
+
+def compute(
+    analysis: Analysis, targets: Iterable[Step[Any]], executor: Executor, report: Report
+) -> None:
+    """Store each target's result. What is already stored is not computed again."""
+    project = analysis.project
+    tasks = analysis.tasks(targets)
+    missing = [task for task in tasks if not project.holds(task.key)]
+    total, done = sum(task.step.share for task in missing), 0.0
+    for task in missing:
+
+        def progress(part: float, step: Step[Any] = task.step, before: float = done) -> None:
+            report(step.doing, (before + step.share * part) / total)
+
+        project.workspace.require_room()
+        project.hold(task.key, task.step.name)
+        try:
+            _store(analysis, task, Work(progress, executor))
+            project.workspace.require_room()
+        except BaseException:
+            project.release([task.key])
+            raise
+        done += task.step.share
+
+
+def _store(analysis: Analysis, task: Task, work: Work) -> None:
+    shelf, name = analysis.project.workspace.shelf, analysis.project.file_name(task.key)
+    with _acquired(shelf.lock(name, "make"), work.progress):
+        if shelf.has(name):
+            return
+        work.progress(0.0)
+        inputs = [analysis.result(needed) for needed in task.inputs] or [analysis.source]
+        _require_memory(task, inputs)
+        result = task.step.run(work, task.settings, *inputs)
+        shelf.put(name, result, analysis.referred_to_by(task))
+
+
+@contextmanager
+def _acquired(lock: Any, progress: Progress) -> Iterator[None]:
+    """Wait for another project's job that is making the same result, and stay cancellable."""
+    while not lock.acquire(timeout=0.2):
+        progress(0.0)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _require_memory(task: Task, inputs: list[Any]) -> None:
+    if task.step.memory is None:
+        return
+    needed = task.step.memory(task.settings, *inputs)
+    free = psutil.virtual_memory().available * _USABLE_MEMORY
+    if needed > free:
+        raise InputError(
+            f"{task.step.doing} would need about {needed / 1e9:,.1f} GB of memory, and "
+            f"{free / 1e9:,.1f} GB can be spared. {task.step.to_save_memory}."
+        )

@@ -1,0 +1,66 @@
+"""The two things that a user asks of the pipeline: a new text, or other settings.
+
+Neither changes what the project shows until it has worked, so bad input, a cancel or a crash
+leaves the earlier work as it was.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis, Changes
+from rtm_explorer.pipeline.compute import Report, compute
+from rtm_explorer.pipeline.sources import SampleSource, UploadSource
+from rtm_explorer.pipeline.step import Step
+from rtm_explorer.storage.project import Project
+
+if TYPE_CHECKING:
+    from rtm.executors import Executor
+    from rtm.reading import File
+
+_READING_SHARE = 0.3
+
+
+def start(
+    draft: Project, text: str | Sequence[File], changes: Changes, executor: Executor, report: Report
+) -> None:
+    """Fill a draft from a sample's name or from files, list it once it is read, and train."""
+    try:
+        source: SampleSource | UploadSource
+        if isinstance(text, str):
+            source = SampleSource(text)
+            changes = {**steps.suited_to(source.sample), **changes}
+        else:
+            source = UploadSource.keep(draft, text)
+        draft.set("source", source.identity)
+        analysis = Analysis(draft, changes)
+        compute(analysis, [steps.CORPUS], executor, _portion(report, 0, _READING_SHARE))
+        analysis.save_changes()
+    except BaseException:
+        draft.delete()
+        raise
+    draft.open()
+    compute(analysis, steps.EVERY_MODEL, executor, _portion(report, _READING_SHARE, 1))
+
+
+def apply(
+    project: Project,
+    changes: Changes,
+    targets: Sequence[Step[Any]],
+    executor: Executor,
+    report: Report,
+) -> None:
+    """Compute the targets under the changed settings, and then adopt those settings."""
+    analysis = Analysis(project, changes)
+    try:
+        compute(analysis, targets, executor, report)
+        analysis.save_changes()
+    finally:
+        shown = Analysis(project).tasks([*steps.EVERY_MODEL, *targets])
+        project.release_old_results({task.key for task in shown})
+
+
+def _portion(report: Report, start: float, stop: float) -> Report:
+    return lambda doing, done: report(doing, start + (stop - start) * done)

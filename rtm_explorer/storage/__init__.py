@@ -1,0 +1,1 @@
+"""The workspace on disk: projects, their edits, and the results that they hold."""

@@ -1,0 +1,61 @@
+"""A project as one file to download and reopen. docs/file-format.md describes it."""
+
+import hashlib
+import io
+import zipfile
+from typing import IO
+
+from rtm import archive
+from rtm.atomic import replacing
+from rtm.errors import InputError
+from rtm_explorer import __version__
+from rtm_explorer.storage.project import Project
+from rtm_explorer.storage.workspace import Workspace
+
+SUFFIX = ".rtmproject"
+MAX_UNPACKED_BYTES = 16_000_000_000
+MAX_FILES = 250_000
+
+
+def to_bytes(project: Project) -> bytes:
+    buffer = io.BytesIO()
+    shelf = project.workspace.shelf
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        holdings = project.holdings()
+        entries = {key: value for key, value in project.items().items() if key != "link"}
+        contents = {"name": project.name, "entries": entries, "files": holdings}
+        archive.write(file, {"project": contents, "saved_by": __version__})
+        for key in holdings:
+            file.write(shelf.path(project.file_name(key)), f"files/{key}")
+    return buffer.getvalue()
+
+
+def add_to(workspace: Workspace, source: IO[bytes]) -> Project:
+    """Add the project in a file to the workspace, whole or not at all."""
+    origin = hashlib.file_digest(source, "sha256").hexdigest()  # type: ignore[arg-type]
+    with archive.opened(source) as file:
+        unpacked = sum(info.file_size for info in file.infolist())
+        if unpacked > MAX_UNPACKED_BYTES or len(file.infolist()) > MAX_FILES:
+            raise InputError(
+                f"A project may unpack to {MAX_UNPACKED_BYTES // 10**9} GB and hold "
+                f"{MAX_FILES:,} files. This one is larger."
+            )
+        workspace.require_room(unpacked)
+        value = archive.read(file)
+        if not isinstance(value, dict) or "project" not in value:
+            raise InputError("This file holds a saved model, not a project. Use rtm.load on it.")
+        contents = value["project"]
+        project = workspace.create(str(contents["name"]), origin)
+        try:
+            for key, kind in reversed(contents["files"].items()):
+                project.hold(key, kind)
+                path = workspace.shelf.path(project.file_name(key))
+                with file.open(f"files/{key}") as packed, replacing(path) as unpacked_file:
+                    while block := packed.read(1 << 20):
+                        unpacked_file.write(block)
+            project.update(contents["entries"])
+            project.open()
+        except BaseException:
+            project.delete()
+            raise
+    return project
