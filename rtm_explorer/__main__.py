@@ -1,0 +1,3 @@
+from rtm_explorer.cli import main
+
+main()

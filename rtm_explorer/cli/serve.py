@@ -1,0 +1,69 @@
+"""Starting the app."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import rtm_explorer
+from rtm.errors import InputError
+from rtm_explorer.server.options import Options
+from rtm_explorer.storage.workspace import Workspace
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("starting the app").add_argument
+    add("--port", type=int, metavar="N", help="default: 8501, or the next that is free")
+    add("--workspace", type=Path, metavar="DIR", help="where projects are kept")
+    add("--no-browser", action="store_true", help="do not open a browser")
+    add("--classroom", action="store_true", help="serve other people, each with a workspace")
+    add("--address", help="with --classroom: the address to listen on (default: all)")
+    add("--host", action="append", metavar="NAME", help="with --classroom: a public host name")
+    add("--scheduler", metavar="ADDRESS", help="run sweeps and collections on this Dask cluster")
+
+
+def run(arguments: Sequence[str]) -> None:
+    parser = argparse.ArgumentParser()
+    add_flags(parser)
+    start(parser.parse_args(arguments))
+
+
+def start(flags: argparse.Namespace) -> None:
+    given = Options.from_environment()
+    options = replace(
+        given,
+        workspace=(flags.workspace or given.workspace).expanduser().resolve(),
+        classroom=flags.classroom or given.classroom,
+        hosts=tuple(host.lower() for host in flags.host or given.hosts),
+        scheduler=flags.scheduler or given.scheduler,
+        open_browser=not flags.no_browser,
+    )
+    if (flags.address or flags.host) and not options.classroom:
+        raise InputError("--address and --host serve other people, so they need --classroom.")
+    if flags.port is not None and not 0 <= flags.port <= 65535:
+        raise InputError(f"There is no port {flags.port}: ports run from 1 to 65535.")
+    Workspace.at(options.workspace)  # A folder that cannot be used fails here, in one line.
+    options.to_environment()
+
+    address = flags.address or ("0.0.0.0" if options.classroom else "127.0.0.1")
+    command = ["run", str(_app_script()), "--server.address", address]
+    if flags.port is not None:
+        command += ["--server.port", str(flags.port)]
+    if options.classroom:
+        command += ["--server.maxUploadSize", "100"]
+
+    from streamlit.web.cli import main as streamlit
+
+    # Streamlit imports the script as `app`, which must not be some file in the user's folder.
+    os.chdir(_app_script().parent)
+    sys.path.insert(0, str(_app_script().parent))
+    streamlit(command, prog_name="streamlit")
+
+
+def _app_script() -> Path:
+    """The checkout's if there is one, since an editable install packages a frozen copy."""
+    package = Path(rtm_explorer.__file__).parent
+    packaged = package / "site" / "app.py"
+    return packaged if packaged.exists() else package.parent / "app.py"

@@ -1,0 +1,1 @@
+"""The running app: its options, who may reach it, and what all its pages share."""

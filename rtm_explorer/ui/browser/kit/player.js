@@ -1,0 +1,90 @@
+// Play, pause, step, scrub and speed for a trace of positions `first` to `last`.
+
+import { html } from "./dom.js";
+
+const SPEEDS = [0.5, 1, 2, 4, 10];
+const SETTLE_MS = 600;
+
+/**
+ * `show(position, previous)` draws a position; call `seek` once to draw the first.
+ * `settled(position)` is called once the user has come to rest. `interval` is a step's time in
+ * milliseconds at normal speed. The arrow keys and the space bar work anywhere on the page.
+ */
+export function player({ first = 0, last, interval = 1000, label, show, settled }) {
+  let position, timer, settling;
+
+  const button = (text, name, onclick) => html("button", { "aria-label": name, title: name, onclick }, text);
+  const back = button("←", "Step back", () => step(-1));
+  const forward = button("→", "Step forward", () => step(1));
+  const toggle = html("button", { class: "primary play", onclick: () => (timer ? pause() : play()) }, "Play");
+  const slider = html("input", {
+    type: "range", min: first, max: last, "aria-label": "Position",
+    oninput: () => { pause(); seek(slider.valueAsNumber); },
+  });
+  const speed = html("select", { "aria-label": "Speed" },
+    SPEEDS.map((value) => html("option", { value, selected: value === 1 }, `${value}×`)));
+  const output = html("output");
+  const element = html("div", { class: "row player" }, toggle, back, forward, slider, output, speed);
+
+  function seek(wanted) {
+    const previous = position;
+    position = Math.max(first, Math.min(last, wanted));
+    slider.value = position;
+    output.textContent = label(position);
+    back.disabled = position === first;
+    forward.disabled = position === last;
+    show(position, previous);
+    if (previous !== undefined) settle();
+  }
+
+  function settle() {
+    clearTimeout(settling);
+    if (!timer && settled) settling = setTimeout(() => settled(position), SETTLE_MS);
+  }
+
+  function step(by) {
+    pause();
+    seek(position + by);
+  }
+
+  function tick() {
+    timer = setTimeout(tick, interval / speed.value);
+    seek(position + 1);
+    if (position === last) pause();
+  }
+
+  function play() {
+    if (position === last) seek(first);
+    toggle.textContent = "Pause";
+    tick();
+  }
+
+  function pause() {
+    if (!timer) return;
+    clearTimeout(timer);
+    timer = undefined;
+    toggle.textContent = "Play";
+    settle();
+  }
+
+  function onKey(event) {
+    const target = event.composedPath()[0];
+    const isTaken = target.closest?.("input, textarea, select, [role=slider], [role=tab], [role=radio], [role=combobox]");
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken) return;
+    if (!element.checkVisibility()) return;
+    if (event.key === "ArrowRight") step(1);
+    else if (event.key === "ArrowLeft") step(-1);
+    else if (event.key === " " && !target.closest?.("button, summary, [role=button]")) toggle.click();
+    else return;
+    event.preventDefault();
+  }
+  document.addEventListener("keydown", onKey);
+
+  function remove() {
+    clearTimeout(timer);
+    clearTimeout(settling);
+    document.removeEventListener("keydown", onKey);
+  }
+
+  return { element, seek, play, pause, remove, get position() { return position; } };
+}

@@ -1,0 +1,58 @@
+"""A chart or table with the buttons that save it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from rtm_explorer.ui.component import browser_view
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from plotly.graph_objects import Figure
+
+
+def chart(
+    figure: Figure,
+    name: str,
+    data: Callable[[], pd.DataFrame],
+    on_select: Callable[[list[dict[str, Any]]], None] | None = None,
+) -> None:
+    """`name` is the chart's key and its files' name. `on_select` gets the clicked points."""
+
+    def forward() -> None:
+        if on_select:
+            on_select(st.session_state[name].selection.points)
+
+    with st.container(gap=None):
+        st.plotly_chart(
+            figure,
+            key=name,
+            config={"displayModeBar": False},
+            on_select=forward if on_select else "ignore",
+            selection_mode="points",
+        )
+        with st.container(
+            horizontal=True, horizontal_alignment="right", vertical_alignment="center", gap="small"
+        ):
+            with st.container(width=130):
+                browser_view("kit/save-chart", {"name": name}, f"{name}-save")
+            data_button(name, data)
+
+
+def data_button(name: str, data: Callable[[], pd.DataFrame], label: str = "Data") -> None:
+    """Download a table as CSV. `data` runs on the click, and cannot see the session."""
+    from rtm_explorer.exports import sheets
+
+    st.download_button(
+        label,
+        lambda: sheets.to_csv(data()),
+        sheets.file_name(name, "csv"),
+        "text/csv",
+        key=f"{name}-data",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
