@@ -1,0 +1,55 @@
+"""The one benchmark command."""
+
+import argparse
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.harness import Options, Ratio, duration, print_table
+from rtm.errors import InputError
+
+RATIO_MODULES: tuple[str, ...] = ()
+"""Each has `ratios(options)`, which yields rows of the speed table."""
+
+REPORTS: dict[str, str] = {}
+"""Modules with `report(options)`, and what each prints."""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        "python -m benchmarks",
+        description="With no name, prints every speed ratio.",
+        epilog="reports:\n" + "\n".join(f"  {name:14}{text}" for name, text in REPORTS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("names", nargs="*", help=f"a report, or of: {', '.join(RATIO_MODULES)}")
+    parser.add_argument("--data", type=Path, help="a folder of corpora and segmentation sets")
+    parser.add_argument("--irepair", type=Path, help="Navarro's irepair, compiled")
+    parser.add_argument("--output", type=Path, help="a folder for figures")
+    parser.add_argument("--quick", action="store_true", help="small inputs, to check that it runs")
+    flags = parser.parse_args()
+    options = Options(flags.data, flags.irepair, flags.output, flags.quick)
+    modules = [import_module(f"benchmarks.{name}") for name in flags.names or RATIO_MODULES]
+    if timed_modules := [module for module in modules if hasattr(module, "ratios")]:
+        header = ("Job", "Data", "Peer", "Ours", "Peer's", "Times faster", "Target", "Note")
+        rows = (_row(ratio) for module in timed_modules for ratio in module.ratios(options))
+        print_table("Speed", header, rows)
+    for module in modules:
+        if hasattr(module, "report"):
+            module.report(options)
+
+
+def _row(ratio: Ratio) -> tuple[str, ...]:
+    factor = ratio.theirs / ratio.ours
+    target = "" if ratio.target is None else f"{ratio.target:g}"
+    if ratio.target is not None and factor < ratio.target:
+        target += " (missed)"
+    times = (duration(ratio.ours), duration(ratio.theirs))
+    shown = f"{factor:,.0f}" if factor >= 100 else f"{factor:.3g}"
+    return (ratio.job, ratio.data, ratio.peer, *times, shown, target, ratio.note)
+
+
+try:
+    main()
+except InputError as error:
+    sys.exit(str(error))
