@@ -111,23 +111,15 @@ def best_topics(forest: Forest, mixes: Floats, parameters: Parameters) -> Ints:
 
 
 def word_topics(
-    grammar: Grammar,
-    first_root: int,
-    stop_root: int,
-    passage_topic: Floats,
-    topic_word: Floats,
-    left: Floats,
-    right: Floats,
+    grammar: Grammar, places: Ints, passage_topic: Floats, parameters: Parameters
 ) -> Floats:
-    """(words, K): the topic of each word beneath `grammar.symbols[first_root:stop_root]`."""
-    roots = grammar.symbols[first_root:stop_root]
-    passages = (
-        np.searchsorted(grammar.passage_starts, np.arange(first_root, stop_root), "right") - 1
-    )
-    topics = np.empty((grammar.lengths[roots].sum(), len(left)), np.float32)
+    """(words, K): the topic of each word beneath the roots `grammar.symbols[places]`, in order."""
+    roots, n_topics = grammar.symbols[places], len(parameters.left)
+    passages = np.searchsorted(grammar.passage_starts, places, "right") - 1
+    topics = np.empty((grammar.lengths[roots].sum(), n_topics), np.float32)
     done = 0
-    for part, forest in _batches(grammar, roots, len(left)):
-        found = evidence(forest, passage_topic[passages[part]], Parameters(topic_word, left, right))
+    for part, forest in _batches(grammar, roots, n_topics):
+        found = evidence(forest, passage_topic[passages[part]], parameters)
         topics[done : done + len(forest.leaves)] = found.probabilities()[forest.leaves]
         done += len(forest.leaves)
     return topics

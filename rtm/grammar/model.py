@@ -102,8 +102,7 @@ class Grammar:
     def phrase(self, symbol: int) -> str:
         """The words beneath a symbol, as the vocabulary spells them."""
         vocabulary = self.corpus.vocabulary
-        joiner = getattr(self.corpus, "joiner", " ")
-        return joiner.join([vocabulary[word] for word in self.expand(symbol).tolist()])
+        return self.corpus.joiner.join([vocabulary[word] for word in self.expand(symbol).tolist()])
 
     def occurrences(self, symbol: int) -> Ints:
         """The first position of each node with this symbol, as a root or inside a longer phrase."""

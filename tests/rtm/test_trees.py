@@ -75,9 +75,10 @@ def test_word_topics_use_each_passages_own_mix(monkeypatch):
         for root in grammar.sequence(document):
             tree = trees.tree_posterior(grammar, root, mix, *model)
             expected += tree.probabilities[tree.symbols < 3].tolist()
-    found = trees.word_topics(grammar, 2, len(grammar.symbols), mixes, *model)
+    places, parameters = np.arange(2, len(grammar.symbols)), trees.Parameters(*model)
+    found = trees.word_topics(grammar, places, mixes, parameters)
     np.testing.assert_allclose(found, expected[grammar.positions[2] :], rtol=1e-6)
-    assert trees.word_topics(grammar, 2, 2, mixes, *model).shape == (0, 4)
+    assert trees.word_topics(grammar, places[:0], mixes, parameters).shape == (0, 4)
 
 
 def test_a_word_with_two_senses_carries_one_bit():
