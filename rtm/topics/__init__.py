@@ -2,6 +2,8 @@
 
 from rtm.topics.lda import LDA
 from rtm.topics.model import TopicModel
+from rtm.topics.phrases import Phrase
+from rtm.topics.repair_model import RTM
 from rtm.topics.settings import LDASettings, RTMSettings
 
-__all__ = ["LDA", "LDASettings", "RTMSettings", "TopicModel"]
+__all__ = ["LDA", "RTM", "LDASettings", "Phrase", "RTMSettings", "TopicModel"]

@@ -10,6 +10,7 @@ maximising them (Minka 2000, "Estimating a Dirichlet distribution", section 4).
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,9 +18,10 @@ from rtm.arrays import Floats, Ints
 from rtm.kernel import kernel
 from rtm.progress import Progress
 from rtm.topics import lanes
-from rtm.topics.fitting import Fit, Priors, Stopping
+from rtm.topics.fitting import Fit, Priors, Stopping, best_start
 from rtm.topics.lanes import SINGLES, add_to, at_least, load, rounded, store, total, zeros
 from rtm.topics.pairs import Blocks, Pairs
+from rtm.topics.settings import TopicSettings
 
 # Shares are 16-bit fractions, which halves the largest table and the time to stream it.
 WHOLE = 65535
@@ -97,18 +99,35 @@ class Collapsed:
         return work
 
 
-def fit_collapsed(
-    pairs: Pairs, n_topics: int, priors: Priors, stopping: Stopping, seed: int, progress: Progress
-) -> Fit:
-    state = Collapsed(pairs, n_topics, priors, seed)
-    scores: list[float] = []
-    while not stopping.reached(scores, progress):
-        state.sweep()
-        scores.append(state.survey(learn=len(scores) >= _WARM_UP))
-    state.recount()
-    return Fit(
-        state.passage_counts[:, :n_topics], state.word_counts[:, :n_topics], state.priors, scores
-    )
+def fit_collapsed(pairs: Pairs, n_topics: int, settings: TopicSettings, progress: Progress) -> Fit:
+    """Topics beyond the number of passages or of words cannot be told apart, and stay empty."""
+    n_words = np.count_nonzero(np.bincount(pairs.symbols))
+    n_used = min(n_topics, n_words, np.count_nonzero(pairs.passage_lengths))
+    priors = Priors.of(n_used, settings.alpha, settings.beta)
+    stopping = Stopping.of(settings, TOLERANCE, min_iter=20)
+
+    def fit(seed: int, progress: Progress) -> Fit:
+        state = Collapsed(pairs, n_used, priors, seed)
+        scores: list[float] = []
+        while not stopping.reached(scores, progress):
+            state.sweep()
+            scores.append(state.survey(learn=len(scores) >= _WARM_UP))
+        state.recount()
+        empty = (0, 0), (0, n_topics - n_used)
+        alpha = np.pad(state.priors.alpha, empty[1], constant_values=settings.alpha or 1e-4)
+        return Fit(
+            np.pad(state.passage_counts[:, :n_used], empty),
+            np.pad(state.word_counts[:, :n_used], empty),
+            replace(state.priors, alpha=alpha),
+            scores,
+        )
+
+    return best_start(fit, settings, progress)
+
+
+def memory_needed(n_pairs: int, n_passages: int, n_words: int, n_topics: int) -> int:
+    width = n_topics + SINGLES
+    return (2 * width + 40) * n_pairs + 20 * width * (n_passages + n_words)
 
 
 # Rows of a kernel's own small table.

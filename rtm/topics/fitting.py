@@ -1,12 +1,14 @@
 """What the two training methods take and return."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from rtm.arrays import Floats
-from rtm.progress import Progress
+from rtm.progress import Progress, portion
+from rtm.topics.settings import TopicSettings
 
 ALPHA = 0.1
 BETA = 0.01
@@ -44,9 +46,14 @@ class Stopping:
 
     max_iter: int
     tolerance: float
-    min_iter: int = 20
+    min_iter: int
 
-    def reached(self, scores: list[float], progress: Progress) -> bool:
+    @classmethod
+    def of(cls, settings: TopicSettings, tolerance: float, min_iter: int) -> Self:
+        given = settings.tolerance
+        return cls(settings.max_iter, tolerance if given is None else given, min_iter)
+
+    def reached(self, scores: list[float], progress: Progress, n_words: int = 1) -> bool:
         """Report progress, and say whether to stop."""
         n = len(scores)
         progress(max(n / self.max_iter, n / (n + self.min_iter)))
@@ -54,7 +61,7 @@ class Stopping:
             return True
         if n < max(self.min_iter, _WINDOW + 1):
             return False
-        return abs(scores[-1] - scores[-1 - _WINDOW]) < _WINDOW * self.tolerance
+        return abs(scores[-1] - scores[-1 - _WINDOW]) < _WINDOW * self.tolerance * n_words
 
 
 @dataclass(frozen=True)
@@ -68,3 +75,14 @@ class Fit:
     """What the method maximises, after each iteration."""
     transition_counts: Floats | None = None
     """Left, then right."""
+    rule_counts: Floats | None = None
+    """How often each rule's node took each topic."""
+
+
+def best_start(
+    fit: Callable[[int, Progress], Fit], settings: TopicSettings, progress: Progress
+) -> Fit:
+    """The best fit from the seeds `seed`, `seed + 1` and so on."""
+    n = settings.n_starts
+    fits = (fit(settings.seed + i, portion(progress, i / n, (i + 1) / n)) for i in range(n))
+    return max(fits, key=lambda found: found.scores[-1])

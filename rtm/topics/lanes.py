@@ -78,6 +78,20 @@ def rounded(values: Lanes) -> Lanes:
     return np.rint(values)
 
 
+def reciprocal(values: Lanes) -> Lanes:
+    return 1 / values
+
+
+def exponent(values: Lanes) -> Lanes:
+    """floor(log₂) of positive float64 lanes."""
+    return np.frexp(values)[1] - 1.0
+
+
+def power_of_two(values: Lanes) -> Lanes:
+    """2 to the power of whole float64 lanes, from −1022 to 1023."""
+    return np.exp2(values)
+
+
 class _LanesType(types.Type):
     def __init__(self, scalar: types.Type) -> None:
         self.scalar = scalar
@@ -150,10 +164,33 @@ def _total(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.extract_element(values, ir.IntType(32)(0))
 
 
+def _all(like: Any, value: float) -> Any:
+    return ir.Constant(like.type, [value] * like.type.count)
+
+
 def _rounded(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    # Adding 2²³ leaves a float32 no bits for a fraction.
-    large = ir.Constant(arguments[0].type, [2.0**23] * SINGLES)
-    return builder.fsub(builder.fadd(arguments[0], large), large)
+    # Adding a number this large leaves no bits for a fraction.
+    (values,) = arguments
+    large = _all(values, 1.5 * 2.0 ** np.finfo(signature.return_type.scalar.name).nmant)
+    return builder.fsub(builder.fadd(values, large), large)
+
+
+def _reciprocal(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.fdiv(_all(arguments[0], 1.0), arguments[0])
+
+
+def _exponent(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    bits = builder.bitcast(arguments[0], ir.VectorType(ir.IntType(64), DOUBLES))
+    field = builder.sub(builder.lshr(bits, _all(bits, 52)), _all(bits, 1023))
+    narrow = builder.trunc(field, ir.VectorType(ir.IntType(32), DOUBLES))
+    return builder.sitofp(narrow, arguments[0].type)
+
+
+def _power_of_two(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    (values,) = arguments
+    biased = builder.fadd(values, _all(values, 2.0**52 + 1023))
+    bits = builder.bitcast(biased, ir.VectorType(ir.IntType(64), DOUBLES))
+    return builder.bitcast(builder.shl(bits, _all(bits, 52)), values.type)
 
 
 def _binary(operation: Callable[..., Any]) -> Callable[..., Any]:
@@ -184,6 +221,9 @@ _define(add_to, lambda rows, row, column, values: types.none, _add_to, *_PLACE, 
 _define(zeros, _lanes_of, _zeros, types.Array)
 _define(total, lambda values: values.scalar, _total, _LanesType)
 _define(rounded, lambda values: values, _rounded, _LanesType)
+_define(reciprocal, lambda values: values, _reciprocal, _LanesType)
+_define(exponent, lambda values: values, _exponent, _LanesType)
+_define(power_of_two, lambda values: values, _power_of_two, _LanesType)
 for _function, _operation in (
     (operator.add, lambda builder, a, b: builder.fadd(a, b, flags=_FUSE)),
     (operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=_FUSE)),

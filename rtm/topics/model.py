@@ -1,7 +1,9 @@
 """What every fitted topic model offers."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +29,7 @@ def require_words(stream: Stream) -> None:
 
 
 @dataclass(init=False, eq=False, repr=False)
-class TopicModel:
+class TopicModel(ABC):
     """Arrays have a row or a column per topic. Symbols are those of the paper's section 2.2."""
 
     settings: TopicSettings
@@ -93,6 +95,32 @@ class TopicModel:
         """`top_word_ids`, as words."""
         vocabulary = self.corpus_.vocabulary
         return [[vocabulary[word] for word in ids] for ids in self.top_word_ids(n, relevance)]
+
+    def token_topics(self, first_token: int, stop_token: int) -> Floats:
+        """`topics_at` for a stretch of the corpus."""
+        return self.topics_at(np.arange(first_token, min(stop_token, self.corpus_.n_tokens)))
+
+    def topics_at(self, tokens: Ints) -> Floats:
+        """(tokens, topics): each token's topic probabilities, or zeros if it is not modelled."""
+        tokens = np.asarray(tokens, np.int64)
+        # The extra entry is the one that a removed token indexes.
+        chosen = np.append(self.modelled_, False)[self.corpus_.token_word[tokens]]
+        topics = np.zeros((len(tokens), self.n_topics_), np.float32)
+        if chosen.any():
+            topics[chosen] = self._modelled_topics(tokens[chosen])
+        return topics
+
+    def transform(self, texts: Any) -> Floats:
+        """θ for new documents: anything that `Corpus.encode` takes. Unknown words are ignored."""
+        corpus = self.corpus_.encode(texts)
+        return self._pooled(self._fold_in(corpus), corpus)
+
+    @abstractmethod
+    def _modelled_topics(self, tokens: Ints) -> Floats: ...
+
+    @abstractmethod
+    def _fold_in(self, corpus: Corpus) -> Floats:
+        """The expected topic counts of each passage."""
 
     def _keep(self, corpus: Corpus, modelled: Bools, fit: Fit) -> None:
         """Take a new fit, and forget whatever was derived from an earlier one."""

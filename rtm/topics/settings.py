@@ -25,7 +25,8 @@ class TopicSettings(Settings):
         ge=1e-4,
         le=1000,
         title="Topic mixing (α)",
-        description="Higher values let a passage mix more topics. Automatic: learned from the text.",
+        description="Higher values let a passage mix more topics. Automatic: learned from the "
+        "text, or 0.1 with the paper's method.",
         json_schema_extra=EXPERT,
     )
     beta: float | None = Field(
@@ -33,7 +34,8 @@ class TopicSettings(Settings):
         ge=1e-4,
         le=1000,
         title="Word smoothing (β)",
-        description="Higher values spread a topic over more words. Automatic: learned from the text.",
+        description="Higher values spread a topic over more words. Automatic: learned from the "
+        "text, or 0.01 with the paper's method.",
         json_schema_extra=EXPERT,
     )
     max_iter: int = Field(
@@ -49,7 +51,8 @@ class TopicSettings(Settings):
         ge=0,
         le=1,
         title="Convergence",
-        description="Stop when an iteration gains fewer nats per word than this. 0 never stops early.",
+        description="Stop when an iteration gains fewer nats per word than this. "
+        "0 never stops early.",
         json_schema_extra=EXPERT,
     )
     n_starts: int = Field(
@@ -104,3 +107,11 @@ class RTMSettings(TopicSettings):
         description="Higher values let any topic follow any other inside a phrase.",
         json_schema_extra=EXPERT,
     )
+
+    def start_settings(self) -> LDASettings | None:
+        """The LDA that training starts from, if it starts from one."""
+        if self.preset == "paper":
+            return None
+        return LDASettings(
+            **self.model_dump(include={"n_topics", "alpha", "beta", "n_starts", "seed"})
+        )

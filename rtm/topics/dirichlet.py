@@ -1,0 +1,185 @@
+"""Variational Dirichlet posteriors: the paper's θ̃, φ̃ and π̃, and their part of the free energy.
+
+With posterior parameters a = prior + expected counts, each probability is replaced by the weight
+exp(ψ(a) − ψ(Σa)). The paper prints a plus for that minus.
+"""
+
+import math
+
+import numpy as np
+
+from rtm import threads
+from rtm.arrays import Bools, Floats
+from rtm.kernel import inline_kernel, kernel
+from rtm.special import digamma
+from rtm.topics import lanes
+from rtm.topics.lanes import (
+    DOUBLES,
+    Lanes,
+    add_to,
+    at_least,
+    exponent,
+    load,
+    power_of_two,
+    reciprocal,
+    rounded,
+    store,
+    total,
+    zeros,
+)
+
+_PART_CELLS = 200_000
+# Weights stop at 1e-100, so that the product of three cannot underflow.
+_LOWEST_LOG = -230.0
+_LOG_2 = math.log(2)
+_ROOT_2 = math.sqrt(2)
+_STIRLING = math.log(2 * math.pi) / 2
+_log_gamma = np.vectorize(math.lgamma, otypes=[float])
+
+
+class Dirichlets:
+    """One Dirichlet posterior per row of a table, or per column.
+
+    An iteration calls `weigh`, adds outside values to `counts`, and calls `collect`.
+    """
+
+    def __init__(
+        self,
+        counts: Floats,
+        weights: Floats,
+        prior: Floats,
+        column_rows: Bools | None = None,
+    ) -> None:
+        """`prior` has one row for all, or one for each.
+
+        Given `column_rows`, each column is a distribution over those rows. Others weigh 1.
+        """
+        self.counts, self.weights = counts, weights
+        self.by_row = column_rows is None
+        self.rows = np.ones(len(counts), np.bool_) if column_rows is None else column_rows.copy()
+        self.n_topics = n_topics = prior.shape[1]
+        self.real = lanes.padded(np.ones((1, n_topics)))
+        self.prior = lanes.padded(prior)
+        self.prior[:, n_topics:] = 1  # log Γ(1) = 0, so padding adds nothing to the free energy.
+        repeats = np.count_nonzero(self.rows) // len(prior)
+        self.prior_sums = prior.sum(axis=1) if self.by_row else prior[0] * repeats
+        self.normaliser = (
+            _log_gamma(self.prior_sums).sum() * (repeats if self.by_row else 1)
+            - _log_gamma(prior).sum() * repeats
+        )
+        step = _PART_CELLS // counts.shape[1]
+        self.parts = [(row, min(row + step, len(counts))) for row in range(0, len(counts), step)]
+        self.column_sums = counts.sum(axis=0)
+
+    def weigh(self) -> float:
+        """Turn the counts into weights, and clear them. Returns −KL(posterior ‖ prior)."""
+        shifts = np.zeros_like(self.real)
+        bound = self.normaliser
+        if not self.by_row:
+            sums = self.column_sums[: self.n_topics] + self.prior_sums
+            shifts[0, : self.n_topics] = [digamma(value) for value in sums]
+            bound -= _log_gamma(sums).sum()
+        fixed = self.rows, self.prior, self.real, shifts, self.prior_sums, self.by_row
+        return bound + sum(
+            threads.run(lambda part: _weigh(*part, self.counts, self.weights, *fixed), self.parts)
+        )
+
+    def collect(self) -> None:
+        """Turn the outside values in `counts` into expected counts."""
+
+        def multiply(part: tuple[int, int]) -> Floats:
+            sums = np.zeros_like(self.real)
+            _multiply(*part, self.counts, self.weights, self.rows, sums)
+            return sums[0]
+
+        self.column_sums = np.sum(threads.run(multiply, self.parts), axis=0)
+
+
+@kernel
+def _multiply(
+    first: int, stop: int, counts: Floats, weights: Floats, rows: Bools, sums: Floats
+) -> None:
+    for row in range(first, stop):
+        for k in range(0, counts.shape[1], DOUBLES):
+            expected = load(counts, row, k) * load(weights, row, k) * np.float64(rows[row])
+            store(counts, row, k, expected)
+            add_to(sums, 0, k, expected)
+
+
+@kernel
+def _weigh(
+    first: int,
+    stop: int,
+    counts: Floats,
+    weights: Floats,
+    rows: Bools,
+    prior: Floats,
+    real: Floats,
+    column_shifts: Floats,
+    prior_sums: Floats,
+    by_row: bool,
+) -> float:
+    width = counts.shape[1]
+    bound = 0.0
+    for row in range(first, stop):
+        if not rows[row]:
+            for k in range(0, width, DOUBLES):
+                store(weights, row, k, load(real, 0, k))
+            continue
+        prior_row = min(row, len(prior) - 1)
+        row_shift = 0.0
+        if by_row:
+            sums = zeros(counts)
+            for k in range(0, width, DOUBLES):
+                sums = sums + load(counts, row, k)
+            row_sum = total(sums) + prior_sums[prior_row]
+            row_shift = digamma(row_sum)
+            bound -= math.lgamma(row_sum)
+        terms = zeros(counts)
+        for k in range(0, width, DOUBLES):
+            count = load(counts, row, k)
+            psi, log_gamma = _digamma_and_log_gamma(count + load(prior, prior_row, k))
+            log_weight = at_least(psi - load(column_shifts, 0, k) - row_shift, _LOWEST_LOG)
+            terms = terms + (log_gamma - count * log_weight)
+            store(weights, row, k, _exp(log_weight) * load(real, 0, k))
+            store(counts, row, k, zeros(counts))
+        bound += total(terms)
+    return bound
+
+
+@inline_kernel
+def _digamma_and_log_gamma(x: Lanes) -> tuple[Lanes, Lanes]:
+    """Both by Stirling's series at x + 10, and x (x + 1) … (x + 9) to come back down."""
+    u = x * (x + 9.0)
+    product = u * (u * (u * (u * (u + 60.0) + 1308.0) + 12176.0) + 40320.0)
+    slope = (u * (u * (u * (u * 5.0 + 240.0) + 3924.0) + 24352.0) + 40320.0) * (x * 2.0 + 9.0)
+    y = x + 10.0
+    both = reciprocal(y * product)
+    r = both * product
+    s = r * r
+    log_y = _log(y)
+    psi_tail = s * (s * (s * (s * (s * (1 / 132) - 1 / 240) + 1 / 252) - 1 / 120) + 1 / 12)
+    gamma_tail = r * (s * (s * (s * (s * (1 / 1188) - 1 / 1680) + 1 / 1260) - 1 / 360) + 1 / 12)
+    psi = log_y - r * 0.5 - psi_tail - slope * (both * y)
+    return psi, (y - 0.5) * log_y - y + _STIRLING + gamma_tail - _log(product)
+
+
+@inline_kernel
+def _log(x: Lanes) -> Lanes:
+    """x = 2ⁿ m with m near 1, and log m = 2 artanh((m − 1) / (m + 1))."""
+    n = exponent(x * _ROOT_2)
+    m = x * power_of_two(n * -1.0)
+    z = (m - 1.0) * reciprocal(m + 1.0)
+    s = z * z
+    series = s * (s * (s * (s * (2 / 17) + 2 / 15) + 2 / 13) + 2 / 11) + 2 / 9
+    return n * _LOG_2 + z * (s * (s * (s * (s * series + 2 / 7) + 2 / 5) + 2 / 3) + 2.0)
+
+
+@inline_kernel
+def _exp(x: Lanes) -> Lanes:
+    """x = n log 2 + r with r near 0, and Taylor's series for exp r."""
+    n = rounded(x * (1 / _LOG_2))
+    r = x - n * _LOG_2
+    series = r * (r * (r * (r * (1 / 39916800) + 1 / 3628800) + 1 / 362880) + 1 / 40320) + 1 / 5040
+    series = r * (r * (r * (r * series + 1 / 720) + 1 / 120) + 1 / 24) + 1 / 6
+    return (r * (r * (r * series + 0.5) + 1.0) + 1.0) * power_of_two(n)

@@ -1,0 +1,182 @@
+"""Inside probabilities I and outside expectations O on a grammar (the paper's section 3.2).
+
+Both are computed once per symbol, however often it occurs. Tables have a row per symbol, words
+first, and a column per topic. A rule's row of I is scaled to sum to 1 and its row of O by the
+inverse, so their product is unchanged and long rules cannot underflow.
+"""
+
+import numpy as np
+
+from rtm.arrays import Floats, Ints
+from rtm.kernel import kernel
+from rtm.topics import lanes
+from rtm.topics.lanes import DOUBLES, add_to, load, store, total, zeros
+from rtm.topics.pairs import Blocks
+
+
+class InsideOutside:
+    """The E-step. Put each word's emission weights in the first rows of `inside`."""
+
+    def __init__(self, rules: Ints, n_words: int, n_topics: int) -> None:
+        self.rules = np.require(rules, np.int32, "CW")
+        self.n_words, self.n_topics = n_words, n_topics
+        self.inside = lanes.table(n_words + len(rules), n_topics)
+        self.outside = lanes.table(n_words + len(rules), n_topics)
+        self.log_scales = np.zeros(n_words + len(rules))
+        self._sums = np.zeros(len(rules))
+        self._through_right = lanes.table(len(rules), n_topics)
+
+    def climb(self, left: Floats, right: Floats) -> None:
+        """I[n] = πL (I[l] ∘ πR I[r]) for each rule n → l r, first rule first."""
+        _climb(
+            self.rules,
+            self._square(left.T),
+            self._square(right.T),
+            self.inside,
+            self._through_right,
+            self._sums,
+            self.log_scales,
+            lanes.table(1, self.n_topics),
+        )
+        self.outside[self.n_words :] = 0
+
+    def roots(self, blocks: Blocks, theta: Floats, passage_outside: Floats) -> float:
+        """ψ[d, n] = θ[d] · I[n], and O[n] += N*[d, n] θ[d] / ψ[d, n].
+
+        Returns Σ N* log ψ, without `log_scales`. `passage_outside` gets Σ N* I[n] / ψ.
+        """
+
+        def visit(block: slice) -> float:
+            counts = blocks.counts[block]
+            psi = np.empty(len(counts))
+            pairs = blocks.passages[block], blocks.symbols[block], counts
+            _roots(*pairs, theta, self.inside, passage_outside, self.outside, psi)
+            return (np.log(psi, out=psi) * counts).sum()
+
+        return sum(blocks.each(visit))
+
+    def descend(
+        self, left: Floats, right: Floats, left_outside: Floats, right_outside: Floats
+    ) -> None:
+        """Pass O from each rule to its children, last rule first.
+
+        The last two tables get the sums that, times πL and πR, are expected transition counts.
+        """
+        _descend(
+            self.rules,
+            self._square(left),
+            self._square(right),
+            self.inside,
+            self._through_right,
+            self._sums,
+            self.outside,
+            left_outside,
+            right_outside,
+            lanes.table(4, self.n_topics),
+        )
+
+    def _square(self, matrix: Floats) -> Floats:
+        n = self.n_topics
+        square = lanes.table(self.inside.shape[1], n)
+        square[:n, :n] = matrix[:n, :n]
+        return square
+
+
+@kernel
+def _times(vectors: Floats, row: int, matrix: Floats, results: Floats, result_row: int) -> None:
+    """results[result_row] = vectors[row] @ matrix. Four sums at once hide the adder's delay."""
+    for k in range(0, matrix.shape[1], DOUBLES):
+        a = b = c = d = zeros(matrix)
+        for j in range(0, len(matrix), 4):
+            a = a + load(matrix, j, k) * vectors[row, j]
+            b = b + load(matrix, j + 1, k) * vectors[row, j + 1]
+            c = c + load(matrix, j + 2, k) * vectors[row, j + 2]
+            d = d + load(matrix, j + 3, k) * vectors[row, j + 3]
+        store(results, result_row, k, (a + b) + (c + d))
+
+
+@kernel
+def _climb(
+    rules: Ints,
+    left_transposed: Floats,
+    right_transposed: Floats,
+    inside: Floats,
+    through_right: Floats,
+    sums: Floats,
+    log_scales: Floats,
+    work: Floats,
+) -> None:
+    width = inside.shape[1]
+    first = np.int64(0)
+    for rule in range(len(rules)):
+        symbol = len(inside) - len(rules) + rule
+        left, right = np.int64(rules[rule, 0]), np.int64(rules[rule, 1])
+        _times(inside, right, right_transposed, through_right, rule)
+        for k in range(0, width, DOUBLES):
+            store(work, first, k, load(inside, left, k) * load(through_right, rule, k))
+        _times(work, first, left_transposed, inside, symbol)
+        row_sum = zeros(inside)
+        for k in range(0, width, DOUBLES):
+            row_sum = row_sum + load(inside, symbol, k)
+        sums[rule] = total(row_sum)
+        for k in range(0, width, DOUBLES):
+            store(inside, symbol, k, load(inside, symbol, k) * (1 / sums[rule]))
+        log_scales[symbol] = log_scales[left] + log_scales[right] + np.log(sums[rule])
+
+
+@kernel
+def _roots(
+    passages: Ints,
+    symbols: Ints,
+    counts: Floats,
+    theta: Floats,
+    inside: Floats,
+    passage_outside: Floats,
+    outside: Floats,
+    psi: Floats,
+) -> None:
+    width = inside.shape[1]
+    for pair in range(len(symbols)):
+        passage, symbol = passages[pair], symbols[pair]
+        joint = zeros(inside)
+        for k in range(0, width, DOUBLES):
+            joint = joint + load(theta, passage, k) * load(inside, symbol, k)
+        psi[pair] = total(joint)
+        ratio = counts[pair] / psi[pair]
+        for k in range(0, width, DOUBLES):
+            add_to(passage_outside, passage, k, load(inside, symbol, k) * ratio)
+            add_to(outside, symbol, k, load(theta, passage, k) * ratio)
+
+
+@kernel
+def _descend(
+    rules: Ints,
+    left_matrix: Floats,
+    right_matrix: Floats,
+    inside: Floats,
+    through_right: Floats,
+    sums: Floats,
+    outside: Floats,
+    left_outside: Floats,
+    right_outside: Floats,
+    work: Floats,
+) -> None:
+    width = inside.shape[1]
+    at_left, beneath, with_left, at_right = np.int64(0), np.int64(1), np.int64(2), np.int64(3)
+    for rule in range(len(rules) - 1, -1, -1):
+        symbol = len(inside) - len(rules) + rule
+        left, right = rules[rule, 0], rules[rule, 1]
+        scale = 1 / sums[rule]
+        _times(outside, symbol, left_matrix, work, at_left)
+        for k in range(0, width, DOUBLES):
+            reaching = load(work, at_left, k) * scale
+            add_to(outside, left, k, reaching * load(through_right, rule, k))
+            store(work, with_left, k, reaching * load(inside, left, k))
+            store(work, beneath, k, load(inside, left, k) * load(through_right, rule, k) * scale)
+        _times(work, with_left, right_matrix, work, at_right)
+        for k in range(0, width, DOUBLES):
+            add_to(outside, right, k, load(work, at_right, k))
+            children, right_inside = load(work, beneath, k), load(inside, right, k)
+            for j in range(len(left_outside)):
+                add_to(left_outside, j, k, children * outside[symbol, j])
+                add_to(right_outside, j, k, right_inside * work[with_left, j])

@@ -1,0 +1,188 @@
+"""The Repair Topic Model (the paper's section 3).
+
+Every node of a parse tree has a topic. A root draws it from its passage's θ, a left child from
+πL[parent] and a right child from πR[left sibling]. A leaf emits its word from φ[topic].
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from rtm.arrays import Bools, Floats, Ints, starts_of
+from rtm.corpus import Corpus
+from rtm.errors import InputError
+from rtm.grammar import Grammar
+from rtm.kernel import kernel
+from rtm.progress import Progress, portion, silent
+from rtm.storable import storable
+from rtm.topics import variational
+from rtm.topics.fitting import Fit, Priors, Stopping
+from rtm.topics.folding import fold_in, proportions
+from rtm.topics.inside_outside import InsideOutside
+from rtm.topics.lda import LDA
+from rtm.topics.model import RELEVANCE, TopicModel, default_topic_count, require_words
+from rtm.topics.pairs import Pairs, count_pairs
+from rtm.topics.phrases import Phrase, Phrasebook
+from rtm.topics.settings import RTMSettings
+from rtm.trees import Parameters, TreePosterior, tree_posterior, word_topics
+
+# In the themes preset, the prior for keeping a topic weighs as much as this many texts.
+_STICKINESS = 1.0
+_THEMES_TOLERANCE = 1e-3
+
+
+@storable
+@dataclass(init=False, eq=False, repr=False)
+class RTM(TopicModel):
+    """`RTM(n_topics=20).fit(grammar).top_phrases()`. Takes the fields of `RTMSettings`."""
+
+    settings: RTMSettings
+    grammar_: Grammar
+    left_: Floats
+    """πL: row k gives the topic of a left child whose parent has topic k."""
+    right_: Floats
+    """πR: row k gives the topic of a right child whose left sibling has topic k."""
+    rule_counts_: Floats
+    """(rules, topics): how often each rule's node is expected to have had each topic."""
+    free_energy_: Floats
+    """The variational bound on log p(words | tree shapes) after each iteration."""
+
+    def __init__(self, n_topics: int | None = None, **settings: Any) -> None:
+        self.settings = RTMSettings(n_topics=n_topics, **settings)
+
+    def fit(self, grammar: Grammar, start: LDA | None = None, progress: Progress = silent) -> Self:
+        """The themes preset refines `start`, keeping its topic numbers, or fits an LDA itself."""
+        if not isinstance(grammar, Grammar):
+            raise InputError("RTM needs a Grammar: use rtm.repair(corpus).")
+        corpus, settings = grammar.corpus, self.settings
+        themes = settings.preset == "themes"
+        stream = corpus.content if themes else corpus.kept
+        require_words(stream)
+        modelled = ~corpus.is_stop | (not themes)
+        trees = variational.Trees(
+            _roots(grammar, _holds_any(grammar, modelled)),
+            grammar.rules,
+            modelled,
+            len(stream.words),
+        )
+        if themes:
+            if start is None:
+                lda = LDA(**dict(settings.start_settings() or {}))
+                start = lda.fit(corpus, portion(progress, 0, 0.7))
+                progress = portion(progress, 0.7, 1)
+            prior = self._sticky_prior(grammar, start)
+            stopping = Stopping.of(settings, _THEMES_TOLERANCE, min_iter=5)
+            fit = variational.fit_variational(
+                trees, _counts(start, modelled), prior, stopping, progress
+            )
+        elif start is None:
+            n_topics = self._topic_count(corpus)
+            prior = np.full((n_topics, n_topics), settings.gamma)
+            fit = variational.fit_as_in_paper(trees, n_topics, settings.gamma, settings, progress)
+        else:
+            raise InputError("The paper preset starts at random, so it takes no LDA to start from.")
+        assert fit.transition_counts is not None and fit.rule_counts is not None
+        self._keep(corpus, modelled, fit)
+        self.grammar_ = grammar
+        self.left_, self.right_ = proportions(fit.transition_counts, prior)
+        self.rule_counts_ = fit.rule_counts.astype(np.float32)
+        self.free_energy_ = np.array(fit.scores)
+        return self
+
+    def memory_needed(self, grammar: Grammar) -> int:
+        """An estimate of the peak bytes that `fit` takes, with the LDA that it may start from."""
+        corpus = grammar.corpus
+        sizes = len(grammar.symbols), corpus.n_passages, grammar.n_symbols
+        own = variational.memory_needed(*sizes, self._topic_count(corpus))
+        start = self.settings.start_settings()
+        return own if start is None else max(own, LDA(**dict(start)).memory_needed(corpus))
+
+    @cached_property
+    def emissions_(self) -> Floats:
+        """(topics, words): φ, but 1 for a stop word that is left out, which favours no topic."""
+        return np.where(self.modelled_, self.topic_word_, 1.0)
+
+    @cached_property
+    def modelled_symbols_(self) -> Bools:
+        """The symbols with a modelled word beneath them. Other roots are left out of training."""
+        return _holds_any(self.grammar_, self.modelled_)
+
+    def phrases(self, n: int = 10, relevance: float = RELEVANCE) -> list[list[Phrase]]:
+        """Per topic, its best phrases, each with its counts and its nested variants."""
+        return [self._phrasebook.of_topic(k, n, relevance) for k in range(self.n_topics_)]
+
+    def top_phrases(self, n: int = 10, relevance: float = RELEVANCE) -> list[list[str]]:
+        """`phrases`, as text."""
+        return [[phrase.text for phrase in found] for found in self.phrases(n, relevance)]
+
+    def tree(self, symbol: int, passage: int) -> TreePosterior:
+        """Each node's topic probabilities and the best joint topics, for a root in a passage."""
+        theta = self.passage_topic_[passage]
+        return tree_posterior(
+            self.grammar_, symbol, theta, self.emissions_, self.left_, self.right_
+        )
+
+    def inside(self) -> tuple[Floats, Floats]:
+        """p(a symbol's words | its topic), as (symbols, topics) times exp of a scale per symbol."""
+        passes = InsideOutside(self.grammar_.rules, self.grammar_.n_words, self.n_topics_)
+        passes.inside[: self.grammar_.n_words, : self.n_topics_] = self.emissions_.T
+        passes.climb(self.left_, self.right_)
+        return passes.inside[:, : self.n_topics_], passes.log_scales
+
+    @cached_property
+    def _phrasebook(self) -> Phrasebook:
+        return Phrasebook(self.grammar_, self.rule_counts_)
+
+    def _fold_in(self, corpus: Corpus) -> Floats:
+        roots = _roots(self.grammar_.apply(corpus), self.modelled_symbols_)
+        return fold_in(roots, self.inside()[0], self.alpha_)
+
+    def _modelled_topics(self, tokens: Ints) -> Floats:
+        grammar = self.grammar_
+        positions = np.searchsorted(self.corpus_.kept.tokens, tokens.astype(np.int32))
+        holders = np.searchsorted(grammar.positions, positions.astype(np.int32), "right") - 1
+        roots, root_of = np.unique(holders, return_inverse=True)
+        parameters = Parameters(self.emissions_, self.left_, self.right_)
+        topics = word_topics(grammar, roots, self.passage_topic_, parameters)
+        firsts = starts_of(grammar.lengths[grammar.symbols[roots]])
+        return topics[firsts[root_of] + positions - grammar.positions[holders]]
+
+    def _topic_count(self, corpus: Corpus) -> int:
+        return self.settings.n_topics or default_topic_count(len(corpus.content.words))
+
+    def _sticky_prior(self, grammar: Grammar, start: LDA) -> Floats:
+        """Transition priors that favour keeping the topic, so that a phrase has one theme."""
+        wanted, corpus = self.settings.n_topics, grammar.corpus
+        if wanted not in (None, start.n_topics_):
+            raise InputError(f"The LDA to start from has {start.n_topics_} topics, not {wanted}.")
+        fitted = start.corpus_
+        if (fitted.vocabulary, fitted.n_passages) != (corpus.vocabulary, corpus.n_passages):
+            raise InputError("The LDA to start from was fitted to another corpus.")
+        keep = 1 + _STICKINESS * grammar.counts.sum() / start.n_topics_
+        return self.settings.gamma + keep * np.eye(start.n_topics_)
+
+
+def _counts(lda: LDA, modelled: Bools) -> Fit:
+    word_counts = lda.word_counts_.T * modelled[:, None]
+    return Fit(lda.passage_counts_, word_counts, Priors(lda.alpha_, lda.beta_), [])
+
+
+def _roots(grammar: Grammar, kept_symbols: Bools) -> Pairs:
+    numbers = np.where(kept_symbols, np.arange(grammar.n_symbols, dtype=np.int32), -1)
+    return count_pairs(numbers[grammar.symbols], grammar.passage_starts, grammar.n_symbols)
+
+
+def _holds_any(grammar: Grammar, words: Bools) -> Bools:
+    holds = np.zeros(grammar.n_symbols, np.bool_)
+    holds[: len(words)] = words
+    _spread_upwards(np.require(grammar.rules, np.int32, "CW"), holds)
+    return holds
+
+
+@kernel
+def _spread_upwards(rules: Ints, holds: Bools) -> None:
+    n_words = len(holds) - len(rules)
+    for rule in range(len(rules)):
+        holds[n_words + rule] = holds[rules[rule, 0]] or holds[rules[rule, 1]]

@@ -1,0 +1,92 @@
+"""Variational Bayes for RTM (the paper's section 3.2). With no rules it is LDA's (section 2.2)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rtm.arrays import Bools, Floats, Ints
+from rtm.progress import Progress
+from rtm.topics import lanes
+from rtm.topics.dirichlet import Dirichlets
+from rtm.topics.fitting import Fit, Priors, Stopping, best_start
+from rtm.topics.inside_outside import InsideOutside
+from rtm.topics.pairs import Blocks, Pairs
+from rtm.topics.settings import TopicSettings
+
+TOLERANCE = 1e-4
+NO_RULES = np.zeros((0, 2), np.int32)
+
+
+@dataclass(frozen=True)
+class Trees:
+    """The training text: the roots of each passage, and the rules beneath them."""
+
+    pairs: Pairs
+    rules: Ints
+    modelled: Bools
+    """The words that topics emit. Any other leaf is equally likely under every topic."""
+    n_leaves: int
+
+
+def random_start(trees: Trees, priors: Priors, seed: int) -> Fit:
+    """Nearly flat topics, which differ just enough to move apart."""
+    n_topics = len(priors.alpha)
+    word_counts = np.random.default_rng(seed).random((len(trees.modelled), n_topics), np.float32)
+    word_counts += 1
+    word_counts[~trees.modelled] = 0
+    return Fit(np.zeros((trees.pairs.n_passages, n_topics)), word_counts, priors, [])
+
+
+def fit_variational(
+    trees: Trees, start: Fit, transition_prior: Floats, stopping: Stopping, progress: Progress
+) -> Fit:
+    """The scores are the free energy: the bound on log p(words | tree shapes)."""
+    priors, pairs, n_words = start.priors, trees.pairs, len(trees.modelled)
+    n_topics = len(priors.alpha)
+    blocks = Blocks(pairs)
+    root_counts = np.bincount(pairs.symbols, pairs.counts, pairs.n_symbols)
+    passes = InsideOutside(trees.rules, n_words, n_topics)
+
+    def by_row(counts: Floats, prior: Floats) -> Dirichlets:
+        return Dirichlets(lanes.padded(counts), lanes.table(len(counts), n_topics), prior)
+
+    passes.outside[:n_words, :n_topics] = start.word_counts
+    word_prior = np.full((1, n_topics), priors.beta)
+    phi = Dirichlets(passes.outside[:n_words], passes.inside[:n_words], word_prior, trees.modelled)
+    theta = by_row(start.passage_counts, priors.alpha[None])
+    left, right = (by_row(np.zeros((n_topics, n_topics)), transition_prior) for _ in range(2))
+    posteriors = [theta, phi, left, right] if len(trees.rules) else [theta, phi]
+
+    scores: list[float] = []
+    while not stopping.reached(scores, progress, trees.n_leaves):
+        bound = sum(posterior.weigh() for posterior in posteriors)
+        passes.climb(left.weights, right.weights)
+        bound += passes.roots(blocks, theta.weights, theta.counts)
+        passes.descend(left.weights, right.weights, left.counts, right.counts)
+        for posterior in posteriors:
+            posterior.collect()
+        scores.append(float(bound + (root_counts * passes.log_scales).sum()))
+    transitions = np.stack([left.counts, right.counts])[:, :, :n_topics]
+    nodes = (passes.outside[n_words:] * passes.inside[n_words:])[:, :n_topics]
+    return Fit(
+        theta.counts[:, :n_topics], phi.counts[:, :n_topics], priors, scores, transitions, nodes
+    )
+
+
+def fit_as_in_paper(
+    trees: Trees, n_topics: int, gamma: float, settings: TopicSettings, progress: Progress
+) -> Fit:
+    """From a random start, with fixed flat priors."""
+    priors = Priors.of(n_topics, settings.alpha, settings.beta)
+    flat = np.full((n_topics, n_topics), gamma)
+    stopping = Stopping.of(settings, TOLERANCE, min_iter=30)
+
+    def fit(seed: int, progress: Progress) -> Fit:
+        return fit_variational(trees, random_start(trees, priors, seed), flat, stopping, progress)
+
+    return best_start(fit, settings, progress)
+
+
+def memory_needed(n_roots: int, n_passages: int, n_symbols: int, n_topics: int) -> int:
+    """Peak bytes, if every root were a pair of its own."""
+    return 40 * n_roots + 36 * (n_topics + lanes.DOUBLES) * (n_passages + n_symbols)
