@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from rtm.arrays import Ints
+from rtm.arrays import Bools, Ints
 from rtm.corpus import Corpus
 from rtm.grammar.merger import NEVER
-from rtm.grammar.parse import find_joins, symbols_after
+from rtm.grammar.parse import compress, find_joins
 from rtm.kernel import kernel
 from rtm.storable import storable
+
+_LABEL_END = 150
 
 
 @storable
@@ -77,6 +79,22 @@ class Grammar:
         """The height of each symbol's tree; 0 for a word."""
         return self._shapes[1]
 
+    @cached_property
+    def frequencies(self) -> Ints:
+        """How often each symbol occurs, as a root or inside a longer phrase."""
+        return np.concatenate((self.corpus.word_counts, self.counts))
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Every symbol's `phrase`, with "…" for the middle of one that is very long."""
+        labels, joiner = list(self.corpus.vocabulary), self.corpus.joiner
+        for left, right in self.rules.tolist():
+            label = labels[left] + joiner + labels[right]
+            if len(label) > 2 * _LABEL_END + 3:
+                label = f"{label[:_LABEL_END]} … {label[-_LABEL_END:]}"
+            labels.append(label)
+        return labels
+
     def sequence(self, document: int) -> Ints:
         """A document, compressed."""
         document = range(len(self.corpus))[document]
@@ -111,20 +129,26 @@ class Grammar:
             return np.flatnonzero(self.corpus.kept.words == rule + self.n_words)
         return np.flatnonzero(self.joins == rule) - self.lengths[self.rules[rule, 0]]
 
+    def built_on(self, symbol: int) -> Ints:
+        """The longer symbols whose trees hold this one, oldest first."""
+        holds = np.zeros(self.n_symbols, np.bool_)
+        holds[symbol] = True
+        _spread_upwards(self.rules, holds)
+        return np.flatnonzero(holds)[1:]
+
     def apply(self, text: Any) -> Grammar:
         """The same rules on new text, applied in order. An unknown word is a barrier.
 
         `text` is anything that `Corpus.encode` takes.
         """
-        shares_ids = isinstance(text, Corpus) and text.vocabulary == self.corpus.vocabulary
-        corpus = text if shares_ids else self.corpus.encode(text)
+        corpus = self.corpus.encode(text)
         joins = find_joins(corpus.kept.words, corpus.barriers, self.rules, self.lengths)
         counts = np.bincount(joins[joins != NEVER], minlength=len(self.rules)).astype(np.int32)
         return Grammar(corpus, self.rules, counts, joins, self.min_count)
 
     @cached_property
     def _roots(self) -> tuple[Ints, Ints]:
-        return symbols_after(self.corpus.kept.words, self.joins, self.n_words, len(self.rules))
+        return compress(self.corpus.kept.words, self.joins, self.n_words)
 
     @cached_property
     def _shapes(self) -> tuple[Ints, Ints]:
@@ -140,3 +164,10 @@ def _measure(rules: Ints, lengths: Ints, heights: Ints) -> None:
         left, right = rules[rule, 0], rules[rule, 1]
         lengths[n_words + rule] = lengths[left] + lengths[right]
         heights[n_words + rule] = max(heights[left], heights[right]) + 1
+
+
+@kernel
+def _spread_upwards(rules: Ints, holds: Bools) -> None:
+    n_words = len(holds) - len(rules)
+    for rule in range(len(rules)):
+        holds[n_words + rule] |= holds[rules[rule, 0]] | holds[rules[rule, 1]]

@@ -25,23 +25,19 @@ def find_joins(words: Ints, barriers: Bools, rules: Ints, lengths: Ints) -> Ints
     return joins
 
 
-def symbols_after(words: Ints, joins: Ints, n_words: int, n_rules: int) -> tuple[Ints, Ints]:
-    """The text as the first `n_rules` rules leave it: its symbols, and where each starts."""
+def compress(words: Ints, joins: Ints, n_words: int) -> tuple[Ints, Ints]:
+    """The symbols of the compressed text, and where each starts."""
     symbols, positions = np.empty(len(words), np.int32), np.empty(len(words) + 1, np.int32)
-    n = _read_symbols(
-        np.ascontiguousarray(words, np.int32), joins, n_words, n_rules, symbols, positions
-    )
+    n = _read_symbols(np.ascontiguousarray(words, np.int32), joins, n_words, symbols, positions)
     return symbols[:n].copy(), positions[:n].copy()
 
 
 @kernel
-def _read_symbols(
-    words: Ints, joins: Ints, n_words: int, n_rules: int, symbols: Ints, positions: Ints
-) -> int:
+def _read_symbols(words: Ints, joins: Ints, n_words: int, symbols: Ints, positions: Ints) -> int:
     """A stretch of joined words is the symbol of the last rule that joined any two of them."""
     n = symbol = 0
     for p in range(len(words)):
-        begins = joins[p] >= n_rules
+        begins = joins[p] == NEVER
         positions[n] = p
         n += begins
         symbol = words[p] if begins else max(symbol, n_words + joins[p])
