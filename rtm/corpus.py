@@ -9,20 +9,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
-from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import chain, count
+from typing import TYPE_CHECKING, NamedTuple, overload
 
 import numpy as np
 
-from rtm.arrays import Bools, Ints, starts_of
+from rtm.arrays import Bools, Ints, ranges, starts_of
 from rtm.document import Document
 from rtm.errors import InputError
 from rtm.storable import storable
 
 if TYPE_CHECKING:
+    from rtm.reading import Report
     from rtm.text import Preparation
 
 REMOVED = -1
@@ -74,6 +75,8 @@ class Corpus:
     """No phrase crosses a `Break` this strong."""
     preparation: Preparation | None = None
     """None if the tokens were given."""
+    report: Report | None = None
+    """What `rtm.read` read and left out."""
 
     @classmethod
     def from_tokens(cls, documents: Iterable[Sequence[str]]) -> Corpus:
@@ -86,10 +89,7 @@ class Corpus:
         except TypeError:
             raise InputError("Every token must be a string.") from None
         starts = starts_of([len(tokens) for tokens in given])
-        ids: defaultdict[str, int] = defaultdict()
-        ids.default_factory = ids.__len__
-        words = np.fromiter(map(ids.__getitem__, chain.from_iterable(given)), np.int32, starts[-1])
-        vocabulary = list(ids)
+        words, vocabulary = number_distinct(chain.from_iterable(given))
         lengths = np.array([len(word) for word in vocabulary], np.int32)[words]
         offsets = starts_of(lengths + 1)
         token_start = offsets[:-1] - np.repeat(offsets[starts[:-1]], np.diff(starts))
@@ -140,6 +140,25 @@ class Corpus:
         return {word: index for index, word in enumerate(self.vocabulary)}
 
     @cached_property
+    def form_index(self) -> dict[str, int]:
+        return {form: index for index, form in enumerate(self.forms)}
+
+    @cached_property
+    def key_index(self) -> dict[str, int]:
+        """Word ids by stem, or by spelling where word forms are not merged."""
+        if self.preparation is None or not self.preparation.stemming:
+            return self.word_index
+        from rtm.text.words import group_forms
+
+        words = group_forms(self.vocabulary, self.preparation)
+        return {words.keys[key]: index for index, key in enumerate(words.of_form.tolist())}
+
+    @property
+    def joiner(self) -> str:
+        """What stands between the words of a phrase."""
+        return " " if self.preparation is None else self.preparation.joiner
+
+    @cached_property
     def word_counts(self) -> Ints:
         return np.bincount(self.kept.words, minlength=len(self.vocabulary))
 
@@ -172,12 +191,68 @@ class Corpus:
         """A document's modelled words."""
         return self.content.words[_part(self.content.document_starts, document)]
 
+    @overload
+    def document_of(self, tokens: int) -> int: ...
+    @overload
+    def document_of(self, tokens: Ints) -> Ints: ...
+    def document_of(self, tokens: int | Ints) -> int | Ints:
+        """The document that holds a token, or each of some tokens."""
+        documents = np.searchsorted(self.document_starts, tokens, side="right") - 1
+        return documents if isinstance(documents, np.ndarray) else int(documents)
+
+    def wording(self, first_token: int, last_token: int) -> str:
+        """The original text from one token to another of the same document, both included."""
+        text = self.documents[self.document_of(first_token)].text
+        return text[self.token_start[first_token] : self.token_end[last_token]]
+
+    def find(self, phrase: str) -> tuple[Ints, Ints]:
+        """The first and last token of every occurrence, matched by normalised form.
+
+        An occurrence runs past the end of a sentence only if the phrase itself is punctuated.
+        """
+        from rtm.text.search import find
+
+        return find(self, phrase)
+
+    def encode(self, new: Corpus | Iterable[str | Document] | Iterable[Sequence[str]]) -> Corpus:
+        """New texts, documents or token lists, prepared alike and in this corpus's vocabulary.
+
+        Words that the vocabulary lacks are removed.
+        """
+        from rtm.text.preparing import encode
+
+        return encode(self, new)
+
+    def select(self, documents: Sequence[int] | Ints) -> Corpus:
+        """Some documents, in the order given, with the same vocabulary."""
+        chosen = np.arange(len(self))[np.asarray(documents, np.int64)]
+        tokens = ranges(self.document_starts[chosen], self.document_starts[chosen + 1])
+        passages = ranges(self.document_passages[chosen], self.document_passages[chosen + 1])
+        return replace(
+            self,
+            documents=[self.documents[index] for index in chosen.tolist()],
+            token_form=self.token_form[tokens],
+            token_word=self.token_word[tokens],
+            token_start=self.token_start[tokens],
+            token_end=self.token_end[tokens],
+            token_break=self.token_break[tokens],
+            passage_starts=starts_of(np.diff(self.passage_starts)[passages]),
+            document_passages=starts_of(np.diff(self.document_passages)[chosen]),
+            report=None,
+        )
+
     def _stream(self, chosen: Bools) -> Stream:
         tokens = np.flatnonzero(chosen).astype(np.int32)
         passage_starts = np.searchsorted(tokens, self.passage_starts.astype(np.int32))
         return Stream(
             self.token_word[tokens], tokens, passage_starts, passage_starts[self.document_passages]
         )
+
+
+def number_distinct(items: Iterable[str]) -> tuple[Ints, list[str]]:
+    """Each item's index among the distinct items, and those in order of first appearance."""
+    ids: defaultdict[str, int] = defaultdict(count().__next__)
+    return np.fromiter(map(ids.__getitem__, items), np.int32), list(ids)
 
 
 def _part(starts: Ints, index: int) -> slice:

@@ -1,0 +1,59 @@
+"""Unpack zips and gzip files in memory, within the limits. Nothing is written to disk."""
+
+import gzip
+import io
+import zipfile
+
+from rtm.errors import InputError
+from rtm.reading.decoding import decode
+from rtm.reading.limits import Allowance
+
+_ENCRYPTED, _UTF8_NAMES = 0x1, 0x800
+
+
+def open_zip(data: bytes, allowance: Allowance) -> zipfile.ZipFile:
+    """Charge the allowance with the sizes that the zip declares, which `zipfile` holds it to."""
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("The file has a password, or is in an old Office format; save a copy.")
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    members = [member for member in archive.infolist() if not member.is_dir()]
+    allowance.spend(sum(member.file_size for member in members), len(members))
+    if any(member.flag_bits & _ENCRYPTED for member in members):
+        raise InputError("The zip has a password; unpack it first.")
+    # `zipfile` cannot bound the memory that the other methods take.
+    if {member.compress_type for member in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+        raise InputError("The zip uses an unusual compression method; unpack it first.")
+    return archive
+
+
+def zip_members(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
+    """Each file with its name. Windows and macOS write names in encodings that they do not state."""
+    members = [member for member in archive.infolist() if not member.is_dir()]
+    names = {member: member.filename for member in members}
+    unstated = [
+        member
+        for member in members
+        if not member.flag_bits & _UTF8_NAMES
+        and not member.filename.isascii()
+        and member.filename == member.orig_filename
+    ]
+    if unstated:
+        text, _ = decode("\n".join(member.filename for member in unstated).encode("cp437"))
+        names.update(zip(unstated, text.split("\n"), strict=True))
+    return [(name.replace("\\", "/"), member) for member, name in names.items()]
+
+
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    with archive.open(member) as stream:
+        # With no size given, `read` would inflate everything before it looked at the declared one.
+        return stream.read(member.file_size + 1)
+
+
+def gunzip(data: bytes, allowance: Allowance) -> bytes:
+    """gzip declares no size that can be trusted, so measure it first and keep nothing."""
+    size = 0
+    with gzip.open(io.BytesIO(data)) as stream:
+        while size <= allowance.n_bytes and (block := stream.read(1 << 20)):
+            size += len(block)
+    allowance.spend(size)
+    return gzip.decompress(data)

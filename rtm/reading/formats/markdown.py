@@ -1,0 +1,22 @@
+"""Markdown: the text as it is rendered, so that marks and link addresses are not words."""
+
+import re
+
+from markdown_it import MarkdownIt
+
+from rtm.reading.content import Source, Text
+from rtm.reading.formats.web import html_text
+
+_FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n(?:[ -].*\n)*?)+)---[ \t]*\n")
+_FIELD = re.compile(r"(?m)^([\w-]+):(.*(?:\n[ -].*)*)")
+_RENDERER = MarkdownIt().enable(["table", "strikethrough"])
+
+
+def read(source: Source) -> Text:
+    """Fields between lines of dashes at the top become metadata."""
+    text, metadata = source.text(), {}
+    if front := _FRONT_MATTER.match(text):
+        fields = _FIELD.findall(front[1])
+        metadata = {name: " ".join(value.split()).strip("\"'") for name, value in fields}
+        text = text[front.end() :]
+    return Text(html_text(source, _RENDERER.render(text)).text, metadata)

@@ -1,0 +1,136 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rtm.errors import InputError
+from rtm.reading.columns import is_known_name, is_text_name
+from rtm.reading.content import Source, Table
+from rtm.reading.limits import check_rows, check_table
+
+# Numbers stay as written, so that an id of twenty digits keeps them all.
+_DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
+)
+_BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1e]*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def read(source: Source) -> list[Table]:
+    text = source.text()
+    try:
+        values, numbers, unit = _parse(source, text)
+        if len(values) == 1:
+            values = _records_in(source, values[0])
+            numbers, unit = list(range(1, len(values) + 1)), "record"
+        check_rows(len(values))
+        records = [
+            _flatten(value if isinstance(value, dict) else {"text": value}) for value in values
+        ]
+    except RecursionError:
+        raise InputError("The JSON is nested too deeply to read.") from None
+    names = list({name: None for record in records for name in record})
+    check_table(len(records), len(names))
+    rows = [[record.get(name, "") for name in names] for record in records]
+    if re.search(r"\\u[dD][89a-fA-F]", text):
+        # A text that was cut short in the middle of an emoji leaves half of it.
+        names, *rows = ([_SURROGATE.sub("\ufffd", cell) for cell in row] for row in [names, *rows])
+    return [Table(names, rows, numbers, unit)] if names else []
+
+
+def _parse(source: Source, text: str) -> tuple[list[Any], list[int], str]:
+    """Values one after another, however they are laid out; or else the lines that are whole."""
+    values, numbers = [], []
+    try:
+        for number, value in _values(text):
+            values.append(value)
+            numbers.append(number)
+            check_rows(len(values))
+        return values, numbers, "line"
+    except json.JSONDecodeError as error:
+        problem = f"It is not valid JSON at line {error.lineno}, column {error.colno}."
+    if not values and source.name.lower().endswith(".json"):
+        raise InputError(problem)
+    values, numbers, broken = [], [], []
+    check_rows(text.count("\n"))
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            found = [value for _, value in _values(line)]
+        except json.JSONDecodeError:
+            broken.append(number)
+            continue
+        values += found
+        numbers += [number] * len(found)
+    if not any(isinstance(value, dict) for value in values):
+        raise InputError(problem)
+    source.leave_out("Not valid JSON.", "line", broken)
+    return values, numbers, "line"
+
+
+def _values(text: str) -> Iterator[tuple[int, Any]]:
+    """Each value, with the line that it starts on."""
+    line, counted, end = 1, 0, 0
+    while (gap := _BETWEEN_VALUES.match(text, end)) and (start := gap.end()) < len(text):
+        line += text.count("\n", counted, start)
+        counted = start
+        value, end = _DECODER.raw_decode(text, start)
+        yield line, value
+
+
+def _records_in(source: Source, value: Any) -> list[Any]:
+    """The records of a file that is one value: a list, a wrapped list, a mapping or columns."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else [value]
+    parts = list(value.values())
+    named = [part for name, part in value.items() if is_text_name(name)]
+    if named and isinstance(named[0], str):
+        return [value]
+    if named and all(isinstance(part, dict) for part in parts):
+        return [{name: part.get(key) for name, part in value.items()} for key in named[0]]
+    if len(parts) > 1 and all(
+        isinstance(part, list) and len(part) == len(parts[0]) for part in parts
+    ):
+        if not any(isinstance(item, dict | list) for part in parts for item in part[:1]):
+            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
+    if len(parts) > 1 and all(isinstance(part, dict) for part in parts):
+        if parts[0].keys() & parts[1].keys():
+            return [{"id": key} | part for key, part in value.items()]
+    if all(isinstance(part, str) for part in parts):
+        is_record = len(parts) < 2 or any(map(is_known_name, value))
+        return [value] if is_record else [{"id": key, "text": text} for key, text in value.items()]
+    sizes = {name: len(str(part)) for name, part in value.items()}
+    main = max(sizes, key=sizes.__getitem__)
+    if not isinstance(value[main], dict | list):
+        return [value]
+    if others := [name for name in value if name != main]:
+        source.leave_out(f"The records are in “{main}”; not read: {', '.join(others)}.")
+    return _records_in(source, value[main])
+
+
+def _flatten(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
+    """{"user": {"name": …}} becomes the column "user.name"."""
+    flat = {}
+    for name, value in record.items():
+        if isinstance(value, str):
+            flat[prefix + name] = value
+        elif isinstance(value, dict):
+            flat.update(_flatten(value, f"{prefix}{name}."))
+        else:
+            flat[prefix + name] = _cell(value)
+    return flat
+
+
+def _cell(value: Any) -> str:
+    """A list of sentences becomes lines, and a list of tags or tokens one line."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        items = list(map(_cell, value))
+        return ("\n" if any(" " in item for item in items) else " ").join(items)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value or ""

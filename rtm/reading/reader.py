@@ -1,0 +1,191 @@
+"""Read files of any format into one list of documents."""
+
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from rtm.corpus import Corpus
+from rtm.document import Document
+from rtm.errors import InputError
+from rtm.progress import Progress, portion, silent
+from rtm.reading import columns, formats
+from rtm.reading.content import Source, Table, Text
+from rtm.reading.dates import date_in_name, read_dates
+from rtm.reading.limits import Allowance, check_rows
+from rtm.reading.report import Note, Reading, Report
+from rtm.reading.settings import ReadSettings
+from rtm.reading.sources import Location, list_files, reporting_failure
+from rtm.reading.speakers import find_turns
+from rtm.reading.tables import join_metadata, table_documents
+
+_PARTS = {"line": re.compile(r".+"), "paragraph": re.compile(r"(?m)^.*\S.*(?:\n.*\S.*)*")}
+
+
+def read(
+    *sources: Location | Iterable[Location], progress: Progress = silent, **settings: Any
+) -> Corpus:
+    """Read files, folders or zips and prepare them. Takes `ReadSettings` and `Preparation` fields.
+
+    `corpus.report` says what was left out. Anything ambiguous gives a warning.
+    """
+    from rtm.text import Preparation, prepare
+
+    for_reading = {name: settings.pop(name) for name in ReadSettings.model_fields & settings.keys()}
+    preparation = Preparation(**settings)
+    locations = [location for source in sources for location in _listed(source)]
+    reading = read_documents(locations, ReadSettings(**for_reading), portion(progress, 0, 0.5))
+    for question in reading.report.questions:
+        warnings.warn(str(question), stacklevel=2)
+    corpus = prepare(reading.documents, preparation, portion(progress, 0.5, 1))
+    corpus.report = reading.report
+    return corpus
+
+
+def read_documents(
+    sources: Location | Iterable[Location],
+    settings: ReadSettings | None = None,
+    progress: Progress = silent,
+) -> Reading:
+    """A file that cannot be read goes into the report. Only if none can is an error raised."""
+    settings, report, allowance = settings or ReadSettings(), Report(), Allowance.full()
+    entries = list_files(_listed(sources), allowance, report)
+    by_file: list[list[Document]] = [[] for _ in entries]
+    files: dict[str, list[Document]] = {}
+    tables: list[tuple[Source, Table, list[Document]]] = []
+    for index, entry in enumerate(entries):
+        progress(index / len(entries))
+        with reporting_failure(entry.name, report):
+            source = Source(entry.name, entry.load(), settings, report, allowance)
+            content = formats.read(source)
+            if isinstance(content, Text):
+                by_file[index] += _text_documents(source, content)
+                files[entry.name] = by_file[index]
+            else:
+                tables += [(*sheet, by_file[index]) for sheet in _sheets(source, content)]
+            source.data = b""
+    _date_by_names(files, report)
+    for source, table, documents in tables:
+        with reporting_failure(source.name, report):
+            if files and join_metadata(source, table, files):
+                report.n_files += 1
+            else:
+                prefix = f"{source.name}, " if len(tables) + len(files) > 1 else ""
+                documents += _with_origin(table_documents(source, table, prefix), source, prefix)
+    report.n_files += sum(map(bool, by_file))
+    check_rows(sum(map(len, by_file)))
+    documents = _with_distinct_ids([each for found in by_file for each in found], report)
+    if not documents:
+        raise InputError(_why_nothing(report))
+    progress(1)
+    return Reading(_find_duplicates(documents, settings.drop_duplicates, report), report)
+
+
+def _listed(sources: Any) -> list[Location]:
+    many = isinstance(sources, Iterable) and not isinstance(sources, str | bytes)
+    return list(sources) if many else [sources]
+
+
+def _text_documents(source: Source, content: Text) -> list[Document]:
+    text, settings = content.text, source.settings
+    if not text or text.isspace():
+        raise InputError("The file holds no text.")
+    metadata, date = _folders(source.name) | content.metadata, None
+    if written := metadata.get("date"):
+        date = read_dates([written], settings, source.name)[0].get(written)
+    if content.turns or settings.split == "file":
+        turns = content.turns or (find_turns(text) if settings.speakers else ())
+        return [Document(source.name, text, metadata, date, turns)]
+    check_rows(text.count("\n" if settings.split == "line" else "\n\n"))
+    parts = filter(None, map(str.strip, _PARTS[settings.split].findall(text)))
+    return [
+        Document(f"{source.name}, {number}", part, {"file": source.name} | metadata, date)
+        for number, part in enumerate(parts, 1)
+    ]
+
+
+def _folders(name: str) -> dict[str, str]:
+    """The file's folder, and where that is nested, each level of it."""
+    folder = name.rpartition("/")[0]
+    levels = folder.split("/") if "/" in folder else []
+    metadata = {f"folder {depth}": level for depth, level in enumerate(levels, 1)}
+    return {"folder": folder} | metadata if folder else {}
+
+
+def _sheets(source: Source, tables: list[Table]) -> list[tuple[Source, Table]]:
+    """Where some sheets of a workbook name a text column, the rest are notes or look-up lists."""
+    if not tables:
+        raise InputError("The file holds no text.")
+    if len(tables) == 1:
+        return [(replace(source, data=b""), tables[0])]
+    sheets = [(replace(source, name=f"{source.name}, {t.sheet}", data=b""), t) for t in tables]
+    with_text = [sheet for sheet in sheets if any(map(columns.is_text_name, sheet[1].names))]
+    if source.settings.text_column or not with_text:
+        return sheets
+    for sheet, table in sheets:
+        if not any(map(columns.is_text_name, table.names)):
+            sheet.leave_out("Unlike the other sheets, it has no column named as text.")
+    return with_text if with_text[1:] else [(replace(source, data=b""), with_text[0][1])]
+
+
+def _with_origin(documents: list[Document], source: Source, among_others: str) -> list[Document]:
+    if among_others:
+        origin = {"file": source.name} | _folders(source.name)
+        for document in documents:
+            document.metadata.update(origin | document.metadata)
+    return documents
+
+
+def _date_by_names(files: dict[str, list[Document]], report: Report) -> None:
+    """Only where every path holds a date: one "1984.txt" among others is a title."""
+    if len(files) < 2 or not all(map(date_in_name, files)):
+        return
+    for name, documents in files.items():
+        date = date_in_name(name)
+        documents[:] = [replace(document, date=document.date or date) for document in documents]
+    report.notes.append(Note("All files", "", "Dated by the names of the files or their folders."))
+
+
+def _with_distinct_ids(documents: list[Document], report: Report) -> list[Document]:
+    taken = {document.id for document in documents}
+    if len(taken) == len(documents):
+        return documents
+    uses: defaultdict[str, int] = defaultdict(int)
+    for index, document in enumerate(documents):
+        name = document.id
+        uses[name] += 1
+        if uses[name] > 1:
+            while (new := f"{name} ({uses[name]})") in taken:
+                uses[name] += 1
+            taken.add(new)
+            documents[index] = replace(document, id=new)
+    reason = "More than one document has this name; the later ones are numbered (2), (3) and so on."
+    report.notes += [Note(name, "", reason) for name, count in uses.items() if count > 1]
+    return documents
+
+
+def _find_duplicates(documents: list[Document], drop: bool, report: Report) -> list[Document]:
+    firsts: dict[str, Document] = {}
+    copies: defaultdict[str, list[str]] = defaultdict(list)
+    for document in documents:
+        first = firsts.setdefault(document.text.strip(), document)
+        if first is not document:
+            copies[first.id].append(document.id)
+    (report.left_out if drop else report.notes).extend(
+        Note(", ".join(names), "", f"A duplicate: the same text as {first}.")
+        for first, names in copies.items()
+    )
+    return list(firsts.values()) if drop else documents
+
+
+def _why_nothing(report: Report) -> str:
+    causes = [note for note in report.left_out if "hidden or system" not in note.reason]
+    whole_files = [note for note in causes if not note.place] or causes[-1:]
+    if not whole_files:
+        return "There are no files to read."
+    first = replace(whole_files[0], place="")
+    if len(whole_files) == 1:
+        return str(first)
+    return f"None of the {len(whole_files):,} files could be read. {first}"

@@ -1,0 +1,84 @@
+"""What a reading found, left out and could not decide."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from rtm.document import Document
+from rtm.storable import storable
+
+
+@storable
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Something that happened to a file, or to a `place` in it such as "lines 3, 7–9"."""
+
+    source: str
+    place: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{', '.join(filter(None, (self.source, self.place)))}: {self.reason}"
+
+
+@storable
+@dataclass(frozen=True)
+class Columns:
+    """A table's columns, and the part that each was given."""
+
+    source: str
+    names: list[str]
+    text: str | None
+    id: str | None
+    date: str | None
+
+
+@storable
+@dataclass(frozen=True)
+class Question:
+    """Something ambiguous, to be answered by giving one of `ReadSettings` a value."""
+
+    setting: str
+    text: str
+    answers: dict[str, str | int]
+    """Each answer in plain words, and its value."""
+
+    def __str__(self) -> str:
+        values = " or ".join(map(str, self.answers.values()))
+        return f"{self.text} Set {self.setting} to {values}. Until then these rows are undated."
+
+
+@storable
+@dataclass
+class Report:
+    n_files: int = 0
+    """Files that gave text or metadata."""
+    left_out: list[Note] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    """What was kept but is worth a look: mended rows, unreadable dates, duplicates."""
+    tables: list[Columns] = field(default_factory=list)
+    encodings: dict[str, int] = field(default_factory=dict)
+    """How many files were read in each."""
+    questions: list[Question] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        lines = [f"Left out {note}" for note in self.left_out]
+        return "\n".join([*lines, *map(str, self.notes), *map(str, self.questions)])
+
+
+@storable
+@dataclass(eq=False, repr=False)
+class Reading:
+    documents: list[Document]
+    report: Report = field(default_factory=Report)
+
+
+def places(unit: str, numbers: Iterable[int]) -> str:
+    """Such as "line 3" or "lines 3, 7–9"."""
+    ordered = sorted(set(numbers))
+    runs = [
+        [number for _, number in run]
+        for _, run in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])
+    ]
+    listed = ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return f"{unit}{'s' * (len(ordered) > 1)} {listed}"

@@ -1,0 +1,29 @@
+"""Normalised forms: the spelling under which two wordings count as the same."""
+
+import re
+import unicodedata
+
+# Soft hyphens, direction marks and the like. Joiners stay: Persian and Hindi spell with them.
+_INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_REPAIRS = {
+    "’": "'",
+    "‘": "'",
+    "i\u0307": "i",  # What lower-casing makes of İ.
+    "\u0e4d\u0e32": "\u0e33",  # NFKC takes apart the Thai and Lao vowel "am".
+    "\u0ecd\u0eb2": "\u0eb3",
+}
+
+
+def normalise(wordings: list[str], language: str) -> list[str]:
+    """NFKC and lower case. Not case folding, which would turn "Maße" into "masse"."""
+    if not wordings:
+        return []
+    text = "\n".join(wordings)
+    if language == "tr":
+        text = unicodedata.normalize("NFC", text).replace("I", "ı")
+    if text.isascii():
+        return text.lower().split("\n")
+    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower()
+    for found, wanted in _REPAIRS.items():
+        text = text.replace(found, wanted)
+    return text.split("\n")

@@ -1,0 +1,130 @@
+"""Why a token is not modelled, and whether enough tokens are."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from rtm.arrays import Ints, ranges
+from rtm.corpus import REMOVED, Break, Corpus
+from rtm.document import Document
+from rtm.errors import InputError
+from rtm.text.preparation import Preparation
+from rtm.text.search import occurrences, tokenise_as
+from rtm.text.tokens import Tokens
+from rtm.text.words import Words, are_numbers, group_forms
+
+
+class Fate(IntEnum):
+    MODELLED = 0
+    STOP_WORD = 1
+    RARE = 2
+    """Or, in text that another corpus encoded, unknown."""
+    NUMBER = 3
+    EXCLUDED_WORD = 4
+    EXCLUDED_PHRASE = 5
+    EXCLUDED_SPEAKER = 6
+    SPEAKER_LABEL = 7
+
+
+_CAUSES = {
+    Fate.STOP_WORD: "the stop list (use_stop_words, max_word_share)",
+    Fate.RARE: "“Fewest uses of a word” (min_word_count)",
+    Fate.NUMBER: "leaving out numbers (numbers)",
+    Fate.EXCLUDED_WORD: "“Words to leave out” (excluded_words)",
+    Fate.EXCLUDED_PHRASE: "“Phrases to leave out” (excluded_phrases)",
+    Fate.EXCLUDED_SPEAKER: "“Speakers to leave out” (excluded_speakers)",
+    Fate.SPEAKER_LABEL: "leaving out speakers' names",
+}
+
+
+def removals(
+    documents: Sequence[Document], tokens: Tokens, words: Words, preparation: Preparation
+) -> Ints:
+    """The `Fate` of each token that is removed whatever its frequency, and 0 for the rest."""
+    of_form = np.zeros(len(tokens.forms), np.uint8)
+    if preparation.units == "words" and not preparation.numbers:
+        of_form[are_numbers(words.spellings)] = Fate.NUMBER
+    excluded = list(_exclusions(words, preparation))
+    single = [wanted[0] for wanted, _ in excluded if len(wanted) == 1]
+    if single:
+        of_form[np.isin(words.of_form, single)] = Fate.EXCLUDED_WORD
+    fates = of_form[tokens.form]
+    phrases = [(wanted, strongest) for wanted, strongest in excluded if len(wanted) > 1]
+    if phrases:
+        ids = words.of_form[tokens.form]
+        for wanted, strongest in phrases:
+            firsts = occurrences(ids, tokens.breaks, wanted, strongest)
+            fates[ranges(firsts, firsts + len(wanted))] = Fate.EXCLUDED_PHRASE
+    silenced = {speaker.casefold() for speaker in preparation.excluded_speakers}
+    for index, document in enumerate(documents):
+        if document.turns:
+            first, stop = tokens.document_starts[index : index + 2]
+            _mark_turns(document, tokens.start[first:stop], silenced, fates[first:stop])
+    return fates
+
+
+def _exclusions(words: Words, preparation: Preparation) -> Iterator[tuple[list[int], Break]]:
+    """Each excluded word or phrase as indices of `words.keys`, and the break it may span."""
+    texts = preparation.excluded_words + preparation.excluded_phrases
+    if not texts:
+        return
+    tokens = tokenise_as(texts, preparation, sentences=False)
+    theirs = group_forms(tokens.forms, preparation)
+    index = {key: position for position, key in enumerate(words.keys)}
+    ids = [index.get(theirs.keys[word], -1) for word in theirs.of_form[tokens.form]]
+    for first, stop in zip(tokens.document_starts, tokens.document_starts[1:], strict=False):
+        punctuated = tokens.breaks[first + 1 : stop].any()
+        yield ids[first:stop], Break.PARAGRAPH if punctuated else Break.CLAUSE
+
+
+def _mark_turns(document: Document, starts: Ints, silenced: set[str], fates: Ints) -> None:
+    """What stands between turns is a speaker's name or a time."""
+    edges = [edge for turn in document.turns for edge in (turn.start, turn.end)]
+    place = np.searchsorted(edges, starts, side="right")
+    marks = np.full(len(edges) + 1, Fate.SPEAKER_LABEL, np.uint8)
+    marks[1::2] = [
+        Fate.EXCLUDED_SPEAKER if turn.speaker.casefold() in silenced else 0
+        for turn in document.turns
+    ]
+    np.maximum(fates, marks[place], out=fates)
+
+
+def token_fates(corpus: Corpus) -> Ints:
+    """A `Fate` for each token."""
+    # The extra entry is the one that REMOVED indexes.
+    fates = np.append(corpus.is_stop, Fate.RARE).astype(np.uint8)[corpus.token_word]
+    if corpus.preparation is None:
+        return fates
+    tokens = Tokens(
+        corpus.forms,
+        corpus.token_form,
+        corpus.token_start,
+        corpus.token_end,
+        corpus.token_break,
+        corpus.document_starts,
+    )
+    words = group_forms(corpus.forms, corpus.preparation)
+    removed = removals(corpus.documents, tokens, words, corpus.preparation)
+    return np.where(corpus.token_word == REMOVED, np.maximum(fates, removed), fates)
+
+
+def require_enough_words(corpus: Corpus) -> None:
+    """Raise an `InputError` that names the cause, unless at least two tokens are modelled."""
+    left = len(corpus.content.words)
+    if left >= 2:
+        return
+    if corpus.n_tokens == 0:
+        raise InputError("The text holds no words: only spaces, punctuation or pictures.")
+    if corpus.n_tokens == 1:
+        raise InputError(
+            "The text is only one word long, which is too short to model. "
+            "Add more text, or set the units to characters to study its letters."
+        )
+    counts = np.bincount(token_fates(corpus), minlength=len(Fate))
+    causes = sorted((fate for fate in _CAUSES if counts[fate]), key=lambda fate: -counts[fate])
+    taken = " and ".join(f"{_CAUSES[fate]} took {counts[fate]:,}" for fate in causes)
+    raise InputError(
+        f"{'Only one word is' if left else 'No words are'} left to model: "
+        f"of {corpus.n_tokens:,} words, {taken}."
+    )

@@ -1,0 +1,104 @@
+"""Find the tokens of many texts, with their offsets and the breaks between them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from rtm.arrays import Ints, starts_of
+from rtm.corpus import Break, number_distinct
+from rtm.progress import Progress, silent
+from rtm.text.breaks import line_breaks, sentence_starts
+from rtm.text.chunks import split_chunks, spread
+from rtm.text.pieces import split_pieces
+
+# Characters tokenised at a time: enough that most chunks repeat, few enough to bound memory.
+_BATCH = 1 << 24
+_BETWEEN_TEXTS = "\n\n"
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Tokens(NamedTuple):
+    """The fields are those of `Corpus`."""
+
+    forms: list[str]
+    form: Ints
+    start: Ints
+    end: Ints
+    breaks: Ints
+    document_starts: Ints
+
+
+def tokenise(
+    texts: Sequence[str],
+    units: str = "words",
+    language: str = "en",
+    *,
+    already_spaced: bool = False,
+    sentences: bool = True,
+    progress: Progress = silent,
+) -> Tokens:
+    """With `sentences=False`, punctuation and line ends are only clause breaks."""
+    parts, done = [], 0
+    for batch in _batches(texts):
+        parts.append(_tokenise_batch(batch, units, language, already_spaced, sentences))
+        done += len(batch)
+        progress(done / max(len(texts), 1))
+    if len(parts) == 1:
+        return parts[0]
+    ids, forms = number_distinct(list(chain.from_iterable(part.forms for part in parts)))
+    offsets = starts_of([len(part.forms) for part in parts])
+    return Tokens(
+        forms,
+        np.concatenate([ids[offsets[index] :][part.form] for index, part in enumerate(parts)]),
+        np.concatenate([part.start for part in parts]),
+        np.concatenate([part.end for part in parts]),
+        np.concatenate([part.breaks for part in parts]),
+        starts_of(np.concatenate([np.diff(part.document_starts) for part in parts])),
+    )
+
+
+def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    first = size = 0
+    for index, text in enumerate(texts):
+        if size and size + len(text) > _BATCH:
+            yield texts[first:index]
+            first, size = index, 0
+        size += len(text)
+    yield texts[first:]
+
+
+def _tokenise_batch(
+    texts: Sequence[str], units: str, language: str, already_spaced: bool, sentences: bool
+) -> Tokens:
+    text = _without_surrogates(_BETWEEN_TEXTS.join(texts))
+    chunks = split_chunks(text)
+    pieces = split_pieces(chunks.distinct, units, language, already_spaced)
+    tokens_in_chunk = np.diff(starts_of(pieces.rows[:, 0] >= 0)[pieces.starts])
+    count = int(np.bincount(chunks.ids, minlength=len(chunks.distinct)) @ tokens_in_chunk)
+    form, start, end = (np.empty(count, np.int32) for _ in range(3))
+    breaks = np.empty(count, np.uint8)
+    gaps = line_breaks(chunks, units) if sentences else np.minimum(chunks.line_ends, 1)
+    spread(chunks.ids, chunks.starts, gaps, pieces.starts, pieces.rows, form, start, end, breaks)
+    if sentences and units != "symbols":
+        firsts = np.searchsorted(start, sentence_starts(text, language))
+        firsts = firsts[firsts < count]
+        breaks[firsts] = np.maximum(breaks[firsts], int(Break.SENTENCE))
+    text_starts = starts_of([len(text) + len(_BETWEEN_TEXTS) for text in texts]).astype(np.int32)
+    document_starts = np.searchsorted(start, text_starts)
+    breaks[document_starts[document_starts < count]] = Break.DOCUMENT
+    shift = np.repeat(text_starts[:-1], np.diff(document_starts))
+    start -= shift
+    end -= shift
+    return Tokens(pieces.forms, form, start, end, breaks, document_starts)
+
+
+def _without_surrogates(text: str) -> str:
+    """Half of a surrogate pair is no character, and neither ICU nor sentencex accepts one."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text

@@ -1,0 +1,70 @@
+"""Which word of the vocabulary each form stands for."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from rtm.arrays import Bools, Ints
+from rtm.corpus import number_distinct
+from rtm.text.forms import normalise
+from rtm.text.languages import stem, stop_list
+from rtm.text.preparation import Preparation
+
+_NUMBER = re.compile(r"\d[\d.,'⁄٫٬_;]*(?:st|nd|rd|th|'?s|d)?")
+# ICU keeps "l'état" whole. The word that matters follows the apostrophe.
+_ELISION = re.compile(r"^(?:[cdjlmnst]|(?:jus|lors|puis)?qu|un|(?:a|da|de|ne|su)ll|quest)'(?=.)")
+_ELIDING = frozenset({"fr", "it", "ca"})
+# ICU's dictionary cuts Japanese verb endings into scraps that no stop list holds.
+_SHORT_HIRAGANA = re.compile("[ぁ-ゟ]{1,2}|[っんてでま][ぁ-ゟ]{2}")
+
+
+class Words(NamedTuple):
+    """Forms with the same key are one word."""
+
+    spellings: list[str]
+    """Of each form, as a topic would list it."""
+    of_form: Ints
+    keys: list[str]
+    is_stop: Bools
+
+
+def group_forms(forms: list[str], preparation: Preparation) -> Words:
+    """`preparation.language` must be resolved."""
+    language = str(preparation.language)
+    spellings = keys = forms
+    if preparation.units == "words":
+        # Plain text marks emphasis _like this_, and ICU counts the underscores as letters.
+        spellings = keys = [form.strip("_") for form in forms]
+        if language in _ELIDING:
+            spellings = keys = [_ELISION.sub("", form) for form in spellings]
+    stops = _stop_words(spellings, preparation)
+    if preparation.stemming and preparation.units == "words":
+        # The space keeps a stop word apart from a stem that is spelled the same.
+        stems = zip(spellings, stem(spellings, language), strict=True)
+        keys = [f" {word}" if word in stops else root for word, root in stems]
+    of_form, distinct = number_distinct(keys)
+    is_stop = np.zeros(len(distinct), np.bool_)
+    is_stop[of_form] = np.fromiter(map(stops.__contains__, spellings), np.bool_, len(spellings))
+    return Words(spellings, of_form, distinct, is_stop)
+
+
+def are_numbers(forms: list[str]) -> Bools:
+    """Figures, ordinals such as "21st" and decades such as "1990s"."""
+    return np.array([form[0].isdigit() and bool(_NUMBER.fullmatch(form)) for form in forms], bool)
+
+
+def _stop_words(spellings: list[str], preparation: Preparation) -> frozenset[str]:
+    language = str(preparation.language)
+    if not preparation.use_stop_words:
+        return frozenset()
+    if preparation.units != "words":
+        return frozenset(preparation.stop_words or ())
+    if preparation.stop_words is None:
+        listed = stop_list(language)
+    else:
+        words = " ".join(preparation.stop_words).split()
+        listed = frozenset(normalise(words, language))
+    if language == "ja":
+        return listed.union(filter(_SHORT_HIRAGANA.fullmatch, spellings))
+    return listed
