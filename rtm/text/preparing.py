@@ -104,6 +104,9 @@ def _ids_in(corpus: Corpus, words: Words) -> Ints:
 
 
 def _as_documents(texts: Texts) -> list[Document]:
+    """A list of documents is returned itself, so that it is saved only once."""
+    if isinstance(texts, list) and all(isinstance(item, Document) for item in texts):
+        return texts
     items = [texts] if isinstance(texts, str | Document) else list(texts)
     if not all(isinstance(item, str | Document) for item in items):
         raise InputError("Each document must be a string or a Document.")
