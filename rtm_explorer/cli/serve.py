@@ -1,14 +1,11 @@
 """Starting the app."""
 
 import argparse
-import os
-import sys
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import rtm_explorer
 from rtm.errors import InputError
+from rtm.executors import connect
 from rtm_explorer.server.options import Options
 from rtm_explorer.storage.workspace import Workspace
 
@@ -22,12 +19,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("--address", help="with --classroom: the address to listen on (default: all)")
     add("--host", action="append", metavar="NAME", help="with --classroom: a public host name")
     add("--scheduler", metavar="ADDRESS", help="run sweeps and collections on this Dask cluster")
-
-
-def run(arguments: Sequence[str]) -> None:
-    parser = argparse.ArgumentParser()
-    add_flags(parser)
-    start(parser.parse_args(arguments))
 
 
 def start(flags: argparse.Namespace) -> None:
@@ -45,25 +36,16 @@ def start(flags: argparse.Namespace) -> None:
     if flags.port is not None and not 0 <= flags.port <= 65535:
         raise InputError(f"There is no port {flags.port}: ports run from 1 to 65535.")
     Workspace.at(options.workspace)  # A folder that cannot be used fails here, in one line.
+    connect(options.scheduler).check()
     options.to_environment()
 
     address = flags.address or ("0.0.0.0" if options.classroom else "127.0.0.1")
-    command = ["run", str(_app_script()), "--server.address", address]
+    streamlit_flags = ["--server.address", address]
     if flags.port is not None:
-        command += ["--server.port", str(flags.port)]
+        streamlit_flags += ["--server.port", str(flags.port)]
     if options.classroom:
-        command += ["--server.maxUploadSize", "100"]
+        streamlit_flags += ["--server.maxUploadSize", "100"]
 
-    from streamlit.web.cli import main as streamlit
+    from rtm_explorer.ui.launch import launch
 
-    # Streamlit imports the script as `app`, which must not be some file in the user's folder.
-    os.chdir(_app_script().parent)
-    sys.path.insert(0, str(_app_script().parent))
-    streamlit(command, prog_name="streamlit")
-
-
-def _app_script() -> Path:
-    """The checkout's if there is one, since an editable install packages a frozen copy."""
-    package = Path(rtm_explorer.__file__).parent
-    packaged = package / "site" / "app.py"
-    return packaged if packaged.exists() else package.parent / "app.py"
+    launch(streamlit_flags)

@@ -1,0 +1,101 @@
+"""What the commands share: their input, their settings and their progress."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from rtm.errors import InputError
+from rtm.executors import connect
+from rtm_explorer.cli import flags as setting_flags
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.compute import compute
+from rtm_explorer.pipeline.sources import PathSource, SampleSource
+from rtm_explorer.pipeline.step import Step
+from rtm_explorer.storage import project_file
+from rtm_explorer.storage.workspace import Workspace
+from sample_corpora import CATALOGUE
+
+Steps = Sequence[Step[Any]]
+
+
+@dataclass(frozen=True)
+class Command:
+    help: str
+    steps: Callable[[], Steps]
+    """Those after the preparation whose settings are flags."""
+    act: Callable[[Analysis, argparse.Namespace], None]
+    own_flags: Callable[[argparse.ArgumentParser], None] = lambda parser: None
+
+    def add_flags(self, parser: argparse.ArgumentParser) -> None:
+        add = parser.add_argument
+        add("files", nargs="*", type=Path, metavar="FILE", help="files, folders, zips or a project")
+        add("--sample", choices=list(CATALOGUE), help="a bundled sample, in place of files")
+        add("--json", action="store_true", help="print JSON")
+        add("--stop-list", type=Path, metavar="FILE", help="a file of stop words")
+        add("--scheduler", metavar="ADDRESS", help="run independent tasks on this Dask cluster")
+        self.own_flags(parser)
+        setting_flags.add_settings(parser, self._all_steps())
+
+    def run(self, flags: argparse.Namespace) -> None:
+        with _opened(flags) as given:
+            changes = {
+                step: setting_flags.with_flags(given.settings(step), flags)
+                for step in self._all_steps()
+            }
+            if flags.stop_list:
+                from rtm.reading import read_word_list
+
+                words = read_word_list(_bytes_of(flags.stop_list))
+                changes[steps.CORPUS] = changes[steps.CORPUS].replace(stop_words=words)
+            self.act(Analysis(given.project, changes, given.source), flags)
+
+    def _all_steps(self) -> Steps:
+        return [steps.READING, steps.CORPUS, *self.steps()]
+
+
+def run_steps(analysis: Analysis, targets: Steps, flags: argparse.Namespace) -> None:
+    """Reading is silent until it has worked, so that bad input gives one line and no more."""
+    executor = connect(flags.scheduler)
+    first = steps.READING if list(targets) == [steps.READING] else steps.CORPUS
+    compute(analysis, [first], executor, lambda doing, done: None)
+    if report := str(analysis[steps.READING].report):
+        print(report, file=sys.stderr)
+    shown: set[tuple[str, int]] = set()
+
+    def show(doing: str, done: float) -> None:
+        if (doing, int(done * 5)) not in shown:
+            shown.add((doing, int(done * 5)))
+            print(f"{done:4.0%} {doing}", file=sys.stderr)
+
+    compute(analysis, targets, executor, show)
+
+
+@contextmanager
+def _opened(flags: argparse.Namespace) -> Iterator[Analysis]:
+    if bool(flags.files) == bool(flags.sample):
+        raise InputError("Give either files or --sample.")
+    if [path.suffix for path in flags.files] == [project_file.SUFFIX]:
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            workspace = Workspace.at(Path(folder))
+            yield Analysis(project_file.add_to(workspace, BytesIO(_bytes_of(flags.files[0]))))
+    elif flags.sample:
+        source = SampleSource(flags.sample)
+        project = Workspace.in_memory().create(source.sample.title)
+        yield Analysis(project, steps.suited_to(source.sample), source)
+    else:
+        project = Workspace.in_memory().create(flags.files[0].stem)
+        yield Analysis(project, source=PathSource(flags.files))
+
+
+def _bytes_of(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None

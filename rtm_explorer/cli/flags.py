@@ -1,0 +1,43 @@
+"""Flags made from the steps' settings."""
+
+import argparse
+from collections.abc import Iterable
+from typing import Any
+
+from rtm.settings import Settings
+from rtm_explorer.pipeline.step import Step
+from rtm_explorer.setting_fields import SettingField, fields_of
+
+_TYPES = {"integer": int, "number": float, "string": str, "array": str}
+_PREFIX = "setting_"
+
+
+def add_settings(parser: argparse.ArgumentParser, steps: Iterable[Step[Any]]) -> None:
+    """Steps that have a setting of the same name, such as the seed, share its flag."""
+    added: set[str] = set()
+    for step in steps:
+        group = parser.add_argument_group(step.doing.lower())
+        for field in fields_of(step.settings()):
+            if field.name not in added:
+                added.add(field.name)
+                group.add_argument(f"--{field.name.replace('_', '-')}", **_options(field))
+
+
+def with_flags(settings: Settings, flags: argparse.Namespace) -> Settings:
+    given = {name: vars(flags).get(_PREFIX + name) for name in type(settings).model_fields}
+    return settings.replace(**{name: value for name, value in given.items() if value is not None})
+
+
+def _options(field: SettingField) -> dict[str, Any]:
+    options: dict[str, Any] = {
+        "dest": _PREFIX + field.name,
+        "help": f"{field.title}. {field.description}".replace("%", "%%"),
+    }
+    if field.kind == "boolean":
+        return {**options, "action": argparse.BooleanOptionalAction}
+    options["type"] = _TYPES[field.kind]
+    if field.choices:
+        return {**options, "choices": field.choices}
+    if field.kind == "array":
+        options |= {"action": "append", "help": options["help"] + " Repeat it for each entry."}
+    return {**options, "metavar": "TEXT" if options["type"] is str else "N"}
