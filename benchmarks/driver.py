@@ -20,7 +20,8 @@ PATIENCE_SECONDS = 300
 """Long enough for a first start, which compiles every kernel."""
 
 _CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-_IS_IDLE = """() => document.querySelector('[data-test-script-state="notRunning"] .st-key-rtm-header')
+_IS_IDLE = """() =>
+    document.querySelector('[data-test-script-state="notRunning"] .st-key-rtm-header')
     && !document.querySelector('[class*="st-key-rtm-job"], [data-stale="true"]')"""
 _STAYS_IDLE = f"""async () => {{
     for (let frame = 0; frame < 12; frame++) {{

@@ -7,7 +7,7 @@ import streamlit as st
 
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.step import Step
-from rtm_explorer.ui import literal, session
+from rtm_explorer.ui import literal, session, sharing, tour
 from sample_corpora import CATALOGUE
 
 _FIRST_SAMPLE = next(iter(CATALOGUE))
@@ -21,6 +21,8 @@ def header(title: str, intro: str, formula: str | None = None) -> None:
         if formula:
             with st.popover("Formula"):
                 st.markdown(formula)
+        sharing.share_button()
+        tour.start_button()
 
 
 def open_page(

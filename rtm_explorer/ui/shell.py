@@ -1,4 +1,4 @@
-"""What surrounds every page: the style, shared links, the job bar and the saved place."""
+"""What surrounds every page: the style, shared links, the job bar, the tour and the saved place."""
 
 from contextlib import suppress
 from functools import cache
@@ -7,10 +7,8 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from rtm.errors import InputError
-from rtm_explorer.ui import job_bar, literal, place, session
-from rtm_explorer.ui.hosting import BROWSER_FOLDER
-
-LINK_PARAMETER = "copy"
+from rtm_explorer.ui import job_bar, literal, place, session, sharing, tour
+from rtm_explorer.ui.hosting import BROWSER_FOLDER, service
 
 
 def show(page: StreamlitPage) -> None:
@@ -20,6 +18,7 @@ def show(page: StreamlitPage) -> None:
     with st.container(key="rtm-top"):
         _arrive()
         job_bar.show()
+        tour.guide(page.title)
     project = session.project()
     if project:
         place.save(project)
@@ -33,12 +32,9 @@ def _arrive() -> None:
         st.session_state["_arrived"] = True
         with suppress(InputError):  # A full disk still lets people read their work.
             session.workspace().note_visit()
-    if LINK_PARAMETER in st.query_params:
-        link = st.query_params.pop(LINK_PARAMETER)
-        try:
-            session.switch_to(session.workspace().follow_link(link))
-        except InputError as error:
-            literal.notice(str(error), "error")
+    sharing.follow_link()
+    if service().options.classroom and session.project() is None:
+        literal.caption(sharing.TERMS)
 
 
 @cache

@@ -1,0 +1,19 @@
+import streamlit as st
+
+from rtm_explorer.ui import frame, projects, session, sharing
+from rtm_explorer.ui.exports import export_section
+
+frame.header(
+    "Project",
+    "Your texts, settings, models and notes are saved as they change. "
+    "Here you can take results out, cite them, and move between projects.",
+)
+analysis = session.analysis()
+workspace = session.workspace()
+
+projects.project_list(workspace, analysis.project if analysis else None)
+projects.file_opener(workspace)
+sharing.link_list(workspace)
+if analysis:
+    st.divider()
+    export_section(analysis)
