@@ -1,0 +1,51 @@
+import threading
+
+import numpy as np
+import pytest
+import scipy.special
+from hypothesis import given
+from hypothesis import strategies as st
+
+import rtm
+from rtm import threads
+from rtm.arrays import ranges
+from rtm.special import digamma
+
+
+@given(st.floats(1e-8, 1e9))
+def test_digamma_equals_scipys(x):
+    assert digamma(x) == pytest.approx(scipy.special.digamma(x), rel=1e-12, abs=1e-12)
+
+
+@given(st.lists(st.tuples(st.integers(0, 50), st.integers(0, 5))))
+def test_ranges_joins_aranges(pairs):
+    starts, lengths = np.array(pairs, np.int64).reshape(-1, 2).T
+    expected = [i for start, length in pairs for i in range(start, start + length)]
+    assert ranges(starts, starts + lengths).tolist() == expected
+
+
+def test_nested_runs_keep_their_order():
+    table = threads.run(lambda a: threads.run(lambda b: a * b, range(20)), range(20))
+    assert table == np.outer(range(20), range(20)).tolist()
+
+
+@pytest.mark.skipif(threads.count() < 2, reason="needs two cores")
+def test_an_error_on_a_pool_thread_reaches_the_caller():
+    both_started = threading.Barrier(2, timeout=30)
+
+    def work(part):
+        both_started.wait()
+        if threading.current_thread() is not threading.main_thread():
+            raise KeyError(part)
+
+    with pytest.raises(KeyError):
+        threads.run(work, range(2))
+
+
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [({"n_topics": 0}, "n_topics cannot be 0"), ({"topics": 5}, "no setting named topics")],
+)
+def test_a_bad_setting_is_named(values, cause):
+    with pytest.raises(rtm.InputError, match=cause):
+        rtm.LDA(**values)
