@@ -1,7 +1,15 @@
+from . import metrics as metrics
+from .contexts import dirichlet as dirichlet
 from .mean_shift import FilterSettings as FilterSettings
 from .mean_shift import MeanShift as MeanShift
+from .particles import ParticleFilter as ParticleFilter
+from .results import ExactResult as ExactResult
+from .results import FilterResult as FilterResult
+from .results import Trace as Trace
 from .segmentation import Segmentation as Segmentation
+from .segmentation import Segmentations as Segmentations
 from .segmentation import SegmentSettings as SegmentSettings
 from .segmentation import segment as segment
 from .segmentation import segment_corpus as segment_corpus
 from .segmentation import segment_document as segment_document
+from .texttiling import text_tiling as text_tiling

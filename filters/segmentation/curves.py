@@ -1,0 +1,81 @@
+"""The change probabilities of a run of documents, each by the model that suits it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from filters.contexts import dirichlet
+from filters.mean_shift import MeanShift
+from filters.segmentation import prose
+from filters.segmentation.places import count_types
+from filters.segmentation.stems import UNREAD, Stems
+from rtm.arrays import Bools, Floats, Ints
+from rtm.corpus import Corpus
+from rtm.progress import Progress
+
+# In any stretch of a natural language, far more than this share of the distinct words occur once.
+_FEWEST_SINGLES = 0.2
+_STRETCH = 1000
+
+
+class Curve(NamedTuple):
+    """One document's part of a `Segmentation`."""
+
+    places: Ints
+    probability: Floats
+    filtered: Floats | None = None
+
+
+def untrained_curves(
+    corpus: Corpus, stems: Stems, edges: Ints, sentences: Ints, progress: Progress
+) -> Iterator[Curve]:
+    """For the documents between these tokens, whose sentences start at `sentences`."""
+    documents = np.searchsorted(sentences, edges)
+    is_prose = _is_prose(corpus, stems, edges)
+    probability = np.zeros(len(sentences))
+    if (is_prose & (np.diff(documents) > 1)).any():
+        probability = prose.change_probability(corpus, stems, sentences, documents, edges[-1])
+    for index, (first, stop) in enumerate(zip(documents, documents[1:], strict=False)):
+        if is_prose[index]:
+            yield Curve(sentences[first:stop], probability[first:stop])
+        else:
+            tokens = np.arange(edges[index], edges[index + 1])
+            yield _sequence_curve(stems, tokens, sentences[first:stop], progress)
+
+
+def _is_prose(corpus: Corpus, stems: Stems, edges: Ints) -> Bools:
+    if corpus.preparation is not None and corpus.preparation.units != "words":
+        return np.diff(edges) == 0
+    words = stems.of_token[edges[0] : edges[-1]].astype(np.int64)
+    types, once = np.zeros((2, len(edges) - 1))
+    seen = np.zeros(len(stems.is_content), np.int64)
+    count_types(words, edges - edges[0], _STRETCH, seen, types, once)
+    return once >= _FEWEST_SINGLES * types
+
+
+def _sequence_curve(stems: Stems, tokens: Ints, places: Ints, progress: Progress) -> Curve:
+    """Symbols from a small alphabet come without bursts, so the slides' own model fits them."""
+    tokens = tokens[stems.of_token[tokens] != UNREAD]
+    _, words, counts = np.unique(stems.of_token[tokens], return_inverse=True, return_counts=True)
+    if len(counts) < 2:
+        return Curve(places, np.zeros(len(places)))
+    # One pseudo-count a symbol: half shared out evenly, half as in the whole sequence.
+    model = MeanShift(dirichlet(0.5 + 0.5 * counts / counts.mean()))
+    return context_curve(model, words, tokens, places, progress)._replace(filtered=None)
+
+
+def context_curve(
+    model: MeanShift, words: Ints, tokens: Ints, places: Ints, progress: Progress
+) -> Curve:
+    """Exact inference over `words`, the ids at `tokens`, with changes only at `places`."""
+    position = np.searchsorted(tokens, places)
+    # Of places with no word between them, the last stands for all.
+    taken = np.flatnonzero(np.diff(position, append=len(tokens)) > 0)
+    allowed = np.zeros(len(tokens), np.bool_)
+    allowed[position[taken]] = True
+    result = model.exact(words, allowed, progress=progress)
+    smoothed, filtered = np.zeros((2, len(places)))
+    smoothed[taken] = result.smoothed[position[taken]]
+    filtered[taken] = result.change[position[taken]]
+    return Curve(places, smoothed, filtered)

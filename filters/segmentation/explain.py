@@ -1,0 +1,76 @@
+"""Why here? The words behind a boundary, and the words that name a segment."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from filters.segmentation.stems import stems_of
+from rtm.arrays import Floats, Ints
+from rtm.corpus import Corpus
+
+
+class WordEvidence(NamedTuple):
+    word: str
+    """Its commonest form in the two segments."""
+    before: int
+    after: int
+    """Its uses on each side."""
+    weight: float
+    """How much likelier its uses are with a rate for each side than with one for both, in nats."""
+    tokens: Ints
+
+
+def evidence(
+    corpus: Corpus, first: int, boundary: int, stop: int, n: int = 8
+) -> tuple[list[WordEvidence], list[WordEvidence]]:
+    """The `n` words that most belong to the tokens before a boundary, and to those after it."""
+    stems = stems_of(corpus)
+    tokens = stems.content(first, stop)
+    split = int(np.searchsorted(tokens, boundary))
+    if not 0 < split < len(tokens):
+        return [], []
+    _, words, totals = np.unique(stems.of_token[tokens], return_inverse=True, return_counts=True)
+    before = np.bincount(words[:split], minlength=len(totals))
+    expected = totals * split / len(tokens)
+    weights = _surprise(before, expected) + _surprise(totals - before, totals - expected)
+    order = np.argsort(-weights, kind="stable")
+
+    def describe(word: int) -> WordEvidence:
+        uses = tokens[words == word]
+        form = Counter(corpus.token_form[uses].tolist()).most_common(1)[0][0]
+        early = int(before[word])
+        return WordEvidence(corpus.forms[form], early, len(uses) - early, weights[word], uses)
+
+    excess = (before - expected)[order]
+    return (
+        [describe(word) for word in order[excess > 1e-9][:n]],
+        [describe(word) for word in order[excess < -1e-9][:n]],
+    )
+
+
+def _surprise(counts: Ints, expected: Floats) -> Floats:
+    return counts * np.log(np.maximum(counts, 1) / expected)
+
+
+def keywords(corpus: Corpus, edges: Ints, n: int = 3) -> list[list[str]]:
+    """For the tokens between each two edges, the words that they use more than the corpus does."""
+    labels: list[list[str]] = [[] for _ in edges[1:]]
+    stems = stems_of(corpus)
+    tokens = stems.content(edges[0], edges[-1]) if labels else edges[:0]
+    if not len(tokens):
+        return labels
+    sizes = np.diff(np.searchsorted(tokens, edges))
+    part = np.repeat(np.arange(len(sizes)), sizes)
+    keys = part * len(stems.counts) + stems.of_token[tokens]
+    _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+    part, tokens = part[firsts], tokens[firsts]
+    rates = stems.counts[stems.of_token[tokens]] / stems.counts[stems.is_content[:-1]].sum()
+    # The discount keeps a rare word used once behind a commoner word used twice.
+    scores = (counts - 0.7) * np.log1p(counts / (rates * sizes[part])) ** 2
+    order = np.lexsort((tokens, -scores, part))
+    best = order[np.arange(len(order)) - np.searchsorted(part, part) < n]
+    forms = corpus.token_form[tokens[best]]
+    for index, form in zip(part[best].tolist(), forms.tolist(), strict=True):
+        labels[index].append(corpus.forms[form])
+    return labels

@@ -1,0 +1,91 @@
+"""The places at which a segment may start, and the words between them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rtm.arrays import Floats, Ints, ranges, starts_of
+from rtm.corpus import Break, Corpus
+from rtm.kernel import kernel
+
+# A longer "sentence" is text without punctuation. It is cut into pieces of a sentence's length.
+_LONGEST_SENTENCE = 120
+_PIECE = 12
+
+
+def sentence_starts(corpus: Corpus, first: int, stop: int) -> Ints:
+    """The first token of each sentence, in a run of tokens that are whole documents."""
+    starts = first + np.flatnonzero(corpus.token_break[first:stop] >= Break.SENTENCE)
+    lengths = np.diff(starts, append=stop)
+    pieces = np.where(lengths > _LONGEST_SENTENCE, lengths // _PIECE, 1)
+    return np.repeat(starts, pieces) + _PIECE * ranges(np.zeros_like(pieces), pieces)
+
+
+class Sentences(NamedTuple):
+    """Some words of each sentence of some documents. No two documents share a word id."""
+
+    words: Ints
+    starts: Ints
+    """The words of each sentence."""
+    documents: Ints
+    """The sentences of each document."""
+    vocabularies: Ints
+    """The word ids of each document."""
+    counts: Ints
+    """Of each word id."""
+
+    @classmethod
+    def of(cls, stems: Ints, tokens: Ints, starts: Ints, documents: Ints) -> "Sentences":
+        """Take `tokens` only, from sentences that begin at the tokens `starts`."""
+        offsets = np.append(np.searchsorted(tokens, starts), len(tokens))
+        words = stems[tokens].astype(np.int64)
+        vocabularies = np.zeros(len(documents), np.int64)
+        _renumber(words, offsets[documents], np.full(words.max(initial=0) + 1, -1), vocabularies)
+        return cls(words, offsets, documents, vocabularies, np.bincount(words))
+
+    @property
+    def sizes(self) -> Ints:
+        """The words in each document."""
+        return np.diff(self.starts[self.documents])
+
+    def per_word(self, values: Floats | Ints) -> Floats:
+        """Each document's value for each of its word ids."""
+        return np.repeat(values, np.diff(self.vocabularies)).astype(np.float64)
+
+    def slots(self) -> Ints:
+        """Where each word id's occurrences begin, in a table that lists them word by word."""
+        return starts_of(self.counts)
+
+
+@kernel
+def _renumber(words: Ints, document_starts: Ints, ids: Ints, vocabularies: Ints) -> None:
+    count = 0
+    for document in range(len(document_starts) - 1):
+        for t in range(document_starts[document], document_starts[document + 1]):
+            if ids[words[t]] < vocabularies[document]:
+                ids[words[t]] = count
+                count += 1
+            words[t] = ids[words[t]]
+        vocabularies[document + 1] = count
+
+
+@kernel
+def count_types(
+    words: Ints, document_starts: Ints, window: int, seen: Ints, types: Floats, once: Floats
+) -> None:
+    """Per document, the mean number of distinct words in a window, and of words used only once.
+
+    `seen` holds a zero for each word id, and does so again afterwards.
+    """
+    for document in range(len(types)):
+        first, size = document_starts[document], document_starts[document + 1]
+        size -= first
+        windows = max(size // window, 1)
+        for part in range(windows):
+            start, stop = first + size * part // windows, first + size * (part + 1) // windows
+            for t in range(start, stop):
+                seen[words[t]] += 1
+            for t in range(start, stop):
+                types[document] += (seen[words[t]] > 0) / windows
+                once[document] += (seen[words[t]] == 1) / windows
+                seen[words[t]] = 0

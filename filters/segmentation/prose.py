@@ -1,0 +1,121 @@
+"""The probability of a change of subject before each sentence of ordinary writing or speech.
+
+The mean shift model takes every burst of a word for a change. That is right for unrelated passages
+set end to end, and cuts a text on one subject far too often. So the text's `relatedness` decides
+how far the model's likelihood is trusted, and local cues carry the rest of the decision.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from filters.segmentation import lattice
+from filters.segmentation.cohesion import cohesion, relatedness
+from filters.segmentation.openers import openers
+from filters.segmentation.places import Sentences, count_types
+from filters.segmentation.stems import Stems
+from rtm.arrays import Floats, Ints
+from rtm.corpus import Break, Corpus
+
+
+class Weights(NamedTuple):
+    """A pair is for (a text on one subject, unrelated passages). Cues are in log odds."""
+
+    unrelated_below: float = 0.19
+    """The relatedness at which a text counts as half of each kind."""
+    sharpness: float = 8.0
+    content: tuple[float, float] = (0.02, 0.7)
+    """The power to which the likelihood of the content words is raised."""
+    function: tuple[float, float] = (0.06, 0.4)
+    """The same for function words, whose mix shows a change of tense, person or style."""
+    content_prior: float = 0.9
+    """Pseudo-counts for each stem."""
+    function_prior: float = 300.0
+    """Pseudo-counts in all, shared out as in the whole text."""
+    length: float = 135.0
+    """The content words in a typical segment."""
+    opening: float = -1.3
+    """A first segment is an introduction, shorter by this much in log length."""
+    cost: float = 0.45
+    across: float = -1.4
+    """For each standard deviation of the cohesion across the place."""
+    sides: float = 0.26
+    """The same for the two sentences beside it, each with its own side."""
+    leans: float = -1.4
+    turns: float = 1.2
+    paragraph: float = 2.5
+
+
+WEIGHTS = Weights()
+_ACROSS_REACH, _SIDE_REACH = 3.0, 10.0
+# The urn has as many colours as the text has stems in this many words, however long the text is.
+_WINDOW = 1000
+# A text is expected to have a few segments, however short it is.
+_FEWEST_SEGMENTS = 3
+# The prior's lengths count for this many segments when they are learned from the text.
+_PRIOR_SEGMENTS = 1.5
+
+
+def change_probability(
+    corpus: Corpus, stems: Stems, starts: Ints, documents: Ints, stop: int, w: Weights = WEIGHTS
+) -> Floats:
+    """`starts` are the sentences of some documents, which end at the token `stop`."""
+    content = Sentences.of(stems.of_token, stems.content(starts[0], stop), starts, documents)
+    function = Sentences.of(stems.of_token, stems.function(starts[0], stop), starts, documents)
+    unrelated = 1 / (1 + (relatedness(content) / w.unrelated_below) ** w.sharpness)
+
+    band = lattice.empty_band(content)
+    types, once = np.zeros((2, len(unrelated)))
+    seen = np.zeros_like(content.counts)
+    count_types(content.words, content.starts[documents], _WINDOW, seen, types, once)
+    flat = np.full(len(content.counts), w.content_prior)
+    trust = np.interp(unrelated, (0, 1), w.content)
+    lattice.add_urn(band, content, flat, w.content_prior * types, trust)
+    usual = w.function_prior * function.counts / function.per_word(function.sizes)
+    trust = np.interp(unrelated, (0, 1), w.function)
+    lattice.add_urn(band, function, usual, np.full_like(trust, w.function_prior), trust)
+
+    cues = _cues(corpus, content, starts, stop, w)
+    share = np.minimum(w.length / np.maximum(content.sizes, 1), 1 / _FEWEST_SEGMENTS)
+    mean = np.log(np.clip(np.diff(documents) * share, 1, lattice.LONGEST / 3))
+    lengths = np.column_stack((mean, np.ones_like(mean), w.opening * (1 - unrelated)))
+    _, moments = lattice.change_probability(band, documents, cues, lengths)
+    _learn_lengths(lengths, moments * unrelated[:, None])
+    return lattice.change_probability(band, documents, cues, lengths)[0]
+
+
+def _cues(corpus: Corpus, content: Sentences, starts: Ints, stop: int, w: Weights) -> Floats:
+    """They say where changes are, not how many: in each document their mean odds are fixed."""
+    sizes = np.diff(content.documents)
+    document = np.repeat(np.arange(len(sizes)), sizes)
+    inner = np.diff(document, prepend=-1) == 0
+
+    def mean(values: Floats) -> Floats:
+        return (np.bincount(document, values * inner, len(sizes)) / np.maximum(sizes - 1, 1))[
+            document
+        ]
+
+    def standard(cosines: Floats) -> Floats:
+        centred = np.sqrt(cosines) - mean(np.sqrt(cosines))
+        return inner * centred / np.sqrt(mean(centred**2) + 1e-4)
+
+    near, wide = cohesion(content, _ACROSS_REACH, _SIDE_REACH)
+    leans, turns = openers(corpus, starts, stop)
+    cues = (
+        w.across * standard(near.across)
+        + w.sides * (standard(wide.ahead) + standard(np.roll(wide.back, 1)))
+        + w.leans * leans
+        + w.turns * turns
+        + w.paragraph * (corpus.token_break[starts] == Break.PARAGRAPH)
+    )
+    return cues - np.log(mean(np.exp(cues)) + 1e-9) - w.cost
+
+
+def _learn_lengths(lengths: Floats, moments: Floats) -> None:
+    """One step of EM for the mean and deviation of the log length."""
+    mean, deviation = lengths[:, 0], lengths[:, 1]
+    count = moments[:, 0] + _PRIOR_SEGMENTS
+    learned = (moments[:, 1] + _PRIOR_SEGMENTS * mean) / count
+    spread = moments[:, 2] - 2 * learned * moments[:, 1] + learned**2 * moments[:, 0]
+    lengths[:, 1] = np.sqrt((spread + _PRIOR_SEGMENTS * deviation**2) / count)
+    lengths[:, 0] = learned

@@ -1,0 +1,79 @@
+"""What segmenting returns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from filters.segmentation import explain
+from rtm.arrays import Bools, Floats, Ints
+from rtm.corpus import Corpus
+from rtm.storable import storable
+
+
+@storable
+@dataclass(eq=False, repr=False)
+class Segmentation:
+    """One document's segments. A *place* is where one may start: as a rule, at a sentence."""
+
+    corpus: Corpus
+    document: int
+    places: Ints
+    """The corpus token at each place."""
+    probability: Floats
+    """p(change at each place | all words). The first is 0."""
+    boundaries: Ints
+    """The first place of each later segment."""
+    filtered: Floats | None = None
+    """p(change at each place | the words up to its first), from a trained context."""
+
+    def __repr__(self) -> str:
+        return f"<Segmentation: {len(self.boundaries) + 1:,} segments, {len(self.places):,} places>"
+
+    @property
+    def edges(self) -> Ints:
+        """Segment i is the corpus tokens `edges[i]:edges[i + 1]`."""
+        tokens = self.corpus.tokens_of(self.document)
+        return np.concatenate(([tokens.start], self.places[self.boundaries], [tokens.stop]))
+
+    def keywords(self, n: int = 3) -> list[list[str]]:
+        """A label for each segment."""
+        return explain.keywords(self.corpus, self.edges, n)
+
+    def evidence(
+        self, boundary: int, n: int = 8
+    ) -> tuple[list[explain.WordEvidence], list[explain.WordEvidence]]:
+        """The words that end at `boundaries[boundary]`, and those that begin there."""
+        index = range(len(self.boundaries))[boundary]
+        first, cut, stop = self.edges[index : index + 3].tolist()
+        return explain.evidence(self.corpus, first, cut, stop, n)
+
+
+@storable
+@dataclass(eq=False, repr=False)
+class Segmentations:
+    """Every document's `Segmentation`, end to end. Index it by document."""
+
+    corpus: Corpus
+    places: Ints
+    probability: Floats
+    is_boundary: Bools
+    filtered: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.corpus)
+
+    def __iter__(self) -> Iterator[Segmentation]:
+        return (self[document] for document in range(len(self)))
+
+    def __getitem__(self, document: int) -> Segmentation:
+        document = range(len(self))[document]
+        part = slice(*np.searchsorted(self.places, self.corpus.document_starts[document:][:2]))
+        return Segmentation(
+            self.corpus,
+            document,
+            self.places[part],
+            self.probability[part],
+            np.flatnonzero(self.is_boundary[part]),
+            None if self.filtered is None else self.filtered[part],
+        )

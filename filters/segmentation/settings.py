@@ -1,0 +1,35 @@
+"""How many segments a text is cut into, and where they may start."""
+
+import math
+
+from pydantic import Field
+
+from rtm.settings import EXPERT, Settings
+from rtm.storable import storable
+
+
+@storable
+class SegmentSettings(Settings):
+    detail: int = Field(
+        0,
+        ge=-10,
+        le=4,
+        title="Coarser or finer",
+        description="Each step up doubles the number of segments, and each step down halves it.",
+    )
+    n_segments: int | None = Field(
+        None,
+        ge=1,
+        title="Segments per document",
+        description="Takes the place of “Coarser or finer”. Automatic: as the text suggests.",
+    )
+    any_word: bool = Field(
+        False,
+        title="Change at any word",
+        description="Let a trained context change inside a sentence, as in the slides.",
+        json_schema_extra=EXPERT,
+    )
+
+    def count(self, suggested: int) -> int:
+        """The segments wanted of a text that suggests this many."""
+        return self.n_segments or math.ceil(suggested * 2.0**self.detail)

@@ -1,0 +1,65 @@
+"""The words as the segmenter reads them.
+
+A word used twice is the best evidence of a segment, so the segmenter keeps the rare words that the
+topic models cut, and it always stems. It obeys the corpus's stop list and exclusions.
+"""
+
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from rtm.arrays import Bools, Ints
+from rtm.corpus import Corpus
+from rtm.text import Fate, token_fates
+from rtm.text.words import are_numbers, group_forms
+
+UNREAD = -1
+# Numbers are told apart only by their length, which separates years from small counts.
+_LONGEST_NUMBER = 4
+
+
+class Stems(NamedTuple):
+    of_token: Ints
+    """The stem of each token, or `UNREAD`."""
+    is_content: Bools
+    """Per stem; the rest are function words and numbers. The last entry is for `UNREAD`."""
+    counts: Ints
+
+    def content(self, first: int, stop: int) -> Ints:
+        """The content words among these tokens, as tokens."""
+        return first + np.flatnonzero(self.is_content[self.of_token[first:stop]])
+
+    def function(self, first: int, stop: int) -> Ints:
+        """The function words and numbers among these tokens, as tokens."""
+        stems = self.of_token[first:stop]
+        return first + np.flatnonzero(~self.is_content[stems] & (stems != UNREAD))
+
+
+_known: WeakKeyDictionary[Corpus, Stems] = WeakKeyDictionary()
+
+
+def stems_of(corpus: Corpus) -> Stems:
+    """Worked out once for each corpus."""
+    if corpus not in _known:
+        _known[corpus] = _read(corpus)
+    return _known[corpus]
+
+
+def _read(corpus: Corpus) -> Stems:
+    preparation = corpus.preparation
+    if preparation is None:
+        of_token, is_stop = corpus.token_form, np.zeros(len(corpus.forms), np.bool_)
+    else:
+        words = group_forms(corpus.forms, preparation.replace(stemming=True))
+        of_form, is_stop = words.of_form, words.is_stop
+        if preparation.units == "words":
+            for form in np.flatnonzero(are_numbers(words.spellings)).tolist():
+                of_form[form] = len(is_stop) + min(len(corpus.forms[form]), _LONGEST_NUMBER) - 1
+            is_stop = np.append(is_stop, np.ones(_LONGEST_NUMBER, np.bool_))
+        of_token = of_form[corpus.token_form]
+        excludes = preparation.excluded_words or preparation.excluded_phrases
+        if excludes or any(document.turns for document in corpus.documents):
+            of_token[token_fates(corpus) >= Fate.EXCLUDED_WORD] = UNREAD
+    counts = np.bincount(of_token + 1, minlength=len(is_stop) + 1)[1:]
+    return Stems(of_token, np.append(~is_stop, False), counts)
