@@ -1,12 +1,12 @@
 """LDA by collapsed variational Bayes, CVB0 (Asuncion, Welling, Smyth and Teh 2009).
 
-Each distinct (passage d, word w) pair holds a share of every topic k, and is updated in turn to
+Each distinct (passage d, word w) pair holds a share of every topic k. In turn, each moves to
 
     share[k] ∝ (n[d, k] + α[k]) (n[w, k] + β) / (n[k] + Vβ)
 
-where the counts n leave out the word itself. The sum over k is therefore a leave-one-out prediction
-of that word. Training stops when those predictions stop improving, and priors are learned by
-maximising them (Minka 2000, "Estimating a Dirichlet distribution", section 4).
+where the counts n leave out the word itself. Two things cut the sweeps needed to about a third.
+Topics first form on a few passages, and the rest join a few at a time. And until the last sweeps,
+each share moves past its target (over-relaxation).
 """
 
 import math
@@ -15,12 +15,25 @@ from dataclasses import replace
 import numpy as np
 
 from rtm.arrays import Floats, Ints
-from rtm.kernel import kernel
-from rtm.progress import Progress
+from rtm.kernel import inline_kernel, kernel
+from rtm.progress import Progress, portion
 from rtm.topics import lanes
-from rtm.topics.fitting import Fit, Priors, Stopping, best_start
-from rtm.topics.lanes import SINGLES, add_to, at_least, load, rounded, store, total, zeros
+from rtm.topics.fitting import Fit, Stopping, best_start
+from rtm.topics.lanes import (
+    SINGLES,
+    Lanes,
+    add_to,
+    at_least,
+    load,
+    prefetch,
+    reciprocal,
+    rounded,
+    store,
+    total,
+    zeros,
+)
 from rtm.topics.pairs import Blocks, Pairs
+from rtm.topics.priors import SMALLEST, Priors
 from rtm.topics.settings import TopicSettings
 
 # Shares are 16-bit fractions, which halves the largest table and the time to stream it.
@@ -28,58 +41,122 @@ WHOLE = 65535
 _UNIT = np.float32(1 / WHOLE)
 # Topic totals change slowly, so their reciprocals are refreshed only after this many pairs.
 REFRESH = 64
-_SURVEYED_PAIRS = 40_000
-_WARM_UP = 800
-TOLERANCE = 3e-4
+_LOOK_AHEAD = 8
+_SCORED_PAIRS = 30_000
+_TOLERANCE = 2e-3
+
+_FIRST_SHARE = 1 / 16
+_GROWTH_STEPS = 30
+# A small β while topics form keeps one of them from absorbing all the newcomers.
+_GROWTH_BETA = 0.005
+_GROWTH_STEP, _STEP = 2.5, 1.8
+_SETTLING_SWEEPS = 2
+
+
+def fit_collapsed(pairs: Pairs, n_topics: int, settings: TopicSettings, progress: Progress) -> Fit:
+    """Topics beyond the number of passages or of words cannot be told apart, and stay empty."""
+    n_words = np.count_nonzero(np.bincount(pairs.symbols))
+    n_used = int(min(n_topics, n_words, np.count_nonzero(pairs.passage_lengths)))
+    priors = Priors.of(n_used, settings.alpha, settings.beta)
+    stopping = Stopping.of(settings, _TOLERANCE, min_iter=8)
+
+    def fit(seed: int, progress: Progress) -> Fit:
+        state = Collapsed(pairs, n_used, seed)
+        state.grow(replace(priors, beta=min(priors.beta, _GROWTH_BETA)), portion(progress, 0, 0.35))
+        learned, scores = state.converge(priors, stopping, portion(progress, 0.35, 1))
+        empty = (0, 0), (0, n_topics - n_used)
+        alpha = np.pad(learned.alpha, empty[1], constant_values=settings.alpha or SMALLEST)
+        return Fit(
+            np.pad(state.passage_counts[:, :n_used], empty),
+            np.pad(state.word_counts[:, :n_used], empty),
+            replace(learned, alpha=alpha),
+            scores,
+        )
+
+    return best_start(fit, settings, progress)
+
+
+def memory_needed(n_pairs: int, n_passages: int, n_words: int, n_topics: int) -> int:
+    width = n_topics + -n_topics % SINGLES
+    return (2 * width + 40) * n_pairs + 20 * width * (n_passages + n_words)
 
 
 class Collapsed:
-    """The state of CVB0: the shares, and the counts that they add up to."""
+    """The shares, and the counts that they add up to. Passages are visited in a random order."""
 
-    def __init__(self, pairs: Pairs, n_topics: int, priors: Priors, seed: int) -> None:
-        self.blocks = blocks = Blocks(pairs)
+    def __init__(self, pairs: Pairs, n_topics: int, seed: int) -> None:
+        self.random = np.random.default_rng(seed)
+        self.blocks = Blocks(pairs, self.random.permutation(pairs.n_passages))
         self.n_topics = n_topics
-        self.priors = priors
         self.lengths = pairs.passage_lengths
         self.n_words = np.count_nonzero(np.bincount(pairs.symbols))
         self.shares = lanes.table(len(pairs), n_topics, np.uint16)
         self.passage_counts = lanes.table(pairs.n_passages, n_topics, np.float32)
         self.word_counts = lanes.table(pairs.n_symbols, n_topics, np.float32)
-        topics = np.random.default_rng(seed).integers(n_topics, size=len(pairs))
-        self.shares[np.arange(len(pairs)), topics] = WHOLE
-        self.totals = self.recount()
-        self.stride = 1 + len(blocks) // _SURVEYED_PAIRS
+        self.totals = np.zeros(self.shares.shape[1])
 
-    def recount(self) -> Floats:
-        """Add the shares up afresh, which clears rounding errors. Returns the topic totals."""
+    def scatter(self, part: float) -> None:
+        """Give the first `part` of the pairs one topic each, at random. Others hold nothing yet."""
+        for block in self.blocks.slices:
+            shares = self.shares[_head(block, part)]
+            topics = self.random.integers(self.n_topics, size=len(shares))
+            shares[np.arange(len(shares)), topics] = WHOLE
+        self.recount(part)
+
+    def grow(self, priors: Priors, progress: Progress) -> None:
+        """Form topics on more and more of the text. It costs as much as ten whole sweeps."""
+        first = min(max(_FIRST_SHARE, self.n_topics / np.count_nonzero(self.lengths)), 1)
+        self.scatter(first)
+        for part in np.geomspace(first, 1, _GROWTH_STEPS):
+            self.sweep(priors, _GROWTH_STEP, part)
+            progress(part)
+
+    def converge(
+        self, priors: Priors, stopping: Stopping, progress: Progress
+    ) -> tuple[Priors, list[float]]:
+        """Sweep until the score levels off. Returns the learned priors and each sweep's score."""
+        scores: list[float] = []
+
+        def iterate(step: float) -> None:
+            nonlocal priors
+            self.sweep(priors, step)
+            priors = priors.learned(self.passage_counts, self.word_counts, self.n_words)
+            scores.append(self.score(priors))
+
+        early = replace(stopping, max_iter=max(stopping.max_iter - _SETTLING_SWEEPS, 0))
+        while not early.reached(scores, progress):
+            iterate(_STEP)
+        for _ in range(min(_SETTLING_SWEEPS, stopping.max_iter)):
+            iterate(1.0)
+        self.recount()
+        progress(1.0)
+        return priors, scores
+
+    def sweep(self, priors: Priors, step: float = 1.0, part: float = 1.0) -> None:
+        """Move the first `part` of the pairs `step` times the way to their targets."""
+
+        def update(block: slice) -> Floats:
+            work = self._work(priors)
+            tables = self._tables(_head(block, part))
+            _update(*tables, work, np.float32(priors.beta), np.float32(step))
+            return work[_CHANGE].astype(np.float64)
+
+        for shift in range(self.blocks.n_groups):
+            self.totals = self.totals + sum(self.blocks.diagonal(shift, update))
+
+    def recount(self, part: float = 1.0) -> None:
+        """Add the shares up afresh, which clears the sweeps' rounding errors."""
         self.passage_counts[:] = 0
         self.word_counts[:] = 0
-        self.blocks.each(lambda block: _add_up(*self._tables(block)))
-        return self.passage_counts.sum(axis=0, dtype=np.float64)
+        self.blocks.each(lambda block: _add_up(*self._tables(_head(block, part))))
+        self.totals = self.passage_counts.sum(axis=0, dtype=np.float64)
 
-    def sweep(self) -> None:
-        """Update every pair once."""
-        for shift in range(self.blocks.n_groups):
-            self.totals = self.totals + sum(self.blocks.diagonal(shift, self._update))
-
-    def survey(self, learn: bool) -> float:
-        """The leave-one-out log likelihood per word, on an even sample of the pairs."""
-        alpha, beta = self.priors.alpha, self.priors.beta
-        sums = np.zeros(4)
-        work = self._work()
-        _survey(*self._tables(slice(None)), work, np.float32(beta), self.lengths, self.stride, sums)
-        weight, log_likelihood, alpha_scale, beta_gain = sums
-        if learn:
-            alpha_gain = work[_CHANGE, : self.n_topics] / alpha_scale
-            smoothed = self.totals + self.n_words * beta
-            beta_scale = weight * self.n_words * (self.totals / smoothed).sum() / self.totals.sum()
-            self.priors = self.priors.updated(alpha * alpha_gain, beta * beta_gain / beta_scale)
-        return log_likelihood / weight
-
-    def _update(self, block: slice) -> Floats:
-        work = self._work()
-        _update(*self._tables(block), work, np.float32(self.priors.beta))
-        return work[_CHANGE].astype(np.float64)
+    def score(self, priors: Priors) -> float:
+        """The log probability of a word given all the others, over an even sample of the pairs."""
+        stride = 1 + len(self.blocks) // _SCORED_PAIRS
+        tables, beta = self._tables(slice(None)), np.float32(priors.beta)
+        others = self.lengths - 1 + priors.alpha.sum()
+        return _score(*tables, self._work(priors), beta, others, stride)
 
     def _tables(self, block: slice) -> tuple[Ints, Ints, Floats, Ints, Floats, Floats]:
         return (
@@ -91,47 +168,20 @@ class Collapsed:
             self.word_counts,
         )
 
-    def _work(self) -> Floats:
+    def _work(self, priors: Priors) -> Floats:
         work = lanes.table(5, self.n_topics, np.float32)
-        work[_ALPHA, : self.n_topics] = self.priors.alpha
-        work[_TOTAL] = np.maximum(self.totals, 0) + self.n_words * self.priors.beta
+        work[_ALPHA, : self.n_topics] = priors.alpha
+        work[_TOTAL] = np.maximum(self.totals, 0) + self.n_words * priors.beta
         work[_INVERSE] = 1 / work[_TOTAL]
         return work
 
 
-def fit_collapsed(pairs: Pairs, n_topics: int, settings: TopicSettings, progress: Progress) -> Fit:
-    """Topics beyond the number of passages or of words cannot be told apart, and stay empty."""
-    n_words = np.count_nonzero(np.bincount(pairs.symbols))
-    n_used = min(n_topics, n_words, np.count_nonzero(pairs.passage_lengths))
-    priors = Priors.of(n_used, settings.alpha, settings.beta)
-    stopping = Stopping.of(settings, TOLERANCE, min_iter=20)
-
-    def fit(seed: int, progress: Progress) -> Fit:
-        state = Collapsed(pairs, n_used, priors, seed)
-        scores: list[float] = []
-        while not stopping.reached(scores, progress):
-            state.sweep()
-            scores.append(state.survey(learn=len(scores) >= _WARM_UP))
-        state.recount()
-        empty = (0, 0), (0, n_topics - n_used)
-        alpha = np.pad(state.priors.alpha, empty[1], constant_values=settings.alpha or 1e-4)
-        return Fit(
-            np.pad(state.passage_counts[:, :n_used], empty),
-            np.pad(state.word_counts[:, :n_used], empty),
-            replace(state.priors, alpha=alpha),
-            scores,
-        )
-
-    return best_start(fit, settings, progress)
-
-
-def memory_needed(n_pairs: int, n_passages: int, n_words: int, n_topics: int) -> int:
-    width = n_topics + SINGLES
-    return (2 * width + 40) * n_pairs + 20 * width * (n_passages + n_words)
+def _head(block: slice, part: float) -> slice:
+    return slice(block.start, block.start + math.ceil((block.stop - block.start) * part))
 
 
 # Rows of a kernel's own small table.
-_ALPHA, _TOTAL, _INVERSE, _CHANGE, _WEIGHT = range(5)
+_ALPHA, _TOTAL, _INVERSE, _CHANGE, _TARGET = range(5)
 
 
 @kernel
@@ -150,6 +200,14 @@ def _add_up(
             add_to(word_counts, words[pair], k, expected)
 
 
+@inline_kernel
+def _target(
+    own: Lanes, in_passage: Lanes, in_word: Lanes, alpha: Lanes, beta: np.float32, inverse: Lanes
+) -> Lanes:
+    """The update of this module's docstring, before it is normalised."""
+    return (at_least(in_passage - own, 0) + alpha) * ((at_least(in_word - own, 0) + beta) * inverse)
+
+
 @kernel
 def _update(
     passages: Ints,
@@ -160,34 +218,47 @@ def _update(
     word_counts: Floats,
     work: Floats,
     beta: np.float32,
+    step: np.float32,
 ) -> None:
     width = shares.shape[1]
     for pair in range(len(words)):
         passage, word = passages[pair], words[pair]
+        coming = words[min(pair + _LOOK_AHEAD, len(words) - 1)]
         norm = zeros(work)
         for k in range(0, width, SINGLES):
-            own = load(shares, pair, k) * _UNIT
-            in_passage = at_least(load(passage_counts, passage, k) - own, 0) + load(work, _ALPHA, k)
-            in_word = at_least(load(word_counts, word, k) - own, 0) + beta
-            weight = in_passage * (in_word * load(work, _INVERSE, k))
-            store(work, _WEIGHT, k, weight)
-            norm = norm + weight
-        scale = np.float32(WHOLE) / total(norm)
-        step = counts[pair] * _UNIT
+            prefetch(word_counts, coming, k)
+            target = _target(
+                load(shares, pair, k) * _UNIT,
+                load(passage_counts, passage, k),
+                load(word_counts, word, k),
+                load(work, _ALPHA, k),
+                beta,
+                load(work, _INVERSE, k),
+            )
+            store(work, _TARGET, k, target)
+            norm = norm + target
+        back = total(norm) * ((step - np.float32(1)) / step * _UNIT)
+        norm = zeros(work)
         for k in range(0, width, SINGLES):
-            share = rounded(load(work, _WEIGHT, k) * scale)
-            change = (share - load(shares, pair, k)) * step
+            beyond = at_least(load(work, _TARGET, k) - load(shares, pair, k) * back, 0)
+            store(work, _TARGET, k, beyond)
+            norm = norm + beyond
+        scale = np.float32(WHOLE) / total(norm)
+        for k in range(0, width, SINGLES):
+            share = rounded(load(work, _TARGET, k) * scale)
+            change = (share - load(shares, pair, k)) * (counts[pair] * _UNIT)
             store(shares, pair, k, share)
             add_to(passage_counts, passage, k, change)
             add_to(word_counts, word, k, change)
             add_to(work, _CHANGE, k, change)
         if pair % REFRESH == REFRESH - 1:
-            for k in range(width):
-                work[_INVERSE, k] = np.float32(1) / max(work[_TOTAL, k] + work[_CHANGE, k], beta)
+            for k in range(0, width, SINGLES):
+                smoothed = at_least(load(work, _TOTAL, k) + load(work, _CHANGE, k), beta)
+                store(work, _INVERSE, k, reciprocal(smoothed))
 
 
 @kernel
-def _survey(
+def _score(
     passages: Ints,
     words: Ints,
     counts: Floats,
@@ -196,31 +267,22 @@ def _survey(
     word_counts: Floats,
     work: Floats,
     beta: np.float32,
-    lengths: Floats,
+    others: Floats,
     stride: int,
-    sums: Floats,
-) -> None:
-    """Sum the leave-one-out log likelihood and the terms of its gradient in α and β."""
-    width = shares.shape[1]
-    alpha_sum = 0.0
-    for k in range(width):
-        alpha_sum += work[_ALPHA, k]
+) -> float:
+    log_likelihood = n_words = 0.0
     for pair in range(0, len(words), stride):
-        passage, word, count = passages[pair], words[pair], counts[pair]
+        passage, word = passages[pair], words[pair]
         norm = zeros(work)
-        beta_slope = zeros(work)
-        for k in range(0, width, SINGLES):
-            own = load(shares, pair, k) * _UNIT
-            in_passage = at_least(load(passage_counts, passage, k) - own, 0) + load(work, _ALPHA, k)
-            in_word = at_least(load(word_counts, word, k) - own, 0) + beta
-            store(work, _WEIGHT, k, in_word * load(work, _INVERSE, k))
-            norm = norm + in_passage * load(work, _WEIGHT, k)
-            beta_slope = beta_slope + in_passage * load(work, _INVERSE, k)
-        predicted = total(norm)
-        for k in range(0, width, SINGLES):
-            add_to(work, _CHANGE, k, load(work, _WEIGHT, k) * (count / predicted))
-        others = lengths[passage] - 1 + alpha_sum
-        sums[0] += count
-        sums[1] += count * math.log(predicted / others)
-        sums[2] += count / others
-        sums[3] += count * total(beta_slope) / predicted
+        for k in range(0, shares.shape[1], SINGLES):
+            norm = norm + _target(
+                load(shares, pair, k) * _UNIT,
+                load(passage_counts, passage, k),
+                load(word_counts, word, k),
+                load(work, _ALPHA, k),
+                beta,
+                load(work, _INVERSE, k),
+            )
+        log_likelihood += counts[pair] * math.log(total(norm) / others[passage])
+        n_words += counts[pair]
+    return log_likelihood / n_words

@@ -61,6 +61,10 @@ def add_to(rows: Table, row: int, column: int, values: Lanes) -> None:
     rows[row, column : column + len(values)] += values
 
 
+def prefetch(rows: Table, row: int, column: int) -> None:
+    """Start to bring these lanes into the cache."""
+
+
 def zeros(rows: Table) -> Lanes:
     """Lanes of the kind that `rows` loads."""
     return np.zeros_like(load(rows, 0, 0))
@@ -147,6 +151,18 @@ def _add_to(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return _store(context, builder, signature, [*arguments[:3], values])
 
 
+def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    pointer = builder.bitcast(
+        _address(context, builder, signature, arguments)[0], cgutils.voidptr_t
+    )
+    # For writing, into every level of the data cache.
+    options = [cgutils.int32_t(value) for value in (1, 3, 1)]
+    kind = ir.FunctionType(ir.VoidType(), [value.type for value in (pointer, *options)])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(hint, [pointer, *options])
+    return context.get_dummy_value()
+
+
 def _zeros(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return context.get_constant_null(signature.return_type)
 
@@ -218,6 +234,7 @@ _PLACE = (types.Array, types.Integer, types.Integer)
 _define(load, lambda rows, row, column: _lanes_of(rows), _load, *_PLACE)
 _define(store, lambda rows, row, column, values: types.none, _store, *_PLACE, _LanesType)
 _define(add_to, lambda rows, row, column, values: types.none, _add_to, *_PLACE, _LanesType)
+_define(prefetch, lambda rows, row, column: types.none, _prefetch, *_PLACE)
 _define(zeros, _lanes_of, _zeros, types.Array)
 _define(total, lambda values: values.scalar, _total, _LanesType)
 _define(rounded, lambda values: values, _rounded, _LanesType)

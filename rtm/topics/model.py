@@ -12,6 +12,7 @@ from rtm.corpus import Corpus, Stream
 from rtm.errors import InputError
 from rtm.topics.fitting import Fit
 from rtm.topics.folding import proportions
+from rtm.topics.pairs import count_pairs
 from rtm.topics.settings import TopicSettings
 
 RELEVANCE = 0.6
@@ -80,15 +81,15 @@ class TopicModel(ABC):
     def top_word_ids(self, n: int = 10, relevance: float = RELEVANCE) -> list[Ints]:
         """Per topic, its best words. An unused topic has none.
 
-        Words rank by log p(word | topic) − (1 − relevance) log p(word), after Sievert and Shirley
-        2014. A word is listed only where the topic holds a real part of it.
+        At relevance 1, words rank by their count in the topic. Lower values favour words that are
+        particular to it (Sievert and Shirley 2014), and words spread over many passages rather than
+        repeated in a few. A word is listed only where the topic holds a real part of it.
         """
-        frequency = np.maximum(self.word_counts_.sum(axis=0), 1)
+        weights = self._distinction ** (1 - relevance)
         lists = []
         for counts, unused in zip(self.word_counts_, self.unused_, strict=True):
             held = np.flatnonzero((counts >= min(0.5, counts.max() / 2)) & ~unused)
-            scores = counts[held] * frequency[held] ** (relevance - 1)
-            lists.append(held[np.argsort(-scores, kind="stable")[:n]])
+            lists.append(held[np.argsort(-counts[held] * weights[held], kind="stable")[:n]])
         return lists
 
     def top_words(self, n: int = 10, relevance: float = RELEVANCE) -> list[list[str]]:
@@ -114,6 +115,13 @@ class TopicModel(ABC):
         """θ for new documents: anything that `Corpus.encode` takes. Unknown words are ignored."""
         corpus = self.corpus_.encode(texts)
         return self._pooled(self._fold_in(corpus), corpus)
+
+    @cached_property
+    def _distinction(self) -> Floats:
+        """Per word, (passages that hold it / its uses)² / its uses."""
+        stream, uses = self.corpus_.kept, np.maximum(self.corpus_.word_counts, 1)
+        pairs = count_pairs(stream.words, stream.passage_starts, len(uses))
+        return (np.bincount(pairs.symbols, minlength=len(uses)) / uses) ** 2 / uses
 
     @abstractmethod
     def _modelled_topics(self, tokens: Ints) -> Floats: ...

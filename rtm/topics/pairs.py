@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -84,25 +85,28 @@ class Blocks:
     tables without locks. The grid depends on the data alone, and so does the result.
     """
 
-    def __init__(self, pairs: Pairs) -> None:
+    def __init__(self, pairs: Pairs, order: Ints) -> None:
+        """Within each block, passages come in this order."""
         self.n_groups = n = _group_count(len(pairs))
         sizes = np.bincount(pairs.symbols, minlength=pairs.n_symbols)
         symbol_group = starts_of(sizes)[:-1] * n // max(len(pairs), 1)
-        self.starts = np.zeros(n * n + 1, np.int64)
+        starts = np.zeros(n * n + 1, np.int64)
         self.passages = np.empty(len(pairs), np.int32)
         self.symbols = np.empty(len(pairs), np.int32)
         self.counts = np.empty(len(pairs), np.float32)
         _deal(
+            order,
             pairs.passage_starts,
             pairs.symbols,
             pairs.counts,
             symbol_group,
             n,
-            self.starts,
+            starts,
             self.passages,
             self.symbols,
             self.counts,
         )
+        self.slices = [slice(*ends) for ends in pairwise(starts.tolist())]
 
     def __len__(self) -> int:
         return len(self.symbols)
@@ -111,7 +115,7 @@ class Blocks:
         """Visit the blocks of one diagonal side by side. `n_groups` shifts cover every pair."""
         n = self.n_groups
         blocks = [(group + shift) % n * n + group for group in range(n)]
-        return threads.run(visit, [slice(self.starts[b], self.starts[b + 1]) for b in blocks])
+        return threads.run(visit, [self.slices[block] for block in blocks])
 
     def each(self, visit: Callable[[slice], Result]) -> list[Result]:
         """Visit every block, a diagonal at a time."""
@@ -127,6 +131,7 @@ def _group_count(n_pairs: int) -> int:
 
 @kernel
 def _deal(
+    order: Ints,
     passage_starts: Ints,
     symbols: Ints,
     counts: Floats,
@@ -138,14 +143,14 @@ def _deal(
     dealt_counts: Floats,
 ) -> None:
     """A counting sort by block. Passages take the groups in turn."""
-    for passage in range(len(passage_starts) - 1):
-        row = passage % n_groups * n_groups
+    for turn in range(len(order)):
+        passage, row = order[turn], turn % n_groups * n_groups
         for pair in range(passage_starts[passage], passage_starts[passage + 1]):
             starts[row + symbol_group[symbols[pair]]] += 1
     for block in range(1, len(starts)):
         starts[block] += starts[block - 1]
-    for passage in range(len(passage_starts) - 2, -1, -1):
-        row = passage % n_groups * n_groups
+    for turn in range(len(order) - 1, -1, -1):
+        passage, row = order[turn], turn % n_groups * n_groups
         for pair in range(passage_starts[passage + 1] - 1, passage_starts[passage] - 1, -1):
             block = row + symbol_group[symbols[pair]]
             starts[block] -= 1

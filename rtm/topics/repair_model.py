@@ -18,19 +18,20 @@ from rtm.kernel import kernel
 from rtm.progress import Progress, portion, silent
 from rtm.storable import storable
 from rtm.topics import variational
-from rtm.topics.fitting import Fit, Priors, Stopping
+from rtm.topics.fitting import Fit, Stopping
 from rtm.topics.folding import fold_in, proportions
 from rtm.topics.inside_outside import InsideOutside
 from rtm.topics.lda import LDA
 from rtm.topics.model import RELEVANCE, TopicModel, default_topic_count, require_words
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.phrases import Phrase, Phrasebook
+from rtm.topics.priors import Priors
 from rtm.topics.settings import RTMSettings
 from rtm.trees import Parameters, TreePosterior, tree_posterior, word_topics
 
 # In the themes preset, the prior for keeping a topic weighs as much as this many texts.
 _STICKINESS = 1.0
-_THEMES_TOLERANCE = 1e-3
+_THEMES_TOLERANCE = 5e-3
 
 
 @storable

@@ -8,9 +8,10 @@ from rtm.arrays import Bools, Floats, Ints
 from rtm.progress import Progress
 from rtm.topics import lanes
 from rtm.topics.dirichlet import Dirichlets
-from rtm.topics.fitting import Fit, Priors, Stopping, best_start
+from rtm.topics.fitting import Fit, Stopping, best_start
 from rtm.topics.inside_outside import InsideOutside
 from rtm.topics.pairs import Blocks, Pairs
+from rtm.topics.priors import Priors
 from rtm.topics.settings import TopicSettings
 
 TOLERANCE = 1e-4
@@ -43,7 +44,7 @@ def fit_variational(
     """The scores are the free energy: the bound on log p(words | tree shapes)."""
     priors, pairs, n_words = start.priors, trees.pairs, len(trees.modelled)
     n_topics = len(priors.alpha)
-    blocks = Blocks(pairs)
+    blocks = Blocks(pairs, np.arange(pairs.n_passages))
     root_counts = np.bincount(pairs.symbols, pairs.counts, pairs.n_symbols)
     passes = InsideOutside(trees.rules, n_words, n_topics)
 

@@ -1,0 +1,95 @@
+"""LDA's Dirichlet priors, and how they are learned from expected counts."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from rtm.arrays import Floats
+from rtm.kernel import kernel
+from rtm.special import digamma
+
+ALPHA = 0.1
+BETA = 0.01
+SMALLEST = 1e-4
+_SAMPLED_CELLS = 60_000
+_FEWEST_ROWS = 1000
+# The usual values weigh as much as this many draws, which steadies very short texts.
+_USUAL_DRAWS = 2.0
+
+
+@dataclass(frozen=True)
+class Priors:
+    """α per topic on a passage's topics, and one β on a topic's words."""
+
+    alpha: Floats
+    beta: float
+    learn_alpha: bool = False
+    learn_beta: bool = False
+
+    @classmethod
+    def of(cls, n_topics: int, alpha: float | None, beta: float | None) -> Self:
+        """A prior that is not given starts at its usual value, and may be learned."""
+        return cls(np.full(n_topics, alpha or ALPHA), beta or BETA, alpha is None, beta is None)
+
+    def learned(self, passage_counts: Floats, word_counts: Floats, n_words: int) -> Self:
+        """One step of Minka's fixed point (2000, "Estimating a Dirichlet distribution", eq. 55).
+
+        A prior becomes the draws that came from it, over the draws that one unit of it would give.
+        Both tables have a column per topic.
+        """
+        alpha, beta = self.alpha, self.beta
+        n_topics = len(alpha)
+        if self.learn_alpha:
+            rows, _ = _sample(passage_counts[:, :n_topics])
+            chances = _harmonic(rows.sum(axis=1), alpha.sum())
+            alpha = (_fresh_draws(rows, alpha) + _USUAL_DRAWS) / (chances + _USUAL_DRAWS / ALPHA)
+        if self.learn_beta:
+            rows, share = _sample(word_counts[:, :n_topics])
+            totals = passage_counts.sum(axis=0)[:n_topics].astype(np.float64)
+            draws = _fresh_draws(rows, np.full(n_topics, beta)).sum() / share
+            chances = n_words * _harmonic(totals, n_words * beta)
+            beta = float((draws + _USUAL_DRAWS) / (chances + _USUAL_DRAWS / BETA))
+        return replace(self, alpha=alpha, beta=beta)
+
+
+def _sample(counts: Floats) -> tuple[Floats, float]:
+    """Evenly spread rows, and their share of all. Golden-ratio steps fall in with no pattern."""
+    wanted = max(_SAMPLED_CELLS // counts.shape[1], _FEWEST_ROWS)
+    if wanted >= len(counts):
+        return counts.astype(np.float64, order="C"), 1.0
+    rows = (np.arange(wanted) * ((math.sqrt(5) - 1) / 2) % 1 * len(counts)).astype(np.int64)
+    return counts[rows].astype(np.float64, order="C"), wanted / len(counts)
+
+
+def _fresh_draws(counts: Floats, prior: Floats) -> Floats:
+    draws = np.zeros(len(prior))
+    _add_fresh_draws(counts, prior, draws)
+    return draws
+
+
+@kernel
+def _add_fresh_draws(counts: Floats, prior: Floats, draws: Floats) -> None:
+    """Per column, Σ a (ψ(a + n) − ψ(a)) for a Poisson n with the expected count as its mean.
+
+    The case n = 0 is split off, as Teh, Kurihara and Welling 2007 do.
+    """
+    for k in range(len(prior)):
+        base = digamma(prior[k])
+        for row in range(len(counts)):
+            mean = counts[row, k]
+            if mean > 0.01:
+                some = 1 - math.exp(-mean)
+                draws[k] += some * prior[k] * (digamma(prior[k] + mean / some) - base)
+            else:
+                draws[k] += max(mean, 0.0)
+
+
+@kernel
+def _harmonic(lengths: Floats, start: float) -> float:
+    """Σ over lengths n of 1/start + 1/(start + 1) + … + 1/(start + n − 1)."""
+    result = -len(lengths) * digamma(start)
+    for length in lengths:
+        result += digamma(start + max(length, 0.0))
+    return result
