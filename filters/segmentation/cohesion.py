@@ -10,7 +10,7 @@ from rtm.kernel import kernel
 
 # Sentences this close are neighbours; ones this many content words apart are distant.
 _NEAR = 2
-_FAR = (200, 800)
+_FAR = (100, 500)
 
 
 class Cohesion(NamedTuple):

@@ -1,6 +1,7 @@
 """The change probabilities of a run of documents, each by the model that suits it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ def untrained_curves(
     probability = np.zeros(len(sentences))
     if (is_prose & (np.diff(documents) > 1)).any():
         probability = prose.change_probability(corpus, stems, sentences, documents, edges[-1])
-    for index, (first, stop) in enumerate(zip(documents, documents[1:], strict=False)):
+    for index, (first, stop) in enumerate(pairwise(documents.tolist())):
         if is_prose[index]:
             yield Curve(sentences[first:stop], probability[first:stop])
         else:

@@ -1,7 +1,7 @@
 """From change probabilities to the boundaries with the least expected error.
 
 Pk slides a window over the text and asks whether it holds a boundary. A cut is worth making where
-the windows that it would newly fall in more probably hold a change than not. That finds a change
+the windows that it would newly fall in probably hold a change. That finds a change
 that is certain to be nearby even when no one place is likely, which the likeliest path misses.
 """
 
@@ -12,23 +12,25 @@ import numpy as np
 from rtm.arrays import Floats, Ints
 from rtm.kernel import kernel
 
-EXACT_PLACE = 0.5
-"""The worth of hitting a change exactly, against 1 for getting all its windows right."""
-LEAST_WORTH = 0.04
+# A window wants a boundary if the chance that it holds no change is below this.
+_DOUBT = 0.4
+# The worth of hitting a change exactly, against about 0.4 for being in all of its windows.
+_EXACT_PLACE = 0.5
+_LEAST_WORTH = 0.04
 
 
 def boundaries(probability: Floats, count: int | None = None) -> Ints:
     """The cuts that are worth making, or else the best `count`. More cuts include fewer."""
     worth = np.full(len(probability), -np.inf)
-    floor = LEAST_WORTH if count is None else -np.inf
-    _rank(probability.astype(np.float64), floor, EXACT_PLACE, worth)
+    floor = _LEAST_WORTH if count is None else -np.inf
+    _rank(probability.astype(np.float64), floor, worth)
     if count is None:
         return np.flatnonzero(worth > floor)
     return np.sort(1 + np.argsort(-worth[1:], kind="stable")[:count])
 
 
 @kernel
-def _rank(probability: Floats, floor: float, exact_place: float, worth: Floats) -> None:
+def _rank(probability: Floats, floor: float, worth: Floats) -> None:
     """Make the best cut, then treat each side alike. No cut is worth more than one made before."""
     n = len(probability)
     expected = 1.0
@@ -39,8 +41,8 @@ def _rank(probability: Floats, floor: float, exact_place: float, worth: Floats) 
     k = max(int(n / expected / 2 + 0.5), 1)
     gains = np.zeros(n + 1)  # of putting a boundary in each window before i
     for i in range(n):
-        same = math.exp(unchanged[i + k + 1] - unchanged[i + 1]) if i + k < n else 0.5
-        gains[i + 1] = gains[i] + (0.5 - same) / k
+        same = math.exp(unchanged[i + k + 1] - unchanged[i + 1]) if i + k < n else _DOUBT
+        gains[i + 1] = gains[i] + (_DOUBT - same) / k
 
     pending = [(0, n, math.inf)]
     while pending:
@@ -50,8 +52,8 @@ def _rank(probability: Floats, floor: float, exact_place: float, worth: Floats) 
             first = max(i - k, start)
             windows = gains[max(min(i, stop - k), first)] - gains[first]
             # Next to a cut, probability is more likely that cut's doubt than another change.
-            room = min(i - start if start else n, stop - i if stop < n else n) / k
-            value = windows + exact_place * probability[i] * max(min(room, 1.0), probability[i])
+            room = min(i - start if start else n, stop - i if stop < n else n) / (2 * k)
+            value = windows + _EXACT_PLACE * probability[i] * max(min(room, 1.0), probability[i])
             # Ties go to the middle, which keeps the work near n log n.
             value += 1e-6 * min(i - start, stop - i) / (stop - start)
             if value > best:

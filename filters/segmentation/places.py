@@ -35,10 +35,10 @@ class Sentences(NamedTuple):
     """Of each word id."""
 
     @classmethod
-    def of(cls, stems: Ints, tokens: Ints, starts: Ints, documents: Ints) -> "Sentences":
-        """Take `tokens` only, from sentences that begin at the tokens `starts`."""
+    def of(cls, words: Ints, tokens: Ints, starts: Ints, documents: Ints) -> "Sentences":
+        """The `words` at `tokens`, in sentences that begin at the tokens `starts`."""
         offsets = np.append(np.searchsorted(tokens, starts), len(tokens))
-        words = stems[tokens].astype(np.int64)
+        words = words.astype(np.int64)
         vocabularies = np.zeros(len(documents), np.int64)
         _renumber(words, offsets[documents], np.full(words.max(initial=0) + 1, -1), vocabularies)
         return cls(words, offsets, documents, vocabularies, np.bincount(words))

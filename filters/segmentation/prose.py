@@ -21,25 +21,26 @@ from rtm.corpus import Break, Corpus
 class Weights(NamedTuple):
     """A pair is for (a text on one subject, unrelated passages). Cues are in log odds."""
 
-    unrelated_below: float = 0.19
+    unrelated_below: float = 0.21
     """The relatedness at which a text counts as half of each kind."""
     sharpness: float = 8.0
-    content: tuple[float, float] = (0.02, 0.7)
+    content: tuple[float, float] = (0.03, 0.8)
     """The power to which the likelihood of the content words is raised."""
-    function: tuple[float, float] = (0.06, 0.4)
+    function: tuple[float, float] = (0.07, 0.4)
     """The same for function words, whose mix shows a change of tense, person or style."""
     content_prior: float = 0.9
     """Pseudo-counts for each stem."""
     function_prior: float = 300.0
     """Pseudo-counts in all, shared out as in the whole text."""
-    length: float = 135.0
+    length: float = 150.0
     """The content words in a typical segment."""
     opening: float = -1.3
     """A first segment is an introduction, shorter by this much in log length."""
-    cost: float = 0.45
-    across: float = -1.4
+    cost: float = 0.7
+    """Of each further segment in a text on one subject."""
+    across: float = -1.3
     """For each standard deviation of the cohesion across the place."""
-    sides: float = 0.26
+    sides: float = 0.3
     """The same for the two sentences beside it, each with its own side."""
     leans: float = -1.4
     turns: float = 1.2
@@ -60,8 +61,10 @@ def change_probability(
     corpus: Corpus, stems: Stems, starts: Ints, documents: Ints, stop: int, w: Weights = WEIGHTS
 ) -> Floats:
     """`starts` are the sentences of some documents, which end at the token `stop`."""
-    content = Sentences.of(stems.of_token, stems.content(starts[0], stop), starts, documents)
-    function = Sentences.of(stems.of_token, stems.function(starts[0], stop), starts, documents)
+    tokens = stems.content(starts[0], stop)
+    content = Sentences.of(stems.families[stems.of_token[tokens]], tokens, starts, documents)
+    tokens = stems.function(starts[0], stop)
+    function = Sentences.of(stems.of_token[tokens], tokens, starts, documents)
     unrelated = 1 / (1 + (relatedness(content) / w.unrelated_below) ** w.sharpness)
 
     band = lattice.empty_band(content)
@@ -76,6 +79,7 @@ def change_probability(
     lattice.add_urn(band, function, usual, np.full_like(trust, w.function_prior), trust)
 
     cues = _cues(corpus, content, starts, stop, w)
+    cues -= np.repeat(w.cost * (1 - unrelated), np.diff(documents))
     share = np.minimum(w.length / np.maximum(content.sizes, 1), 1 / _FEWEST_SEGMENTS)
     mean = np.log(np.clip(np.diff(documents) * share, 1, lattice.LONGEST / 3))
     lengths = np.column_stack((mean, np.ones_like(mean), w.opening * (1 - unrelated)))
@@ -108,7 +112,7 @@ def _cues(corpus: Corpus, content: Sentences, starts: Ints, stop: int, w: Weight
         + w.turns * turns
         + w.paragraph * (corpus.token_break[starts] == Break.PARAGRAPH)
     )
-    return cues - np.log(mean(np.exp(cues)) + 1e-9) - w.cost
+    return cues - np.log(mean(np.exp(cues)) + 1e-9)
 
 
 def _learn_lengths(lengths: Floats, moments: Floats) -> None:

@@ -10,13 +10,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from rtm.arrays import Bools, Ints
-from rtm.corpus import Corpus
+from rtm.corpus import Corpus, number_distinct
 from rtm.text import Fate, token_fates
 from rtm.text.words import are_numbers, group_forms
 
 UNREAD = -1
 # Numbers are told apart only by their length, which separates years from small counts.
 _LONGEST_NUMBER = 4
+_FAMILY_LETTERS = 6
 
 
 class Stems(NamedTuple):
@@ -25,6 +26,8 @@ class Stems(NamedTuple):
     is_content: Bools
     """Per stem; the rest are function words and numbers. The last entry is for `UNREAD`."""
     counts: Ints
+    families: Ints
+    """Per stem. Those that begin alike, as "economi" and "economist" do, share a family."""
 
     def content(self, first: int, stop: int) -> Ints:
         """The content words among these tokens, as tokens."""
@@ -50,9 +53,13 @@ def _read(corpus: Corpus) -> Stems:
     preparation = corpus.preparation
     if preparation is None:
         of_token, is_stop = corpus.token_form, np.zeros(len(corpus.forms), np.bool_)
+        families = np.arange(len(is_stop))
     else:
         words = group_forms(corpus.forms, preparation.replace(stemming=True))
         of_form, is_stop = words.of_form, words.is_stop
+        families, _ = number_distinct(
+            [key[:_FAMILY_LETTERS] if key.isalpha() else key for key in words.keys]
+        )
         if preparation.units == "words":
             for form in np.flatnonzero(are_numbers(words.spellings)).tolist():
                 of_form[form] = len(is_stop) + min(len(corpus.forms[form]), _LONGEST_NUMBER) - 1
@@ -62,4 +69,4 @@ def _read(corpus: Corpus) -> Stems:
         if excludes or any(document.turns for document in corpus.documents):
             of_token[token_fates(corpus) >= Fate.EXCLUDED_WORD] = UNREAD
     counts = np.bincount(of_token + 1, minlength=len(is_stop) + 1)[1:]
-    return Stems(of_token, np.append(~is_stop, False), counts)
+    return Stems(of_token, np.append(~is_stop, False), counts, families)
