@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from filters.history import KNOWN, RANK, UNKNOWN, WORD, earliest_since
+from filters.memory import DISCOUNT, DRIFT, Memory, recall, remember
 from rtm.arrays import Bools, Floats, Ints
 from rtm.errors import InputError
 from rtm.kernel import kernel, vector_kernel
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
 MIXTURE, TOPICS = range(2)
 LANES = 16
 """Columns are processed in whole groups of this many, so that no loop ends in scalar code."""
-MEMORY_HALF = 1000.0
-"""The number of words read at which the memory has half of its full weight."""
 
 
 class Context(NamedTuple):
@@ -37,8 +36,10 @@ class Context(NamedTuple):
     """(M,): Σα[m] of a mixture, or Σα of an LDA."""
     known: Bools
     """(V,): whether the model gives the word any probability."""
-    memory: float
-    """Pseudo-counts that a mixture's every segment takes from the whole text so far."""
+    precision: float
+    """The mean of `totals`."""
+    remembers: bool
+    """Whether `filters.memory` applies."""
 
 
 class Beam(NamedTuple):
@@ -53,6 +54,7 @@ class Beam(NamedTuple):
     """p(y | h) of the latest word."""
     work: Floats
     """(3, columns)."""
+    memory: Memory
 
     @classmethod
     def empty(cls, context: Context, columns: int) -> Beam:
@@ -64,6 +66,7 @@ class Beam(NamedTuple):
             np.zeros(shape, np.int32),
             np.ones(columns),
             np.ones((3, columns)),
+            Memory.blank(context.prior),
         )
 
 
@@ -72,17 +75,21 @@ def dirichlet(alpha: Floats | list[float]) -> DirichletMixture:
     return DirichletMixture.from_parameters([1.0], [alpha])
 
 
-def context_of(model: DirichletMixture | LDA, memory: float = 0.0) -> Context:
+def context_of(model: DirichletMixture | LDA, remembers: bool) -> Context:
     if hasattr(model, "alphas_"):
         kind, rows, prior = MIXTURE, model.alphas_, model.weights_
         totals = rows.sum(axis=1, dtype=np.float64)
     elif hasattr(model, "topic_word_"):
+        if remembers:
+            raise InputError("Only a Dirichlet mixture can have a memory, not an LDA.")
         kind, rows, prior = TOPICS, model.topic_word_, model.alpha_
         totals = np.full(len(prior), prior.sum(dtype=np.float64))
     else:
         raise InputError("The context must be a fitted DirichletMixture or a fitted LDA.")
     table = np.array(rows.T, np.float64, order="C")
-    return Context(kind, table, np.array(prior, np.float64), totals, table.any(axis=1), memory)
+    prior = np.array(prior, np.float64)
+    precision = float(np.average(totals, weights=prior))
+    return Context(kind, table, prior, totals, table.any(axis=1), precision, remembers)
 
 
 @kernel
@@ -90,7 +97,7 @@ def open_start(context: Context, beam: Beam, column: int, t: int) -> None:
     """Put the empty history, before word `t`, in a column."""
     beam.starts[column], beam.predictive[column] = t, 1.0
     for m in range(len(context.prior)):
-        beam.state[m, column], beam.debt[m, column] = context.prior[m], 0
+        beam.state[m, column], beam.debt[m, column] = beam.memory.expected[m], 0
 
 
 @kernel
@@ -111,25 +118,34 @@ def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
     table, totals, state, predictive = context.table, context.totals, beam.state, beam.predictive
     starts, work = beam.starts, beam.work
     word, at = links[t, WORD], t
-    recall = context.memory / (links[t, KNOWN] + MEMORY_HALF)
+    recalled, held, drift = 0.0, 0.0, 0.0
+    if context.remembers:
+        each, held = recall(beam.memory, context.precision, links[t, KNOWN])
+        recalled, drift = each * max(links[t, RANK] - DISCOUNT, 0.0), DRIFT
     for s in range(n - 1, -1, -1):
         at = earliest_since(links, at, starts[s])
-        work[0, s] = (1 + recall) * links[t, RANK] - links[at, RANK]  # n(y)
-        work[1, s] = (1 + recall) * links[t, KNOWN] - links[starts[s], KNOWN]  # |h|
+        work[0, s] = links[t, RANK] - links[at, RANK] + recalled  # n(y)
+        work[1, s] = links[t, KNOWN] - links[starts[s], KNOWN] + held  # |h|
     width = (n + LANES - 1) // LANES * LANES
     for s in range(n, width):
         predictive[s] = np.inf  # Scales the spare columns to 0, clear of slow subnormal numbers.
     for s in range(width):
-        work[2, s] = 1 / predictive[s]
+        work[2, s] = (1 - drift) / predictive[s]
         predictive[s] = 0.0
     if context.kind == MIXTURE:  # Equation 12.
         for m in range(len(totals)):
-            alpha, total = table[word, m], totals[m]
+            alpha, total, drifted = table[word, m], totals[m], drift * beam.memory.expected[m]
             for s in range(width):
-                joint = state[m, s] * work[2, s] * (alpha + work[0, s]) / (total + work[1, s])
+                joint = (
+                    (state[m, s] * work[2, s] + drifted)
+                    * (alpha + work[0, s])
+                    / (total + work[1, s])
+                )
                 state[m, s] = joint
                 predictive[s] += joint
-        if links[t, KNOWN] % 16 == 15:
+        if context.remembers:
+            remember(beam.memory, table, context.prior, totals, context.precision, links, t)
+        elif links[t, KNOWN] % 16 == 15:
             _keep_in_range(beam, n)
     else:  # Equation 15, then one step of equation 14 for the new word alone.
         for m in range(len(totals)):
@@ -165,18 +181,23 @@ def _keep_in_range(beam: Beam, n: int) -> None:
 def next_words(context: Context, beam: Beam, shares: Floats, change: float, words: Ints) -> Floats:
     """The next word's distribution after `words`, if the context goes on from each start with
     probability `shares`, and restarts with probability `change`."""
-    n = len(shares)
+    expected = beam.memory.expected[:, None]
+    state = np.hstack([beam.state[:, : len(shares)], expected])
+    state /= state.sum(axis=0)
+    starts = np.append(beam.starts[: len(shares)], len(words))
+    shares = np.append(shares, change)
+    if context.kind == TOPICS:
+        return context.table @ (state @ shares)
     known = words != UNKNOWN
     since = np.append(np.cumsum(known[::-1])[::-1], 0)
-    shares = np.append(shares, change)
-    starts = np.append(beam.starts[:n], len(words))
-    state = np.column_stack([beam.state[:, :n], context.prior])
-    state *= shares / state.sum(axis=0)
-    if context.kind == TOPICS:
-        return context.table @ state.sum(axis=1)
-    recall = context.memory / (since[0] + MEMORY_HALF)
-    state /= context.totals[:, None] + since[starts] + recall * since[0]
-    per_count = np.bincount(starts, state.sum(axis=0), len(words) + 1)
-    per_word = np.cumsum(per_count[:-1]) + recall * per_count.sum()
-    counted = np.bincount(words[known], per_word[known], len(context.table))
-    return context.table @ state.sum(axis=1) + counted
+    each = held = 0.0
+    if context.remembers:
+        each, held = recall(beam.memory, context.precision, int(since[0]))
+        state += DRIFT * (expected - state)
+    # What one count, or one pseudo-count, is worth in the urn of each component and start.
+    worth = state * shares / (context.totals[:, None] + since[starts] + held)
+    by_position = np.cumsum(np.bincount(starts, worth.sum(axis=0), len(words) + 1))[:-1]
+    size = len(context.table)
+    counted = np.bincount(words[known], by_position[known], size)
+    recalled = each * np.maximum(np.bincount(words[known], minlength=size) - DISCOUNT, 0)
+    return context.table @ worth.sum(axis=1) + counted + recalled * worth.sum()

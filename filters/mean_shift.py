@@ -63,16 +63,22 @@ class MeanShift:
 
     `context` is a fitted `DirichletMixture`, a fitted `LDA` or `filters.dirichlet(alpha)`. `rate`
     is ρ, and None learns it. Word ids that the context does not have are unknown words.
+
+    `memory` lets a mixture keep something of the whole text across changes (`filters.memory`),
+    which predicts real text better. It is on for a trained mixture with a learned rate. Give
+    `memory=False`, a rate or a mixture's parameters to get the slides' model to the letter.
     """
 
     def __init__(
         self,
         context: DirichletMixture | LDA,
         rate: float | None = None,
-        memory: float | None = None,
+        memory: bool | None = None,
     ) -> None:
         self.rate = FilterSettings(rate=rate).rate
-        self._context = context_of(context, float(memory or 0))
+        if memory is None:
+            memory = rate is None and hasattr(context, "alphas_") and context.n_iter_ > 0
+        self._context = context_of(context, bool(memory))
 
     def stream(
         self, n_particles: int = 200, seed: int = 0, resample_below: float = 0.5

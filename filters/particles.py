@@ -1,30 +1,30 @@
-"""The particle filter (slides, "Particle Filter" 1-4, equations 8-9).
+"""The particle filter: runs a `filters.swarm` over a stream of words, and records it.
 
-A particle is one guess at where the context last changed. For each word y it has
-
-    a = ρ p(y | empty)        b = (1 − ρ) p(y | its history)
-
-Its weight is multiplied by a + b, and it restarts with probability a / (a + b). When the weights
-have grown uneven, heavy particles are copied over light ones. To learn ρ, each particle uses the
-mean of a Beta posterior from its own count of changes.
-
-Particles with the same start share one column of a `Beam`, so a context is computed once.
+To learn ρ, each particle uses the mean of a Beta posterior from its own count of changes.
 """
 
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from filters.contexts import Beam, Context, advance, keep_starts, next_words, open_start
+from filters.contexts import Beam, Context, advance, next_words, open_start
 from filters.history import UNKNOWN, WORD, History
 from filters.rates import PRIOR_CHANGES, PRIOR_WORDS
 from filters.results import FilterResult, Trace
+from filters.swarm import (
+    Swarm,
+    choose_reserve,
+    drop_unused_starts,
+    normalise,
+    resample,
+    restart,
+    weigh,
+)
 from rtm.arrays import Floats, Ints
-from rtm.kernel import inline_kernel, kernel, vector_kernel
+from rtm.kernel import inline_kernel, kernel
 from rtm.progress import Progress, silent
 
 TRACE_CELLS = 1_000_000
@@ -35,20 +35,8 @@ PIECE_CELLS = 20_000_000
 """Words × particles between two reports of progress."""
 
 
-class _Swarm(NamedTuple):
-    weights: Floats
-    changes: Floats
-    columns: Ints
-    """Each particle's column of the beam."""
-    ancestors: Ints
-    """Each particle's ancestor in the latest frame of the trace."""
-    odds: Floats
-    spare: Floats
-    index: Ints
-
-
 class ParticleFilter:
-    """A filter that takes words in pieces. How the text is cut makes no difference to the result."""
+    """A filter that takes words in pieces. How they are cut makes no difference."""
 
     def __init__(
         self,
@@ -63,15 +51,7 @@ class ParticleFilter:
         self._history = History(context.known)
         self._beam = Beam.empty(context, n_particles + TIDY_EVERY + 1)
         self._n_starts = 0
-        self._swarm = _Swarm(
-            np.full(n_particles, 1 / n_particles),
-            np.zeros(n_particles),
-            np.zeros(n_particles, np.uint32),
-            np.arange(n_particles),
-            np.empty(n_particles),
-            np.empty(n_particles),
-            np.empty(len(self._beam.starts), np.int64),
-        )
+        self._swarm = Swarm.of(n_particles, len(self._beam.starts))
         self._effective_size = float(n_particles)
 
     @property
@@ -167,95 +147,49 @@ def _rate_terms(fixed_rate: float, t: int) -> tuple[float, float]:
     return fixed_rate, 0.0
 
 
-@vector_kernel
+@kernel
 def _filter(
-    context: Context, beam: Beam, n: int, swarm: _Swarm, effective_size: float, links: Ints,
-    first: int, fixed_rate: float, least_size: float, uniforms: Floats, out: Floats,
-) -> tuple[int, float]:  # fmt: skip
-    weights, changes, columns, odds = swarm.weights, swarm.changes, swarm.columns, swarm.odds
-    predictive = beam.predictive
+    context: Context,
+    beam: Beam,
+    n: int,
+    swarm: Swarm,
+    effective_size: float,
+    links: Ints,
+    first: int,
+    fixed_rate: float,
+    least_size: float,
+    uniforms: Floats,
+    out: Floats,
+) -> tuple[int, float]:
+    """Read one word per row of `out`. Returns the new number of starts and effective size."""
     for step in range(len(out)):
         t = first + step
-        resample = effective_size < least_size
-        if resample:
-            _resample(swarm, uniforms[step, 0])
-        if n and t % TIDY_EVERY == 0:
-            n = _drop_unused_starts(beam, n, swarm)
+        is_uneven = t > 0 and effective_size < least_size
+        if is_uneven:
+            resample(swarm, beam, n, t, uniforms[step, 0])
+        is_tidy = t > 0 and t % TIDY_EVERY == 0
+        if is_tidy:
+            n = drop_unused_starts(swarm, beam, n)
+        if is_uneven or (is_tidy and least_size > 0):
+            choose_reserve(swarm, beam, n, t)
         open_start(context, beam, n, t)
-        known, empty = links[t, WORD] != UNKNOWN, 1.0
+        known = links[t, WORD] != UNKNOWN
         if known:
             advance(context, beam, n + 1, links, t)
-            empty = predictive[n]
-        for i in range(len(weights)):
-            odds[i] = predictive[columns[i]] if known else 1.0
-
+        else:
+            for s in range(n + 1):
+                beam.work[0, s] = 1.0
         base, per_change = _rate_terms(fixed_rate, t)
-        word, change = 0.0, 0.0
-        for i in range(len(weights)):  # Equation 9.
-            rate = base + per_change * changes[i]
-            a, b = rate * empty, (1 - rate) * odds[i]
-            change += weights[i] * a
-            weights[i] *= a + b
-            word += weights[i]
-            odds[i] = a / (a + b)
-
-        # Systematic sampling: each particle restarts with its own probability, and the number
-        # that do is as near to the expected number as it can be.
-        due, restarted = uniforms[step, 1], False
-        for i in range(len(weights)):
-            due -= odds[i]
-            if due < 0:
-                due += 1
-                columns[i], restarted = n, True
-                changes[i] += t > 0
+        word, change, followed = weigh(
+            swarm, beam.predictive if known else beam.work[0], n, base, per_change
+        )
+        restarted = restart(swarm, n, t > 0, change / followed, uniforms[step, 1])
+        effective_size, mean_changes = normalise(swarm)
+        swarm.start_changes[n] = mean_changes + (t > 0)
         n += restarted
-
-        squares, mean_changes = 0.0, 0.0
-        for i in range(len(weights)):
-            weights[i] /= word
-            squares += weights[i] * weights[i]
-            mean_changes += weights[i] * changes[i]
-        effective_size = 1 / squares
         base, per_change = _rate_terms(fixed_rate, t + 1)
         out[step, 0] = math.log(word) if known else 0.0
         out[step, 1] = min(change / word, 1.0) if t else 0.0
         out[step, 2] = base + per_change * mean_changes
-        out[step, 3], out[step, 4] = effective_size, resample
+        out[step, 3], out[step, 4] = effective_size, is_uneven
     return n, effective_size
-
-
-@kernel
-def _resample(swarm: _Swarm, uniform: float) -> None:
-    """Systematic resampling: one comb of evenly spaced teeth over the cumulative weights."""
-    size, parents = len(swarm.weights), swarm.index
-    parent, reach = 0, swarm.weights[0]
-    for i in range(size):
-        while reach * size < i + uniform and parent < size - 1:
-            parent += 1
-            reach += swarm.weights[parent]
-        parents[i] = parent
-    for i in range(size):
-        swarm.odds[i], swarm.spare[i] = swarm.changes[parents[i]], swarm.columns[parents[i]]
-        parents[i] = swarm.ancestors[parents[i]]
-    for i in range(size):
-        swarm.changes[i], swarm.columns[i] = swarm.odds[i], swarm.spare[i]
-        swarm.ancestors[i], swarm.weights[i] = parents[i], 1 / size
-
-
-@kernel
-def _drop_unused_starts(beam: Beam, n: int, swarm: _Swarm) -> int:
-    used, moved_to = swarm.index, beam.work[0]
-    for s in range(n):
-        used[s] = False
-    for column in swarm.columns:
-        used[column] = True
-    kept = 0
-    for s in range(n):
-        if used[s]:
-            used[kept], moved_to[s] = s, kept
-            kept += 1
-    if kept < n:
-        keep_starts(beam, used, kept)
-        for i in range(len(swarm.columns)):
-            swarm.columns[i] = moved_to[swarm.columns[i]]
-    return kept

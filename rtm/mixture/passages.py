@@ -35,6 +35,13 @@ class Passages(NamedTuple):
         _number_repeats(starts, words, repeats, seen, most)
         return cls(starts, words, repeats, starts_of(np.maximum(most, 1)))
 
+    def select(self, chosen: Ints) -> Passages:
+        starts, stops = self.starts[chosen], self.starts[chosen + 1]
+        tokens = ranges(starts, stops)
+        return Passages(
+            starts_of(stops - starts), self.words[tokens], self.repeats[tokens], self.term_starts
+        )
+
 
 def cut_passages(corpus: Corpus, length: int | None) -> Ints:
     """Starts in `corpus.content`: empty passages go, and long ones are cut into equal parts."""
