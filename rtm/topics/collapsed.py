@@ -14,6 +14,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from rtm import threads
 from rtm.arrays import Floats, Ints
 from rtm.kernel import inline_kernel, kernel
 from rtm.progress import Progress, portion
@@ -32,6 +33,7 @@ from rtm.topics.lanes import (
     total,
     zeros,
 )
+from rtm.topics.merging import merge_plan
 from rtm.topics.pairs import Blocks, Pairs
 from rtm.topics.priors import SMALLEST, Priors
 from rtm.topics.settings import TopicSettings
@@ -45,8 +47,10 @@ _LOOK_AHEAD = 8
 _SCORED_PAIRS = 30_000
 _TOLERANCE = 2e-3
 
-_FIRST_SHARE = 1 / 16
-_GROWTH_STEPS = 30
+_FIRST_PART, _MERGING_PART = 1 / 16, 0.3
+_MERGING_PAIRS = 100_000
+_STEPS_BEFORE, _STEPS_AFTER = 24, 8
+_SPARE = 0.5
 # A small β while topics form keeps one of them from absorbing all the newcomers.
 _GROWTH_BETA = 0.005
 _GROWTH_STEP, _STEP = 2.5, 1.8
@@ -61,8 +65,10 @@ def fit_collapsed(pairs: Pairs, n_topics: int, settings: TopicSettings, progress
     stopping = Stopping.of(settings, _TOLERANCE, min_iter=8)
 
     def fit(seed: int, progress: Progress) -> Fit:
-        state = Collapsed(pairs, n_used, seed)
-        state.grow(replace(priors, beta=min(priors.beta, _GROWTH_BETA)), portion(progress, 0, 0.35))
+        state = Collapsed(pairs, n_used + int(_SPARE * n_used) + 4, seed)
+        state.grow(
+            n_used, replace(priors, beta=min(priors.beta, _GROWTH_BETA)), portion(progress, 0, 0.35)
+        )
         learned, scores = state.converge(priors, stopping, portion(progress, 0.35, 1))
         empty = (0, 0), (0, n_topics - n_used)
         alpha = np.pad(learned.alpha, empty[1], constant_values=settings.alpha or SMALLEST)
@@ -87,13 +93,10 @@ class Collapsed:
     def __init__(self, pairs: Pairs, n_topics: int, seed: int) -> None:
         self.random = np.random.default_rng(seed)
         self.blocks = Blocks(pairs, self.random.permutation(pairs.n_passages))
-        self.n_topics = n_topics
         self.lengths = pairs.passage_lengths
+        self.n_symbols = pairs.n_symbols
         self.n_words = np.count_nonzero(np.bincount(pairs.symbols))
-        self.shares = lanes.table(len(pairs), n_topics, np.uint16)
-        self.passage_counts = lanes.table(pairs.n_passages, n_topics, np.float32)
-        self.word_counts = lanes.table(pairs.n_symbols, n_topics, np.float32)
-        self.totals = np.zeros(self.shares.shape[1])
+        self._allocate(n_topics)
 
     def scatter(self, part: float) -> None:
         """Give the first `part` of the pairs one topic each, at random. Others hold nothing yet."""
@@ -103,13 +106,29 @@ class Collapsed:
             shares[np.arange(len(shares)), topics] = WHOLE
         self.recount(part)
 
-    def grow(self, priors: Priors, progress: Progress) -> None:
-        """Form topics on more and more of the text. It costs as much as ten whole sweeps."""
-        first = min(max(_FIRST_SHARE, self.n_topics / np.count_nonzero(self.lengths)), 1)
+    def grow(self, n_wanted: int, priors: Priors, progress: Progress) -> None:
+        """Form topics on more and more of the text, and merge them down to `n_wanted` on the way."""
+        first = min(max(_FIRST_PART, n_wanted / np.count_nonzero(self.lengths)), 1)
+        middle = min(max(_MERGING_PART, _MERGING_PAIRS / len(self.blocks), first), 1)
         self.scatter(first)
-        for part in np.geomspace(first, 1, _GROWTH_STEPS):
+        alpha = np.full(self.n_topics, priors.alpha[0])
+        for part in np.geomspace(first, middle, _STEPS_BEFORE):
+            self.sweep(replace(priors, alpha=alpha), _GROWTH_STEP, part)
+            progress(part)
+        self.merge(n_wanted, middle)
+        for part in np.geomspace(middle, 1, _STEPS_AFTER):
             self.sweep(priors, _GROWTH_STEP, part)
             progress(part)
+
+    def merge(self, n_wanted: int, part: float) -> None:
+        """Merge topics, when only the first `part` of the pairs hold shares."""
+        n = self.n_topics
+        plan = merge_plan(self.passage_counts[:, :n], self.word_counts[:, :n], n_wanted)
+        old = self.shares
+        self._allocate(n_wanted)
+        heads = [_head(block, part) for block in self.blocks.slices]
+        threads.run(lambda head: _regroup(old[head], plan, self.shares[head]), heads)
+        self.recount(part)
 
     def converge(
         self, priors: Priors, stopping: Stopping, progress: Progress
@@ -158,6 +177,13 @@ class Collapsed:
         others = self.lengths - 1 + priors.alpha.sum()
         return _score(*tables, self._work(priors), beta, others, stride)
 
+    def _allocate(self, n_topics: int) -> None:
+        self.n_topics = n_topics
+        self.shares = lanes.table(len(self.blocks), n_topics, np.uint16)
+        self.passage_counts = lanes.table(len(self.lengths), n_topics, np.float32)
+        self.word_counts = lanes.table(self.n_symbols, n_topics, np.float32)
+        self.totals = np.zeros(self.shares.shape[1])
+
     def _tables(self, block: slice) -> tuple[Ints, Ints, Floats, Ints, Floats, Floats]:
         return (
             self.blocks.passages[block],
@@ -182,6 +208,13 @@ def _head(block: slice, part: float) -> slice:
 
 # Rows of a kernel's own small table.
 _ALPHA, _TOTAL, _INVERSE, _CHANGE, _TARGET = range(5)
+
+
+@kernel
+def _regroup(shares: Ints, plan: Ints, merged: Ints) -> None:
+    for pair in range(len(shares)):
+        for k in range(len(plan)):
+            merged[pair, plan[k]] = min(merged[pair, plan[k]] + shares[pair, k], WHOLE)
 
 
 @kernel

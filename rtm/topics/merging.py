@@ -1,0 +1,69 @@
+"""Choosing which of too many topics to merge.
+
+Started with just enough topics, training often ends with one that holds two themes while two share
+another, and no small step leads out. With spare topics each theme finds one of its own, and the
+halves of a split theme are the cheapest to put together.
+"""
+
+import math
+
+import numpy as np
+
+from rtm.arrays import Floats, Ints
+from rtm.kernel import inline_kernel, kernel
+
+_NEGLIGIBLE = 0.3
+
+
+def merge_plan(passage_counts: Floats, word_counts: Floats, n_wanted: int) -> Ints:
+    """For each topic, a column of the two tables, the number of the merged topic that it joins."""
+    counts = np.concatenate([passage_counts, word_counts])
+    totals = word_counts.sum(axis=0, dtype=np.float64)
+    leader = np.arange(len(totals))
+    alive = leader.copy()
+    while excess := len(alive) - n_wanted:
+        losses = merge_losses(counts, totals)
+        a, b = np.triu_indices(len(alive), 1)
+        order = np.argsort(losses[alive[a], alive[b]], kind="stable")
+        # Losses are found again after a third of the merges, or when a merged topic comes up.
+        touched: set[int] = set()
+        for pair in order[: math.ceil(excess / 3)]:
+            kept, gone = alive[a[pair]], alive[b[pair]]
+            if touched.isdisjoint((kept, gone)):
+                touched |= {kept, gone}
+                leader[leader == gone] = kept
+                for table in (counts, totals):
+                    table[..., kept] += table[..., gone]
+                    table[..., gone] = 0
+        alive = np.unique(leader)
+    return np.searchsorted(alive, leader)
+
+
+def merge_losses(counts: Floats, totals: Floats) -> Floats:
+    """[i, j], i < j: the fall in Σ n log p(topic | passage) + Σ n log p(word | topic) on a merge."""
+    losses = np.zeros((len(totals), len(totals)))
+    _add_mixing(totals[None].astype(np.float32), 1.0, losses)
+    _add_mixing(counts, -1.0, losses)
+    return losses
+
+
+@kernel
+def _add_mixing(counts: Floats, sign: float, sums: Floats) -> None:
+    """For each two counts a and b of a row, (a + b) log(a + b) − a log a − b log b."""
+    held = np.empty(counts.shape[1], np.int64)
+    own = np.empty(counts.shape[1])
+    for row in range(len(counts)):
+        n_held = 0
+        for k in range(counts.shape[1]):
+            if counts[row, k] > _NEGLIGIBLE:
+                held[n_held], own[n_held] = k, _x_log_x(counts[row, k])
+                n_held += 1
+        for a in range(n_held):
+            for b in range(a + 1, n_held):
+                both = _x_log_x(counts[row, held[a]] + counts[row, held[b]])
+                sums[held[a], held[b]] += sign * (both - own[a] - own[b])
+
+
+@inline_kernel
+def _x_log_x(x: float) -> float:
+    return x * math.log(x)
