@@ -32,9 +32,9 @@ class Stopping:
         if n >= self.max_iter:
             return True
         progress(max(n / self.max_iter, n / (n + self.min_iter)))
-        if n < max(self.min_iter, _WINDOW + 1):
+        if n < max(self.min_iter, _WINDOW + 1) or not self.tolerance:
             return False
-        return abs(scores[-1] - scores[-1 - _WINDOW]) < _WINDOW * self.tolerance * n_words
+        return scores[-1] - scores[-1 - _WINDOW] < _WINDOW * self.tolerance * n_words
 
 
 @dataclass(frozen=True)

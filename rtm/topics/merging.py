@@ -40,7 +40,7 @@ def merge_plan(passage_counts: Floats, word_counts: Floats, n_wanted: int) -> In
 
 
 def merge_losses(counts: Floats, totals: Floats) -> Floats:
-    """[i, j], i < j: the fall in Σ n log p(topic | passage) + Σ n log p(word | topic) on a merge."""
+    """[i, j], i < j: what a merge takes from Σ n log p(topic | passage) p(word | topic)."""
     losses = np.zeros((len(totals), len(totals)))
     _add_mixing(totals[None].astype(np.float32), 1.0, losses)
     _add_mixing(counts, -1.0, losses)

@@ -121,7 +121,7 @@ class TopicModel(ABC):
         """Per word, (passages that hold it / its uses)² / its uses."""
         stream, uses = self.corpus_.kept, np.maximum(self.corpus_.word_counts, 1)
         pairs = count_pairs(stream.words, stream.passage_starts, len(uses))
-        return (np.bincount(pairs.symbols, minlength=len(uses)) / uses) ** 2 / uses
+        return (pairs.symbol_sizes / uses) ** 2 / uses
 
     @abstractmethod
     def _modelled_topics(self, tokens: Ints) -> Floats: ...

@@ -43,6 +43,15 @@ class Pairs:
     def passage_lengths(self) -> Floats:
         return np.bincount(self.passages, self.counts, self.n_passages)
 
+    @cached_property
+    def symbol_sizes(self) -> Ints:
+        """The number of passages that hold each symbol."""
+        return np.bincount(self.symbols, minlength=self.n_symbols)
+
+    @cached_property
+    def n_distinct(self) -> int:
+        return int(np.count_nonzero(self.symbol_sizes))
+
 
 def count_pairs(symbols: Ints, passage_starts: Ints, n_symbols: int) -> Pairs:
     """Count each symbol in each passage. Negative symbols are left out."""
@@ -88,8 +97,7 @@ class Blocks:
     def __init__(self, pairs: Pairs, order: Ints) -> None:
         """Within each block, passages come in this order."""
         self.n_groups = n = _group_count(len(pairs))
-        sizes = np.bincount(pairs.symbols, minlength=pairs.n_symbols)
-        symbol_group = starts_of(sizes)[:-1] * n // max(len(pairs), 1)
+        symbol_group = starts_of(pairs.symbol_sizes)[:-1] * n // max(len(pairs), 1)
         starts = np.zeros(n * n + 1, np.int64)
         self.passages = np.empty(len(pairs), np.int32)
         self.symbols = np.empty(len(pairs), np.int32)

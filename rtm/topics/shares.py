@@ -1,0 +1,157 @@
+"""The kernels of collapsed variational Bayes, CVB0 (Asuncion, Welling, Smyth and Teh 2009).
+
+Each distinct (passage d, word w) pair holds a share of every topic k, whose target is
+
+    share[k] ∝ (n[d, k] + α[k]) (n[w, k] + β) / (n[k] + Vβ)
+
+where the counts n leave out the word itself.
+"""
+
+import math
+
+import numpy as np
+
+from rtm.arrays import Floats, Ints
+from rtm.kernel import inline_kernel, kernel
+from rtm.topics import lanes
+from rtm.topics.lanes import (
+    SINGLES,
+    Lanes,
+    add_to,
+    at_least,
+    load,
+    prefetch,
+    reciprocal,
+    rounded,
+    store,
+    total,
+    zeros,
+)
+
+WHOLE = 65535
+"""Shares are 16-bit fractions of this, which halves the largest table and the time to stream it."""
+BATCH = 8
+"""This many pairs see the same counts, so that the processor can overlap their updates."""
+_UNIT = np.float32(1 / WHOLE)
+# Rows of the work table.
+_ALPHA, _TOTAL, _INVERSE, CHANGE, _SCALES, _TARGETS = range(6)
+
+
+def work_table(alpha: Floats, smoothed_totals: Floats) -> Floats:
+    """One call's own table. Its row `CHANGE` receives the change in the topics' totals."""
+    work = lanes.table(_TARGETS + BATCH, len(alpha), np.float32)
+    work[_ALPHA, : len(alpha)] = alpha
+    work[_TOTAL] = smoothed_totals
+    work[_INVERSE] = 1 / smoothed_totals
+    return work
+
+
+@kernel
+def regroup(shares: Ints, plan: Ints, merged: Ints) -> None:
+    for pair in range(len(shares)):
+        for k in range(len(plan)):
+            merged[pair, plan[k]] = min(merged[pair, plan[k]] + shares[pair, k], WHOLE)
+
+
+@kernel
+def add_up(
+    passages: Ints,
+    words: Ints,
+    counts: Floats,
+    shares: Ints,
+    passage_counts: Floats,
+    word_counts: Floats,
+) -> None:
+    for pair in range(len(words)):
+        for k in range(0, shares.shape[1], SINGLES):
+            expected = load(shares, pair, k) * (counts[pair] * _UNIT)
+            add_to(passage_counts, passages[pair], k, expected)
+            add_to(word_counts, words[pair], k, expected)
+
+
+@inline_kernel
+def _target(
+    share: Lanes, counted: tuple[Lanes, Lanes], work: Floats, k: int, beta: np.float32
+) -> Lanes:
+    """The formula of this module's docstring."""
+    own = share * _UNIT
+    in_passage = at_least(counted[0] - own, 0) + load(work, _ALPHA, k)
+    return in_passage * ((at_least(counted[1] - own, 0) + beta) * load(work, _INVERSE, k))
+
+
+@kernel
+def update(
+    passages: Ints,
+    words: Ints,
+    counts: Floats,
+    shares: Ints,
+    passage_counts: Floats,
+    word_counts: Floats,
+    work: Floats,
+    beta: np.float32,
+    step: np.float32,
+) -> None:
+    """Move each pair's shares `step` times the way to their target, and the counts with them."""
+    width = shares.shape[1]
+    retreat = (step - np.float32(1)) / step * _UNIT
+    for first in range(0, len(words), BATCH):
+        size = min(BATCH, len(words) - first)
+        for i in range(size):
+            pair = first + i
+            passage, word = passages[pair], words[pair]
+            coming = words[min(pair + 2 * BATCH, len(words) - 1)]
+            norm = zeros(work)
+            for k in range(0, width, SINGLES):
+                prefetch(word_counts, coming, k)
+                counted = load(passage_counts, passage, k), load(word_counts, word, k)
+                target = _target(load(shares, pair, k), counted, work, k, beta)
+                store(work, _TARGETS + i, k, target)
+                norm = norm + target
+            work[_SCALES, i] = total(norm) * retreat
+        for i in range(size):
+            norm, back = zeros(work), work[_SCALES, i]
+            for k in range(0, width, SINGLES):
+                beyond = load(work, _TARGETS + i, k) - load(shares, first + i, k) * back
+                store(work, _TARGETS + i, k, at_least(beyond, 0))
+                norm = norm + at_least(beyond, 0)
+            work[_SCALES, i] = np.float32(WHOLE) / total(norm)
+        for i in range(size):
+            pair = first + i
+            passage, word = passages[pair], words[pair]
+            scale, weight = work[_SCALES, i], counts[pair] * _UNIT
+            for k in range(0, width, SINGLES):
+                share = rounded(load(work, _TARGETS + i, k) * scale)
+                change = (share - load(shares, pair, k)) * weight
+                store(shares, pair, k, share)
+                add_to(passage_counts, passage, k, change)
+                add_to(word_counts, word, k, change)
+                add_to(work, CHANGE, k, change)
+        for k in range(0, width, SINGLES):
+            smoothed = at_least(load(work, _TOTAL, k) + load(work, CHANGE, k), beta)
+            store(work, _INVERSE, k, reciprocal(smoothed))
+
+
+@kernel
+def score(
+    passages: Ints,
+    words: Ints,
+    counts: Floats,
+    shares: Ints,
+    passage_counts: Floats,
+    word_counts: Floats,
+    work: Floats,
+    beta: np.float32,
+    others: Floats,
+    stride: int,
+) -> float:
+    """The mean log of the targets' sum over `others`: a leave-one-out prediction of each word."""
+    log_likelihood = n_words = 0.0
+    for pair in range(0, len(words), stride):
+        passage, word = passages[pair], words[pair]
+        norm = zeros(work)
+        for k in range(0, shares.shape[1], SINGLES):
+            counted = load(passage_counts, passage, k), load(word_counts, word, k)
+            norm = norm + _target(load(shares, pair, k), counted, work, k, beta)
+        log_likelihood += counts[pair] * math.log(total(norm) / others[passage])
+        n_words += counts[pair]
+    return log_likelihood / n_words
