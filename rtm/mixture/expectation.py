@@ -25,7 +25,7 @@ PART_TERMS = 2048
 
 
 class Components(NamedTuple):
-    """α[m, v] = precisions[m] (draws[v, m] + borrowed[m] corpus_mean[v]) / (totals + borrowed)[m]"""
+    """α[m, v] is precisions[m] times v's share of draws[:, m] + borrowed[m] corpus_mean."""
 
     draws: Floats
     totals: Floats

@@ -38,14 +38,14 @@ def fit_mixture(
     first_guess = Assignment.of(sample, seeding.cluster(sample, size, rng))
     first_guess.fresh[:] = sample.repeats == 0
     draws = lanes.table(len(passages.term_starts) - 1, size, np.float32)
-    components = _maximise(sample, first_guess, draws, size)
+    components = maximise(sample, first_guess, draws, size)
     assignment = Assignment.of(passages, np.zeros(len(passages.starts) - 1, np.int64))
     expectation = Expectation(passages, size)
     tolerance = TOLERANCE * min(len(passages.words) / CHEAP_TOKENS, 1)
     fit = -math.inf
     for n_iter in range(1, max_iter + 1):
         previous, fit = fit, expectation.run(components, assignment)
-        components = _maximise(passages, assignment, draws, size)
+        components = maximise(passages, assignment, draws, size)
         progress(0.95 * max(n_iter / max_iter, 1 - 0.8**n_iter))
         if abs(fit - previous) < tolerance:
             break
@@ -56,7 +56,7 @@ def fit_mixture(
     return components.weights[order], alphas, n_iter
 
 
-def _maximise(passages: Passages, assignment: Assignment, draws: Floats, size: int) -> Components:
+def maximise(passages: Passages, assignment: Assignment, draws: Floats, size: int) -> Components:
     """The M step. Overwrites `draws`."""
     owner = assignment.owner
     draws.fill(0)

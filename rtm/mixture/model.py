@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
-from rtm.arrays import Floats
+from rtm.arrays import Floats, Ints
 from rtm.corpus import Corpus
 from rtm.errors import InputError
 from rtm.mixture.fitting import fit_mixture
@@ -34,10 +34,10 @@ class MixtureSettings(Settings):
         description="How many kinds of passage the model tells apart. Automatic: more for more "
         "text, up to 50.",
     )
-    passage_length: int | None = Field(
+    stretch_length: int | None = Field(
         None,
         ge=2,
-        title="Words per passage",
+        title="Longest stretch",
         description="Longer passages are cut to about this length, as one passage should keep to "
         "one subject. Automatic: 250, or less for a short text.",
         json_schema_extra=EXPERT,
@@ -96,7 +96,7 @@ class DirichletMixture:
         """Fit to the corpus's modelled words."""
         if not len(corpus.content.words):
             raise InputError("There are no words to model: every word was removed or a stop word.")
-        passages = Passages.of(corpus, self.settings.passage_length)
+        passages = Passages.of(corpus, self.settings.stretch_length)
         self.weights_, self.alphas_, self.n_iter_ = fit_mixture(
             passages,
             self._n_components(len(passages.starts) - 1),
@@ -106,9 +106,17 @@ class DirichletMixture:
         )
         return self
 
+    def top_word_ids(self, n: int = 10) -> list[Ints]:
+        """Per component, the words that add most to its divergence from the whole mixture."""
+        means = self.alphas_ / self.alphas_.sum(axis=1, keepdims=True)
+        overall = self.weights_ @ means
+        # The last term is what ranks words when there is one component.
+        scores = (mean * (np.log(mean / (overall + 1e-300)) + 1e-3) for mean in means)
+        return [np.argsort(-score, kind="stable")[:n] for score in scores]
+
     def memory_needed(self, corpus: Corpus) -> int:
         """Roughly the peak bytes that `fit` takes."""
-        n_passages = len(cut_passages(corpus, self.settings.passage_length)) - 1
+        n_passages = len(cut_passages(corpus, self.settings.stretch_length)) - 1
         cells = len(corpus.vocabulary) * max(self._n_components(n_passages), 16)
         return 24 * len(corpus.content.words) + 64 * n_passages + 40 * cells
 
