@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import TYPE_CHECKING
 
-import rtm
+from rtm_explorer.memo import remembered
 from rtm_explorer.palette import ink_on, topic_colour
 from rtm_explorer.storage.project import Project
+
+if TYPE_CHECKING:
+    from rtm.topics import TopicModel
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class TopicStyle:
         return f"{self.number} · {self.name}"
 
 
-def topic_styles(project: Project, model_key: str, model: rtm.LDA | rtm.RTM) -> list[TopicStyle]:
+def topic_styles(project: Project, model_key: str, model: TopicModel) -> list[TopicStyle]:
     edits = project.items(f"topic/{model_key}/")
     return [
         TopicStyle(
@@ -37,10 +40,10 @@ def topic_styles(project: Project, model_key: str, model: rtm.LDA | rtm.RTM) -> 
             edits.get(f"{index}/note", ""),
             edits.get(f"{index}/hidden", False),
         )
-        for index, name in enumerate(_automatic_names(model))
+        for index, name in enumerate(automatic_names(model))
     ]
 
 
-@lru_cache(8)
-def _automatic_names(model: rtm.LDA | rtm.RTM) -> list[str]:
+@remembered
+def automatic_names(model: TopicModel) -> list[str]:
     return [", ".join(words) or "unused" for words in model.top_words(3)]

@@ -1,0 +1,152 @@
+"""Every table that can be exported. The Project page and the command line both list these."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from rtm_explorer.exports.methods import methods
+from rtm_explorer.exports.sheets import to_xlsx
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.segments import SEGMENTS
+from rtm_explorer.pipeline.step import Step
+from rtm_explorer.tables import grammar, segments, text
+from rtm_explorer.tables.topics import groups, summary
+from rtm_explorer.tables.topics.bench import Bench
+from rtm_explorer.tables.topics.documents import passage_table, share_table
+from rtm_explorer.tables.topics.prevalence import prevalence_table
+
+_WORDS = 100
+_PHRASES = 50
+_MOST_GROUPS = 1000
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    holds: str
+    needs: tuple[Step[Any], ...]
+    build: Callable[[Analysis], pd.DataFrame]
+    model_name: str | None = None
+    """The topic model that it is about, if any."""
+    is_large: bool = False
+    """Whether it holds the whole text, and so stays out of the workbook of all tables."""
+
+    def __call__(self, analysis: Analysis) -> pd.DataFrame:
+        return self.build(analysis)
+
+
+def _prevalence(bench: Bench) -> pd.DataFrame:
+    """A column with a value for nearly every document would only repeat the shares."""
+    corpus = bench.corpus
+    every = [groups.grouping(corpus, axis) for axis in groups.axes(corpus)]
+    useful = [
+        one for one in every if one.title != groups.DOCUMENT and len(one.labels) <= _MOST_GROUPS
+    ]
+    tables = [prevalence_table(bench.model, one, bench.names) for one in useful or every[-1:]]
+    return pd.concat(tables, ignore_index=True)
+
+
+def _topic_tables(model_name: str) -> dict[str, Table]:
+    def table(
+        title: str, holds: str, build: Callable[[Bench], pd.DataFrame], is_large: bool = False
+    ) -> Table:
+        return Table(
+            f"{title} ({model_name.upper()})",
+            holds,
+            (steps.TOPIC_MODELS[model_name],),
+            lambda analysis: build(Bench(analysis, model_name)),
+            model_name,
+            is_large,
+        )
+
+    tables = {
+        "topics": table(
+            "Topics",
+            "Each topic's name, size, words, coherence and note.",
+            lambda bench: summary.topic_table(bench.model, bench.styles, bench.stability),
+        ),
+        "words": table(
+            "Topic words",
+            f"Each topic's best {_WORDS} words, with counts and probabilities.",
+            lambda bench: summary.word_table(bench.model, bench.styles, n=_WORDS),
+        ),
+        "phrases": table(
+            "Topic phrases",
+            f"Each topic's best {_PHRASES} phrases, with counts and variants.",
+            lambda bench: summary.phrase_table(bench.model, bench.styles, n=_PHRASES),
+        ),
+        "shares": table(
+            "Document shares",
+            "Each document's date, metadata and share of every topic.",
+            lambda bench: share_table(bench.model, bench.labels),
+        ),
+        "prevalence": table(
+            "Prevalence",
+            "Each topic by period and by group, with document counts and 95% intervals.",
+            _prevalence,
+        ),
+        "passages": table(
+            "Passage shares",
+            "Each passage's text, offsets and share of every topic.",
+            lambda bench: passage_table(bench.model, bench.labels),
+            is_large=True,
+        ),
+    }
+    if model_name == "lda":
+        del tables["phrases"]
+    return {f"{model_name}-{name}": table for name, table in tables.items()}
+
+
+TABLES: dict[str, Table] = {
+    **{name: table for model in steps.TOPIC_MODELS for name, table in _topic_tables(model).items()},
+    "rules": Table(
+        "Rules",
+        "Re-Pair's rules, with their phrases and counts.",
+        (steps.GRAMMAR,),
+        lambda analysis: grammar.rules(analysis[steps.GRAMMAR]),
+    ),
+    "segments": Table(
+        "Segments",
+        "With your corrections: text, offsets, speakers, times, labels and notes.",
+        (SEGMENTS,),
+        segments.segments,
+    ),
+    "word-probabilities": Table(
+        "Change probabilities",
+        "For each word, the probability that the subject changes there.",
+        (SEGMENTS,),
+        segments.word_probabilities,
+        is_large=True,
+    ),
+    "left-out": Table(
+        "Left out",
+        "The files, rows and words that no model saw, and why.",
+        (steps.CORPUS,),
+        text.left_out,
+    ),
+}
+
+
+def tables_for(model_name: str) -> dict[str, Table]:
+    """All but those about the other topic model."""
+    return {name: table for name, table in TABLES.items() if table.model_name in (None, model_name)}
+
+
+def is_ready(analysis: Analysis, table: Table) -> bool:
+    return all(map(analysis.has, table.needs))
+
+
+def workbook(analysis: Analysis, model_name: str) -> bytes:
+    """Every table that is ready and not large, and the methods."""
+    frames = {
+        table.title: table(analysis)
+        for table in tables_for(model_name).values()
+        if is_ready(analysis, table) and not table.is_large
+    }
+    written = methods(analysis, model_name)
+    return to_xlsx(
+        frames | {"Methods": pd.DataFrame({"methods": [written.paragraph, *written.references]})}
+    )

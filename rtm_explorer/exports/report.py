@@ -1,0 +1,75 @@
+"""One HTML file that holds the findings. It runs no script and fetches nothing."""
+
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+
+from rtm_explorer import __version__
+from rtm_explorer.exports.methods import methods
+from rtm_explorer.figures.topics.sparklines import sparklines
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.tables import text
+from rtm_explorer.tables.topics import groups, summary
+from rtm_explorer.tables.topics.bench import Bench
+from rtm_explorer.tables.topics.excerpts import best_passages
+from rtm_explorer.tables.topics.maps import topic_map
+from rtm_explorer.tables.topics.prevalence import topic_prevalence
+
+_PASSAGES = 3
+_MOST_GROUPS = 12
+_MOST_COLUMNS = 3
+
+
+def html_report(analysis: Analysis, model_name: str = "rtm", quotes: bool = True) -> str:
+    """The topics that are not hidden, and the methods. Without `quotes` it holds no passage."""
+    bench = Bench(analysis, model_name)
+    corpus = bench.corpus
+    shown = [bench.styles[topic] for topic in bench.shown]
+    divisions = [
+        groups.grouping(corpus, axis)
+        for axis in groups.axes(corpus)
+        if axis not in (groups.DATE, groups.POSITION)
+    ]
+    divisions = [one for one in divisions if len(one.labels) <= _MOST_GROUPS][:_MOST_COLUMNS]
+    template = (files("rtm_explorer.exports") / "report.html").read_text("utf-8")
+    return jinja2.Template(
+        template, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
+    ).render(
+        title=analysis.project.name,
+        version=__version__,
+        model_name=model_name.upper(),
+        facts=text.summary(corpus),
+        topics=[_topic(bench, topic, divisions, quotes) for topic in bench.shown],
+        circles=list(zip(shown, topic_map(bench.model, shown).to_dict("records"), strict=True))
+        if len(shown) > 2
+        else [],
+        left_out=text.left_out(analysis).to_numpy().tolist() if quotes else [],
+        methods=methods(analysis, model_name),
+    )
+
+
+def _topic(
+    bench: Bench, topic: int, divisions: list[groups.Grouping], quotes: bool
+) -> dict[str, Any]:
+    model = bench.model
+    words, phrases = summary.headline(model, topic)
+    return {
+        **vars(bench.styles[topic]),
+        "share": summary.sizes(model)[topic],
+        "words": words,
+        "phrases": phrases,
+        "coherence": summary.coherences(model)[topic],
+        "stability": None if bench.stability is None else bench.stability[topic],
+        "trend": lines[topic] if (lines := sparklines(model)) else None,
+        "divisions": {one.title: _by_group(bench, topic, one) for one in divisions},
+        "passages": best_passages(model, topic, _PASSAGES)[0] if quotes else [],
+    }
+
+
+def _by_group(bench: Bench, topic: int, division: groups.Grouping) -> list[tuple[Any, ...]]:
+    mean, low, high, documents = topic_prevalence(bench.model, division)
+    rows = zip(
+        division.labels, documents, mean[:, topic], low[:, topic], high[:, topic], strict=True
+    )
+    return [row for row in rows if row[1]]

@@ -1,0 +1,22 @@
+"""Remembering what was worked out from a corpus or a model."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial, wraps
+from typing import Any, TypeVar, cast
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_KEPT = 12
+
+
+def remembered(function: Function) -> Function:
+    """Like `lru_cache`, but kept on the first argument, so it goes when a deleted text goes."""
+    name = f"_remembered_{function.__module__}.{function.__name__}"
+
+    @wraps(function)
+    def look_up(owner: Any, *arguments: Any) -> Any:
+        if name not in vars(owner):
+            vars(owner)[name] = lru_cache(_KEPT)(partial(function, owner))
+        return vars(owner)[name](*arguments)
+
+    return cast(Function, look_up)

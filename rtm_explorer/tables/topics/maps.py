@@ -1,0 +1,103 @@
+"""Topics and documents laid out on a plane, so that the similar lie near each other."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from rtm.arrays import Floats
+from rtm.topics import TopicModel
+from rtm_explorer.memo import remembered
+from rtm_explorer.tables.topics.documents import describe_documents
+from rtm_explorer.tables.topics.prevalence import document_words
+from rtm_explorer.tables.topics.summary import sizes
+from rtm_explorer.topic_styles import TopicStyle
+
+_LAYOUT_STEPS = 100
+_NEAREST = 0.3
+"""The distance wanted between the two most similar topics, where the least similar have 1."""
+
+
+@remembered
+def similarities(model: TopicModel) -> Floats:
+    """How far each pair of topics shares its words, 0 to 1: the Bhattacharyya coefficient."""
+    counts = model.word_counts_
+    roots = np.sqrt(counts / counts.sum(axis=1, keepdims=True).clip(1e-12))
+    return (roots @ roots.T).clip(0, 1).astype(np.float64)
+
+
+def similar_topics(
+    model: TopicModel, topic: int, among: Sequence[int], n: int
+) -> list[tuple[int, float]]:
+    row = similarities(model)[topic]
+    others = sorted((other for other in among if other != topic), key=lambda other: -row[other])
+    return [(other, float(row[other])) for other in others[:n]]
+
+
+def topic_map(model: TopicModel, styles: Sequence[TopicStyle]) -> pd.DataFrame:
+    """A place between 0 and 1 for each of some topics, and the one of them that it is most like."""
+    topics = [style.number - 1 for style in styles]
+    places = _places(model, tuple(topics))
+    nearest = [(similar_topics(model, topic, topics, 1) or [(topic, 1)])[0] for topic in topics]
+    return pd.DataFrame(
+        {
+            "topic": [style.number for style in styles],
+            "name": [style.name for style in styles],
+            "share of words": sizes(model)[topics],
+            "x": places[:, 0],
+            "y": places[:, 1],
+            "nearest topic": [other + 1 for other, _ in nearest],
+            "similarity": [similarity for _, similarity in nearest],
+        }
+    )
+
+
+def document_map(model: TopicModel, labels: Sequence[str]) -> pd.DataFrame:
+    """The documents that have modelled words, indexed by their place in the corpus."""
+    documents = np.flatnonzero(document_words(model))
+    places, main = _document_places(model), model.doc_topic_[documents].argmax(axis=1)
+    table = pd.DataFrame(
+        {
+            "topic": main + 1,
+            "main topic": pd.array(labels, "str").take(main),
+            "x": places[:, 0],
+            "y": places[:, 1],
+        }
+    )
+    return describe_documents(model.corpus_, documents, table).set_axis(documents)
+
+
+@remembered
+def _document_places(model: TopicModel) -> Floats:
+    """Square roots make the distance Hellinger's."""
+    return _principal_components(np.sqrt(model.doc_topic_[document_words(model) > 0]))
+
+
+@remembered
+def _places(model: TopicModel, topics: tuple[int, ...]) -> Floats:
+    """Multidimensional scaling (SMACOF) of the ranks of the distances.
+
+    Topics share few words, so their distances are nearly equal, and a plain projection would heap
+    most of them in one spot.
+    """
+    n = len(topics)
+    similarity = similarities(model)[np.ix_(topics, topics)]
+    pairs = np.triu_indices(n, 1)
+    wanted = np.zeros((n, n))
+    ranks = pd.Series(-similarity[pairs]).rank(pct=True).to_numpy()
+    wanted[pairs] = _NEAREST + (1 - _NEAREST) * ranks
+    wanted += wanted.T
+    places = _principal_components(wanted) + np.random.default_rng(0).normal(0, 1e-3, (n, 2))
+    for _ in range(_LAYOUT_STEPS):
+        x, y = places.T
+        pull = wanted / np.hypot(x[:, None] - x, y[:, None] - y).clip(1e-9)
+        places = (pull.sum(axis=1, keepdims=True) * places - pull @ places) / n
+    places = _principal_components(places)
+    return 0.5 + (places - (places.min(0) + places.max(0)) / 2) / np.ptp(places, axis=0).clip(0.1)
+
+
+def _principal_components(rows: Floats) -> Floats:
+    centred = np.pad(rows - rows.mean(axis=0), ((0, 0), (0, 1)))
+    directions = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1]
+    # An eigenvector's sign is arbitrary, and the map should not flip from one machine to another.
+    return centred @ (directions * np.sign(directions[np.abs(directions).argmax(axis=0), [0, 1]]))

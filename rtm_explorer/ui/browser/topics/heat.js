@@ -1,0 +1,48 @@
+// Topics down, groups across. Each row is shaded against its own highest share.
+
+import { html, svg } from "../kit/dom.js";
+import { saveButtons } from "../kit/save.js";
+import { percent } from "./shared.js";
+
+const [WIDTH, NAMES, ROW] = [710, 195, 17];
+const clip = (text, length) => ([...text].length > length ? `${[...text].slice(0, length - 1).join("")}…` : text);
+
+export default function draw(root, { rows, columns, isAxis, chosen }, { send }) {
+  const isSlanted = !isAxis && columns.length > 4;
+  const cell = (WIDTH - NAMES - (isSlanted ? 50 : 0)) / columns.length;
+  const top = isSlanted ? 84 : 18;
+  const every = isAxis ? Math.ceil(80 / cell) : 1;
+  const heading = ({ label }, index) => {
+    const x = NAMES + index * cell;
+    if (isSlanted) {
+      const transform = `translate(${x + cell / 2 + 2} ${top - 3}) rotate(-55)`;
+      return svg("text", { transform, "font-size": Math.min(11, cell * 0.95) }, clip(label, 18));
+    }
+    if (!isAxis) return svg("text", { x: x + cell / 2, y: 12, "font-size": 11, "text-anchor": "middle" }, clip(label, 22));
+    return index % every === 0 && x < WIDTH - 55 && svg("text", { x, y: 12, "font-size": 11 }, label.replace("Week of ", ""));
+  };
+  const row = ({ number, name, colour, shares }, index) => {
+    const y = top + index * ROW;
+    const most = Math.max(...shares) || 1;
+    return svg("g", {},
+      svg("text", { x: NAMES - 6, y: y + 12, "text-anchor": "end", "font-size": 12 }, `${number} · \u2068${clip(name, 28)}\u2069`),
+      shares.map((share, column) => {
+        const { label, documents, mark } = columns[column];
+        const isChosen = JSON.stringify(chosen) === JSON.stringify([number - 1, mark]);
+        return svg("rect", {
+          x: NAMES + column * cell, y, width: cell - (cell > 6 ? 1 : 0), height: ROW - 1, fill: colour,
+          "fill-opacity": 0.05 + (0.95 * share) / most, stroke: isChosen && "var(--ink)", "stroke-width": 2,
+          style: { cursor: "pointer" }, onclick: () => send({ topic: number - 1, group: mark }),
+        }, svg("title", {}, `${name}\n${label}: ${percent(share)} (${documents} document${documents === 1 ? "" : "s"})`));
+      }),
+      cell > 40 && shares.map((share, column) => svg("text", {
+        x: NAMES + (column + 0.5) * cell, y: y + 12, "text-anchor": "middle", "font-size": 11, "pointer-events": "none",
+        style: { fill: share > 0.7 * most ? rows[index].ink : "var(--ink)" },
+      }, percent(share))));
+  };
+  const figure = svg("svg", { viewBox: `0 0 ${WIDTH} ${top + rows.length * ROW}`, "aria-label": "Every topic by group", style: { width: "100%" } },
+    columns.map(heading), rows.map(row));
+  root.append(figure, html("div", { class: "row", style: { "justify-content": "space-between" } },
+    html("span", { class: "muted" }, "Each row is strongest where its topic peaks. Click a cell to read it."),
+    saveButtons("prevalence", () => figure)));
+}

@@ -1,0 +1,125 @@
+"""Choosing how to divide the corpus, and one group of it: by a click on a chart, or from a list."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from rtm.corpus import Corpus
+from rtm_explorer.figures.topics import trends
+from rtm_explorer.tables.topics import groups
+from rtm_explorer.tables.topics.groups import Grouping
+from rtm_explorer.tables.topics.periods import periods_for
+from rtm_explorer.ui import charts, literal
+from rtm_explorer.ui.topics import place
+from rtm_explorer.wording import plural
+
+_MOST_LISTED = 1000
+_ALL = None
+
+
+class Division(NamedTuple):
+    axis: str
+    period: str | None
+    grouping: Grouping
+
+    def mark(self, group: int) -> list[Any]:
+        """How a chosen group is saved."""
+        return [self.axis, self.period, group]
+
+
+class Chosen(NamedTuple):
+    grouping: Grouping
+    group: int
+
+
+def pick_division(corpus: Corpus) -> Division:
+    """Put it in a horizontal container."""
+    titles = groups.axes(corpus)
+    forget = {"group": None}
+    axis = place.select(
+        "Divide by", list(titles), "at_topics_axis", lambda a: f"By {titles[a]}", 200, forget
+    )
+    period = None
+    if axis == groups.DATE:
+        names, automatic = periods_for(corpus)
+        if st.session_state.get("at_topics_period") not in names:
+            st.session_state["at_topics_period"] = automatic
+        period = place.select("Period", names, "at_topics_period", width=120, then=forget)
+    return Division(axis, period, groups.grouping(corpus, axis, period))
+
+
+def pick_group(
+    corpus: Corpus, division: Division, series: Sequence[trends.Series]
+) -> Chosen | None:
+    """The group that was clicked, or a single document, or None for the whole corpus."""
+    listed = np.flatnonzero(series[0].estimates.documents)
+    if len(listed) > _MOST_LISTED:
+        listed = trends.charted(division.grouping, series)
+    marks = [division.mark(group) for group in listed.tolist()]
+    saved = st.session_state.get(place.GROUP)
+    if saved and saved not in marks and saved[0] == groups.DOCUMENT and saved[2] < len(corpus):
+        marks.append(saved)
+
+    def resolve(mark: list[Any]) -> Chosen:
+        return Chosen(groups.grouping(corpus, mark[0], mark[1]), mark[2])
+
+    def name(mark: list[Any] | None) -> str:
+        if mark is None:
+            return "All of the text"
+        grouping, group = resolve(mark)
+        count = series[0].estimates.documents[group] if grouping is division.grouping else 1
+        return grouping.labels[group] + (f" ({count:,} documents)" if count > 1 else "")
+
+    mark = place.select("Show from", [_ALL, *marks], place.GROUP, name, 250)
+    return resolve(mark) if mark else None
+
+
+def chart(
+    slug: str,
+    division: Division,
+    series: Sequence[trends.Series],
+    scale: trends.Scale,
+    chosen: Chosen | None,
+    data: Callable[[], pd.DataFrame],
+    dots: trends.Dots | None = None,
+    picks_topic: bool = False,
+) -> None:
+    def on_select(points: list[dict[str, Any]]) -> None:
+        if not points:
+            place.go({"group": None})
+        elif clicked := points[0].get("customdata"):
+            kind, index, *column = clicked
+            mark = division.mark(index) if kind == trends.GROUP else [groups.DOCUMENT, None, index]
+            place.go({"group": mark} | ({"topic": column[0]} if picks_topic else {}))
+
+    ringed = chosen.group if chosen and chosen.grouping is division.grouping else None
+    figure = trends.trend_figure(division.grouping, series, scale, ringed, dots)
+    charts.chart(figure, slug, data, on_select)
+    literal.caption(_explanation(division.grouping, series, scale, dots))
+
+
+def _explanation(
+    grouping: Grouping,
+    series: Sequence[trends.Series],
+    scale: trends.Scale,
+    dots: trends.Dots | None,
+) -> str:
+    documents = series[0].estimates.documents
+    is_bars = grouping.kind == "category"
+    parts = [f"Click a {'bar' if is_bars else 'point'} to read it."]
+    if dots:
+        parts.append("Grey dots are documents.")
+    if documents.max() > 1:
+        parts.append(f"{'Lines' if is_bars else 'Bands'} are 95% intervals.")
+    if is_bars and np.count_nonzero(documents) > trends.MOST_BARS:
+        parts.append(
+            f"The {trends.MOST_BARS} highest of {np.count_nonzero(documents):,} are drawn."
+        )
+    if grouping.kind == "time" and grouping.places[-1] is None and documents[-1]:
+        mean = f" ({series[0].estimates.mean[-1, series[0].column]:{scale.hover}})"
+        count = plural(documents[-1], "document")
+        parts.append(f"{grouping.labels[-1]}, so not drawn: {count}{mean * (len(series) == 1)}.")
+    return " ".join(parts)

@@ -1,0 +1,114 @@
+"""Topics on a plane beside their words, and documents on a plane."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from rtm_explorer.figures.topics.document_map import MOST_DOTS, document_figure
+from rtm_explorer.tables.topics import summary
+from rtm_explorer.tables.topics.bench import Bench
+from rtm_explorer.tables.topics.maps import document_map, topic_map
+from rtm_explorer.ui import charts, literal
+from rtm_explorer.ui.component import browser_view
+from rtm_explorer.ui.topics import lists, place
+from rtm_explorer.ui.topics.topic import pick_relevance
+
+
+def show(bench: Bench) -> None:
+    if not bench.shown:
+        literal.notice("Every topic is hidden.")
+        return
+    kinds = ["topics", "documents"] if len(bench.corpus) > 2 else ["topics"]
+    if place.current("at_map", kinds) == "documents":
+        _documents(bench, kinds)
+        return
+    left, right = st.columns([2, 1], gap="medium")
+    word = _chosen_word(bench)
+    with right:
+        topic = _words(bench, word)
+    with left:
+        _topics(bench, kinds, topic, word)
+
+
+def _pick_kind(kinds: list[str]) -> None:
+    if len(kinds) > 1:
+        place.select("Map of", kinds, "at_map", "Map of {}".format, 190)
+
+
+def _chosen_word(bench: Bench) -> str | None:
+    word = st.session_state.get(place.WORD)
+    index = bench.corpus.word_index.get(word or "")
+    return word if index is not None and bench.model.word_counts_[:, index].any() else None
+
+
+def _words(bench: Bench, word: str | None) -> int | None:
+    labels = bench.labels
+    with st.container(horizontal=True):
+        topic = place.select(
+            "Topic",
+            [None, *sorted(bench.shown)],
+            place.TOPIC,
+            lambda topic: "All topics" if topic is None else labels[topic],
+            260,
+        )
+        if topic is not None:
+            st.button("Passages", on_click=place.go, args=[{"view": "Topic"}])
+    if topic is None:
+        heading, table = "Words that tell topics apart", summary.salient_words(bench.model)
+        cells = zip(table["word"], table["uses in all"], strict=True)
+        rows = [lists.Row(text, uses, f"{uses:,}", {}) for text, uses in cells]
+    else:
+        style = bench.styles[topic]
+        heading, table = "Words", summary.word_table(bench.model, [style], pick_relevance())
+        rows = lists.in_topic(table, "word", style.colour)
+    rows = [
+        replace(
+            row, move={"word": None if row.label == word else row.label}, chosen=row.label == word
+        )
+        for row in rows
+    ]
+    lists.bars(heading, "map-words", rows, lambda: table)
+    return topic
+
+
+def _topics(bench: Bench, kinds: list[str], topic: int | None, word: str | None) -> None:
+    shown = sorted(bench.shown)
+    table = topic_map(bench.model, [bench.styles[k] for k in shown])
+    sizes = table["share of words"].to_numpy()
+    if word:
+        table["share of the word"] = sizes = summary.word_split(bench.model, word)[shown]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _pick_kind(kinds)
+        if word:
+            literal.caption(f"Areas show how “{word}” divides among the topics.")
+            st.button("Search for it", on_click=place.go, args=[lists.search_for(word)])
+        else:
+            literal.caption(
+                "Topics that share words lie near. Click a topic, or a word on the right."
+            )
+        charts.data_button("topic-map", lambda: table)
+    circles = [
+        {**vars(bench.styles[k]), "x": x, "y": y, "size": size, "nearest": nearest}
+        for k, x, y, size, nearest in zip(
+            shown, table["x"], table["y"], sizes.tolist(), table["nearest topic"], strict=True
+        )
+    ]
+    browser_view("topics/map", {"circles": circles, "chosen": topic}, "topics-map", place.go)
+
+
+def _documents(bench: Bench, kinds: list[str]) -> None:
+    table = document_map(bench.model, bench.labels)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _pick_kind(kinds)
+        literal.caption(
+            "Documents with similar topics lie near, coloured by their main topic. Click to read one."
+            + f" An even sample of the {len(table):,} is drawn." * (len(table) > MOST_DOTS)
+        )
+
+    def read(points: list[dict[str, Any]]) -> None:
+        if points:
+            place.go({"view": "Document", "document": points[0]["customdata"][1], "marks": None})
+
+    figure = document_figure(table, bench.corpus.documents, bench.styles)
+    charts.chart(figure, "document-map", lambda: table, read)

@@ -1,0 +1,61 @@
+"""The bar above the Topics page's views, and the view that it selects."""
+
+import streamlit as st
+
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.tables.topics.bench import Bench
+from rtm_explorer.ui import frame
+from rtm_explorer.ui.topics import maps, naming, overview, place, reader, search, topic, trends
+
+_VIEWS = {
+    "Overview": overview.show,
+    "Topic": topic.show,
+    "Map": maps.show,
+    "Trends": trends.show,
+    "Document": reader.show,
+    "Search": search.show,
+}
+
+
+def show(analysis: Analysis) -> None:
+    view = st.session_state["topics-view"] = place.current(place.VIEW, list(_VIEWS))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Back",
+            icon=":material/arrow_back:",
+            on_click=place.back,
+            disabled=not place.can_go_back(),
+        )
+        st.segmented_control(
+            "View",
+            list(_VIEWS),
+            key="topics-view",
+            required=True,
+            label_visibility="collapsed",
+            on_change=lambda: place.go({"view": st.session_state["topics-view"]}),
+        )
+        _search_box()
+        model_name = place.select("Model", list(steps.TOPIC_MODELS), "at_model", str.upper, 100)
+    if not frame.ready(analysis, [steps.TOPIC_MODELS[model_name]], f"Train {model_name.upper()}"):
+        return
+    bench = Bench(analysis, model_name)
+    with st.container(key="topics-offers"):
+        naming.offer_names(bench)
+    with st.container(key=f"topics-{view.lower()}-view"):
+        _VIEWS[view](bench)
+
+
+def _search_box() -> None:
+    query = st.session_state.get(place.QUERY) or ""
+    # Set only when it differs, or a job that ends would wipe what is being typed.
+    if st.session_state.get("topics-search") != query:
+        st.session_state["topics-search"] = query
+    st.text_input(
+        "Search",
+        key="topics-search",
+        placeholder="Search for a word or phrase",
+        icon=":material/search:",
+        label_visibility="collapsed",
+        on_change=lambda: place.go({"view": "Search", "query": st.session_state["topics-search"]}),
+    )

@@ -1,0 +1,84 @@
+"""Where the user is on the Topics page, and moving from one view to another."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+Option = TypeVar("Option")
+
+VIEW, TOPIC, QUERY, GROUP = "at_topics_view", "at_topic", "at_search", "at_topics_group"
+FOCUS, MARKS, WORD, PAGE = "at_reader_focus", "at_reader_marks", "at_map_word", "at_topics_page"
+
+_KEYS = {
+    "view": VIEW,
+    "topic": TOPIC,
+    "query": QUERY,
+    "group": GROUP,
+    "document": "at_document",
+    "focus": FOCUS,
+    "marks": MARKS,
+    "word": WORD,
+    "page": PAGE,
+}
+_HISTORY = "_topics_history"
+_STEPS_BACK = 30
+
+
+def go(move: dict[str, Any]) -> None:
+    """Make a move, whose keys are those of `_KEYS`. Browser views send moves as their events."""
+    if "view" in move:
+        here = {key: st.session_state.get(key) for key in _KEYS.values()}
+        st.session_state[_HISTORY] = [*st.session_state.get(_HISTORY, []), here][-_STEPS_BACK:]
+        move = {"group": None, **move}
+    st.session_state[PAGE] = 0
+    st.session_state.update({_KEYS[name]: value for name, value in move.items()})
+
+
+def can_go_back() -> bool:
+    return bool(st.session_state.get(_HISTORY))
+
+
+def back() -> None:
+    if can_go_back():
+        st.session_state.update(st.session_state[_HISTORY].pop())
+
+
+def current(key: str, options: Sequence[Option]) -> Option:
+    """The saved choice if it is still on offer, or else the first."""
+    saved = st.session_state.get(key)
+    return next((option for option in options if option == saved), options[0])
+
+
+def select(
+    label: str,
+    options: Sequence[Option],
+    key: str,
+    name: Callable[[Option], str] = str,
+    width: int = 200,
+    then: dict[str, Any] | None = None,
+) -> Option:
+    """A select box whose choice is saved under `key`. A new choice also makes the move `then`."""
+    widget = f"choice-{key}"
+    chosen = current(key, options)
+    st.session_state[widget] = options.index(chosen)
+
+    def save() -> None:
+        st.session_state[key] = options[st.session_state[widget]]
+        go(then or {})
+
+    st.selectbox(
+        label,
+        range(len(options)),
+        format_func=lambda index: name(options[index]),
+        key=widget,
+        on_change=save,
+        label_visibility="collapsed",
+        width=width,
+    )
+    return chosen
+
+
+def page() -> int:
+    """How far a long list has been paged."""
+    return max(st.session_state.get(PAGE) or 0, 0)

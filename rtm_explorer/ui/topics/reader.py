@@ -1,0 +1,145 @@
+"""A whole document in its own wording, with its topics marked."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from rtm.corpus import Break, Corpus
+from rtm_explorer.tables.topics import groups
+from rtm_explorer.tables.topics.bench import Bench
+from rtm_explorer.tables.topics.company import distinctive_words
+from rtm_explorer.tables.topics.documents import clock, details, share_table, similar_documents
+from rtm_explorer.tables.topics.excerpts import marked
+from rtm_explorer.tables.topics.prevalence import document_words, passage_words
+from rtm_explorer.ui import charts, literal
+from rtm_explorer.ui.component import browser_view
+from rtm_explorer.ui.document_picker import pick_document
+from rtm_explorer.ui.topics import lists, place
+from rtm_explorer.wording import plural
+
+_PAGE_TOKENS = 10_000
+_STRIP_CELLS = 200
+_NO_MARKS = -1
+
+
+def show(bench: Bench) -> None:
+    model, corpus, labels = bench.model, bench.corpus, bench.labels
+    names = {None: "Mark every topic", _NO_MARKS: "Mark nothing"}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        document = pick_document(corpus)
+        marks = place.select(
+            "Marks",
+            [None, _NO_MARKS, *sorted(bench.used)],
+            place.MARKS,
+            lambda topic: names.get(topic) or f"Mark {labels[topic or 0]}",
+            280,
+        )
+        length = int(np.diff(corpus.document_starts)[document])
+        cited = [*details(corpus.documents[document]), plural(length, "word")]
+        literal.caption(" · ".join(cited))
+        charts.data_button("document-shares", lambda: share_table(model, labels), "All shares")
+    text, summary = st.columns([3, 1], gap="medium")
+    with text:
+        browser_view("topics/reader", _reader(bench, document, marks), "topics-reader", place.go)
+    with summary:
+        _summary(bench, document)
+
+
+def _summary(bench: Bench, document: int) -> None:
+    model, corpus = bench.model, bench.corpus
+    if not document_words(model)[document]:
+        literal.notice("This document has no modelled words, so it has no topics.")
+        return
+    shares = lists.largest(bench, model.doc_topic_[document], 8)
+    lists.topic_bars("Topics", "document-topics", bench, shares, lambda topic: {"marks": topic})
+    words = distinctive_words(corpus, groups.grouping(corpus, groups.DOCUMENT), document, 8)
+    lists.counted("Words that set it apart", "distinctive-words", words)
+    similar = similar_documents(model, document)
+    rows = [
+        lists.Row(name, overlap, f"{overlap:.0%}", {"view": "Document", "document": other})
+        for other, (name, overlap) in zip(similar.index, similar.values, strict=True)
+    ]
+    lists.bars("Similar documents", "similar-documents", rows, lambda: similar)
+
+
+def _reader(bench: Bench, index: int, marks: int | None) -> dict[str, Any]:
+    corpus = bench.corpus
+    document, tokens = corpus.documents[index], corpus.tokens_of(index)
+    focus = st.session_state.get(place.FOCUS)
+    if not (focus and tokens.start <= focus[0] <= focus[1] <= tokens.stop):
+        focus = [tokens.start, tokens.start]
+    pages = _pages(corpus, tokens)
+    page = int(np.searchsorted(pages[1:-1], focus[0], "right"))
+    first, stop = pages[page], max(pages[page + 1], focus[1])
+    speakers = {at: text for at, text in _speakers(corpus, index).items() if first <= at < stop}
+    cuts = sorted({first, stop, *focus, *speakers}) if first < stop else [first, stop]
+    blocks = [
+        {"pieces": pieces, "speaker": speakers.get(start), "focus": focus[0] <= start < focus[1]}
+        for (start, _), pieces in zip(
+            pairwise(cuts), marked(bench.model, index, cuts, marks), strict=True
+        )
+    ]
+    topics = bench.shown if marks is None else set(bench.used) & {marks}
+    offset = int(corpus.token_start[focus[0]]) if focus[0] < focus[1] else None
+    return {
+        "blocks": blocks,
+        "styles": {
+            k: {"colour": bench.styles[k].colour, "label": bench.styles[k].label} for k in topics
+        },
+        "isOneTopic": marks is not None,
+        "strip": _strip(bench, index, sorted(topics or bench.shown)),
+        "span": [tokens.start, tokens.stop],
+        "pages": pages,
+        "page": page,
+        "place": [index, *focus],
+        "source": ", ".join([document.id, *details(document)]),
+        "focusSource": ", ".join([document.id, *details(document, offset)]),
+    }
+
+
+def _pages(corpus: Corpus, tokens: slice) -> list[int]:
+    """Equal parts that start with a sentence where one is near, ending with the total."""
+    count = max(-(-(tokens.stop - tokens.start) // _PAGE_TOKENS), 1)
+    cuts = np.linspace(tokens.start, tokens.stop, count + 1).astype(np.int64).tolist()
+    inner = [
+        at + int((corpus.token_break[at : at + 200] >= Break.SENTENCE).argmax())
+        for at in cuts[1:-1]
+    ]
+    return [cuts[0], *inner, cuts[-1]]
+
+
+def _speakers(corpus: Corpus, index: int) -> dict[int, str]:
+    """Who speaks from each token on, where the text itself does not say."""
+    document, tokens = corpus.documents[index], corpus.tokens_of(index)
+    starts = np.searchsorted(corpus.token_start[tokens], [turn.start for turn in document.turns])
+    ends = [0, *(turn.end for turn in document.turns)]
+    return {
+        tokens.start + start: f"{turn.speaker} {clock(turn.start_time)}".strip()
+        for turn, start, end in zip(document.turns, starts.tolist(), ends, strict=False)
+        if not document.text[end : turn.start].strip()
+    }
+
+
+def _strip(bench: Bench, document: int, topics: list[int]) -> list[dict[str, Any]]:
+    """Along the document, the strongest of `topics` and its share."""
+    corpus = bench.corpus
+    passages = slice(*corpus.document_passages[document : document + 2])
+    words = passage_words(bench.model)[passages]
+    if not topics or len(words) < 2:
+        return []
+    firsts = np.arange(0, len(words), -(-len(words) // _STRIP_CELLS))
+    sums = np.add.reduceat(bench.model.passage_topic_[passages, topics] * words[:, None], firsts)
+    shares = sums / np.add.reduceat(words, firsts).clip(1)[:, None]
+    starts = corpus.passage_starts[passages.start + np.append(firsts, len(words))].tolist()
+    return [
+        {
+            "first": first,
+            "stop": stop,
+            "share": round(float(row.max()), 3),
+            "colour": bench.styles[topics[row.argmax()]].colour,
+            "label": bench.styles[topics[row.argmax()]].label,
+        }
+        for (first, stop), row in zip(pairwise(starts), shares, strict=True)
+    ]

@@ -1,0 +1,154 @@
+"""Everything about one word or phrase."""
+
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from rtm.arrays import Ints
+from rtm.corpus import Corpus
+from rtm_explorer.figures.topics import trends
+from rtm_explorer.palette import topic_colour
+from rtm_explorer.tables.topics import company, search
+from rtm_explorer.tables.topics.bench import Bench
+from rtm_explorer.tables.topics.documents import details
+from rtm_explorer.tables.topics.prevalence import rate_table, word_rate
+from rtm_explorer.tables.topics.search import Matches
+from rtm_explorer.ui import charts, literal
+from rtm_explorer.ui.component import browser_view
+from rtm_explorer.ui.topics import exclusion, groups, lists, place
+from rtm_explorer.wording import plural
+
+_LINES = 25
+_CLOUD_WORDS = 120
+_MOST_COMPARED = 5
+
+
+def show(bench: Bench) -> None:
+    corpus = bench.corpus
+    query = (st.session_state.get(place.QUERY) or "").strip()
+    if not query:
+        _cloud(bench)
+        return
+    matches = search.search(corpus, query)
+    if not len(matches):
+        literal.notice(f"“{query}” does not occur. A * stands for any letters, as in immigra*.")
+        lists.counted("Spelled alike", "near-misses", search.near_misses(corpus, query))
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _headline(corpus, matches)
+        exclusion.button(bench.analysis, corpus, matches)
+    company_column, uses_column = st.columns([1, 3], gap="medium")
+    with uses_column:
+        _uses(corpus, matches)
+    with company_column:
+        shares = lists.largest(bench, search.topics_of(bench.model, matches), 5)
+        nothing = "None: it is a stop word, was left out, or is in hidden topics."
+        lists.topic_bars("Its topics", "search-topics", bench, shares, empty=nothing)
+        longer = company.longer_phrases(corpus, matches, 10)
+        lists.counted("Longer phrases", "longer-phrases", longer, "None is repeated.")
+        lists.counted("Words nearby", "nearby-words", company.nearby_words(corpus, matches, 10))
+        forms = search.forms_found(corpus, matches)
+        if len(forms) > 1:
+            lists.counted("Word forms", "word-forms", forms)
+
+
+def _headline(corpus: Corpus, matches: Matches) -> None:
+    first = search.first_use(corpus, matches)
+    document = corpus.documents[corpus.document_of(first)]
+    count = len(np.unique(corpus.document_of(matches.firsts)))
+    data = {
+        "query": matches.query,
+        "counts": f"{plural(len(matches), 'use')} in {plural(count, 'document')}",
+        "first": ", ".join([document.id, *details(document, int(corpus.token_start[first]))]),
+        "move": _read(corpus, first, matches.length),
+    }
+    browser_view("topics/headline", data, "search-headline", place.go)
+
+
+def _uses(corpus: Corpus, matches: Matches) -> None:
+    with st.container(horizontal=True):
+        division = groups.pick_division(corpus)
+        grouping = division.grouping
+        own = trends.Series(
+            matches.query, topic_colour(0), 0, word_rate(grouping, matches.firsts)[0]
+        )
+        chosen = groups.pick_group(corpus, division, [own])
+        others = st.multiselect(
+            "Compare with",
+            [],
+            placeholder="Compare with other words",
+            accept_new_options=True,
+            max_selections=_MOST_COMPARED,
+            label_visibility="collapsed",
+        )
+    searches = {query: search.search(corpus, query).firsts for query in [matches.query, *others]}
+    series = [own] + [
+        trends.Series(query, topic_colour(index), 0, word_rate(grouping, firsts)[0])
+        for index, (query, firsts) in enumerate(searches.items())
+        if index
+    ]
+    firsts = matches.firsts
+    if chosen:
+        firsts = firsts[chosen.grouping.group_of(firsts) == chosen.group]
+    with st.container(gap=None):
+        groups.chart(
+            "word-use",
+            division,
+            series,
+            trends.RATE,
+            chosen,
+            lambda: rate_table(grouping, searches),
+        )
+        where = f" in {chosen.grouping.labels[chosen.group]}" if chosen else ""
+        _concordance(corpus, firsts, matches.length, where)
+
+
+def _concordance(corpus: Corpus, firsts: Ints, length: int, where: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        literal.heading(f"{plural(len(firsts), 'use')}{where}")
+        order = place.select("Sort uses", get_args(search.Order), "at_search_order", width=150)
+        ordered = search.in_order(corpus, firsts, length, order)
+        charts.data_button("concordance", lambda: search.concordance(corpus, ordered, length))
+    pages = -(-len(ordered) // _LINES)
+    page = min(place.page(), max(pages - 1, 0))
+    lines = []
+    for first in ordered[page * _LINES :][:_LINES].tolist():
+        document, start = corpus.documents[corpus.document_of(first)], corpus.token_start[first]
+        lines.append(
+            {
+                "texts": search.in_context(
+                    document.text, start, corpus.token_end[first + length - 1]
+                ),
+                "source": document.id,
+                "details": details(document, int(start)),
+                "move": _read(corpus, first, length),
+            }
+        )
+    data = {"lines": lines, "page": page, "pages": pages}
+    browser_view("topics/concordance", data, "search-concordance", place.go)
+
+
+def _read(corpus: Corpus, first: int, length: int) -> dict[str, Any]:
+    document = corpus.document_of(first)
+    return {"view": "Document", "document": document, "focus": [first, first + length], "marks": -1}
+
+
+def _cloud(bench: Bench) -> None:
+    corpus, model = bench.corpus, bench.model
+    with st.container(gap=None):
+        lists.title("The commonest words", "words", lambda: company.commonest_words(corpus))
+        literal.caption(
+            "Click one, or search above for any word or phrase. A * stands for any letters. "
+            "Each word is underlined in the colour of its main topic."
+        )
+    words = []
+    for word, uses in company.commonest_words(corpus, _CLOUD_WORDS).itertuples(index=False):
+        style = bench.styles[model.word_counts_[:, corpus.word_index[word]].argmax()]
+        words.append({"word": word, "uses": uses, "colour": style.colour, "topic": style.label})
+    browser_view("topics/cloud", words, "search-cloud", place.go)
+    texts = exclusion.excluded(bench.analysis)
+    counts = pd.DataFrame({"excluded": texts, "uses": [len(corpus.find(t)[0]) for t in texts]})
+    with st.container(width=400):
+        lists.counted("Excluded from the models", "excluded", counts)

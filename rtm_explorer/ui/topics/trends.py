@@ -1,0 +1,100 @@
+"""All topics over time or by group, a few of them compared, and the passages behind any cell."""
+
+import numpy as np
+import streamlit as st
+
+from rtm_explorer.figures.topics import trends
+from rtm_explorer.tables.topics.bench import Bench
+from rtm_explorer.tables.topics.company import distinctive_words
+from rtm_explorer.tables.topics.prevalence import Estimates, prevalence_table, topic_prevalence
+from rtm_explorer.ui import literal
+from rtm_explorer.ui.component import browser_view
+from rtm_explorer.ui.topics import groups, lists, passages, place
+from rtm_explorer.ui.topics.topic import pick_topic
+
+_COMPARED = "at_topics_compared"
+_MOST_COMPARED = 8
+_MOST_CELLS = 10_000
+
+
+def show(bench: Bench) -> None:
+    if not bench.shown:
+        literal.notice("Every topic is hidden.")
+        return
+    model, styles, names = bench.model, bench.styles, bench.names
+    left, right = st.columns([3, 2], gap="medium")
+    with left, st.container(horizontal=True):
+        division = groups.pick_division(bench.corpus)
+        estimates = topic_prevalence(model, division.grouping)
+        series = [trends.Series(s.label, s.colour, s.number - 1, estimates) for s in styles]
+        chosen = groups.pick_group(bench.corpus, division, series)
+    with right:
+        topic = pick_topic(bench)
+        if chosen:
+            words = distinctive_words(bench.corpus, *chosen, 6)
+            lists.counted("Words that set it apart", "distinctive-words", words)
+        passages.show(bench, topic, chosen)
+    with left:
+        _heat(bench, division, [series[k] for k in bench.shown], topic, chosen)
+        if compared := _pick_compared(bench, estimates):
+            groups.chart(
+                "compared-topics",
+                division,
+                [series[k] for k in compared],
+                trends.SHARE,
+                chosen,
+                lambda: prevalence_table(model, division.grouping, names, compared),
+                picks_topic=True,
+            )
+
+
+def _pick_compared(bench: Bench, estimates: Estimates) -> list[int]:
+    """At first, the three topics that vary most."""
+    spread = estimates.mean[estimates.documents > 0].std(axis=0)
+    saved = st.session_state.get(_COMPARED, sorted(bench.shown, key=lambda k: -spread[k])[:3])
+    st.session_state["topics-compared"] = [topic for topic in saved if topic in bench.shown]
+    return st.multiselect(
+        "Compare topics",
+        sorted(bench.shown),
+        format_func=bench.labels.__getitem__,
+        max_selections=_MOST_COMPARED,
+        key="topics-compared",
+        on_change=lambda: st.session_state.update({_COMPARED: st.session_state["topics-compared"]}),
+    )
+
+
+def _heat(
+    bench: Bench,
+    division: groups.Division,
+    series: list[trends.Series],
+    topic: int,
+    chosen: groups.Chosen | None,
+) -> None:
+    model, grouping, names = bench.model, division.grouping, bench.names
+    columns = trends.charted(grouping, series)
+    with st.container(gap=None):
+        lists.title("Every topic", "prevalence", lambda: prevalence_table(model, grouping, names))
+        if len(columns) * len(series) > _MOST_CELLS and grouping.kind != "category":
+            literal.caption("Choose a longer period to see every topic at once.")
+            return
+        shares = np.array([one.at(columns)[0] for one in series])
+        peaks = shares.argmax(axis=1) if len(columns) else np.zeros(len(series))
+        rows = [
+            {**vars(bench.styles[series[row].column]), "shares": shares[row].round(4).tolist()}
+            for row in np.argsort(peaks, kind="stable")
+        ]
+        documents = series[0].estimates.documents
+        data = {
+            "rows": rows,
+            "columns": [
+                {
+                    "label": grouping.labels[g],
+                    "documents": int(documents[g]),
+                    "mark": division.mark(g),
+                }
+                for g in columns.tolist()
+            ],
+            "isAxis": grouping.kind != "category",
+            "chosen": chosen and [topic, st.session_state.get(place.GROUP)],
+        }
+        browser_view("topics/heat", data, "topics-heat", place.go)

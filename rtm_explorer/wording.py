@@ -1,0 +1,7 @@
+"""Small pieces of English."""
+
+from typing import SupportsInt
+
+
+def plural(count: SupportsInt, noun: str) -> str:
+    return f"{int(count):,} {noun}{'s' * (count != 1)}"
