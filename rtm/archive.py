@@ -165,6 +165,8 @@ def _build(name: str, values: dict[str, Any]) -> Any:
     if name not in CLASSES:
         for public_name in rtm.__all__:  # Classes register themselves when they are imported.
             getattr(rtm, public_name)
+    if name not in CLASSES:
+        raise InputError(f"This file is damaged, or its {name!r} has not been imported yet.")
     cls = CLASSES[name]
     if issubclass(cls, Settings):
         return cls(**values)

@@ -28,7 +28,7 @@ Steps = Sequence[Step[Any]]
 @dataclass(frozen=True)
 class Command:
     help: str
-    steps: Callable[[], Steps]
+    steps: Steps
     """Those after the preparation whose settings are flags."""
     act: Callable[[Analysis, argparse.Namespace], None]
     own_flags: Callable[[argparse.ArgumentParser], None] = lambda parser: None
@@ -57,7 +57,7 @@ class Command:
             self.act(Analysis(given.project, changes, given.source), flags)
 
     def _all_steps(self) -> Steps:
-        return [steps.READING, steps.CORPUS, *self.steps()]
+        return [steps.READING, steps.CORPUS, *self.steps]
 
 
 def run_steps(analysis: Analysis, targets: Steps, flags: argparse.Namespace) -> None:

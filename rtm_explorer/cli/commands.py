@@ -3,18 +3,34 @@
 import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 import rtm
+from rtm_explorer.cli import export
 from rtm_explorer.cli.command import Command, run_steps
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.segments import SEGMENTS
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def _print_json(value: Any) -> None:
     print(json.dumps(value, ensure_ascii=False))
+
+
+def _print_table(name: str, table: "pd.DataFrame", flags: Namespace, brief: list[str]) -> None:
+    """All columns as JSON, or the `brief` ones to be read."""
+    if flags.json:
+        _print_json({name: table.astype(object).where(table.notna(), None).to_dict("records")})
+        return
+    shown = table[[column for column in brief if column in table]].round(4)
+    print(*shown.columns, sep="\t")
+    for row in shown.itertuples(index=False):
+        print(*row, sep="\t")
 
 
 def _read(analysis: Analysis, flags: Namespace) -> None:
@@ -39,6 +55,56 @@ def _read(analysis: Analysis, flags: Namespace) -> None:
         print(f"{document.id}\t{document.date or 'undated'}\t{n_tokens} words")
 
 
+def _grammar(analysis: Analysis, flags: Namespace) -> None:
+    from rtm_explorer.tables.grammar import rules
+
+    run_steps(analysis, [steps.GRAMMAR], flags)
+    _print_table("rules", rules(analysis[steps.GRAMMAR]), flags, ["rule", "count", "phrase"])
+
+
+def _topics(analysis: Analysis, flags: Namespace) -> None:
+    from rtm_explorer.tables.topics import summary
+
+    step = steps.TOPIC_MODELS[flags.model]
+    run_steps(analysis, [step], flags)
+    table = summary.topic_table(analysis[step], analysis.topic_styles(flags.model))
+    if flags.json:
+        headlines = [summary.headline(analysis[step], topic) for topic in range(len(table))]
+        table["words"] = [words for words, _ in headlines]
+        table["phrases"] = [phrases for _, phrases in headlines]
+    _print_table("topics", table, flags, ["topic", "share of words", "words", "phrases"])
+
+
+def _segment(analysis: Analysis, flags: Namespace) -> None:
+    from rtm_explorer.tables.segments import segments
+
+    run_steps(analysis, [SEGMENTS], flags)
+    brief = ["document", "segment", "start", "end", "keywords"]
+    _print_table("segments", segments(analysis), flags, brief)
+
+
+def _model_flag(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", choices=list(steps.TOPIC_MODELS), default="rtm")
+
+
+def _export_flags(parser: ArgumentParser) -> None:
+    _model_flag(parser)
+    export.add_flags(parser)
+
+
+_TOPIC_STEPS = (steps.GRAMMAR, steps.RTM, steps.LDA)
+
 COMMANDS = {
-    "read": Command("Show the documents and words found in files.", lambda: (), _read),
+    "read": Command("Show the documents and words found in files.", (), _read),
+    "grammar": Command("List Re-Pair's rules.", [steps.GRAMMAR], _grammar),
+    "topics": Command(
+        "Train a topic model and list its topics.", _TOPIC_STEPS, _topics, _model_flag
+    ),
+    "segment": Command("Find where each document changes subject.", [SEGMENTS], _segment),
+    "export": Command(
+        "Write the app's tables, report or methods paragraph.",
+        (*_TOPIC_STEPS, SEGMENTS),
+        export.write,
+        _export_flags,
+    ),
 }

@@ -1,0 +1,61 @@
+"""The `export` command: the Project page's downloads, written to a file."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from rtm.atomic import replacing
+from rtm.errors import InputError
+from rtm_explorer.cli.command import run_steps
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    from rtm_explorer.exports.catalogue import TABLES
+
+    add = parser.add_argument
+    add(
+        "--to",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help=".xlsx: every table, or one; .csv: one table; .html: the report; .txt: the methods",
+    )
+    add("--table", choices=list(TABLES), metavar="NAME", help=f"one of: {', '.join(TABLES)}")
+    add("--overwrite", action="store_true", help="replace the file if it exists")
+
+
+def write(analysis: Analysis, flags: Namespace) -> None:
+    kind = flags.to.suffix.lower()
+    if kind not in ((".csv", ".xlsx") if flags.table else (".xlsx", ".html", ".txt")):
+        raise InputError(
+            "Give --to a .csv or .xlsx with --table, or a .xlsx, .html or .txt without."
+        )
+    if flags.to.exists() and not flags.overwrite:
+        raise InputError(f"{flags.to} exists. Add --overwrite to replace it.")
+    if not flags.to.parent.is_dir():
+        raise InputError(f"There is no folder {flags.to.parent}.")
+    data = _one_table(analysis, flags, kind) if flags.table else _whole(analysis, flags, kind)
+    with replacing(flags.to) as file:
+        file.write(data)
+
+
+def _one_table(analysis: Analysis, flags: Namespace, kind: str) -> bytes:
+    from rtm_explorer.exports import catalogue, sheets
+
+    table = catalogue.TABLES[flags.table]
+    run_steps(analysis, table.needs, flags)
+    frame = table(analysis)
+    return sheets.to_csv(frame) if kind == ".csv" else sheets.to_xlsx({table.title: frame})
+
+
+def _whole(analysis: Analysis, flags: Namespace, kind: str) -> bytes:
+    from rtm_explorer.exports import catalogue, methods, report
+
+    needs = [step for table in catalogue.tables_for(flags.model).values() for step in table.needs]
+    run_steps(analysis, [steps.TOPIC_MODELS[flags.model], *needs], flags)
+    if kind == ".xlsx":
+        return catalogue.workbook(analysis, flags.model)
+    if kind == ".html":
+        return report.html_report(analysis, flags.model).encode()
+    return methods.methods(analysis, flags.model).text.encode()
