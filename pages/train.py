@@ -1,0 +1,24 @@
+from rtm_explorer.pipeline import steps
+from rtm_explorer.ui import frame, training
+
+FORMULA = r"""
+**LDA.** Each word of passage $d$ draws a topic $z \sim \theta_d$, then $w \sim \phi_z$.
+
+**RTM.** Each tree's root draws $z \sim \theta_d$. A left child draws from $\pi^L_{\text{parent}}$,
+a right child from $\pi^R_{\text{left sibling}}$, and a leaf emits $w \sim \phi_z$.
+
+**Mean shift.** Before each word, the context restarts with probability $\rho$. Until then it
+predicts from its history $h$, with the Dirichlet mixture (MSM-DM) or with LDA (MSM-LDA):
+
+$$p(y \mid h) = \sum_m C_m(h)\,\frac{\alpha_{my} + n(y)}{\alpha_m + |h|}
+\qquad p(y \mid h) = \sum_k \phi_{ky}\,E[\theta_k \mid h]$$
+"""
+
+analysis = frame.open_page(
+    "Train",
+    "Three models are trained on your text, with settings chosen to suit it. "
+    "Retrain any of them, compare them, or ask how many topics the text holds.",
+    FORMULA,
+    needs=[steps.CORPUS],
+)
+training.model_cards(analysis)
