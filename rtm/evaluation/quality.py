@@ -44,10 +44,16 @@ def npmi(word_lists: Sequence[Ints], corpus: Corpus) -> Floats:
     return scores
 
 
+def mean_npmi(word_lists: Sequence[Ints], corpus: Corpus) -> float:
+    """Over the lists that have a pair; 0 if none has."""
+    scores = npmi([words for words in word_lists if len(words) > 1], corpus)
+    return float(scores.mean()) if len(scores) else 0.0
+
+
 def diversity(word_lists: Sequence[Ints]) -> float:
     """The share of the listed words that are distinct (Dieng, Ruiz and Blei 2020)."""
     words = np.concatenate(word_lists)
-    return len(np.unique(words)) / len(words)
+    return len(np.unique(words)) / max(len(words), 1)
 
 
 def _normalised(joint: Floats, by_chance: Floats) -> Floats:

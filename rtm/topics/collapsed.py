@@ -10,10 +10,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from rtm import threads
+from rtm import lanes, threads
 from rtm.arrays import Floats, Ints
 from rtm.progress import Progress, portion
-from rtm.topics import lanes, shares
+from rtm.topics import shares
 from rtm.topics.fitting import Fit, Stopping, best_start
 from rtm.topics.merging import merge_plan
 from rtm.topics.pairs import Blocks, Pairs

@@ -8,12 +8,10 @@ import math
 
 import numpy as np
 
-from rtm import threads
+from rtm import lanes, threads
 from rtm.arrays import Bools, Floats
 from rtm.kernel import inline_kernel, kernel
-from rtm.special import digamma
-from rtm.topics import lanes
-from rtm.topics.lanes import (
+from rtm.lanes import (
     DOUBLES,
     Lanes,
     add_to,
@@ -27,6 +25,7 @@ from rtm.topics.lanes import (
     total,
     zeros,
 )
+from rtm.special import digamma
 
 _PART_CELLS = 200_000
 # Weights stop at 1e-100, so that the product of three cannot underflow.

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from rtm import threads
+from rtm import lanes, threads
 from rtm.arrays import Floats, Ints
 from rtm.kernel import kernel
-from rtm.topics import lanes
-from rtm.topics.lanes import DOUBLES, add_to, load, store, total, zeros
+from rtm.lanes import DOUBLES, add_to, load, store, total, zeros
 from rtm.topics.pairs import Pairs
 
 _MOST_STEPS = 200

@@ -7,10 +7,10 @@ inverse, so their product is unchanged and long rules cannot underflow.
 
 import numpy as np
 
+from rtm import lanes
 from rtm.arrays import Floats, Ints
 from rtm.kernel import kernel
-from rtm.topics import lanes
-from rtm.topics.lanes import DOUBLES, add_to, load, store, total, zeros
+from rtm.lanes import DOUBLES, add_to, load, store, total, zeros
 from rtm.topics.pairs import Blocks
 
 

@@ -12,11 +12,8 @@ from rtm.corpus import Corpus, Stream
 from rtm.errors import InputError
 from rtm.topics.fitting import Fit
 from rtm.topics.folding import proportions
-from rtm.topics.pairs import count_pairs
+from rtm.topics.ranking import RELEVANCE, SMALLEST_TOPIC, distinction, rank_words
 from rtm.topics.settings import TopicSettings
-
-RELEVANCE = 0.6
-"""How lists weigh frequency in a topic (1) against being particular to it (0)."""
 
 
 def default_topic_count(n_words: int) -> int:
@@ -59,6 +56,11 @@ class TopicModel(ABC):
         return proportions(self.word_counts_, self.beta_ * self.modelled_)
 
     @cached_property
+    def emissions_(self) -> Floats:
+        """(topics, words): φ, but 1 for a stop word that is left out, which favours no topic."""
+        return np.where(self.modelled_, self.topic_word_, 1.0)
+
+    @cached_property
     def passage_topic_(self) -> Floats:
         """θ, (passages, topics). An empty passage has the prior's proportions."""
         return proportions(self.passage_counts_, self.alpha_)
@@ -76,21 +78,11 @@ class TopicModel(ABC):
     @cached_property
     def unused_(self) -> Bools:
         """Topics that hold no word, as happens when there are more than the text can fill."""
-        return self.topic_sizes_ < 0.5
+        return self.topic_sizes_ < SMALLEST_TOPIC
 
     def top_word_ids(self, n: int = 10, relevance: float = RELEVANCE) -> list[Ints]:
-        """Per topic, its best words. An unused topic has none.
-
-        At relevance 1, words rank by their count in the topic. Lower values favour words that are
-        particular to it (Sievert and Shirley 2014), and words spread over many passages rather than
-        repeated in a few. A word is listed only where the topic holds a real part of it.
-        """
-        weights = self._distinction ** (1 - relevance)
-        lists = []
-        for counts, unused in zip(self.word_counts_, self.unused_, strict=True):
-            held = np.flatnonzero((counts >= min(0.5, counts.max() / 2)) & ~unused)
-            lists.append(held[np.argsort(-counts[held] * weights[held], kind="stable")[:n]])
-        return lists
+        """Per topic, its best words by `rank_words`. An unused topic has none."""
+        return rank_words(self.word_counts_, self._distinction, n, relevance)
 
     def top_words(self, n: int = 10, relevance: float = RELEVANCE) -> list[list[str]]:
         """`top_word_ids`, as words."""
@@ -118,10 +110,7 @@ class TopicModel(ABC):
 
     @cached_property
     def _distinction(self) -> Floats:
-        """Per word, (passages that hold it / its uses)² / its uses."""
-        stream, uses = self.corpus_.kept, np.maximum(self.corpus_.word_counts, 1)
-        pairs = count_pairs(stream.words, stream.passage_starts, len(uses))
-        return (pairs.symbol_sizes / uses) ** 2 / uses
+        return distinction(self.corpus_)
 
     @abstractmethod
     def _modelled_topics(self, tokens: Ints) -> Floats: ...

@@ -14,7 +14,6 @@ from rtm.arrays import Bools, Floats, Ints, starts_of
 from rtm.corpus import Corpus
 from rtm.errors import InputError
 from rtm.grammar import Grammar
-from rtm.kernel import kernel
 from rtm.progress import Progress, portion, silent
 from rtm.storable import storable
 from rtm.topics import variational
@@ -63,7 +62,7 @@ class RTM(TopicModel):
         require_words(stream)
         modelled = ~corpus.is_stop | (not themes)
         trees = variational.Trees(
-            _roots(grammar, _holds_any(grammar, modelled)),
+            _roots(grammar, grammar.holding(np.flatnonzero(modelled))),
             grammar.rules,
             modelled,
             len(stream.words),
@@ -101,14 +100,9 @@ class RTM(TopicModel):
         return own if start is None else max(own, LDA(**dict(start)).memory_needed(corpus))
 
     @cached_property
-    def emissions_(self) -> Floats:
-        """(topics, words): φ, but 1 for a stop word that is left out, which favours no topic."""
-        return np.where(self.modelled_, self.topic_word_, 1.0)
-
-    @cached_property
     def modelled_symbols_(self) -> Bools:
         """The symbols with a modelled word beneath them. Other roots are left out of training."""
-        return _holds_any(self.grammar_, self.modelled_)
+        return self.grammar_.holding(np.flatnonzero(self.modelled_))
 
     def phrases(self, n: int = 10, relevance: float = RELEVANCE) -> list[list[Phrase]]:
         """Per topic, its best phrases, each with its counts and its nested variants."""
@@ -173,17 +167,3 @@ def _counts(lda: LDA, modelled: Bools) -> Fit:
 def _roots(grammar: Grammar, kept_symbols: Bools) -> Pairs:
     numbers = np.where(kept_symbols, np.arange(grammar.n_symbols, dtype=np.int32), -1)
     return count_pairs(numbers[grammar.symbols], grammar.passage_starts, grammar.n_symbols)
-
-
-def _holds_any(grammar: Grammar, words: Bools) -> Bools:
-    holds = np.zeros(grammar.n_symbols, np.bool_)
-    holds[: len(words)] = words
-    _spread_upwards(np.require(grammar.rules, np.int32, "CW"), holds)
-    return holds
-
-
-@kernel
-def _spread_upwards(rules: Ints, holds: Bools) -> None:
-    n_words = len(holds) - len(rules)
-    for rule in range(len(rules)):
-        holds[n_words + rule] = holds[rules[rule, 0]] or holds[rules[rule, 1]]

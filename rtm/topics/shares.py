@@ -11,10 +11,10 @@ import math
 
 import numpy as np
 
+from rtm import lanes
 from rtm.arrays import Floats, Ints
 from rtm.kernel import inline_kernel, kernel
-from rtm.topics import lanes
-from rtm.topics.lanes import (
+from rtm.lanes import (
     SINGLES,
     Lanes,
     add_to,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rtm import lanes
 from rtm.arrays import Bools, Floats, Ints
 from rtm.progress import Progress
-from rtm.topics import lanes
 from rtm.topics.dirichlet import Dirichlets
 from rtm.topics.fitting import Fit, Stopping, best_start
 from rtm.topics.inside_outside import InsideOutside

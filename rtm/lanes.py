@@ -245,6 +245,7 @@ for _function, _operation in (
     (operator.add, lambda builder, a, b: builder.fadd(a, b, flags=_FUSE)),
     (operator.sub, lambda builder, a, b: builder.fsub(a, b, flags=_FUSE)),
     (operator.mul, lambda builder, a, b: builder.fmul(a, b, flags=_FUSE)),
+    (operator.truediv, lambda builder, a, b: builder.fdiv(a, b, flags=_FUSE)),
     (at_least, lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b)),
 ):
     _define(_function, _first_lanes, _binary(_operation), _LanesType, types.Any)

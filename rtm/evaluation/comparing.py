@@ -1,0 +1,141 @@
+"""RTM beside LDA on words and LDA on compressed symbols (the paper's section 4)."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rtm.arrays import Floats, Ints
+from rtm.evaluation import likelihood
+from rtm.evaluation.quality import diversity, mean_npmi
+from rtm.evaluation.splitting import Split, hold_out
+from rtm.grammar import Grammar
+from rtm.progress import Progress, portion, silent
+from rtm.storable import storable
+from rtm.topics import LDA, RTM
+from rtm.topics.model import default_topic_count
+from rtm.topics.ranking import RELEVANCE, distinction, rank_words
+
+_LISTED_WORDS = 10
+_DIVERSE_WORDS = 25
+
+
+@storable
+@dataclass(frozen=True)
+class Entrant:
+    """One model's results."""
+
+    name: str
+    as_in_paper: bool
+    """Trained by variational Bayes on all words, or else as the app does by default."""
+    nats: float
+    """Per held-out word; for RTM, given the shapes of its trees."""
+    shape_nats: float
+    """What those shapes would cost; 0 for LDA."""
+    coherence: float
+    diversity: float
+    seconds: float
+    n_iter: int
+    top_words: list[list[str]]
+    """Of the topics in use, largest first."""
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    n_topics: int
+    n_scored: int
+    """The held-out words that were predicted."""
+    by_document: bool
+    entrants: list[Entrant]
+
+
+def compare(
+    grammar: Grammar, n_topics: int | None = None, seed: int = 0, progress: Progress = silent
+) -> Comparison:
+    """Train the paper's three models and the two defaults afresh on nine tenths of the text."""
+    split = hold_out(grammar)
+    n_topics = n_topics or default_topic_count(len(grammar.corpus.content.words))
+    entrants = [
+        *paper_entrants(split, n_topics, seed, portion(progress, 0, 0.85)),
+        *default_entrants(split, n_topics, seed, portion(progress, 0.85, 1)),
+    ]
+    return Comparison(n_topics, split.n_scored, split.by_document, entrants)
+
+
+def paper_entrants(
+    split: Split, n_topics: int, seed: int = 0, progress: Progress = silent
+) -> Iterator[Entrant]:
+    """The paper's RTM, LDA1 and LDA2. They run in turn, so that their times are comparable."""
+    training = split.training
+    model = RTM(n_topics, preset="paper", seed=seed)
+    seconds = _time(model, training, progress=portion(progress, 0, 0.4))
+    nats = likelihood.nats_given_trees(model, split)
+    yield _entrant("RTM", True, model, model.word_counts_, nats, seconds, split)
+
+    lda = LDA(n_topics, method="variational", keep_stop_words=True, seed=seed)
+    seconds = _time(lda, training.corpus, progress=portion(progress, 0.4, 0.7))
+    nats = likelihood.nats_of_words(lda, split)
+    yield _entrant("LDA on words", True, lda, lda.word_counts_, nats, seconds, split)
+
+    seconds = _time(lda, likelihood.symbol_corpus(training), progress=portion(progress, 0.7, 1))
+    nats = likelihood.nats_of_symbols(lda, split)
+    word_counts = _words_beneath(lda.word_counts_, training.rules)
+    yield _entrant("LDA on symbols", True, lda, word_counts, nats, seconds, split)
+
+
+def default_entrants(
+    split: Split, n_topics: int, seed: int = 0, progress: Progress = silent
+) -> Iterator[Entrant]:
+    """RTM's themes, and the LDA that they start from. RTM's time includes that LDA's."""
+    lda, model = LDA(n_topics, seed=seed), RTM(n_topics, seed=seed)
+    seconds = _time(lda, split.training.corpus, progress=portion(progress, 0, 0.7))
+    more = _time(model, split.training, start=lda, progress=portion(progress, 0.7, 1))
+    nats = likelihood.nats_given_trees(model, split)
+    yield _entrant("RTM", False, model, model.word_counts_, nats, seconds + more, split)
+    nats = likelihood.nats_of_words(lda, split)
+    yield _entrant("LDA on words", False, lda, lda.word_counts_, nats, seconds, split)
+
+
+def _time(model: LDA | RTM, data: Any, **options: Any) -> float:
+    started = time.perf_counter()
+    model.fit(data, **options)
+    return time.perf_counter() - started
+
+
+def _entrant(
+    name: str,
+    as_in_paper: bool,
+    model: LDA | RTM,
+    word_counts: Floats,
+    nats: float,
+    seconds: float,
+    split: Split,
+) -> Entrant:
+    corpus = split.training.corpus
+    by_size = word_counts[np.argsort(-model.topic_sizes_, kind="stable")]
+    ranked = rank_words(by_size, distinction(corpus), _DIVERSE_WORDS, RELEVANCE)
+    listed = [words[:_LISTED_WORDS] for words in ranked if len(words)]
+    return Entrant(
+        name,
+        as_in_paper,
+        nats,
+        likelihood.nats_of_shapes(split) if isinstance(model, RTM) else 0.0,
+        mean_npmi(listed, corpus),
+        diversity(ranked),
+        seconds,
+        model.n_iter_,
+        [[corpus.vocabulary[word] for word in words] for words in listed],
+    )
+
+
+def _words_beneath(symbol_counts: Floats, rules: Ints) -> Floats:
+    """Credit each symbol's count in a topic to the words that it spells."""
+    counts = symbol_counts.T.astype(np.float64, order="C")
+    n_words = len(counts) - len(rules)
+    for symbol, (left, right) in reversed(list(enumerate(rules.tolist(), n_words))):
+        counts[left] += counts[symbol]
+        counts[right] += counts[symbol]
+    return counts[:n_words].T
