@@ -33,6 +33,8 @@ class Source:
 
     def text(self) -> str:
         text, encoding = decode(self.data, self.settings.encoding)
+        if encoding == "cp1252" and text.isascii():
+            encoding = "ascii"
         self.report.encodings[encoding] = self.report.encodings.get(encoding, 0) + 1
         return text
 

@@ -17,8 +17,12 @@ class Note:
     place: str
     reason: str
 
+    @property
+    def where(self) -> str:
+        return f"{self.source}, {self.place}" if self.place else self.source
+
     def __str__(self) -> str:
-        return f"{', '.join(filter(None, (self.source, self.place)))}: {self.reason}"
+        return f"{self.where}: {self.reason}"
 
 
 @storable

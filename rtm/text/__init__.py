@@ -2,7 +2,7 @@
 
 from rtm.text.languages import LANGUAGES, stop_list
 from rtm.text.preparation import Preparation
-from rtm.text.preparing import prepare, sentence_corpus
+from rtm.text.preparing import prepare, prepare_again, sentence_corpus
 from rtm.text.removal import Fate, require_enough_words, token_fates
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Fate",
     "Preparation",
     "prepare",
+    "prepare_again",
     "require_enough_words",
     "sentence_corpus",
     "stop_list",

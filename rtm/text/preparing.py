@@ -14,7 +14,6 @@ from rtm.text.languages import OTHER, UNSPACED, guess_language
 from rtm.text.passages import automatic_length, cut_passages
 from rtm.text.preparation import Preparation
 from rtm.text.removal import removals
-from rtm.text.search import tokenise_as
 from rtm.text.tokens import Tokens, tokenise
 from rtm.text.words import Words, group_forms
 
@@ -34,16 +33,19 @@ def prepare(
     given = _as_documents(documents)
     texts = [document.text for document in given]
     preparation = _resolve_language(texts, preparation or Preparation())
-    tokens = tokenise(
-        texts,
-        preparation.units,
-        str(preparation.language),
-        already_spaced=bool(preparation.already_spaced),
-        progress=portion(progress, 0, 0.8),
-    )
-    corpus = _build(given, tokens, preparation)
+    corpus = _build(given, _tokens(given, preparation, portion(progress, 0, 0.8)), preparation)
     progress(1)
     return corpus
+
+
+def prepare_again(corpus: Corpus, preparation: Preparation) -> Corpus | None:
+    """`prepare(corpus.documents, preparation)` from the corpus's tokens, if they would not change."""
+    before = corpus.preparation
+    after = _resolve_language([document.text for document in corpus.documents], preparation)
+    deciding = ("units", "language", "already_spaced")
+    if any(getattr(before, name, None) != getattr(after, name) for name in deciding):
+        return None
+    return _build(corpus.documents, Tokens.of(corpus), after)
 
 
 def sentence_corpus(sentences: Sequence[str], preparation: Preparation | None = None) -> Corpus:
@@ -54,7 +56,7 @@ def sentence_corpus(sentences: Sequence[str], preparation: Preparation | None = 
     preparation = preparation or Preparation(stemming=True, min_word_count=1, passage_length=0)
     text = "\n".join(sentences)
     preparation = _resolve_language([text], preparation)
-    tokens = tokenise_as([text], preparation, sentences=False)
+    tokens = tokenise([text], preparation, sentences=False)
     offsets = np.cumsum([len(sentence) + 1 for sentence in sentences], dtype=np.int32)
     firsts = np.searchsorted(tokens.start, offsets)
     tokens.breaks[firsts[(firsts > 0) & (firsts < len(tokens.start))]] = Break.SENTENCE
@@ -76,7 +78,7 @@ def encode(corpus: Corpus, new: Corpus | Texts | Iterable[Sequence[str]]) -> Cor
     preparation = corpus.preparation or Preparation(
         units="symbols", language=OTHER, passage_length=0, barriers="document"
     )
-    tokens = tokenise_as([document.text for document in documents], preparation)
+    tokens = _tokens(documents, preparation)
     words = group_forms(tokens.forms, preparation)
     token_word = _ids_in(corpus, words)[tokens.form]
     token_word[removals(documents, tokens, words, preparation) > 0] = REMOVED
@@ -188,7 +190,6 @@ def _assemble(
     is_stop: Bools,
     token_word: Ints,
 ) -> Corpus:
-    _break_at_speakers(documents, tokens)
     passage_starts, document_passages = cut_passages(
         tokens.breaks, tokens.document_starts, preparation.passage_length or 0
     )
@@ -209,12 +210,16 @@ def _assemble(
     )
 
 
-def _break_at_speakers(documents: list[Document], tokens: Tokens) -> None:
+def _tokens(
+    documents: list[Document], preparation: Preparation, progress: Progress = silent
+) -> Tokens:
     """A new speaker starts a paragraph, at their name if the text gives it."""
+    tokens = tokenise([document.text for document in documents], preparation, progress=progress)
     for index, document in enumerate(documents):
-        if document.turns:
+        if len(document.turns) > 1:
             first, stop = tokens.document_starts[index : index + 2]
             pairs = zip(document.turns, document.turns[1:], strict=False)
             ends = [turn.end for turn, following in pairs if turn.speaker != following.speaker]
             at = first + np.searchsorted(tokens.start[first:stop], ends)
             tokens.breaks[at[(at > first) & (at < stop)]] = Break.PARAGRAPH
+    return tokens

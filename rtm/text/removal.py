@@ -10,8 +10,8 @@ from rtm.corpus import REMOVED, Break, Corpus
 from rtm.document import Document
 from rtm.errors import InputError
 from rtm.text.preparation import Preparation
-from rtm.text.search import occurrences, tokenise_as
-from rtm.text.tokens import Tokens
+from rtm.text.search import occurrences
+from rtm.text.tokens import Tokens, tokenise
 from rtm.text.words import Words, are_numbers, group_forms
 
 
@@ -69,7 +69,7 @@ def _exclusions(words: Words, preparation: Preparation) -> Iterator[tuple[list[i
     texts = preparation.excluded_words + preparation.excluded_phrases
     if not texts:
         return
-    tokens = tokenise_as(texts, preparation, sentences=False)
+    tokens = tokenise(texts, preparation, sentences=False)
     theirs = group_forms(tokens.forms, preparation)
     index = {key: position for position, key in enumerate(words.keys)}
     ids = [index.get(theirs.keys[word], -1) for word in theirs.of_form[tokens.form]]
@@ -96,16 +96,8 @@ def token_fates(corpus: Corpus) -> Ints:
     fates = np.append(corpus.is_stop, Fate.RARE).astype(np.uint8)[corpus.token_word]
     if corpus.preparation is None:
         return fates
-    tokens = Tokens(
-        corpus.forms,
-        corpus.token_form,
-        corpus.token_start,
-        corpus.token_end,
-        corpus.token_break,
-        corpus.document_starts,
-    )
     words = group_forms(corpus.forms, corpus.preparation)
-    removed = removals(corpus.documents, tokens, words, corpus.preparation)
+    removed = removals(corpus.documents, Tokens.of(corpus), words, corpus.preparation)
     return np.where(corpus.token_word == REMOVED, np.maximum(fates, removed), fates)
 
 

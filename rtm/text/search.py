@@ -1,24 +1,10 @@
 """Find a phrase among a corpus's tokens."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from rtm.arrays import Ints
 from rtm.corpus import Break, Corpus
-from rtm.text.preparation import Preparation
-from rtm.text.tokens import Tokens, tokenise
-
-
-def tokenise_as(texts: Sequence[str], preparation: Preparation, sentences: bool = True) -> Tokens:
-    """Tokens under a preparation whose automatic choices are resolved."""
-    return tokenise(
-        texts,
-        preparation.units,
-        str(preparation.language),
-        already_spaced=bool(preparation.already_spaced),
-        sentences=sentences,
-    )
+from rtm.text.tokens import tokenise
 
 
 def find(corpus: Corpus, phrase: str) -> tuple[Ints, Ints]:
@@ -26,7 +12,7 @@ def find(corpus: Corpus, phrase: str) -> tuple[Ints, Ints]:
     if corpus.preparation is None:
         forms, strongest = phrase.split(), Break.CLAUSE
     else:
-        tokens = tokenise_as([phrase], corpus.preparation, sentences=False)
+        tokens = tokenise([phrase], corpus.preparation, sentences=False)
         forms = [tokens.forms[form] for form in tokens.form]
         # "Dr. No" holds a full stop that may have been taken for the end of a sentence.
         strongest = Break.PARAGRAPH if tokens.breaks[1:].any() else Break.CLAUSE

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rtm.arrays import Ints, starts_of
-from rtm.corpus import Break, number_distinct
+from rtm.corpus import Break, Corpus, number_distinct
 from rtm.progress import Progress, silent
 from rtm.text.breaks import line_breaks, sentence_starts
 from rtm.text.chunks import split_chunks, spread
 from rtm.text.pieces import split_pieces
+from rtm.text.preparation import Preparation
 
 # Characters tokenised at a time: enough that most chunks repeat, few enough to bound memory.
 _BATCH = 1 << 24
@@ -30,20 +31,26 @@ class Tokens(NamedTuple):
     breaks: Ints
     document_starts: Ints
 
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Tokens":
+        arrays = (corpus.token_form, corpus.token_start, corpus.token_end, corpus.token_break)
+        return cls(corpus.forms, *arrays, corpus.document_starts)
+
 
 def tokenise(
     texts: Sequence[str],
-    units: str = "words",
-    language: str = "en",
+    preparation: Preparation,
     *,
-    already_spaced: bool = False,
     sentences: bool = True,
     progress: Progress = silent,
 ) -> Tokens:
-    """With `sentences=False`, punctuation and line ends are only clause breaks."""
+    """`preparation.language` must be resolved.
+
+    With `sentences=False`, punctuation and line ends are only clause breaks.
+    """
     parts, done = [], 0
     for batch in _batches(texts):
-        parts.append(_tokenise_batch(batch, units, language, already_spaced, sentences))
+        parts.append(_tokenise_batch(batch, preparation, sentences))
         done += len(batch)
         progress(done / max(len(texts), 1))
     if len(parts) == 1:
@@ -70,12 +77,11 @@ def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
     yield texts[first:]
 
 
-def _tokenise_batch(
-    texts: Sequence[str], units: str, language: str, already_spaced: bool, sentences: bool
-) -> Tokens:
+def _tokenise_batch(texts: Sequence[str], preparation: Preparation, sentences: bool) -> Tokens:
+    units, language = preparation.units, str(preparation.language)
     text = _without_surrogates(_BETWEEN_TEXTS.join(texts))
     chunks = split_chunks(text)
-    pieces = split_pieces(chunks.distinct, units, language, already_spaced)
+    pieces = split_pieces(chunks.distinct, units, language, bool(preparation.already_spaced))
     tokens_in_chunk = np.diff(starts_of(pieces.rows[:, 0] >= 0)[pieces.starts])
     count = int(np.bincount(chunks.ids, minlength=len(chunks.distinct)) @ tokens_in_chunk)
     form, start, end = (np.empty(count, np.int32) for _ in range(3))
