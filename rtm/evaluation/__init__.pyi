@@ -1,6 +1,15 @@
+from .comparing import Comparison as Comparison
+from .comparing import compare as compare
 from .matching import Matching as Matching
 from .matching import TopicWords as TopicWords
 from .matching import match_topics as match_topics
 from .quality import coherence as coherence
 from .quality import diversity as diversity
 from .quality import npmi as npmi
+from .reseeding import Stability as Stability
+from .reseeding import StabilitySettings as StabilitySettings
+from .reseeding import stability as stability
+from .splitting import hold_out as hold_out
+from .sweeping import Sweep as Sweep
+from .sweeping import SweepSettings as SweepSettings
+from .sweeping import sweep as sweep

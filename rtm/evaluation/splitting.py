@@ -22,9 +22,9 @@ class Split:
 
     training: Grammar
     observed: Grammar
-    """The first half of each held-out passage, which fixes its θ."""
+    """One half of each held-out passage, which fixes its θ."""
     scored: Grammar
-    """The second halves, which are predicted."""
+    """The other half, which is predicted."""
     by_document: bool
     """Whether whole documents are held out, or else passages."""
 
@@ -33,10 +33,11 @@ class Split:
         return len(self.scored.corpus.kept.words)
 
 
-def hold_out(grammar: Grammar) -> Split:
+def hold_out(grammar: Grammar, turn: int | None = None) -> Split:
     """Hold out every tenth document from the first, and learn words and rules from the rest.
 
     A held-out word that the rest lacks is removed. The rules' threshold is that of `grammar`.
+    Held-out passages are cut in the middle, or else dealt to the two halves `turn` words at a time.
     """
     corpus = grammar.corpus
     by_document = len(corpus) >= _FEWEST_DOCUMENTS
@@ -46,13 +47,21 @@ def hold_out(grammar: Grammar) -> Split:
     known = _training_words(corpus, ~is_held)
     renumbered = _with_vocabulary(corpus, known)
     training = _part(renumbered, starts[~is_held], stops[~is_held])
-    middles = (starts + stops)[is_held] // 2
-    observed = _part(renumbered, starts[is_held], middles)
-    scored = _part(renumbered, middles, stops[is_held])
+    held = _part(renumbered, starts[is_held], stops[is_held])
+    is_scored = _second_turns(np.diff(held.passage_starts), turn)
+    observed = replace(held, token_word=np.where(is_scored, REMOVED, held.token_word))
+    scored = replace(held, token_word=np.where(is_scored, held.token_word, REMOVED))
     if not len(training.content.words) or not len(scored.content.words):
         raise InputError("This text is too short to hold a part of it out for testing.")
     rules = repair(training, grammar.min_count, len(grammar.rules))
     return Split(rules, rules.apply(observed), rules.apply(scored), by_document)
+
+
+def _second_turns(lengths: Ints, turn: int | None) -> Bools:
+    """For each token of passages with these lengths, whether it is in the half that is scored."""
+    halves = (lengths + 1) // 2
+    turns = halves if turn is None else np.minimum(halves, turn)
+    return ranges(0 * lengths, lengths) // np.repeat(turns, lengths) % 2 == 1
 
 
 def _training_words(corpus: Corpus, is_training: Bools) -> Ints:

@@ -7,11 +7,13 @@ inverse, so their product is unchanged and long rules cannot underflow.
 
 import numpy as np
 
-from rtm import lanes
+from rtm import lanes, threads
 from rtm.arrays import Floats, Ints
 from rtm.kernel import kernel
-from rtm.lanes import DOUBLES, add_to, load, store, total, zeros
+from rtm.lanes import DOUBLES, add_to, load, prefetch, store, total, zeros
 from rtm.topics.pairs import Blocks
+
+_LOOK_AHEAD = 6
 
 
 class InsideOutside:
@@ -25,6 +27,7 @@ class InsideOutside:
         self.log_scales = np.zeros(n_words + len(rules))
         self._sums = np.zeros(len(rules))
         self._through_right = lanes.table(len(rules), n_topics)
+        self._with_left = lanes.table(len(rules), n_topics)
 
     def climb(self, left: Floats, right: Floats) -> None:
         """I[n] = πL (I[l] ∘ πR I[r]) for each rule n → l r, first rule first."""
@@ -62,18 +65,24 @@ class InsideOutside:
 
         The last two tables get the sums that, times πL and πR, are expected transition counts.
         """
+        beneath, with_left = self._through_right, self._with_left
         _descend(
             self.rules,
             self._square(left),
             self._square(right),
             self.inside,
-            self._through_right,
+            beneath,
             self._sums,
             self.outside,
-            left_outside,
-            right_outside,
-            lanes.table(4, self.n_topics),
+            with_left,
+            lanes.table(1, self.n_topics),
         )
+        every_rule = np.arange(len(self.rules), dtype=np.int32)
+        sums = [
+            (self.outside[self.n_words :], beneath, every_rule, left_outside),
+            (with_left, self.inside, self.rules[:, 1].copy(), right_outside),
+        ]
+        threads.run(lambda tables: _add_outer_products(*tables), sums)
 
     def _square(self, matrix: Floats) -> Floats:
         n = self.n_topics
@@ -138,8 +147,11 @@ def _roots(
     width = inside.shape[1]
     for pair in range(len(symbols)):
         passage, symbol = passages[pair], symbols[pair]
+        coming = symbols[min(pair + _LOOK_AHEAD, len(symbols) - 1)]
         joint = zeros(inside)
         for k in range(0, width, DOUBLES):
+            prefetch(inside, coming, k)
+            prefetch(outside, coming, k)
             joint = joint + load(theta, passage, k) * load(inside, symbol, k)
         psi[pair] = total(joint)
         ratio = counts[pair] / psi[pair]
@@ -157,26 +169,36 @@ def _descend(
     through_right: Floats,
     sums: Floats,
     outside: Floats,
-    left_outside: Floats,
-    right_outside: Floats,
+    with_left: Floats,
     work: Floats,
 ) -> None:
+    """With P = O[n] πL and J = πR I[r]: O[l] += P ∘ J, and O[r] += (P ∘ I[l]) πR.
+
+    Leaves P ∘ I[l] in `with_left`, and turns J in `through_right` into I[l] ∘ J.
+    """
     width = inside.shape[1]
-    at_left, beneath, with_left, at_right = np.int64(0), np.int64(1), np.int64(2), np.int64(3)
+    first = np.int64(0)
     for rule in range(len(rules) - 1, -1, -1):
-        symbol = len(inside) - len(rules) + rule
         left, right = rules[rule, 0], rules[rule, 1]
         scale = 1 / sums[rule]
-        _times(outside, symbol, left_matrix, work, at_left)
+        _times(outside, len(inside) - len(rules) + rule, left_matrix, work, first)
         for k in range(0, width, DOUBLES):
-            reaching = load(work, at_left, k) * scale
-            add_to(outside, left, k, reaching * load(through_right, rule, k))
-            store(work, with_left, k, reaching * load(inside, left, k))
-            store(work, beneath, k, load(inside, left, k) * load(through_right, rule, k) * scale)
-        _times(work, with_left, right_matrix, work, at_right)
+            p, j = load(work, first, k), load(through_right, rule, k)
+            left_inside = load(inside, left, k) * scale
+            add_to(outside, left, k, p * j * scale)
+            store(with_left, rule, k, p * left_inside)
+            store(through_right, rule, k, left_inside * j)
+        _times(with_left, rule, right_matrix, work, first)
         for k in range(0, width, DOUBLES):
-            add_to(outside, right, k, load(work, at_right, k))
-            children, right_inside = load(work, beneath, k), load(inside, right, k)
-            for j in range(len(left_outside)):
-                add_to(left_outside, j, k, children * outside[symbol, j])
-                add_to(right_outside, j, k, right_inside * work[with_left, j])
+            add_to(outside, right, k, load(work, first, k))
+
+
+@kernel
+def _add_outer_products(a: Floats, b: Floats, b_rows: Ints, sums: Floats) -> None:
+    """sums += Σ outer(a[i], b[b_rows[i]]), two at a time to halve the writing."""
+    for i in range(0, len(a), 2):
+        after = min(i + 1, len(a) - 1)
+        for k in range(0, b.shape[1], DOUBLES):
+            one, other = load(b, b_rows[i], k), load(b, b_rows[after], k) * (after - i)
+            for j in range(len(sums)):
+                store(sums, j, k, load(sums, j, k) + one * a[i, j] + other * a[after, j])

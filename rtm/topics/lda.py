@@ -30,14 +30,14 @@ class LDA(TopicModel):
     def fit(self, corpus: Corpus, progress: Progress = silent) -> Self:
         if not isinstance(corpus, Corpus):
             raise InputError("LDA needs a Corpus: use rtm.read or rtm.Corpus.from_tokens.")
-        stream, settings = self._stream(corpus), self.settings
-        require_words(stream)
+        settings = self.settings
+        require_words(self._stream(corpus))
         pairs, n_topics = self._pairs(corpus), self._topic_count(corpus)
         modelled = ~corpus.is_stop | settings.keep_stop_words
         if settings.method == "cvb0":
             fit = collapsed.fit_collapsed(pairs, n_topics, settings, progress)
         else:
-            words = variational.Trees(pairs, variational.NO_RULES, modelled, len(stream.words))
+            words = variational.Trees(pairs, variational.NO_RULES, modelled, corpus.word_counts)
             fit = variational.fit_as_in_paper(words, n_topics, 1.0, settings, progress)
         self._keep(corpus, modelled, fit)
         return self

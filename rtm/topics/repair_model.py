@@ -58,14 +58,13 @@ class RTM(TopicModel):
             raise InputError("RTM needs a Grammar: use rtm.repair(corpus).")
         corpus, settings = grammar.corpus, self.settings
         themes = settings.preset == "themes"
-        stream = corpus.content if themes else corpus.kept
-        require_words(stream)
+        require_words(corpus.content if themes else corpus.kept)
         modelled = ~corpus.is_stop | (not themes)
         trees = variational.Trees(
             _roots(grammar, grammar.holding(np.flatnonzero(modelled))),
             grammar.rules,
             modelled,
-            len(stream.words),
+            corpus.word_counts,
         )
         if themes:
             if start is None:

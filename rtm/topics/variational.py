@@ -14,7 +14,8 @@ from rtm.topics.pairs import Blocks, Pairs
 from rtm.topics.priors import Priors
 from rtm.topics.settings import TopicSettings
 
-TOLERANCE = 1e-4
+_LEVEL_COUNT = 20
+_TOLERANCE = 2e-4
 NO_RULES = np.zeros((0, 2), np.int32)
 
 
@@ -26,14 +27,19 @@ class Trees:
     rules: Ints
     modelled: Bools
     """The words that topics emit. Any other leaf is equally likely under every topic."""
-    n_leaves: int
+    uses: Ints
+    """Of each word."""
 
 
 def random_start(trees: Trees, priors: Priors, seed: int) -> Fit:
-    """Nearly flat topics, which differ just enough to move apart."""
+    """Topics that differ at random in their common words only.
+
+    The update locks a rare word into whichever topic first favours it, so those start level.
+    """
     n_topics = len(priors.alpha)
-    word_counts = np.random.default_rng(seed).random((len(trees.modelled), n_topics), np.float32)
-    word_counts += 1
+    word_counts = np.random.default_rng(seed).random((len(trees.uses), n_topics), np.float32)
+    word_counts *= (trees.uses * (2 / n_topics)).astype(np.float32)[:, None]
+    word_counts += _LEVEL_COUNT
     word_counts[~trees.modelled] = 0
     return Fit(np.zeros((trees.pairs.n_passages, n_topics)), word_counts, priors, [])
 
@@ -42,7 +48,7 @@ def fit_variational(
     trees: Trees, start: Fit, transition_prior: Floats, stopping: Stopping, progress: Progress
 ) -> Fit:
     """The scores are the free energy: the bound on log p(words | tree shapes)."""
-    priors, pairs, n_words = start.priors, trees.pairs, len(trees.modelled)
+    priors, pairs, n_words = start.priors, trees.pairs, len(trees.uses)
     n_topics = len(priors.alpha)
     blocks = Blocks(pairs, np.arange(pairs.n_passages))
     root_counts = np.bincount(pairs.symbols, pairs.counts, pairs.n_symbols)
@@ -58,8 +64,9 @@ def fit_variational(
     left, right = (by_row(np.zeros((n_topics, n_topics)), transition_prior) for _ in range(2))
     posteriors = [theta, phi, left, right] if len(trees.rules) else [theta, phi]
 
+    n_leaves = int(trees.uses[trees.modelled].sum())
     scores: list[float] = []
-    while not stopping.reached(scores, progress, trees.n_leaves):
+    while not stopping.reached(scores, progress, n_leaves):
         bound = sum(posterior.weigh() for posterior in posteriors)
         passes.climb(left.weights, right.weights)
         bound += passes.roots(blocks, theta.weights, theta.counts)
@@ -80,7 +87,7 @@ def fit_as_in_paper(
     """From a random start, with fixed flat priors."""
     priors = Priors.of(n_topics, settings.alpha, settings.beta)
     flat = np.full((n_topics, n_topics), gamma)
-    stopping = Stopping.of(settings, TOLERANCE, min_iter=30)
+    stopping = Stopping.of(settings, _TOLERANCE, min_iter=30)
 
     def fit(seed: int, progress: Progress) -> Fit:
         return fit_variational(trees, random_start(trees, priors, seed), flat, stopping, progress)

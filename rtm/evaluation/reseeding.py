@@ -1,0 +1,74 @@
+"""Would another seed find the same topics?"""
+
+from copy import copy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from rtm.arrays import Floats
+from rtm.evaluation.matching import TopicWords, match_topics, topic_words
+from rtm.executors import Executor, Local, task_progress
+from rtm.progress import Progress, silent
+from rtm.settings import Settings
+from rtm.storable import storable
+from rtm.topics import LDA, RTM
+
+SAME_TOPIC = 0.7
+"""Two topics at least this similar count as the same one."""
+_SEEDS = 2**31
+
+
+@storable
+class StabilitySettings(Settings):
+    n_seeds: int = Field(
+        5, ge=1, le=50, title="Other seeds", description="How many more times to train the model."
+    )
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """Topics are numbered as in the model that was tested."""
+
+    seeds: list[int]
+    similarity: Floats
+    """(seeds, topics): to its partner by `match_topics`, or 0 if it has none."""
+    partner_words: list[list[list[str]]]
+    """[seed][topic]: that partner's top words."""
+
+    @property
+    def per_topic(self) -> Floats:
+        """The mean similarity: 1 if every seed finds exactly this topic."""
+        return self.similarity.mean(axis=0)
+
+    @property
+    def times_found(self) -> list[int]:
+        return (self.similarity >= SAME_TOPIC).sum(axis=0).tolist()
+
+
+def stability(
+    model: LDA | RTM,
+    n_seeds: int = 5,
+    executor: Executor | None = None,
+    progress: Progress = silent,
+) -> Stability:
+    """Train a fitted model again from other seeds, and look for each of its topics."""
+    settings = model.settings.replace(n_topics=model.n_topics_)
+    runs = range(1, StabilitySettings(n_seeds=n_seeds).n_seeds + 1)
+    seeds = [(settings.seed + run * settings.n_starts) % _SEEDS for run in runs]
+    data = model.grammar_ if isinstance(model, RTM) else model.corpus_
+    tasks = [type(model)(**dict(settings.replace(seed=seed))) for seed in seeds]
+    results = (executor or Local()).map(_retrain, (data, topic_words(model)), tasks, progress)
+    similarity, words = zip(*results, strict=True)
+    return Stability(seeds, np.array(similarity), list(words))
+
+
+def _retrain(shared: tuple[Any, TopicWords], unfitted: LDA | RTM) -> tuple[Floats, list[list[str]]]:
+    data, original = shared
+    # A copy, so that the list of tasks does not keep every fitted model alive.
+    model = copy(unfitted).fit(data, progress=task_progress)
+    partners, similarity = match_topics(original, model)
+    words = model.top_words()
+    return similarity, [words[partner] if partner >= 0 else [] for partner in partners]

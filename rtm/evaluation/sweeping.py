@@ -1,0 +1,130 @@
+"""How many topics? Train with several numbers, and suggest one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from rtm.arrays import Floats, Ints
+from rtm.errors import InputError
+from rtm.evaluation.likelihood import nats_given_trees, nats_of_shapes
+from rtm.evaluation.quality import mean_npmi
+from rtm.evaluation.splitting import Split, hold_out
+from rtm.executors import Executor, Local, task_progress
+from rtm.grammar import Grammar
+from rtm.progress import Progress, silent
+from rtm.settings import Settings
+from rtm.storable import storable
+from rtm.topics import RTM, RTMSettings
+from rtm.topics.model import default_topic_count
+from rtm.topics.settings import MOST_TOPICS
+
+_LADDER = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 400)
+_MOST_TRIED = 100
+# Where passages change subject, their first halves mislead, and vaguer models seem better. So the
+# halves of a held-out passage alternate, this many words at a time.
+_TURN = 8
+_ELBOW = 0.1
+
+
+@storable
+class SweepSettings(Settings):
+    """The numbers of topics to try."""
+
+    fewest: int | None = Field(
+        None, ge=1, le=MOST_TOPICS, title="From", description="The fewest topics to try."
+    )
+    most: int | None = Field(
+        None,
+        ge=1,
+        le=MOST_TOPICS,
+        title="To",
+        description="The most topics to try. Automatic: three times the usual number for this text.",
+    )
+    step: int | None = Field(
+        None,
+        ge=1,
+        le=MOST_TOPICS,
+        title="In steps of",
+        description="Automatic: steps that grow with the number.",
+    )
+
+    @model_validator(mode="after")
+    def _in_order(self) -> "SweepSettings":
+        if self.fewest and self.most and self.fewest > self.most:
+            raise ValueError("The fewest topics to try must not be more than the most")
+        return self
+
+    def topic_counts(self, grammar: Grammar) -> list[int]:
+        corpus = grammar.corpus
+        usual = default_topic_count(len(corpus.content.words))
+        fewest = self.fewest or min(max(usual // 4, 2), self.most or MOST_TOPICS)
+        roomy = min(3 * usual, max(corpus.n_passages, 3))
+        most = self.most or min(max(roomy, 2 * fewest), MOST_TOPICS)
+        if self.step:
+            return list(range(fewest, most + 1, self.step))
+        inner = [n for n in _LADDER if fewest <= n <= most]
+        return sorted({*inner, fewest, *([most] if self.most else [])})
+
+
+@storable
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """An entry for each number of topics, in rising order."""
+
+    topic_counts: Ints
+    free_energy: Floats
+    """The paper's criterion, per modelled word of the training text. Higher is better."""
+    nats: Floats
+    """Per held-out word, given the trees. Lower is better."""
+    shape_nats: float
+    """The cost of the trees' shapes, which is the same for any number of topics."""
+    coherence: Floats
+    topics_used: Ints
+
+    @property
+    def suggested(self) -> int:
+        """Where the free energy peaks, unless it all but levels off before that.
+
+        That is where each further topic gains under a tenth of what the last one did.
+        """
+        counts, energy = self.topic_counts, self.free_energy
+        peak = int(np.argmax(energy))
+        for at in range(1, peak):
+            gained = (energy[at] - energy[:at].max()) / (counts[at] - counts[at - 1])
+            to_gain = (energy[at + 1 :] - energy[at]) / (counts[at + 1 :] - counts[at])
+            if to_gain.max() < _ELBOW * gained:
+                return int(counts[at])
+        return int(counts[peak])
+
+
+def sweep(
+    grammar: Grammar,
+    topic_counts: Sequence[int] | None = None,
+    settings: RTMSettings | None = None,
+    executor: Executor | None = None,
+    progress: Progress = silent,
+) -> Sweep:
+    """Train RTM on nine tenths of the text with each number of topics, and else `settings`."""
+    counts = sorted(
+        set(SweepSettings().topic_counts(grammar) if topic_counts is None else topic_counts)
+    )
+    if not 0 < len(counts) <= _MOST_TRIED:
+        raise InputError(f"Try from 1 to {_MOST_TRIED} numbers of topics, not {len(counts)}.")
+    split = hold_out(grammar, _TURN)
+    # The longest first, so that no worker is left with a long one at the end.
+    tasks = [(settings or RTMSettings()).replace(n_topics=int(n)) for n in reversed(counts)]
+    results = (executor or Local()).map(_try, split, tasks, progress)[::-1]
+    free_energy, nats, coherence, used = map(np.array, zip(*results, strict=True))
+    return Sweep(np.array(counts), free_energy, nats, nats_of_shapes(split), coherence, used)
+
+
+def _try(split: Split, settings: RTMSettings) -> tuple[float, float, float, int]:
+    model = RTM(**dict(settings)).fit(split.training, progress=task_progress)
+    return (
+        model.free_energy_[-1] / model.topic_sizes_.sum(),
+        nats_given_trees(model, split),
+        mean_npmi(model.top_word_ids(), model.corpus_),
+        int(np.count_nonzero(~model.unused_)),
+    )
