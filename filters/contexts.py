@@ -70,12 +70,19 @@ class Beam(NamedTuple):
         )
 
 
+class Topics(NamedTuple):
+    """All that a context needs of an LDA."""
+
+    topic_word_: Floats
+    alpha_: Floats
+
+
 def dirichlet(alpha: Floats | list[float]) -> DirichletMixture:
     """The plain Dirichlet context (equations 2-4): a mixture of one component."""
     return DirichletMixture.from_parameters([1.0], [alpha])
 
 
-def context_of(model: DirichletMixture | LDA, remembers: bool) -> Context:
+def context_of(model: DirichletMixture | LDA | Topics, remembers: bool) -> Context:
     if hasattr(model, "alphas_"):
         kind, rows, prior = MIXTURE, model.alphas_, model.weights_
         totals = rows.sum(axis=1, dtype=np.float64)

@@ -12,17 +12,22 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from filters import exact
-from filters.contexts import context_of
-from filters.history import History
+from filters.contexts import Topics, context_of
+from filters.forward import Forward
+from filters.history import UNKNOWN, History
 from filters.particles import ParticleFilter
 from filters.results import ExactResult, FilterResult
+from rtm.arrays import Floats
 from rtm.errors import InputError
+from rtm.mixture import DirichletMixture
 from rtm.progress import Progress, silent
 from rtm.settings import EXPERT, Settings
 from rtm.storable import storable
 
 if TYPE_CHECKING:
-    from rtm import LDA, DirichletMixture
+    from rtm.topics import LDA
+
+LONGEST_TABLE = 5000
 
 
 @storable
@@ -71,13 +76,14 @@ class MeanShift:
 
     def __init__(
         self,
-        context: DirichletMixture | LDA,
+        context: DirichletMixture | LDA | Topics,
         rate: float | None = None,
         memory: bool | None = None,
     ) -> None:
         self.rate = FilterSettings(rate=rate).rate
         if memory is None:
-            memory = rate is None and hasattr(context, "alphas_") and context.n_iter_ > 0
+            is_trained = isinstance(context, DirichletMixture) and getattr(context, "n_iter_", 0)
+            memory = rate is None and bool(is_trained)
         self._context = context_of(context, bool(memory))
 
     def stream(
@@ -115,8 +121,7 @@ class MeanShift:
         `allowed` says, per word, whether a segment may start at it; ρ is then per such word.
         At most `max_starts` candidate starts are followed; the result's `pruned` says at what cost.
         """
-        history = History(self._context.known)
-        history.extend(word_ids)
+        history = self._history(word_ids)
         mask = np.ones(history.length, np.bool_) if allowed is None else np.asarray(allowed)
         if mask.shape != (history.length,) or (mask.size and mask.dtype != np.bool_):
             raise InputError("Give allowed as one True or False for each word.")
@@ -124,6 +129,23 @@ class MeanShift:
             max_starts = exact.automatic_max_starts(history.length, len(self._context.prior))
         elif max_starts < 1:
             raise InputError("max_starts must be at least 1.")
-        return exact.infer(
-            self._context, history, self.rate, mask.astype(np.bool_), max_starts, progress
-        )
+        forward = Forward(self._context, history, self.rate, mask.astype(np.bool_), max_starts)
+        return exact.infer(forward, history.words != UNKNOWN, progress)
+
+    def last_change(self, word_ids: ArrayLike) -> Floats:
+        """What the particles approximate: row t is p(the context starts at s | words up to t)."""
+        history = self._history(word_ids)
+        size = history.length
+        if size > LONGEST_TABLE:
+            raise InputError(f"last_change takes at most {LONGEST_TABLE:,} words, not {size:,}.")
+        forward = Forward(self._context, history, self.rate, np.ones(size, np.bool_), size)
+        table = np.zeros((size, size))
+        for row in table:
+            forward.step(1)
+            row[forward.beam.starts[: forward.n]] = forward.start_probabilities
+        return table
+
+    def _history(self, word_ids: ArrayLike) -> History:
+        history = History(self._context.known)
+        history.extend(word_ids)
+        return history

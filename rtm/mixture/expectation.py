@@ -13,11 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm import threads
+from rtm import lanes, threads
 from rtm.arrays import Floats, Ints
 from rtm.kernel import kernel, vector_kernel
 from rtm.mixture.passages import Passages
-from rtm.topics import lanes
 
 PART_TOKENS = 40_000
 PART_TERMS = 2048

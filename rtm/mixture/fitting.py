@@ -12,6 +12,7 @@ import math
 
 import numpy as np
 
+from rtm import lanes
 from rtm.arrays import Floats, Ints
 from rtm.kernel import kernel
 from rtm.mixture import seeding
@@ -20,7 +21,6 @@ from rtm.mixture.means import smoothed_means
 from rtm.mixture.passages import Passages
 from rtm.progress import Progress
 from rtm.special import digamma
-from rtm.topics import lanes
 
 TOLERANCE = 2e-3
 """Training stops when a round moves the fit by fewer nats per word than this."""

@@ -1,5 +1,4 @@
 import tracemalloc
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,7 +6,8 @@ from scipy.special import beta
 
 import filters
 import rtm
-from filters import exact
+from filters import exact, forward
+from filters.contexts import Topics
 from filters.rates import rate_grid
 from tests.naive import mean_shift as naive
 
@@ -21,7 +21,7 @@ def twins(kind, rng, rate):
     weights, alphas, mixture = random_mixture(rng, size=1 if kind == "plain" else 3)
     if kind == "lda":
         topic_word = alphas / alphas.sum(axis=1, keepdims=True)
-        lda = SimpleNamespace(topic_word_=topic_word, alpha_=weights)
+        lda = Topics(topic_word_=topic_word, alpha_=weights)
         return filters.MeanShift(lda, rate), naive.lda_context(weights, topic_word)
     if kind == "memory":
         model = filters.MeanShift(mixture, rate, memory=True)
@@ -46,7 +46,7 @@ def test_equals_the_reference(reference, case):
 @pytest.mark.parametrize("seed", range(3))
 def test_equals_the_sum_over_every_segmentation(monkeypatch, kind, rate, seed):
     # Blocks and checkpoints end within even this short text.
-    monkeypatch.setattr(exact, "BLOCK", 3)
+    monkeypatch.setattr(forward, "BLOCK", 3)
     monkeypatch.setattr(exact, "CHECKPOINT_CELLS", 20)
     rng = np.random.default_rng(seed)
     model, context = twins(kind, rng, rate)
@@ -68,6 +68,17 @@ def test_equals_the_sum_over_every_segmentation(monkeypatch, kind, rate, seed):
         assert joint[found] == pytest.approx([joint.max()], rel=1e-9, abs=0)
 
 
+def test_last_change_equals_the_sum_over_every_segmentation():
+    model, context = twins("mixture", np.random.default_rng(0), 0.2)
+    words = [0, 0, 1, -1, 3, 3, 2]
+    for t, row in enumerate(model.last_change(words)):
+        paths, joint = naive.enumerate_paths(
+            context, words[: t + 1], lambda k, n: 0.2**k * 0.8 ** (n - k), [True] * 7
+        )
+        starts = (paths * np.arange(t + 1)).max(axis=1)
+        np.testing.assert_allclose(row, np.bincount(starts, joint, 7) / joint.sum())
+
+
 def test_the_grid_of_rates_stands_for_the_particles_beta_prior():
     model, context = twins("mixture", np.random.default_rng(0), None)
     words = [0, 0, 1, 0, 3, 3, 2, 3]
@@ -80,7 +91,7 @@ def test_the_grid_of_rates_stands_for_the_particles_beta_prior():
 def test_the_memory_equals_its_twin_past_its_window_of_recent_words():
     rng = np.random.default_rng(0)
     model, context = twins("memory", rng, 0)
-    words = rng.integers(-1, 4, 260).tolist() + [2]
+    words = [*rng.integers(-1, 4, 260), 2]
     assert np.exp(model.exact(words).log_predictive[-1]) == pytest.approx(context(words, 0, 260))
 
 

@@ -1,11 +1,10 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
 import filters
 import rtm
 from filters import particles
+from filters.contexts import Topics
 from filters.history import RANK, History, earliest_since
 from filters.swarm import resample
 from sample_corpora import CATALOGUE
@@ -21,7 +20,7 @@ KINDS = ["mixture", "memory", "lda"]
 def model_of(kind, rate):
     if kind == "lda":
         topic_word = ALPHAS / ALPHAS.sum(axis=1, keepdims=True)
-        return filters.MeanShift(SimpleNamespace(topic_word_=topic_word, alpha_=WEIGHTS), rate)
+        return filters.MeanShift(Topics(topic_word_=topic_word, alpha_=WEIGHTS), rate)
     mixture = rtm.DirichletMixture.from_parameters(WEIGHTS, ALPHAS)
     return filters.MeanShift(mixture, rate, memory=kind == "memory")
 

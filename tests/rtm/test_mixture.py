@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 
 import rtm
-from rtm import threads
+from rtm import lanes, threads
 from rtm.mixture.expectation import Assignment, Expectation
 from rtm.mixture.fitting import maximise
 from rtm.mixture.means import smoothed_means
 from rtm.mixture.passages import Passages, cut_passages
-from rtm.topics import lanes
 from tests.naive import mixture as naive
 
 

@@ -1,0 +1,60 @@
+// Each particle as a bar from its last change to the current word, as thick as it is heavy.
+// Stacked, their left ends trace a distribution, which the exact line lets one check.
+
+import { svg } from "../kit/dom.js";
+import { label, line, percent, plural, through, whole } from "./marks.js";
+
+const LEAST_LABELLED = 15;
+const MOST_TICKED = 20;
+
+export function contextsPanel(data, trace, { x, top, bottom, right }) {
+  const height = bottom - top;
+  const element = svg("g", { class: "contexts" });
+  const focus = svg("g", { class: "focus" });
+  let rows = [], now;
+
+  function show(t, particles) {
+    let y = top;
+    now = t;
+    rows = particles.map((particle) => ({ ...particle, top: y, bottom: (y += particle.weight * height) }));
+    const end = x(t + 1);
+    const box = (row, gap) => {
+      const thickness = row.bottom - row.top;
+      return `M${x(row.start)},${row.top}H${end}v${thickness - (thickness > 3 * gap ? gap : 0)}H${x(row.start)}z`;
+    };
+    // Neighbours alternate in tone, so that even thin bars can be told apart.
+    const bars = [0, 1].map((tone) =>
+      svg("path", { class: `bars tone${tone}`, d: rows.filter((_, i) => i % 2 === tone).map((row) => box(row, 1)).join("") }));
+    const few = trace.count <= MOST_TICKED ? rows.filter((row) => row.bottom - row.top > 2) : [];
+    const exact = trace.exactAt(t);
+    const steps = [...exact].flatMap((start, i) => [i, i + 1].map((level) => [x(start), top + (height * level) / exact.length]));
+    element.replaceChildren(
+      ...bars, ...few.map(history),
+      ...rows.filter((row) => row.bottom - row.top >= LEAST_LABELLED && rows.length <= MOST_TICKED).map((row) =>
+        label(end + 5, (row.top + row.bottom) / 2, percent(row.weight), { class: "weight halo" })),
+      svg("path", { class: "exact-halo", d: through(steps) }), svg("path", { class: "exact edge", d: through(steps) }),
+      focus);
+  }
+
+  /** The changes that a particle's ancestors believed in. */
+  function history(row) {
+    const middle = (row.top + row.bottom) / 2;
+    return svg("g", { class: "history" }, line(x(0), middle, x(row.start), middle),
+      trace.changesOf(row.index, now).slice(1).map((at) => line(x(at), middle - 4, x(at), middle + 4)));
+  }
+
+  function highlight(index) {
+    const row = rows.find((candidate) => candidate.index === index);
+    focus.replaceChildren();
+    if (!row) return;
+    const middle = (row.top + row.bottom) / 2;
+    const thickness = Math.max(row.bottom - row.top, 3);
+    const text = `Particle ${whole(index + 1)}: weight ${percent(row.weight)}, remembers ${plural(now - row.start + 1, data.unit)}`;
+    focus.append(history(row),
+      svg("rect", { x: x(row.start), width: x(now + 1) - x(row.start), y: middle - thickness / 2, height: thickness }),
+      label(Math.min(Math.max(x(now + 1), x(0) + 360), right), middle + (middle < top + 30 ? 16 : -14), text, { class: "tip halo end" }));
+  }
+
+  const particleAt = (y) => rows.find((row) => y >= row.top && y < row.bottom)?.index;
+  return { element, show, highlight, particleAt };
+}
