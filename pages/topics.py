@@ -9,8 +9,8 @@ analysis = frame.open_page(
 **Relevance** ranks a topic's words (Sievert and Shirley 2014):
 $\lambda \log p(w \mid k) + (1 - \lambda) \log \frac{p(w \mid k)}{p(w)}$
 
-**Prevalence** is the mean share $\bar\theta_k$ of topic $k$ in a group's $n$ documents. Its interval
-is Student's, on the log-odds scale:
+**Prevalence** is the mean share $\bar\theta_k$ of topic $k$ in a group's $n$ documents.
+Its interval is Student's, on the log-odds scale:
 $\operatorname{logit} \bar\theta_k \pm t_{n-1} \frac{s / \sqrt n}{\bar\theta_k (1 - \bar\theta_k)}$.
 It shows how much the documents differ, and takes the topics as given.
 

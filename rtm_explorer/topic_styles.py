@@ -46,4 +46,14 @@ def topic_styles(project: Project, model_key: str, model: TopicModel) -> list[To
 
 @remembered
 def automatic_names(model: TopicModel) -> list[str]:
-    return [", ".join(words) or "unused" for words in model.top_words(3)]
+    return [", ".join(_distinct(words)[:3]) or "unused" for words in model.top_words(6)]
+
+
+def _distinct(words: list[str]) -> list[str]:
+    """Leaves out a word that only adds or drops an ending: "programs, program" says little."""
+    kept: list[str] = []
+    for word in words:
+        pairs = (sorted((word, other), key=len) for other in kept)
+        if not any(len(a) >= max(3, len(b) - 2) and b.startswith(a) for a, b in pairs):
+            kept.append(word)
+    return kept

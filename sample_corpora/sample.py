@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -19,9 +19,9 @@ class Truth:
     topic_names: list[str]
     topic_word: Floats
     """(topics, vocabulary), rows summing to 1."""
-    starts: list[Ints]
+    starts: Sequence[Ints]
     """Per document, the first token of each segment, starting with 0."""
-    mixes: list[Floats]
+    mixes: Sequence[Floats]
     """Per document, (segments, topics), rows summing to 1."""
 
     def word_distributions(self, document: int) -> Floats:

@@ -8,12 +8,15 @@ import numpy as np
 
 import rtm
 from rtm.text import LANGUAGES, Fate
+from rtm.text.languages import can_stem
 from rtm.topics import LDA, RTM
 from rtm.topics.model import RELEVANCE
 from rtm_explorer import __version__
+from rtm_explorer.changes.collection import collection
+from rtm_explorer.changes.edits import ACCEPTED, DELETED
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.segments import SEGMENTS
+from rtm_explorer.pipeline.segments import CONTEXTS, SEGMENTS
 from rtm_explorer.tables.text import fates
 from rtm_explorer.tables.topics import summary
 from rtm_explorer.tables.topics.bench import Bench
@@ -87,13 +90,13 @@ def _text(analysis: Analysis) -> Iterator[str]:
 
 
 def _preparation(corpus: rtm.Corpus) -> Iterator[str]:
-    chosen = corpus.preparation or rtm.Preparation(units="symbols")
+    chosen = corpus.preparation
+    assert chosen is not None
     if chosen.units == "words":
+        is_stemmed = chosen.stemming and can_stem(str(chosen.language))
+        stemmed = "merged by their Snowball stems" if is_stemmed else "not stemmed"
         language = LANGUAGES[str(chosen.language)]
-        yield (
-            f"Words were lower-cased and {'merged by their Snowball stems' if chosen.stemming else 'not stemmed'} "
-            f"(language: {language})."
-        )
+        yield f"Words were lower-cased and {stemmed} (language: {language})."
     counts = np.bincount(fates(corpus), minlength=len(Fate))
     stop_list = "the built-in list" if chosen.stop_words is None else "our own list"
     lists = [stop_list] * (chosen.use_stop_words and chosen.units == "words")
@@ -181,7 +184,8 @@ def _reading_topics(bench: Bench) -> Iterator[str]:
     yield f"Topic words are ranked by relevance (Sievert and Shirley 2014) with λ = {RELEVANCE}."
     coherence = summary.coherences(model)
     if np.isfinite(coherence).any():
-        yield f"Their mean coherence (NPMI of the top ten, over passages) is {np.nanmean(coherence):.3f}."
+        mean = np.nanmean(coherence)
+        yield f"The topics' mean coherence (NPMI of ten words, over passages) is {mean:.3f}."
     if bench.stability is not None:
         yield f"Their mean stability across seeds is {bench.stability[bench.used].mean():.2f}."
     renamed = sum(a != b for a, b in zip(bench.names, automatic_names(model), strict=True))
@@ -191,7 +195,8 @@ def _reading_topics(bench: Bench) -> Iterator[str]:
     if renamed:
         yield f"We named {plural(renamed, 'topic')}."
     if hidden:
-        yield f"We set aside topic{'s' * (len(hidden) > 1)} {_listed(hidden)}, without rescaling the rest."
+        which = f"topic{'s' * (len(hidden) > 1)} {_listed(hidden)}"
+        yield f"We set aside {which}, without rescaling the rest."
     if len(bench.corpus) > 1:
         yield (
             "Prevalence is the mean of documents' topic shares, with 95% t intervals on the "
@@ -200,7 +205,32 @@ def _reading_topics(bench: Bench) -> Iterator[str]:
 
 
 def _segments(analysis: Analysis) -> Iterator[str]:
-    yield from ()
+    settings, found = analysis.settings(SEGMENTS), collection(analysis)
+    places = "any word" if settings.any_word and settings.context != "none" else "sentence starts"
+    method = "a Bayesian model of word use and local cohesion that reads each document by itself"
+    if settings.context != "none":
+        context = analysis[CONTEXTS[settings.context]]
+        size = (
+            f"LDA with {plural(context.n_topics_, 'topic')}"
+            if isinstance(context, LDA)
+            else f"a Dirichlet mixture with {plural(len(context.weights_), 'component')}"
+        )
+        method = (
+            f"exact inference in the mean shift model (IPSJ 2005) over {size} "
+            f"(seed {context.settings.seed})"
+        )
+    if settings.n_segments:
+        method += f", set to give {plural(settings.n_segments, 'segment')} per document"
+    elif settings.detail:
+        method += f", set to give {2.0**settings.detail:g} times as many segments as it suggests"
+    yield f"Changes of subject were sought at {places} by {method}."
+    states = Counter(mark.state for own in found.edits.values() for mark in own.marks.values())
+    if found.edits:
+        yield (
+            f"We edited the boundaries of {plural(len(found.edits), 'document')}, accepting or "
+            f"placing {states[ACCEPTED]:,} and removing {states[DELETED]:,}."
+        )
+    yield f"The text has {plural(len(found.edges) - 1, 'segment')}."
 
 
 def _units(corpus: rtm.Corpus, count: int) -> str:

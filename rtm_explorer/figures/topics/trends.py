@@ -42,7 +42,7 @@ class Scale(NamedTuple):
     """A Python format."""
 
 
-SHARE = Scale("Share of words", ".2~p", ".1%")
+SHARE = Scale("Topic share", ".2~p", ".1%")
 RATE = Scale("Uses per 10,000 words", ",~r", ",.1f")
 
 
@@ -78,7 +78,7 @@ def trend_figure(
     scale: Scale,
     chosen: int | None = None,
     dots: Dots | None = None,
-    height: int = 250,
+    height: int = 230,
 ) -> go.Figure:
     """Means with their intervals. The `chosen` group is ringed."""
     groups = charted(grouping, series)
@@ -132,13 +132,13 @@ def _backdrop(
     scale: Scale,
     dots: Dots | None,
 ) -> list[dict[str, Any]]:
-    """The bands, broken where there is no interval, and the documents."""
+    """The bands, broken where there is no interval or no use at all, and the documents."""
     quiet = {"showlegend": False, "mode": "lines", "hoverinfo": "skip"}
     traces: list[dict[str, Any]] = []
     for one in series:
-        _, low, high = one.at(groups)
+        mean, low, high = one.at(groups)
         outline: list[tuple[Any, Any]] = []
-        for run in known_runs(low):
+        for run in known_runs(np.where(mean > 0, low, np.nan)):
             outline += [(x[i], high[i]) for i in run] + [(x[i], low[i]) for i in run[::-1]]
             outline.append((None, None))
         xs, ys = zip(*outline, strict=True)

@@ -1,4 +1,4 @@
-"""The company that words keep: longer phrases, neighbours, and what sets a part of the text apart."""
+"""The company that words keep: longer phrases, neighbours, and the groups that favour them."""
 
 import heapq
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
 """Documents as the rows of a table, and where in one a quotation comes from."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from rtm.arrays import Ints
 from rtm.corpus import Corpus
 from rtm.document import Document, Turn
 from rtm.topics import TopicModel
+from rtm_explorer.changes.wording import cut_before
 from rtm_explorer.memo import remembered
 from rtm_explorer.tables.topics.groups import columns
 from rtm_explorer.tables.topics.prevalence import document_words, passage_words
@@ -60,16 +61,13 @@ def passage_table(model: TopicModel, labels: Sequence[str]) -> pd.DataFrame:
 
 
 def edge(corpus: Corpus, document: int, token: int) -> int:
-    """The offset at which to cut before a token, so that an opening quotation mark stays with it."""
+    """The offset at which to cut before a token, which may be the one after the document's last."""
     text = corpus.documents[document].text
     if token <= corpus.document_starts[document]:
         return 0
     if token >= corpus.document_starts[document + 1]:
         return len(text)
-    start = int(corpus.token_start[token])
-    gap = text[corpus.token_end[token - 1] : start]
-    spaces = [index for index, character in enumerate(gap) if character.isspace()]
-    return start - len(gap) + spaces[-1] + 1 if spaces else start
+    return cut_before(corpus, text, token)
 
 
 def turn_at(document: Document, offset: int) -> Turn | None:
@@ -115,18 +113,18 @@ def similar_documents(model: TopicModel, document: int, n: int = 5) -> pd.DataFr
 @remembered
 def _descriptions(corpus: Corpus) -> pd.DataFrame:
     documents = corpus.documents
-    named = [("document", [d.id for d in documents])]
+    named: list[tuple[str, list[str | None]]] = [("document", [d.id for d in documents])]
     if any(d.date for d in documents):
-        named.append(("date", [d.date for d in documents]))  # type: ignore[misc]
+        named.append(("date", [d.date for d in documents]))
     for name in columns(corpus):
         values = [d.metadata.get(name) for d in documents]
         if (name, values) not in named:
-            named.append((name, values))  # type: ignore[arg-type]
+            named.append((name, values))
     return pd.concat([pd.Series(v, name=name, dtype="str") for name, v in named], axis=1)
 
 
 def _with_shares(
-    own: dict[str, object], shares: np.ndarray, words: Ints, labels: Sequence[str]
+    own: Mapping[str, object], shares: np.ndarray, words: Ints, labels: Sequence[str]
 ) -> pd.DataFrame:
     known = words > 0
     main = pd.array(labels, "str").take(np.where(known, shares.argmax(axis=1), -1), allow_fill=True)

@@ -1,5 +1,7 @@
 """Stretches of the original text, with the words that belong to a topic marked."""
 
+from bisect import bisect_right
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -73,7 +75,7 @@ def best_passages(
     excerpts = []
     for span, (first, stop) in zip(best, scanned, strict=True):
         document = corpus.document_of(first)
-        first, stop = _richest_sentences(corpus.token_break, first, stop, own)
+        first, stop = _richest_sentences(corpus, first, stop, own)
         excerpts.append(
             Excerpt(
                 document,
@@ -105,10 +107,18 @@ def marked(
     tokens, topics = _likeliest(model, [(cuts[0], cuts[-1])])
     if topic is not None:
         tokens, topics = tokens[topics == topic], topics[topics == topic]
-    return [
-        _pieces(model, document, first, stop, tokens, topics)
-        for first, stop in zip(cuts, cuts[1:], strict=False)
-    ]
+    return [_pieces(model, document, first, stop, tokens, topics) for first, stop in pairwise(cuts)]
+
+
+def whole_sentences(corpus: Corpus, first: int, stop: int) -> tuple[int, int]:
+    """Some tokens widened to the sentences that hold them, as far as those are near."""
+    low = max(first - _EXCERPT_TOKENS, 0)
+    before = np.flatnonzero(corpus.token_break[low : first + 1] >= Break.SENTENCE)
+    after = np.flatnonzero(corpus.token_break[stop : stop + _EXCERPT_TOKENS] >= Break.SENTENCE)
+    return (
+        low + int(before[-1]) if len(before) else low,
+        stop + int(after[0]) if len(after) else min(stop + _EXCERPT_TOKENS, corpus.n_tokens),
+    )
 
 
 def _likeliest(model: TopicModel, spans: list[tuple[int, int]]) -> tuple[Ints, Ints]:
@@ -118,17 +128,39 @@ def _likeliest(model: TopicModel, spans: list[tuple[int, int]]) -> tuple[Ints, I
     return tokens, model.topics_at(tokens).argmax(axis=1)
 
 
-def _richest_sentences(breaks: Ints, first: int, stop: int, own: Ints) -> tuple[int, int]:
-    """The run of whole sentences, of about `_EXCERPT_TOKENS`, that holds most of `own`."""
-    if stop - first <= 1.5 * _EXCERPT_TOKENS:
+def _richest_sentences(corpus: Corpus, first: int, stop: int, own: Ints) -> tuple[int, int]:
+    """The run of whole sentences, of about `_EXCERPT_TOKENS`, that holds most of `own`.
+
+    It stays with one speaker, or a quotation would put words in another's mouth.
+    """
+    limits = np.append(_changes_of_speaker(corpus, first, stop), stop)
+    if stop - first <= 1.5 * _EXCERPT_TOKENS and len(limits) == 1:
         return first, stop
-    cuts = np.union1d(first + np.flatnonzero(breaks[first:stop] >= Break.SENTENCE), [first, stop])
+    sentences = first + np.flatnonzero(corpus.token_break[first:stop] >= Break.SENTENCE)
+    cuts = np.union1d(sentences, [first, *limits])
     if np.diff(cuts).max() > 4 * _EXCERPT_TOKENS:
         cuts = np.union1d(cuts, np.arange(first, stop, _EXCERPT_TOKENS))
-    ends = cuts[np.searchsorted(cuts, cuts[:-1] + 0.8 * _EXCERPT_TOKENS).clip(max=len(cuts) - 1)]
-    held = np.searchsorted(own, ends) - np.searchsorted(own, cuts[:-1])
-    best = (held / np.maximum(ends - cuts[:-1], _EXCERPT_TOKENS)).argmax()
-    return int(cuts[best]), int(ends[best])
+    begins = cuts[:-1]
+    ends = cuts[np.searchsorted(cuts, begins + 0.8 * _EXCERPT_TOKENS).clip(max=len(cuts) - 1)]
+    ends = np.minimum(ends, limits[np.searchsorted(limits, begins, "right")])
+    held = np.searchsorted(own, ends) - np.searchsorted(own, begins)
+    best = (held / np.maximum(ends - begins, _EXCERPT_TOKENS)).argmax()
+    return int(begins[best]), int(ends[best])
+
+
+def _changes_of_speaker(corpus: Corpus, first: int, stop: int) -> Ints:
+    """The tokens, inside a span, that follow one speaker's words or begin the next's."""
+    turns = corpus.documents[corpus.document_of(first)].turns
+    starts = corpus.token_start[first:stop]
+    low, high = (bisect_right(turns, at, key=lambda turn: turn.end) for at in starts[[0, -1]])
+    offsets = [
+        offset
+        for one, following in pairwise(turns[max(low - 1, 0) : high + 1])
+        if one.speaker != following.speaker
+        for offset in (one.end, following.start)
+    ]
+    changes = np.unique(np.searchsorted(starts, offsets))
+    return first + changes[(changes > 0) & (changes < len(starts))]
 
 
 def _pieces(

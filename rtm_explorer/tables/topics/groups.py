@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -69,12 +69,15 @@ def axes(corpus: Corpus) -> dict[str, str]:
 
 def grouping(corpus: Corpus, axis: str, period: str | None = None) -> Grouping:
     """`axis` is a key of `axes`. For dates, `period` is one of `periods_for`, or automatic."""
-    return _grouping(corpus, axis, period or periods.periods_for(corpus)[1] if axis == DATE else "")
+    if axis == DATE:
+        return _grouping(corpus, axis, period or periods.periods_for(corpus)[1])
+    return _grouping(corpus, axis, "")
 
 
 @remembered
 def _grouping(corpus: Corpus, axis: str, period: str) -> Grouping:
-    documents = np.arange(len(corpus))
+    documents: Ints = np.arange(len(corpus))
+    groups: Ints
     if axis == POSITION:
         return _by_position(corpus)
     if axis == SPEAKER:
@@ -110,12 +113,12 @@ def _categories(values: list[str]) -> tuple[list[str], Ints]:
     numbers = pd.to_numeric(pd.Series(distinct), errors="coerce").to_numpy(float)
     given = np.array([bool(value) for value in distinct])
     if not np.isfinite(numbers[given]).all():
-        keys: list[object] = [_natural(value) for value in distinct]
+        keys: list[Any] = [_natural(value) for value in distinct]
     else:
         keys = numbers.tolist()
         if given.sum() > 2 * _RANGES:
             return _ranges(distinct, numbers, ids)
-    order = sorted(np.flatnonzero(given).tolist(), key=keys.__getitem__)  # type: ignore[arg-type]
+    order = sorted(np.flatnonzero(given).tolist(), key=keys.__getitem__)
     order += np.flatnonzero(~given).tolist()
     return [distinct[index] or _BLANK for index in order], np.argsort(order)[ids]
 

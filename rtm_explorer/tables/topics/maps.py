@@ -87,11 +87,16 @@ def _places(model: TopicModel, topics: tuple[int, ...]) -> Floats:
     ranks = pd.Series(-similarity[pairs]).rank(pct=True).to_numpy()
     wanted[pairs] = _NEAREST + (1 - _NEAREST) * ranks
     wanted += wanted.T
-    places = _principal_components(wanted) + np.random.default_rng(0).normal(0, 1e-3, (n, 2))
+    places: Floats = _principal_components(wanted) + np.random.default_rng(0).normal(
+        0, 1e-3, (n, 2)
+    )
+    # Near pairs weigh most, which also keeps their circles apart.
+    weights = np.divide(1, wanted**2, out=np.zeros((n, n)), where=wanted > 0)
+    spread = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, hermitian=True, rtol=1e-9)
     for _ in range(_LAYOUT_STEPS):
         x, y = places.T
-        pull = wanted / np.hypot(x[:, None] - x, y[:, None] - y).clip(1e-9)
-        places = (pull.sum(axis=1, keepdims=True) * places - pull @ places) / n
+        pull = weights * wanted / np.hypot(x[:, None] - x, y[:, None] - y).clip(1e-9)
+        places = spread @ (pull.sum(axis=1, keepdims=True) * places - pull @ places)
     places = _principal_components(places)
     return 0.5 + (places - (places.min(0) + places.max(0)) / 2) / np.ptp(places, axis=0).clip(0.1)
 

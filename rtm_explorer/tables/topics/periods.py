@@ -60,7 +60,7 @@ def describe(start: int, name: str) -> tuple[str, float | str]:
 
 
 @remembered
-def periods_for(corpus: Corpus) -> tuple[list[str], str | None]:
+def periods_for(corpus: Corpus) -> tuple[list[str], str]:
     """The periods worth offering, and the finest of them that has a few documents at each point."""
     dated = int((_steps(corpus, "Y") != UNDATED).sum())
     counts = {}
@@ -72,7 +72,7 @@ def periods_for(corpus: Corpus) -> tuple[list[str], str | None]:
     # Of periods that divide the documents alike, the years say it most plainly.
     names = [n for n in counts if PERIODS[n].unit == "Y" or counts[n] != counts.get("Year")]
     wanted = min(max(dated // _DOCUMENTS_PER_PERIOD, _FEW_PERIODS), _MOST_BY_DEFAULT)
-    return names, next((n for n in names if counts[n] <= wanted), names[-1] if names else None)
+    return names, next((n for n in names if counts[n] <= wanted), names[-1] if names else "Year")
 
 
 @remembered

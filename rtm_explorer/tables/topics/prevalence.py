@@ -35,24 +35,25 @@ class Estimates(NamedTuple):
 def topic_prevalence(model: TopicModel, grouping: Grouping) -> Estimates:
     """The mean of the documents' topic shares. Each document counts once, whatever its length."""
     shares, words = span_shares(model, grouping.starts)
-    groups, words, sums = _by_document(grouping, words, shares * words[:, None])
-    return _estimate(groups, len(grouping.labels), sums / words[:, None], np.ones(len(words)))
+    groups, sizes, sums = _by_document(grouping, words, shares * words[:, None])
+    return _estimate(groups, len(grouping.labels), sums / sizes[:, None], np.ones(len(sizes)))
 
 
 def word_rate(grouping: Grouping, tokens: Ints) -> tuple[Estimates, Ints]:
     """Uses per `PER_WORDS` words of each group, and the uses themselves."""
-    spans = np.searchsorted(grouping.starts, tokens, "right") - 1
-    counts = np.bincount(spans, minlength=len(grouping.span_group))[:, None]
-    groups, words, counts = _by_document(grouping, np.diff(grouping.starts), counts)
+    per_span = np.diff(np.searchsorted(tokens, grouping.starts)).astype(float)
+    groups, words, counts = _by_document(grouping, np.diff(grouping.starts), per_span[:, None])
     n_groups = len(grouping.labels)
-    found = _estimate(groups, n_groups, counts / words[:, None], words)
+    mean, low, high, documents = _estimate(groups, n_groups, counts / words[:, None], words)
     uses, total = (np.bincount(groups, x, n_groups)[:, None] for x in (counts[:, 0], words))
     # Documents that agree by chance, or all lack the word, leave Poisson's uncertainty at least.
-    total[found.documents < 2] = np.nan
-    low = np.minimum(found.low, np.nan_to_num(special.gammaincinv(uses, _TAIL)) / total)
-    high = np.maximum(found.high, special.gammaincinv(uses + 1, 1 - _TAIL) / total).clip(max=1)
-    rates = (PER_WORDS * values for values in (found.mean, low, high))
-    return Estimates(*rates, found.documents), uses[:, 0].astype(np.int64)  # type: ignore[call-arg]
+    several = documents > 1
+    fewest = np.nan_to_num(special.gammaincinv(uses[several], _TAIL))
+    most = special.gammaincinv(uses[several] + 1, 1 - _TAIL)
+    low[several] = np.minimum(low[several], fewest / total[several])
+    high[several] = np.maximum(high[several], most / total[several]).clip(max=1)
+    rates = Estimates(PER_WORDS * mean, PER_WORDS * low, PER_WORDS * high, documents)
+    return rates, uses[:, 0].astype(np.int64)
 
 
 def span_shares(model: TopicModel, starts: Ints) -> tuple[Floats, Ints]:
@@ -139,7 +140,7 @@ def _by_document(grouping: Grouping, words: Ints, sums: Floats) -> tuple[Ints, F
     n_documents = int(grouping.span_document[-1]) + 1
     keys = grouping.span_group[kept].astype(np.int64) * n_documents + grouping.span_document[kept]
     pools, pool_of = np.unique(keys, return_inverse=True)
-    pooled_words = np.bincount(pool_of, words[kept], len(pools))
+    pooled_words = np.bincount(pool_of, words[kept], len(pools)).astype(float)
     return pools // n_documents, pooled_words, _sums(pool_of, len(pools), sums[kept])
 
 

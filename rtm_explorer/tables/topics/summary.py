@@ -24,15 +24,15 @@ def sizes(model: TopicModel) -> Floats:
 
 
 @remembered
-def best_words(model: TopicModel, relevance: float) -> list[Ints]:
-    return model.top_word_ids(LISTED_WORDS, relevance)
+def best_words(model: TopicModel, relevance: float, n: int) -> list[Ints]:
+    return model.top_word_ids(n, relevance)
 
 
 @remembered
-def best_phrases(model: TopicModel, relevance: float) -> list[list[Phrase]]:
+def best_phrases(model: TopicModel, relevance: float, n: int) -> list[list[Phrase]]:
     """LDA knows no phrases."""
     if isinstance(model, RTM):
-        return model.phrases(LISTED_PHRASES, relevance)
+        return model.phrases(n, relevance)
     return [[] for _ in range(model.n_topics_)]
 
 
@@ -47,8 +47,14 @@ def headline(model: TopicModel, topic: int) -> tuple[list[str], list[str]]:
     """The words and phrases by which a topic is known."""
     vocabulary = model.corpus_.vocabulary
     return (
-        [vocabulary[word] for word in best_words(model, RELEVANCE)[topic][:_SUMMARY_WORDS]],
-        [phrase.text for phrase in best_phrases(model, RELEVANCE)[topic][:_SUMMARY_PHRASES]],
+        [
+            vocabulary[word]
+            for word in best_words(model, RELEVANCE, LISTED_WORDS)[topic][:_SUMMARY_WORDS]
+        ],
+        [
+            phrase.text
+            for phrase in best_phrases(model, RELEVANCE, LISTED_PHRASES)[topic][:_SUMMARY_PHRASES]
+        ],
     )
 
 
@@ -79,7 +85,7 @@ def word_table(
 ) -> pd.DataFrame:
     """The best words of the topics in `styles`. Uses in a topic are expected counts."""
     corpus = model.corpus_
-    every = best_words(model, relevance) if n == LISTED_WORDS else model.top_word_ids(n, relevance)
+    every = best_words(model, relevance, n)
     rows = [
         (
             *(style.number, style.name, rank, corpus.vocabulary[word]),
@@ -101,8 +107,7 @@ def phrase_table(
     n: int = LISTED_PHRASES,
 ) -> pd.DataFrame:
     """The best phrases of the topics in `styles`, counted where the grammar joined them."""
-    is_other = n != LISTED_PHRASES and isinstance(model, RTM)
-    every = model.phrases(n, relevance) if is_other else best_phrases(model, relevance)
+    every = best_phrases(model, relevance, n)
     rows = [
         (
             *(style.number, style.name, rank, phrase.text, phrase.count),

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from rtm.arrays import Ints
 from rtm.corpus import Corpus
 from rtm_explorer.figures.topics import trends
 from rtm_explorer.tables.topics import groups
 from rtm_explorer.tables.topics.groups import Grouping
 from rtm_explorer.tables.topics.periods import periods_for
-from rtm_explorer.ui import charts, literal
+from rtm_explorer.ui import charts
 from rtm_explorer.ui.topics import place
 from rtm_explorer.wording import plural
 
@@ -55,7 +56,7 @@ def pick_group(
     corpus: Corpus, division: Division, series: Sequence[trends.Series]
 ) -> Chosen | None:
     """The group that was clicked, or a single document, or None for the whole corpus."""
-    listed = np.flatnonzero(series[0].estimates.documents)
+    listed: Ints = np.flatnonzero(series[0].estimates.documents)
     if len(listed) > _MOST_LISTED:
         listed = trends.charted(division.grouping, series)
     marks = [division.mark(group) for group in listed.tolist()]
@@ -97,8 +98,8 @@ def chart(
 
     ringed = chosen.group if chosen and chosen.grouping is division.grouping else None
     figure = trends.trend_figure(division.grouping, series, scale, ringed, dots)
-    charts.chart(figure, slug, data, on_select)
-    literal.caption(_explanation(division.grouping, series, scale, dots))
+    note = _explanation(division.grouping, series, scale, dots)
+    charts.chart(figure, slug, data, on_select, note)
 
 
 def _explanation(
@@ -110,9 +111,14 @@ def _explanation(
     documents = series[0].estimates.documents
     is_bars = grouping.kind == "category"
     parts = [f"Click a {'bar' if is_bars else 'point'} to read it."]
-    if dots:
-        parts.append("Grey dots are documents.")
     if documents.max() > 1:
+        if not is_bars:
+            drawn = documents[trends.charted(grouping, series)]
+            counts = " to ".join(
+                f"{n:,}"
+                for n in sorted({drawn.min(initial=drawn.max(initial=0)), drawn.max(initial=0)})
+            )
+            parts.append(f"Each pools {counts} documents{' (grey dots)' * bool(dots)}.")
         parts.append(f"{'Lines' if is_bars else 'Bands'} are 95% intervals.")
     if is_bars and np.count_nonzero(documents) > trends.MOST_BARS:
         parts.append(

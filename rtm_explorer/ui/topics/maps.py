@@ -102,7 +102,7 @@ def _documents(bench: Bench, kinds: list[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         _pick_kind(kinds)
         literal.caption(
-            "Documents with similar topics lie near, coloured by their main topic. Click to read one."
+            "Similar documents lie near, coloured by their main topic. Click one to read it."
             + f" An even sample of the {len(table):,} is drawn." * (len(table) > MOST_DOTS)
         )
 

@@ -11,7 +11,7 @@ from rtm_explorer.tables.topics import groups
 from rtm_explorer.tables.topics.bench import Bench
 from rtm_explorer.tables.topics.company import distinctive_words
 from rtm_explorer.tables.topics.documents import clock, details, share_table, similar_documents
-from rtm_explorer.tables.topics.excerpts import marked
+from rtm_explorer.tables.topics.excerpts import marked, whole_sentences
 from rtm_explorer.tables.topics.prevalence import document_words, passage_words
 from rtm_explorer.ui import charts, literal
 from rtm_explorer.ui.component import browser_view
@@ -70,16 +70,20 @@ def _reader(bench: Bench, index: int, marks: int | None) -> dict[str, Any]:
     focus = st.session_state.get(place.FOCUS)
     if not (focus and tokens.start <= focus[0] <= focus[1] <= tokens.stop):
         focus = [tokens.start, tokens.start]
+    quoted = whole_sentences(corpus, *focus) if focus[0] < focus[1] else focus
     pages = _pages(corpus, tokens)
     page = int(np.searchsorted(pages[1:-1], focus[0], "right"))
-    first, stop = pages[page], max(pages[page + 1], focus[1])
+    first, stop = min(pages[page], quoted[0]), max(pages[page + 1], quoted[1])
     speakers = {at: text for at, text in _speakers(corpus, index).items() if first <= at < stop}
-    cuts = sorted({first, stop, *focus, *speakers}) if first < stop else [first, stop]
+    cuts = sorted({first, stop, *focus, *quoted, *speakers}) if first < stop else [first, stop]
     blocks = [
-        {"pieces": pieces, "speaker": speakers.get(start), "focus": focus[0] <= start < focus[1]}
-        for (start, _), pieces in zip(
-            pairwise(cuts), marked(bench.model, index, cuts, marks), strict=True
-        )
+        {
+            "pieces": pieces,
+            "speaker": speakers.get(start),
+            "isQuoted": quoted[0] <= start < quoted[1],
+            "isMatch": focus[0] <= start < focus[1] and list(quoted) != focus,
+        }
+        for start, pieces in zip(cuts, marked(bench.model, index, cuts, marks), strict=False)
     ]
     topics = bench.shown if marks is None else set(bench.used) & {marks}
     offset = int(corpus.token_start[focus[0]]) if focus[0] < focus[1] else None

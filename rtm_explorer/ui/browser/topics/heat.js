@@ -2,10 +2,9 @@
 
 import { html, svg } from "../kit/dom.js";
 import { saveButtons } from "../kit/save.js";
-import { percent } from "./shared.js";
+import { clip, percent } from "./shared.js";
 
 const [WIDTH, NAMES, ROW] = [710, 195, 17];
-const clip = (text, length) => ([...text].length > length ? `${[...text].slice(0, length - 1).join("")}…` : text);
 
 export default function draw(root, { rows, columns, isAxis, chosen }, { send }) {
   const isSlanted = !isAxis && columns.length > 4;

@@ -2,7 +2,7 @@
 
 import { html, scale, svg } from "../kit/dom.js";
 import { saveButtons } from "../kit/save.js";
-import { percent } from "./shared.js";
+import { clip, percent } from "./shared.js";
 
 const [WIDTH, HEIGHT] = [790, 450];
 const LONGEST_LABEL = 26;
@@ -39,18 +39,22 @@ export default function draw(root, { circles, chosen }, { send }) {
   root.append(figure, html("div", { style: { "text-align": "right" } }, saveButtons("topic-map", () => figure)));
 }
 
-/** Names below or above their circles, wherever they cover no number and no other name. */
+/** Each name beside its circle, where it covers no other name, and no circle if that can be had. */
 function labels(circles) {
-  const taken = circles.map((c) => ({ x: c.x, y: c.y + 4, half: 9 }));
+  const taken = circles.map((c) => ({ x: c.x, y: c.y, half: 9 }));
+  const isFree = (a) => a.y > 6 && a.y < HEIGHT - 6 && a.x > a.half && a.x < WIDTH - a.half
+    && taken.every((b) => Math.abs(a.y - b.y) >= 13 || Math.abs(a.x - b.x) > a.half + b.half);
+  const isClear = (a) => circles.every((c) =>
+    Math.hypot(Math.max(Math.abs(a.x - c.x) - a.half, 0), Math.max(Math.abs(a.y - c.y) - 6, 0)) >= c.r);
   return circles.map((c) => {
-    const letters = [...c.name];
-    const text = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : c.name;
-    const half = (LETTER_WIDTH * Math.min(letters.length, LONGEST_LABEL)) / 2;
+    const text = clip(c.name, LONGEST_LABEL);
+    const half = (LETTER_WIDTH * text.length) / 2;
     const r = Math.max(c.r, 9);
-    const spot = [c.y + r + 13, c.y - r - 4].map((y) => ({ x: c.x, y, half })).find((a) =>
-      a.y > 10 && a.y < HEIGHT && taken.every((b) => Math.abs(a.y - b.y) >= 12 || Math.abs(a.x - b.x) > a.half + b.half));
+    const spots = [[0, r + 9], [0, -r - 9], [r + half + 3, 0], [-r - half - 3, 0]]
+      .map(([dx, dy]) => ({ x: c.x + dx, y: c.y + dy, half })).filter(isFree);
+    const spot = spots.find(isClear) ?? spots[0];
     if (!spot) return null;
     taken.push(spot);
-    return svg("text", { x: spot.x, y: spot.y, "text-anchor": "middle", "font-size": 12, "pointer-events": "none" }, text);
+    return svg("text", { x: spot.x, y: spot.y + 4, "text-anchor": "middle", "font-size": 12, "pointer-events": "none" }, text);
   });
 }

@@ -5,9 +5,9 @@ import { copyButton, markedText, pager, percent } from "./shared.js";
 
 export default function draw(root, data, { send, memory }) {
   const text = html("div", { class: "text", dir: "auto", tabindex: 0, role: "document" },
-    data.blocks.map(({ pieces, speaker, focus }) => [
+    data.blocks.map(({ pieces, speaker, isQuoted, isMatch }) => [
       speaker && html("span", { class: "speaker muted" }, html("bdi", {}, speaker)),
-      html("span", { class: focus && "focus" }, markedText(pieces, data.styles)),
+      html(isMatch ? "b" : "span", { class: isQuoted && "focus" }, markedText(pieces, data.styles)),
     ]));
   const focused = [...text.querySelectorAll(".focus")];
   const quotation = () => {

@@ -4,6 +4,9 @@ import { html } from "../kit/dom.js";
 
 export const percent = (share) => `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
 
+export const clip = (text, length) =>
+  [...text].length > length ? `${[...text].slice(0, length - 1).join("")}…` : text;
+
 /** A click handler that sends a move. A move to another view starts at the top of the page. */
 export function moving(send, move) {
   return () => {

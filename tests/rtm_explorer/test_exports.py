@@ -1,0 +1,109 @@
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from lxml import html
+
+import rtm
+from rtm.reading import File
+from rtm_explorer import __version__
+from rtm_explorer.exports import catalogue, sheets
+from rtm_explorer.exports.methods import methods
+from rtm_explorer.exports.report import html_report
+from rtm_explorer.pipeline import steps
+from rtm_explorer.tables.topics.bench import Bench
+
+
+@pytest.fixture
+def markup(inputs):
+    return (inputs / "markup.txt").read_text().strip()
+
+
+@pytest.fixture
+def hostile(analyse, markup):
+    """Markup and formulas as text, id, column name, value, project name, topic name and note."""
+    rows = [(f"={i}", f"{markup} wheat barn wheat", markup if i % 2 else "@x") for i in range(4)]
+    table = pd.DataFrame(rows, columns=["id", "text", "=<img src=x>"])
+    changes = {steps.READING: rtm.ReadSettings(text_column="text", id_column="id")}
+    analysis = analyse([File("=a.csv", table.to_csv(index=False).encode())], changes)
+    bench = Bench(analysis, "rtm")
+    bench.edits.save(bench.used[0], name="=1+1 <b>bold</b>", note=markup)
+    return analysis
+
+
+@pytest.mark.parametrize("key", ["abc", "interviews", "japanese", "planted"])
+def test_every_table_is_written_whole(analyse, key):
+    analysis = analyse(key)
+    for name, table in catalogue.TABLES.items():
+        frame = table(analysis)
+        assert frame.columns.is_unique, name
+        assert pd.read_csv(io.BytesIO(sheets.to_csv(frame))).shape == frame.shape, name
+
+
+def test_shares_keep_each_documents_metadata_after_an_emptied_row(analyse, inputs):
+    analysis = analyse([File("a.csv", (inputs / "emptied-row.csv").read_bytes())])
+    table = catalogue.TABLES["lda-shares"](analysis)
+    shares = table[[style.label for style in analysis.topic_styles("lda")]].to_numpy()
+    assert table["date"][2] == "1902"
+    assert np.isnan(shares[1]).all()
+    assert shares[[0, 2]] == pytest.approx(analysis[steps.LDA].doc_topic_[[0, 2]])
+    assert "1 document had no words left" in methods(analysis).paragraph
+
+
+def test_the_workbook_holds_names_as_typed_and_no_formula(hostile, markup):
+    book = openpyxl.load_workbook(io.BytesIO(catalogue.workbook(hostile, "rtm")))
+    cells = {sheet.title: [cell for row in sheet for cell in row] for sheet in book}
+    assert {cell.data_type for sheet in cells.values() for cell in sheet} <= {"s", "n", "b"}
+    for title in "Topics", "Topic words", "Document shares", "Prevalence":
+        assert any("=1+1 <b>bold</b>" in str(cell.value) for cell in cells[f"{title} (RTM)"])
+    assert markup in [cell.value for cell in cells["Topics (RTM)"]]
+    assert cells["Methods"][1].value == methods(hostile).paragraph
+
+
+def test_the_report_shows_text_as_typed_and_refers_to_nothing_outside(hostile, markup):
+    page = html.fromstring(html_report(hostile))
+    assert not page.xpath("//script | //img | //link | //iframe | //*[@src] | //b[text()='bold']")
+    assert {link[1:] for link in page.xpath("//@href")} <= set(page.xpath("//@id"))
+    for text in "=1+1 <b>bold</b>", markup, "=<img src=x>":
+        assert text in page.text_content()
+
+
+def test_the_report_leaves_out_hidden_topics_and_if_asked_all_passages(analyse):
+    analysis = analyse("planted")
+    Bench(analysis, "lda").edits.save(2, hidden=True)
+    page = html.fromstring(html_report(analysis, "lda"))
+    assert sorted(page.xpath("//section/@id")) == [f"topic-{n}" for n in (1, 2, 4, 5, 6)]
+    assert len(page.xpath("//section//blockquote[mark]")) == 15
+    assert len(page.xpath("//section//polyline")) == 5
+    assert not html.fromstring(html_report(analysis, "lda", quotes=False)).xpath("//blockquote")
+
+
+def test_the_methods_state_what_was_done(analyse):
+    text = "The wheat barn holds 12 wheat sacks. All rights reserved. Hello wheat barn. Rare."
+    preparation = rtm.Preparation(
+        min_word_count=2, excluded_words=("hello",), excluded_phrases=("rights reserved",)
+    )
+    analysis = analyse(
+        [File("a.txt", text.encode()), File("torn.pdf", b"%PDF-1.4")],
+        {steps.CORPUS: preparation, steps.RTM: rtm.RTMSettings(n_topics=2, seed=41, beta=0.25)},
+    )
+    written = methods(analysis)
+    for fact in (
+        f"1 document of 14 words, with RTM Explorer {__version__}",
+        "torn.pdf",
+        "made up 2 words",
+        "words used fewer than 2 times (3 words), numbers (1 word), “hello” (1 word)",
+        "“rights reserved” (2 words)",
+        "5 words remained, with a vocabulary of 2",
+        "built 1 rule from pairs that occur at least 2 times",
+        "with 2 topics",
+        "β = 0.25,",
+        "seed 41",
+        f"{analysis[steps.RTM].n_iter_} iteration",
+    ):
+        assert fact in written.paragraph
+    authors = [reference.split(",")[0] for reference in written.references]
+    assert authors == ["Asuncion", "Blei", "Ishihata", "Larsson", "Sievert"]
+    assert "Ishihata" not in methods(analysis, "lda").text

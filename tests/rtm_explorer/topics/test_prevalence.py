@@ -1,0 +1,160 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import special, stats
+
+import rtm
+from rtm import Document, Turn
+from rtm_explorer.tables.topics import groups, periods, prevalence
+from rtm_explorer.tables.topics.documents import share_table
+from sample_corpora import CATALOGUE
+
+
+def dated(*dates):
+    return rtm.prepare([Document(str(i), "wheat barn", date=d) for i, d in enumerate(dates)])
+
+
+def labels_of_documents(corpus, axis, period=None):
+    grouping = groups.grouping(corpus, axis, period)
+    return [grouping.labels[group] for group in grouping.span_group]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return rtm.LDA(n_topics=6, n_starts=3).fit(rtm.prepare(CATALOGUE["planted"].load()))
+
+
+@pytest.mark.parametrize(
+    ("period", "expected"),
+    [
+        ("Century", ["1600–1699", "1800–1899", "Undated", "2000–2099"]),
+        ("Decade", ["1640–1649", "1840–1849", "Undated", "2020–2029"]),
+        ("Year", ["1641", "1848", "Undated", "2024"]),
+        ("Quarter", ["1641 Q4", "No date this exact", "No date this exact", "2024 Q1"]),
+        ("Month", ["1641-11", "No date this exact", "No date this exact", "2024-03"]),
+        ("Week", ["Week of 1641-11-18", *["No date this exact"] * 2, "Week of 2024-03-25"]),
+    ],
+)
+def test_dates_of_any_age_and_precision_fall_in_their_period(period, expected):
+    corpus = dated("1641-11-22", "1848", None, "2024-03-31")
+    assert labels_of_documents(corpus, groups.DATE, period) == expected
+
+
+def test_the_period_suits_the_dates():
+    days = np.arange("2020-01-01", "2020-02-01", dtype="datetime64[D]").astype(str).tolist()
+    assert periods.periods_for(dated(*days * 5))[1] == "Day"
+    assert periods.periods_for(dated(*days))[1] == "Week"
+    assert periods.periods_for(dated(*map(str, range(1800, 2000))))[1] == "5 years"
+    assert periods.periods_for(dated("1901-03-01", "1902-05-01"))[1] == "Year"
+    assert groups.DATE not in groups.axes(dated("1901", "1901", None))
+
+
+def test_columns_sort_naturally_and_many_numbers_form_ranges():
+    rows = [{"age": str(20 + i), "room": f"r{i % 11}", "same": "x"} for i in range(40)]
+    corpus = rtm.prepare(
+        [Document(str(i), "wheat", row) for i, row in enumerate([*rows, {"same": "x"}])]
+    )
+    assert list(groups.axes(corpus).values()) == ["age", "room", "document"]
+    rooms = groups.grouping(corpus, "column:room")
+    assert rooms.labels == [*(f"r{i}" for i in range(11)), "(not given)"]
+    ages = labels_of_documents(corpus, "column:age")
+    assert (ages[0], ages[39], ages[40]) == ("20 to 23", "56 to 59", "(not given)")
+
+
+def test_prevalence_is_the_mean_of_the_exported_shares(model):
+    names = list("abcdef")
+    shares = share_table(model, names)
+    table = prevalence.prevalence_table(
+        model, groups.grouping(model.corpus_, "column:edition"), names
+    )
+    assert len(table) == 12
+    for _, row in table.iterrows():
+        values = shares[shares["edition"] == row["group"]][row["name"]].astype(float)
+        mean = values.mean()
+        reach = stats.t.ppf(0.975, len(values) - 1) * values.sem() / (mean * (1 - mean))
+        expected = [
+            len(values),
+            mean,
+            *special.expit(special.logit(mean) + np.array([-reach, reach])),
+        ]
+        assert row.iloc[4:].tolist() == pytest.approx(expected, rel=1e-4)
+
+
+def test_the_planted_trends_show(model):
+    corpus = model.corpus_
+    space, farming, sailing = (
+        model.topic_word_[:, corpus.word_index[word]].argmax()
+        for word in ("orbit", "wheat", "mast")
+    )
+    decades = prevalence.topic_prevalence(model, groups.grouping(corpus, groups.DATE, "Decade"))
+    assert decades.low[-1, space] > decades.high[0, space]
+    assert decades.low[0, farming] > decades.high[-1, farming]
+    editions = prevalence.topic_prevalence(model, groups.grouping(corpus, "column:edition"))
+    assert editions.low[0, sailing] > editions.high[1, sailing]
+
+
+@pytest.mark.parametrize(("shape", "n", "least"), [(2, 5, 0.93), (0.5, 5, 0.9), (0.1, 30, 0.88)])
+def test_intervals_hold_the_true_mean_about_as_often_as_they_say(shape, n, least):
+    trials = 4000
+    values = np.random.default_rng(0).beta(shape, 15 * shape, (trials * n, 1))
+    found = prevalence._estimate(
+        np.repeat(np.arange(trials), n), trials, values, np.ones(len(values))
+    )
+    assert least < ((found.low < 1 / 16) & (found.high > 1 / 16)).mean() < 0.96
+
+
+def test_an_emptied_document_keeps_its_row_but_counts_for_nothing():
+    texts = {"1900": "wheat barn wheat", "1901": "the of and", "1902": "mast sail mast"}
+    corpus = rtm.prepare([Document(year, text, date=year) for year, text in texts.items()])
+    model = rtm.LDA(n_topics=2).fit(corpus)
+    shares = share_table(model, ["a", "b"])
+    assert shares["date"].tolist() == list(texts)
+    assert shares["a"].isna().tolist() == [False, True, False]
+    found = prevalence.topic_prevalence(model, groups.grouping(corpus, groups.DATE))
+    assert found.documents.tolist() == [1, 0, 1]
+    assert np.isnan(found.low).all()
+
+
+def test_each_speaker_gets_the_topics_of_their_own_words():
+    asked, answered = "wheat barn plough. " * 20, "mast sail keel. " * 20
+    turns = (Turn(0, len(asked), "Farmer"), Turn(len(asked), len(asked + answered), "Sailor"))
+    corpus = rtm.prepare([Document(name, asked + answered, turns=turns) for name in "ab"])
+    model = rtm.LDA(n_topics=2, n_starts=3).fit(corpus)
+    speakers = groups.grouping(corpus, groups.SPEAKER)
+    found = prevalence.topic_prevalence(model, speakers)
+    farming = model.topic_word_[:, corpus.word_index["wheat"]].argmax()
+    assert speakers.labels == ["Farmer", "Sailor"]
+    assert found.documents.tolist() == [2, 2]
+    assert found.mean[:, farming] == pytest.approx([1, 0], abs=0.02)
+
+
+def test_word_rates_are_uses_per_word_and_never_certain(model):
+    corpus = model.corpus_
+    decades = groups.grouping(corpus, groups.DATE, "Decade")
+    table = prevalence.rate_table(decades, {q: corpus.find(q)[0] for q in ("orbit", "absent")})
+    words = pd.DataFrame(
+        [
+            (d.year // 10, w == "orbit")
+            for d in corpus.documents
+            for w in d.text.lower().replace(".", "").split()
+        ]
+    ).groupby(0)[1]
+    orbit, absent = table.iloc[:6], table.iloc[6:]
+    assert orbit["uses"].tolist() == words.sum().tolist()
+    assert orbit["per 10,000 words"].tolist() == pytest.approx((10_000 * words.mean()).tolist())
+    assert absent["high (95%)"].tolist() == pytest.approx(
+        (10_000 * np.log(40) / words.size()).tolist()
+    )
+
+
+@pytest.mark.parametrize("key", ["abc", "slides", "bulletin"])
+def test_one_undated_text_is_divided_along_its_length(key):
+    sample = CATALOGUE[key]
+    corpus = rtm.prepare(sample.load(), rtm.Preparation(**sample.preparation))
+    assert next(iter(groups.axes(corpus))) == groups.POSITION
+    along = groups.grouping(corpus, groups.POSITION)
+    assert len(along.labels) >= 8
+    assert along.labels[0].startswith("0–")
+    assert along.labels[-1].endswith("–100%")
+    found = prevalence.topic_prevalence(rtm.LDA(n_topics=2).fit(corpus), along)
+    assert found.mean.sum(axis=1) == pytest.approx(1, abs=1e-5)
