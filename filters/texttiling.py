@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from filters.segmentation.places import sentence_starts
+from filters.segmentation.places import find_places
 from filters.segmentation.stems import stems_of
 from rtm.arrays import Floats, Ints
 from rtm.corpus import Corpus
@@ -67,7 +67,7 @@ def text_tiling(
     cutoff = float(depth[valleys].mean() - depth[valleys].std() / 2) if len(valleys) else 0.0
     chosen = _keep_apart(valleys[depth[valleys] >= cutoff], depth)
     if sentences is None:
-        sentences = sentence_starts(corpus, span.start, span.stop)
+        sentences = find_places(corpus, span.start, span.stop)
     cuts = np.unique(nearest(sentences, gaps[chosen]))
     edges = np.concatenate(([span.start], cuts[cuts > span.start], [span.stop]))
     return Tiling(gaps, similarity, depth, cutoff, edges)

@@ -9,7 +9,7 @@ import numpy as np
 from filters.contexts import dirichlet
 from filters.mean_shift import MeanShift
 from filters.segmentation import prose
-from filters.segmentation.places import count_types
+from filters.segmentation.places import count_types, find_places, has_words
 from filters.segmentation.stems import UNREAD, Stems
 from rtm.arrays import Bools, Floats, Ints
 from rtm.corpus import Corpus
@@ -29,9 +29,10 @@ class Curve(NamedTuple):
 
 
 def untrained_curves(
-    corpus: Corpus, stems: Stems, edges: Ints, sentences: Ints, progress: Progress
+    corpus: Corpus, stems: Stems, edges: Ints, progress: Progress, given: Ints | None = None
 ) -> Iterator[Curve]:
-    """For the documents between these tokens, whose sentences start at `sentences`."""
+    """For the documents between these tokens, at the `given` places or else at their own."""
+    sentences = find_places(corpus, edges[0], edges[-1]) if given is None else given
     documents = np.searchsorted(sentences, edges)
     is_prose = _is_prose(corpus, stems, edges)
     probability = np.zeros(len(sentences))
@@ -42,11 +43,13 @@ def untrained_curves(
             yield Curve(sentences[first:stop], probability[first:stop])
         else:
             tokens = np.arange(edges[index], edges[index + 1])
-            yield _sequence_curve(stems, tokens, sentences[first:stop], progress)
+            is_unbroken = given is None and not corpus.token_break[tokens[1:]].any()
+            places = tokens if is_unbroken else sentences[first:stop]
+            yield _sequence_curve(stems, tokens, places, progress)
 
 
 def _is_prose(corpus: Corpus, stems: Stems, edges: Ints) -> Bools:
-    if corpus.preparation is not None and corpus.preparation.units != "words":
+    if not has_words(corpus):
         return np.diff(edges) == 0
     words = stems.of_token[edges[0] : edges[-1]].astype(np.int64)
     types, once = np.zeros((2, len(edges) - 1))

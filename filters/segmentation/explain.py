@@ -40,7 +40,9 @@ def evidence(
         uses = tokens[words == word]
         form = Counter(corpus.token_form[uses].tolist()).most_common(1)[0][0]
         early = int(before[word])
-        return WordEvidence(corpus.forms[form], early, len(uses) - early, weights[word], uses)
+        return WordEvidence(
+            corpus.forms[form], early, len(uses) - early, float(weights[word]), uses
+        )
 
     excess = (before - expected)[order]
     return (

@@ -8,16 +8,26 @@ from rtm.arrays import Floats, Ints, ranges, starts_of
 from rtm.corpus import Break, Corpus
 from rtm.kernel import kernel
 
-# A longer "sentence" is text without punctuation. It is cut into pieces of a sentence's length.
+# A longer "sentence", or one of half this length that is a whole document, is text without
+# punctuation. It is cut into pieces.
 _LONGEST_SENTENCE = 120
 _PIECE = 12
 
 
-def sentence_starts(corpus: Corpus, first: int, stop: int) -> Ints:
-    """The first token of each sentence, in a run of tokens that are whole documents."""
+def has_words(corpus: Corpus) -> bool:
+    """Or else its tokens are characters or symbols."""
+    return corpus.preparation is None or corpus.preparation.units == "words"
+
+
+def find_places(corpus: Corpus, first: int, stop: int) -> Ints:
+    """In a run of whole documents, the first token of each sentence, or else every symbol."""
+    if not has_words(corpus):
+        return np.arange(first, stop)
     starts = first + np.flatnonzero(corpus.token_break[first:stop] >= Break.SENTENCE)
     lengths = np.diff(starts, append=stop)
-    pieces = np.where(lengths > _LONGEST_SENTENCE, lengths // _PIECE, 1)
+    opens = np.append(corpus.token_break[starts] == Break.DOCUMENT, True)
+    longest = np.where(opens[:-1] & opens[1:], _LONGEST_SENTENCE // 2, _LONGEST_SENTENCE)
+    pieces = np.where(lengths > longest, lengths // _PIECE, 1)
     return np.repeat(starts, pieces) + _PIECE * ranges(np.zeros_like(pieces), pieces)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from filters.mean_shift import MeanShift
 from filters.segmentation import decoding, merging
 from filters.segmentation.curves import Curve, context_curve, untrained_curves
-from filters.segmentation.places import sentence_starts
+from filters.segmentation.places import find_places
 from filters.segmentation.results import Segmentation, Segmentations
 from filters.segmentation.settings import SegmentSettings
 from filters.segmentation.stems import Stems, stems_of
@@ -43,7 +43,7 @@ def segment(sentences: Iterable[str], language: str | None = None, **settings: A
     places = np.searchsorted(corpus.token_start, offsets)
     worded = np.flatnonzero(np.diff(places))
     stems = stems_of(corpus)
-    (curve,) = untrained_curves(corpus, stems, corpus.document_starts, places[worded], silent)
+    (curve,) = untrained_curves(corpus, stems, corpus.document_starts, silent, places[worded])
     probability = np.zeros(len(given))
     probability[worded] = curve.probability
     boundaries = _boundaries(stems, curve, corpus.n_tokens, chosen)
@@ -99,14 +99,13 @@ class _Job(NamedTuple):
     @classmethod
     def of(cls, corpus: Corpus, settings: SegmentSettings | None, context: Context | None) -> _Job:
         if context is not None and not isinstance(context, MeanShift):
-            context = MeanShift(context)
+            context = MeanShift(context, memory=False)
         return cls(corpus, stems_of(corpus), settings or SegmentSettings(), context)
 
     def curves(self, first: int, stop: int, progress: Progress) -> Iterator[Curve]:
         corpus, edges = self.corpus, self.corpus.document_starts[first : stop + 1]
         if self.model is None:
-            places = _untrained_places(corpus, edges)
-            yield from untrained_curves(corpus, self.stems, edges, places, progress)
+            yield from untrained_curves(corpus, self.stems, edges, progress)
             return
         for document in range(first, stop):
             span = corpus.tokens_of(document)
@@ -114,17 +113,10 @@ class _Job(NamedTuple):
             if self.settings.any_word:
                 places = np.union1d(np.arange(span.start, span.stop)[:1], tokens)
             else:
-                places = _untrained_places(corpus, corpus.document_starts[document:][:2])
+                places = find_places(corpus, span.start, span.stop)
             share = (document - first) / (stop - first)
             part = portion(progress, share, share + 1 / (stop - first))
             yield context_curve(self.model, corpus.word_ids(document), tokens, places, part)
-
-
-def _untrained_places(corpus: Corpus, edges: Ints) -> Ints:
-    """Sentences, or every symbol of a sequence that is not made of words."""
-    if corpus.preparation is None or corpus.preparation.units == "words":
-        return sentence_starts(corpus, edges[0], edges[-1])
-    return np.arange(edges[0], edges[-1])
 
 
 def _segment_run(job: _Job, run: tuple[int, int]) -> tuple[Ints, Floats, Bools, Floats]:

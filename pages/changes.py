@@ -1,0 +1,62 @@
+"""Where does this text change subject, and why there?"""
+
+import streamlit as st
+
+from rtm_explorer.pipeline import steps
+from rtm_explorer.ui import frame
+from rtm_explorer.ui.changes import document, joiner, strips
+from rtm_explorer.ui.changes.events import VIEW
+from rtm_explorer.ui.document_picker import pick_document
+
+FORMULA = r"""
+**The mean shift model.** Before each word the context restarts with probability $\rho$. A way $B$
+of cutting the text into segments $S$ has the weight
+
+$$p(B, \text{words}) = p(B) \prod_{S \in B} p(\text{words of } S)$$
+
+Within a segment, a word that has come $n(y)$ times in the $|h|$ words so far grows likelier:
+$p(y \mid h) = \dfrac{\alpha_y + n(y)}{\sum \alpha + |h|}$. MSM-DM mixes many such urns, and MSM-LDA
+does the same with topics.
+
+**Smoothed** is $p(\text{change at } t \mid \text{all words})$, a sum over every $B$ that cuts
+at $t$. **Filtered** is $p(\text{change at } t \mid \text{words up to } t)$, so it is weak and late.
+
+**The default** needs no training. It changes only between sentences, trusts the urn less when
+distant sentences share words anyway, and adds local cues: few words shared across the place, a new
+paragraph, or an opening such as "However".
+
+**TextTiling** takes the cosine of the word counts on either side of each gap, and cuts at the
+deepest valleys.
+"""
+
+analysis = frame.open_page(
+    "Changes",
+    "Each word is shaded by the chance that a new subject starts there, as the curve shows. "
+    "Click a boundary to see the words behind it, or to correct it.",
+    FORMULA,
+    needs=[steps.CORPUS],
+)
+corpus = analysis.corpus
+views = {"one": "One document", "all": "All documents", "join": "Join two texts"}
+
+controls = st.container(horizontal=True, vertical_alignment="center")
+with controls:
+    st.session_state.setdefault(VIEW, "one")
+    view = st.segmented_control(
+        "View",
+        list(views),
+        format_func=views.__getitem__,
+        key=VIEW,
+        required=True,
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    if view == "one":
+        index = pick_document(corpus)
+
+if view == "one":
+    document.show(analysis, corpus, index, controls)
+elif view == "all":
+    strips.show(analysis, controls)
+else:
+    joiner.show(analysis, controls)

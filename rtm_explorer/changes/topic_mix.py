@@ -1,0 +1,49 @@
+"""The topics along a text."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rtm.arrays import Floats, Ints, ranges, starts_of
+from rtm.corpus import Corpus
+
+if TYPE_CHECKING:
+    from rtm.topics import TopicModel
+
+NO_TOPIC = -1
+_SAMPLED_WORDS = 64
+_STRETCHES_AT_ONCE = 1000
+
+
+def topic_counts(model: TopicModel, corpus: Corpus, edges: Ints) -> Floats:
+    """(stretches, topics): the expected words of each topic between each two edges.
+
+    A long stretch is judged by evenly spaced words.
+    """
+    positions = np.searchsorted(corpus.content.tokens, edges.astype(np.int32))
+    sizes = np.diff(positions)
+    taken = np.minimum(sizes, _SAMPLED_WORDS)
+    steps = ranges(np.zeros_like(taken), taken) * np.repeat(sizes, taken) // np.repeat(taken, taken)
+    tokens, starts = (
+        corpus.content.tokens[np.repeat(positions[:-1], taken) + steps],
+        starts_of(taken),
+    )
+    if corpus is not model.corpus_:
+        words = [corpus.vocabulary[word] for word in corpus.token_word[tokens].tolist()]
+        return model.transform([words[a:b] for a, b in pairwise(starts)]) * taken[:, None]
+    counts = np.zeros((len(sizes), model.n_topics_))
+    if len(tokens):
+        counts[taken > 0] = np.add.reduceat(model.topics_at(tokens), starts[:-1][taken > 0])
+    return counts
+
+
+def main_topics(model: TopicModel, corpus: Corpus, edges: Ints) -> Ints:
+    """The largest topic between each two edges, or `NO_TOPIC`."""
+    parts = []
+    for first in range(0, len(edges) - 1, _STRETCHES_AT_ONCE):
+        counts = topic_counts(model, corpus, edges[first : first + _STRETCHES_AT_ONCE + 1])
+        parts.append(np.where(counts.any(axis=1), counts.argmax(axis=1), NO_TOPIC))
+    return np.concatenate(parts)

@@ -1,0 +1,102 @@
+"""Every document as a strip of segments, coloured by topic."""
+
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import streamlit as st
+
+from rtm.corpus import Corpus
+from rtm_explorer.changes.collection import Segments, collection
+from rtm_explorer.changes.edits import text_key
+from rtm_explorer.changes.methods import METHODS, project_method
+from rtm_explorer.changes.topic_mix import NO_TOPIC
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.segments import SEGMENTS
+from rtm_explorer.ui import charts, document_picker, forms, frame, session
+from rtm_explorer.ui.changes import events, payload
+from rtm_explorer.ui.component import browser_view
+
+if TYPE_CHECKING:
+    from streamlit.delta_generator import DeltaGenerator
+
+_MOST_DOCUMENTS = 2500
+_PART = "at_changes_part"
+
+
+def show(analysis: Analysis, controls: "DeltaGenerator") -> None:
+    from rtm_explorer.tables.segments import segment_rows
+
+    if not frame.ready(analysis, [SEGMENTS], "Segment every document"):
+        return
+    corpus, segments, name = analysis.corpus, collection(analysis), payload.model_name()
+    with controls:
+        _settings(analysis)
+        documents = _pick_part(len(corpus))
+        charts.data_button(
+            "all-segments", lambda: segment_rows(segments, analysis, name), "Segments"
+        )
+    starts = corpus.document_starts[documents.start : documents.stop + 1]
+    first, last = np.searchsorted(segments.edges, starts[[0, -1]])
+    shown = segments._replace(edges=segments.edges[first : last + 1])
+    data = _data(analysis, shown, name) | {
+        "names": [corpus.documents[index].id for index in documents],
+        "starts": starts.tolist(),
+    }
+    browser_view("changes/strips", data, "changes-strips", partial(_open, corpus))
+
+
+def _settings(analysis: Analysis) -> None:
+    with st.popover(METHODS[project_method(analysis)].title, icon=":material/tune:"):
+        settings = forms.settings_form(analysis.settings(SEGMENTS), "changes-settings")
+        st.button(
+            "Segment every document",
+            type="primary",
+            disabled=settings is None,
+            on_click=partial(_apply, analysis, settings),
+        )
+
+
+def _apply(analysis: Analysis, settings: Any) -> None:
+    st.session_state[events.METHOD] = None  # One document then follows the project again.
+    session.apply(analysis, [SEGMENTS], {SEGMENTS: settings})
+
+
+def _pick_part(count: int) -> range:
+    parts = [range(count)[at : at + _MOST_DOCUMENTS] for at in range(0, count, _MOST_DOCUMENTS)]
+    if len(parts) == 1:
+        return parts[0]
+    st.session_state[_PART] = min(st.session_state.get(_PART, 0), len(parts) - 1)
+    index = st.selectbox(
+        "Documents",
+        range(len(parts)),
+        format_func=lambda at: f"Documents {parts[at].start + 1:,} to {parts[at].stop:,}",
+        key=_PART,
+        label_visibility="collapsed",
+        width=280,
+        persist_state="session",
+    )
+    return parts[index]
+
+
+def _data(analysis: Analysis, segments: Segments, model_name: str) -> dict[str, Any]:
+    model = analysis.get(steps.TOPIC_MODELS[model_name])
+    names = zip(segments.marks(), segments.keywords(), strict=True)
+    labels = [mark.label or keywords for mark, keywords in names]
+    return {
+        "edges": segments.edges.tolist(),
+        "labels": labels,
+        "topics": segments.topics(model).tolist() if model else [NO_TOPIC] * len(labels),
+        "styles": [asdict(style) for style in analysis.topic_styles(model_name)] if model else [],
+    }
+
+
+def _open(corpus: Corpus, token: int) -> None:
+    index = corpus.document_of(token)
+    st.session_state[document_picker.KEY] = index
+    st.session_state[events.VIEW] = "one"
+    st.session_state[events.METHOD] = None
+    offset = int(corpus.token_start[token])
+    st.session_state[events.FOCUS] = [text_key(corpus.documents[index].text), offset]
