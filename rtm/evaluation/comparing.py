@@ -16,7 +16,7 @@ from rtm.progress import Progress, portion, silent
 from rtm.storable import storable
 from rtm.topics import LDA, RTM
 from rtm.topics.model import default_topic_count
-from rtm.topics.ranking import RELEVANCE, distinction, rank_words
+from rtm.topics.ranking import Ranking
 
 _LISTED_WORDS = 10
 _DIVERSE_WORDS = 25
@@ -115,9 +115,9 @@ def _entrant(
     split: Split,
 ) -> Entrant:
     corpus = split.training.corpus
-    by_size = word_counts[np.argsort(-model.topic_sizes_, kind="stable")]
-    ranked = rank_words(by_size, distinction(corpus), _DIVERSE_WORDS, RELEVANCE)
-    listed = [words[:_LISTED_WORDS] for words in ranked if len(words)]
+    ranked = Ranking(corpus, word_counts, model.passage_counts_).best(_DIVERSE_WORDS)
+    by_size = [ranked[topic] for topic in np.argsort(-model.topic_sizes_, kind="stable")]
+    listed = [words[:_LISTED_WORDS] for words in by_size if len(words)]
     return Entrant(
         name,
         as_in_paper,

@@ -40,7 +40,7 @@ class SweepSettings(Settings):
         ge=1,
         le=MOST_TOPICS,
         title="To",
-        description="The most topics to try. Automatic: three times the usual number for this text.",
+        description="The most topics to try. Automatic: three times this text's usual number.",
     )
     step: int | None = Field(
         None,

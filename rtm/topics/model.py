@@ -12,13 +12,13 @@ from rtm.corpus import Corpus, Stream
 from rtm.errors import InputError
 from rtm.topics.fitting import Fit
 from rtm.topics.folding import proportions
-from rtm.topics.ranking import RELEVANCE, SMALLEST_TOPIC, distinction, rank_words
+from rtm.topics.ranking import RELEVANCE, SMALLEST_TOPIC, Ranking
 from rtm.topics.settings import TopicSettings
 
 
 def default_topic_count(n_words: int) -> int:
-    """Grows with the fourth root of the text: 3 for a page, 20 for a million words."""
-    return max(2, round(0.66 * n_words**0.25))
+    """Grows with the fourth root of the text: 3 for a page, 25 for a million modelled words."""
+    return max(2, round(0.78 * n_words**0.25))
 
 
 def require_words(stream: Stream) -> None:
@@ -81,8 +81,8 @@ class TopicModel(ABC):
         return self.topic_sizes_ < SMALLEST_TOPIC
 
     def top_word_ids(self, n: int = 10, relevance: float = RELEVANCE) -> list[Ints]:
-        """Per topic, its best words by `rank_words`. An unused topic has none."""
-        return rank_words(self.word_counts_, self._distinction, n, relevance)
+        """Per topic, its best words by `Ranking`. An unused topic has none."""
+        return self._ranking.best(n, relevance)
 
     def top_words(self, n: int = 10, relevance: float = RELEVANCE) -> list[list[str]]:
         """`top_word_ids`, as words."""
@@ -109,8 +109,8 @@ class TopicModel(ABC):
         return self._pooled(self._fold_in(corpus), corpus)
 
     @cached_property
-    def _distinction(self) -> Floats:
-        return distinction(self.corpus_)
+    def _ranking(self) -> Ranking:
+        return Ranking(self.corpus_, self.word_counts_, self.passage_counts_)
 
     @abstractmethod
     def _modelled_topics(self, tokens: Ints) -> Floats: ...

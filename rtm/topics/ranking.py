@@ -12,26 +12,32 @@ SMALLEST_TOPIC = 0.5
 """A topic that is expected to hold fewer words is unused."""
 
 
-def distinction(corpus: Corpus) -> Floats:
-    """Per word, (passages that hold it / its uses)² / its uses.
+class Ranking:
+    """A word's score in a topic is count × (spread² / uses)^(1 − relevance).
 
-    The last factor favours words that are particular to a topic (Sievert and Shirley 2014). The
-    first holds back a word that a few passages repeat, such as the name in one story.
+    Dividing by all its uses favours a word that is particular to the topic (Sievert and Shirley
+    2014). Its spread, at most 1, is the passages that hold it over those that would if its uses
+    fell at random among the topic's passages. That holds back the name in one story.
     """
-    stream, uses = corpus.kept, np.maximum(corpus.word_counts, 1)
-    pairs = count_pairs(stream.words, stream.passage_starts, len(uses))
-    return (pairs.symbol_sizes / uses) ** 2 / uses
 
+    def __init__(self, corpus: Corpus, word_counts: Floats, passage_counts: Floats) -> None:
+        """Expected counts: (topics, words) and (passages, topics)."""
+        kept = corpus.kept
+        self.word_counts = word_counts
+        self.uses = corpus.word_counts
+        self.holders = count_pairs(kept.words, kept.passage_starts, len(self.uses)).symbol_sizes
+        # Each topic's effective number of passages.
+        squares = np.square(passage_counts, dtype=np.float64).sum(axis=0)
+        self.reach = (passage_counts.sum(axis=0, dtype=np.float64) ** 2 + 1) / (squares + 1)
 
-def rank_words(word_counts: Floats, distinctions: Floats, n: int, relevance: float) -> list[Ints]:
-    """Per topic, the `n` words with the greatest count × distinction^(1 − relevance).
-
-    A word is listed only where the topic holds a real part of it.
-    """
-    weights = distinctions ** (1 - relevance)
-    lists = []
-    for counts in word_counts:
-        is_used = counts.sum(dtype=np.float64) >= SMALLEST_TOPIC
-        held = np.flatnonzero((counts >= min(0.5, counts.max() / 2)) & is_used)
-        lists.append(held[np.argsort(-counts[held] * weights[held], kind="stable")[:n]])
-    return lists
+    def best(self, n: int, relevance: float = RELEVANCE) -> list[Ints]:
+        """Per topic, up to `n` words. One is listed only where the topic holds a real part of it."""
+        lists = []
+        for counts, reach in zip(self.word_counts, self.reach, strict=True):
+            is_used = counts.sum(dtype=np.float64) >= SMALLEST_TOPIC
+            held = np.flatnonzero((counts >= min(0.5, counts.max() / 2)) & is_used)
+            uses = self.uses[held]
+            spread = np.minimum(self.holders[held] / (reach * -np.expm1(-uses / reach)), 1)
+            scores = counts[held] * (spread**2 / uses) ** (1 - relevance)
+            lists.append(held[np.argsort(-scores, kind="stable")[:n]])
+        return lists

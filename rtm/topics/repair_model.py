@@ -127,7 +127,7 @@ class RTM(TopicModel):
 
     @cached_property
     def _phrasebook(self) -> Phrasebook:
-        return Phrasebook(self.grammar_, self.rule_counts_)
+        return Phrasebook(self.grammar_, self.rule_counts_, self.word_counts_)
 
     def _fold_in(self, corpus: Corpus) -> Floats:
         roots = _roots(self.grammar_.apply(corpus), self.modelled_symbols_)
