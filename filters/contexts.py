@@ -13,17 +13,18 @@ import numpy as np
 
 from filters.history import KNOWN, RANK, UNKNOWN, WORD, earliest_since
 from filters.memory import DISCOUNT, DRIFT, Memory, recall, remember
+from rtm import lanes
 from rtm.arrays import Bools, Floats, Ints
 from rtm.errors import InputError
-from rtm.kernel import kernel, vector_kernel
+from rtm.kernel import inline_kernel, kernel
 from rtm.mixture import DirichletMixture
 
 if TYPE_CHECKING:
     from rtm.topics import LDA
 
 MIXTURE, TOPICS = range(2)
-LANES = 16
-"""Columns are processed in whole groups of this many, so that no loop ends in scalar code."""
+PREDICTIVE, COUNT, LENGTH = range(3)
+"""Rows of `Beam.latest`: p(y | h), n(y) and |h|."""
 
 
 class Context(NamedTuple):
@@ -47,25 +48,22 @@ class Beam(NamedTuple):
 
     starts: Ints
     state: Floats
-    """(M, columns): C_m(h) times `predictive` for a mixture; α + n of equation 14 for an LDA."""
+    """(M, columns): C_m(h) times the latest p(y | h) for a mixture; α + n of equation 14 for an LDA."""
     debt: Ints
     """(M, columns): see `_keep_in_range`."""
-    predictive: Floats
-    """p(y | h) of the latest word."""
-    work: Floats
-    """(3, columns)."""
+    latest: Floats
+    """(3, columns), for the latest word y."""
     memory: Memory
 
     @classmethod
     def empty(cls, context: Context, columns: int) -> Beam:
-        columns += -columns % LANES
-        shape = (len(context.prior), columns)
+        # With an even number of cache lines to a row, a column would crowd a few cache sets.
+        state = lanes.table(len(context.prior), (-(-columns // lanes.DOUBLES) | 1) * lanes.DOUBLES)
         return cls(
-            np.zeros(columns, np.int64),
-            np.ones(shape),
-            np.zeros(shape, np.int32),
-            np.ones(columns),
-            np.ones((3, columns)),
+            np.zeros(state.shape[1], np.int64),
+            state,
+            np.zeros(state.shape, np.int32),
+            lanes.table(3, state.shape[1]),
             Memory.blank(context.prior),
         )
 
@@ -102,7 +100,7 @@ def context_of(model: DirichletMixture | LDA | Topics, remembers: bool) -> Conte
 @kernel
 def open_start(context: Context, beam: Beam, column: int, t: int) -> None:
     """Put the empty history, before word `t`, in a column."""
-    beam.starts[column], beam.predictive[column] = t, 1.0
+    beam.starts[column], beam.latest[PREDICTIVE, column] = t, 1.0
     for m in range(len(context.prior)):
         beam.state[m, column], beam.debt[m, column] = beam.memory.expected[m], 0
 
@@ -112,60 +110,81 @@ def keep_starts(beam: Beam, columns: Ints, n: int) -> None:
     """Move the first `n` of these columns, which ascend, to the front."""
     for to in range(n):
         beam.starts[to] = beam.starts[columns[to]]
-        beam.predictive[to] = beam.predictive[columns[to]]
+        beam.latest[PREDICTIVE, to] = beam.latest[PREDICTIVE, columns[to]]
     for m in range(len(beam.state)):
         for to in range(n):
             beam.state[m, to] = beam.state[m, columns[to]]
             beam.debt[m, to] = beam.debt[m, columns[to]]
 
 
-@vector_kernel
+@kernel
 def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
     """Predict the known word at `t` from each of `n` starts, and add it to their histories."""
-    table, totals, state, predictive = context.table, context.totals, beam.state, beam.predictive
-    starts, work = beam.starts, beam.work
-    word, at = links[t, WORD], t
-    recalled, held, drift = 0.0, 0.0, 0.0
+    starts, latest = beam.starts, beam.latest
+    word, seen, n_known = links[t, WORD], links[t, RANK], links[t, KNOWN]
+    recalled, held = 0.0, 0.0
     if context.remembers:
-        each, held = recall(beam.memory, context.precision, links[t, KNOWN])
-        recalled, drift = each * max(links[t, RANK] - DISCOUNT, 0.0), DRIFT
+        each, held = recall(beam.memory, context.precision, n_known)
+        recalled = each * max(seen - DISCOUNT, 0.0)
+    at = t
     for s in range(n - 1, -1, -1):
         at = earliest_since(links, at, starts[s])
-        work[0, s] = links[t, RANK] - links[at, RANK] + recalled  # n(y)
-        work[1, s] = links[t, KNOWN] - links[starts[s], KNOWN] + held  # |h|
-    width = (n + LANES - 1) // LANES * LANES
-    for s in range(n, width):
-        predictive[s] = np.inf  # Scales the spare columns to 0, clear of slow subnormal numbers.
-    for s in range(width):
-        work[2, s] = (1 - drift) / predictive[s]
-        predictive[s] = 0.0
-    if context.kind == MIXTURE:  # Equation 12.
+        latest[COUNT, s] = seen - links[at, RANK] + recalled
+        latest[LENGTH, s] = n_known - links[starts[s], KNOWN] + held
+    for s in range(n, n + -n % lanes.DOUBLES):
+        # The spare lanes are scaled to 0, clear of slow subnormal numbers.
+        latest[PREDICTIVE, s], latest[COUNT, s], latest[LENGTH, s] = np.inf, 0.0, 0.0
+    if context.kind == TOPICS:
+        _advance_topics(context.table[word], context.precision, beam.state, latest, n)
+        return
+    drift = DRIFT if context.remembers else 0.0
+    _advance_mixture(
+        context.table[word], context.totals, drift, beam.memory.expected, beam.state, latest, n
+    )
+    if context.remembers:
+        remember(
+            beam.memory, context.table, context.prior, context.totals, context.precision, links, t
+        )
+    elif n_known % 16 == 15:
+        _keep_in_range(beam, n)
+
+
+@inline_kernel
+def _advance_mixture(
+    alphas: Floats,
+    totals: Floats,
+    drift: float,
+    expected: Floats,
+    state: Floats,
+    latest: Floats,
+    n: int,
+) -> None:
+    """Equation 12: p(y | h) = Σ_m C_m(h) (α[m, y] + n(y)) / (Σα[m] + |h|)."""
+    for s in range(0, n, lanes.DOUBLES):
+        count, length = lanes.load(latest, COUNT, s), lanes.load(latest, LENGTH, s)
+        predictive = lanes.zeros(latest)
+        scale = (predictive + (1 - drift)) / lanes.load(latest, PREDICTIVE, s)
         for m in range(len(totals)):
-            alpha, total, drifted = table[word, m], totals[m], drift * beam.memory.expected[m]
-            for s in range(width):
-                joint = (
-                    (state[m, s] * work[2, s] + drifted)
-                    * (alpha + work[0, s])
-                    / (total + work[1, s])
-                )
-                state[m, s] = joint
-                predictive[s] += joint
-        if context.remembers:
-            remember(beam.memory, table, context.prior, totals, context.precision, links, t)
-        elif links[t, KNOWN] % 16 == 15:
-            _keep_in_range(beam, n)
-    else:  # Equation 15, then one step of equation 14 for the new word alone.
-        for m in range(len(totals)):
-            likelihood = table[word, m]
-            for s in range(width):
-                predictive[s] += likelihood * state[m, s]
-        for s in range(n):
-            work[2, s] = 1 / predictive[s]
-            predictive[s] /= totals[0] + work[1, s]
-        for m in range(len(totals)):
-            likelihood = table[word, m]
-            for s in range(width):
-                state[m, s] += state[m, s] * likelihood * work[2, s]
+            posterior = lanes.load(state, m, s) * scale + drift * expected[m]
+            joint = posterior * (count + alphas[m]) / (length + totals[m])
+            lanes.store(state, m, s, joint)
+            predictive = predictive + joint
+        lanes.store(latest, PREDICTIVE, s, predictive)
+
+
+@inline_kernel
+def _advance_topics(
+    likelihoods: Floats, alpha: float, state: Floats, latest: Floats, n: int
+) -> None:
+    """Equation 15, then equation 14 for the new word alone: earlier words keep their topics."""
+    for s in range(0, n, lanes.DOUBLES):
+        total = lanes.zeros(latest)
+        for m in range(len(likelihoods)):
+            total = total + lanes.load(state, m, s) * likelihoods[m]
+        lanes.store(latest, PREDICTIVE, s, total / (lanes.load(latest, LENGTH, s) + alpha))
+        scale = lanes.reciprocal(total)
+        for m in range(len(likelihoods)):
+            lanes.add_to(state, m, s, lanes.load(state, m, s) * scale * likelihoods[m])
 
 
 @kernel

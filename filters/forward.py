@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from filters.contexts import Beam, Context, advance, keep_starts, open_start
+from filters.contexts import PREDICTIVE, Beam, Context, advance, keep_starts, open_start
 from filters.history import UNKNOWN, WORD, History
 from filters.rates import rate_grid
 from rtm.arrays import Bools, Floats, Ints
@@ -131,7 +131,7 @@ def _predict(
         if known:
             advance(context, beam, n, links, t)
         for s in range(n):
-            out[step, s] = beam.predictive[s] if known else 1.0
+            out[step, s] = beam.latest[PREDICTIVE, s] if known else 1.0
 
 
 @vector_kernel

@@ -7,211 +7,176 @@ A particle is one guess at where the context last changed. For each word y it ha
 Its weight is multiplied by a + b, and it restarts with probability a / (a + b). When the weights
 have grown uneven, heavy particles are copied over light ones.
 
+Particles with the same start have the same future. So they are counted, not listed: they share one
+column of the beam, one weight and one Beta posterior of ρ, and a word costs as much as there are
+distinct starts.
+
 Real text often returns to an earlier subject, and a start that looked hopeless wins after all. So
 up to one particle in 16 is kept in *reserve*, on the likeliest start of each age: it does not
-restart, and resampling spares it. Such a start's weight is kept at its exact probability.
+restart, resampling spares it, and its start keeps its exact probability as its weight.
 """
 
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from filters.contexts import Beam, keep_starts
+from filters.rates import PRIOR_CHANGES, PRIOR_WORDS
 from rtm.arrays import Floats, Ints
-from rtm.kernel import kernel, vector_kernel
+from rtm.kernel import inline_kernel, kernel, vector_kernel
 
 PARTICLES_PER_RESERVE = 16
-DOUBLINGS = 10
-"""The reserve is spread over contexts down to 2⁻¹⁰ of the longest one's length."""
-LEAST_WEIGHT = 1e-140
+AGES = 1000.0
+"""The reserve is spread over contexts whose lengths differ by up to this factor."""
+LEAST = 1e-140
+"""No weight is smaller, so that its square stays clear of slow subnormal numbers."""
+
+# A swarm is a table with these rows, and the columns of its beam.
+COUNT = 0
+"""The particles at this start."""
+WEIGHT = 1
+"""The weight of each of them."""
+RATE, EVIDENCE = 2, 3
+"""The mean of their Beta posterior of ρ, and the sum of its parameters: infinite if ρ is fixed."""
+PROBABILITY = 4
+"""The start's probability, free of sampling noise."""
+RESERVED = 5
+"""1 if one of its particles is in reserve, or else 0."""
+MOVED = 6
+"""What the latest step did to them: see `restart`, `resample` and `drop_unused_starts`."""
+ROWS = 7
 
 
-class Swarm(NamedTuple):
-    weights: Floats
-    changes: Floats
-    """How many times each particle and its ancestors have restarted."""
-    columns: Ints
-    """Each particle's column of the beam. Particles with the same start share one."""
-    ancestors: Ints
-    """Each particle's ancestor in the latest frame of the trace."""
-    reserved: Floats
-    """1 for a particle of the reserve, or else 0."""
-    probabilities: Floats
-    """Per column, the probability of its start, free of sampling noise."""
-    start_changes: Floats
-    """Per column, the mean number of changes up to its start."""
-    chances: Floats
-    spare: Floats
-    index: Ints
-
-    @classmethod
-    def of(cls, size: int, n_columns: int) -> Swarm:
-        return cls(
-            np.full(size, 1 / size),
-            np.zeros(size),
-            np.zeros(size, np.uint32),
-            np.arange(size),
-            np.zeros(size),
-            *np.zeros((2, n_columns)),
-            *np.zeros((2, size)),
-            np.empty(n_columns, np.int64),
-        )
+def new_swarm(n_columns: int, n_particles: int, rate: float | None) -> Floats:
+    """All particles start before the first word."""
+    swarm = np.zeros((ROWS, n_columns))
+    swarm[[COUNT, WEIGHT, PROBABILITY], 0] = n_particles, 1 / n_particles, 1
+    prior = (PRIOR_CHANGES / PRIOR_WORDS, PRIOR_WORDS) if rate is None else (rate, math.inf)
+    swarm[[RATE, EVIDENCE], 0] = prior
+    return swarm
 
 
 @vector_kernel
-def weigh(
-    swarm: Swarm, predictive: Floats, empty: int, base: float, per_change: float
-) -> tuple[float, float, float]:
-    """Equation 9, with column `empty` as the empty history. Fills in the `chances` of a restart.
+def weigh(swarm: Floats, n: int, predictive: Floats) -> tuple[float, float]:
+    """Equation 9, with column `n` as the empty history. Returns p(word) and p(word, change).
 
-    Returns p(word), p(word, change), and the part of that which the particles outside the reserve
-    can follow up.
+    Leaves the expected number of restarts from each start in `MOVED`.
     """
-    weights, changes, chances, reserved = (
-        swarm.weights,
-        swarm.changes,
-        swarm.chances,
-        swarm.reserved,
-    )
-    for i in range(len(weights)):
-        chances[i] = predictive[swarm.columns[i]]
-    word, change, followed, from_empty = 0.0, 0.0, 0.0, predictive[empty]
-    for i in range(len(weights)):
-        rate = base + per_change * changes[i]
-        a, b = rate * from_empty, (1 - rate) * chances[i]
-        word += weights[i] * (a + b)
-        change += weights[i] * a
-        a *= 1 - reserved[i]
-        followed += weights[i] * a
-        chances[i] = a / (a + b) if a > 0 else 0.0
-        weights[i] *= a + b
-    for s in range(empty):
-        swarm.probabilities[s] *= (
-            (1 - base - per_change * swarm.start_changes[s]) * predictive[s] / word
-        )
-        swarm.probabilities[s] = max(swarm.probabilities[s], LEAST_WEIGHT)
-    swarm.probabilities[empty] = change / word
-    return word, change, followed
+    word, change, followed, mean, square, empty = 0.0, 0.0, 0.0, 0.0, 0.0, predictive[n]
+    for s in range(n):
+        weight, count, rate = swarm[WEIGHT, s], swarm[COUNT, s], swarm[RATE, s]
+        a, b, free = rate * empty, (1 - rate) * predictive[s], count - swarm[RESERVED, s]
+        word += count * weight * (a + b)
+        change += count * weight * a
+        followed += free * weight * a
+        swarm[WEIGHT, s] = weight * (a + b)
+        swarm[PROBABILITY, s] *= b
+        swarm[MOVED, s] = free * a / (a + b)
+        # The Beta posterior after a change, by its first two moments; and after none.
+        step = 1 / (swarm[EVIDENCE, s] + 1)
+        raised = rate + (1 - rate) * step
+        mean += count * weight * a * raised
+        square += count * weight * a * raised * (raised + (1 - raised) * step / (1 + step))
+        swarm[RATE, s] = rate - rate * step
+        swarm[EVIDENCE, s] += 1
+    swarm[PROBABILITY, n] = change
+    # Those that restart also stand for the reserve, which does not.
+    swarm[WEIGHT, n] = change / followed
+    swarm[RATE, n], swarm[EVIDENCE, n] = swarm[RATE, 0], swarm[EVIDENCE, 0]
+    if swarm[EVIDENCE, 0] < math.inf:
+        mean /= change
+        swarm[RATE, n] = mean
+        swarm[EVIDENCE, n] = mean * (1 - mean) / (square / change - mean * mean) - 1
+    return word, change
 
 
-@kernel
-def restart(swarm: Swarm, empty: int, counted: bool, boost: float, uniform: float) -> bool:
-    """Systematic sampling: each particle restarts with its own chance, and the number that do is
-    as near to the expected number as it can be. Returns whether any did."""
-    chances, due, any_did = swarm.chances, uniform, False
-    for i in range(len(chances)):
-        due -= chances[i]
-        if due < 0:
-            due, any_did = due + 1, True
-            swarm.columns[i] = empty
-            swarm.weights[i] *= boost
-            swarm.changes[i] += counted
-    return any_did
+@inline_kernel
+def restart(swarm: Floats, n: int, uniform: float) -> bool:
+    """Move particles to column `n`, and leave in `MOVED` how many left each start.
+
+    By systematic sampling, their number is as near to the expected number as it can be.
+    """
+    reach, count, total = uniform, 0.0, 0.0
+    for s in range(n):
+        reach += swarm[MOVED, s]
+        leaving = min(np.floor(reach) - count, swarm[COUNT, s] - swarm[RESERVED, s])
+        swarm[MOVED, s] = leaving
+        swarm[COUNT, s] -= leaving
+        count += leaving
+        total += leaving * swarm[WEIGHT, s]
+    swarm[COUNT, n], swarm[RESERVED, n] = count, 0.0
+    swarm[WEIGHT, n] *= total / count
+    return count > 0
 
 
 @vector_kernel
-def normalise(swarm: Swarm) -> tuple[float, float]:
-    """Returns the effective sample size and the mean number of changes."""
-    weights, changes = swarm.weights, swarm.changes
-    total, squares, mean_changes = 0.0, 0.0, 0.0
-    for i in range(len(weights)):
-        total += weights[i]
-    for i in range(len(weights)):
-        weights[i] = max(weights[i] / total, LEAST_WEIGHT)
-        squares += weights[i] * weights[i]
-        mean_changes += weights[i] * changes[i]
-    return 1 / squares, mean_changes
-
-
-@kernel
-def resample(swarm: Swarm, beam: Beam, n: int, t: int, uniform: float) -> None:
-    """Systematic resampling: one comb of evenly spaced teeth over the expected copies."""
-    weights, copies, parents = swarm.weights, swarm.chances, swarm.index
-    size = len(weights)
-    shared = size - choose_reserve(swarm, beam, n, t)
-    for i in range(size):
-        copies[i] = shared * weights[i] + swarm.reserved[i]
-    parent, reach = 0, copies[0]
-    for i in range(size):
-        while reach < i + uniform and parent < size - 1:
-            parent += 1
-            reach += copies[parent]
-        parents[i] = parent
-    for i in range(size):
-        swarm.spare[i] = weights[parents[i]] / copies[parents[i]]
-    for i in range(size):
-        weights[i] = swarm.spare[i]
-        copies[i], swarm.spare[i] = swarm.changes[parents[i]], swarm.columns[parents[i]]
-        parents[i] = swarm.ancestors[parents[i]]
-    for i in range(size):
-        swarm.changes[i], swarm.columns[i], swarm.ancestors[i] = (
-            copies[i],
-            swarm.spare[i],
-            parents[i],
-        )
-    normalise(swarm)
-
-
-@kernel
-def choose_reserve(swarm: Swarm, beam: Beam, n: int, t: int) -> int:
-    """Reserve one particle of the likeliest start in each band of age. Returns how many."""
-    mass, factor, holder, probabilities = (
-        beam.work[0],
-        beam.work[1],
-        swarm.index,
-        swarm.probabilities,
-    )
+def normalise(swarm: Floats, n: int, word: float) -> tuple[float, float]:
+    """Make the weights sum to 1. Returns the effective sample size and the mean of ρ."""
+    total, squares, rate = 0.0, 0.0, 0.0
     for s in range(n):
-        mass[s], factor[s] = 0.0, 1.0
-    for i in range(len(swarm.weights)):
-        mass[swarm.columns[i]] += swarm.weights[i]
-        holder[swarm.columns[i]], swarm.reserved[i] = i, 0.0
-    most = len(swarm.weights) // PARTICLES_PER_RESERVE
-    bands_per_doubling = max(most // DOUBLINGS, 1)
-    chosen, s = 0, 0
-    while s < n and chosen < most:
-        band = math.floor(math.log2(t - beam.starts[s]) * bands_per_doubling)
-        least_age, best = 2.0 ** (band / bands_per_doubling), s
-        s += 1
-        while s < n and t - beam.starts[s] >= least_age:
-            best = (
-                s
-                if mass[s] > 0 and (mass[best] == 0 or probabilities[s] > probabilities[best])
-                else best
-            )
-            s += 1
-        if mass[best] > 0:
-            swarm.reserved[holder[best]] = 1.0
-            factor[best] = probabilities[best] / mass[best]
-            chosen += 1
-    for i in range(len(swarm.weights)):
-        swarm.weights[i] *= factor[swarm.columns[i]]
-    normalise(swarm)
+        count, probability = swarm[COUNT, s], swarm[PROBABILITY, s]
+        weight = probability / count if swarm[RESERVED, s] else swarm[WEIGHT, s]
+        swarm[WEIGHT, s] = weight = max(weight / word, LEAST) if count else 0.0
+        swarm[PROBABILITY, s] = max(probability / word, LEAST)
+        total += count * weight
+        squares += count * weight * weight
+        rate += count * weight * swarm[RATE, s]
+    for s in range(n):
+        swarm[WEIGHT, s] /= total
+        swarm[PROBABILITY, s] /= total
+    return total * total / squares, rate / total
+
+
+@kernel
+def choose_reserve(swarm: Floats, n: int, n_particles: int, starts: Ints, t: int) -> int:
+    """Reserve the likeliest start in each band of age, oldest first. Returns how many."""
+    most = n_particles // PARTICLES_PER_RESERVE
+    ratio = min(AGES ** (1 / max(most, 1)), 2.0)
+    chosen, best, least_age = 0, 0, math.inf
+    for s in range(n):
+        swarm[RESERVED, s] = 0.0
+        if not swarm[COUNT, s]:
+            continue
+        if t - starts[s] < least_age:
+            if chosen < most:
+                chosen, best, least_age = chosen + 1, s, (t - starts[s]) / ratio
+                swarm[RESERVED, s] = 1.0
+        elif swarm[PROBABILITY, s] > swarm[PROBABILITY, best]:
+            swarm[RESERVED, best], swarm[RESERVED, s], best = 0.0, 1.0, s
+    normalise(swarm, n, 1.0)
     return chosen
 
 
 @kernel
-def drop_unused_starts(swarm: Swarm, beam: Beam, n: int) -> int:
-    """Returns how many of the `n` starts some particle still holds."""
-    used, moved_to = swarm.index, beam.work[0]
+def resample(swarm: Floats, n: int, n_particles: int, n_reserved: int, uniform: float) -> None:
+    """Systematic resampling: one comb of evenly spaced teeth over the cumulative weights.
+
+    Leaves the earlier counts in `MOVED`.
+    """
+    shared = n_particles - n_reserved
+    reach, placed, last = uniform, 0.0, 0
     for s in range(n):
-        used[s] = False
-    for column in swarm.columns:
-        used[column] = True
-    kept = 0
+        swarm[MOVED, s] = swarm[COUNT, s]
+        last = s if swarm[COUNT, s] else last
+    for s in range(last + 1):
+        reach += shared * swarm[COUNT, s] * swarm[WEIGHT, s]
+        copies = (shared if s == last else min(np.floor(reach), shared)) - placed
+        placed += copies
+        swarm[COUNT, s], swarm[WEIGHT, s] = copies + swarm[RESERVED, s], 1 / shared
+    normalise(swarm, n, 1.0)
+
+
+@kernel
+def drop_unused_starts(swarm: Floats, n: int, beam: Beam, kept: Ints) -> int:
+    """Returns how many starts some particle still holds, and leaves their new columns in `MOVED`."""
+    n_kept = 0
     for s in range(n):
-        if used[s]:
-            used[kept], moved_to[s] = s, kept
-            swarm.probabilities[kept], swarm.start_changes[kept] = (
-                swarm.probabilities[s],
-                swarm.start_changes[s],
-            )
-            kept += 1
-    if kept < n:
-        keep_starts(beam, used, kept)
-        for i in range(len(swarm.columns)):
-            swarm.columns[i] = moved_to[swarm.columns[i]]
-    return kept
+        swarm[MOVED, s], kept[n_kept] = n_kept, s
+        n_kept += swarm[COUNT, s] > 0
+    for row in range(MOVED):
+        for s in range(n_kept):
+            swarm[row, s] = swarm[row, kept[s]]
+    keep_starts(beam, kept, n_kept)
+    return n_kept

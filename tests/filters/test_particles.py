@@ -3,10 +3,9 @@ import pytest
 
 import filters
 import rtm
-from filters import particles
+from filters import particles, swarm
 from filters.contexts import Topics
 from filters.history import RANK, History, earliest_since
-from filters.swarm import resample
 from sample_corpora import CATALOGUE
 from tests.naive import mean_shift as naive
 
@@ -58,17 +57,19 @@ def test_the_likelihood_is_right_on_average(n_particles):
     )
 
 
-def test_resampling_gives_each_particle_its_share_of_copies():
-    stream = model_of("mixture", 0.1).stream(15, resample_below=0)
-    stream.update(WORDS[:30])
-    weights, starts, swarm = stream.weights, stream.starts, stream._swarm
-    swarm.ancestors[:] = np.arange(15)
-    resample(swarm, stream._beam, stream._n_starts, 30, 0.3)
-    parents = np.searchsorted(np.cumsum(weights), (np.arange(15) + 0.3) / 15)
-    assert len(set(parents)) < 15
-    assert swarm.ancestors.tolist() == parents.tolist()
-    assert stream.starts.tolist() == starts[parents].tolist()
-    np.testing.assert_allclose(stream.weights, 1 / 15)
+@pytest.mark.parametrize("seed", range(5))
+def test_resampling_equals_a_comb_over_the_particles_one_by_one(seed):
+    rng = np.random.default_rng(seed)
+    counts, weights = rng.integers(0, 4, 12), rng.gamma(0.4, 1, 12)
+    size, uniform = int(counts.sum()), rng.random()
+    table = swarm.new_swarm(12, size, 0.1)
+    table[swarm.COUNT], table[swarm.WEIGHT] = counts, weights / (counts @ weights)
+    teeth = (np.arange(size) + 1 - uniform) / size
+    parents = np.searchsorted(np.cumsum(np.repeat(table[swarm.WEIGHT], counts)), teeth)
+    swarm.resample(table, 12, size, 0, uniform)
+    expected = np.bincount(np.repeat(np.arange(12), counts)[parents], minlength=12)
+    assert table[swarm.COUNT].tolist() == expected.tolist()
+    np.testing.assert_allclose(table[swarm.WEIGHT, expected > 0], 1 / size)
 
 
 def test_a_thousand_particles_are_within_half_a_percent_on_real_text():
