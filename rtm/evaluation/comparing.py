@@ -38,6 +38,8 @@ class Entrant:
     diversity: float
     seconds: float
     n_iter: int
+    score: float
+    """`TopicModel.score_`"""
     top_words: list[list[str]]
     """Of the topics in use, largest first."""
 
@@ -127,6 +129,7 @@ def _entrant(
         diversity(ranked),
         seconds,
         model.n_iter_,
+        model.score_,
         [[corpus.vocabulary[word] for word in words] for words in listed],
     )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -49,6 +50,7 @@ class SweepSettings(Settings):
         title="In steps of",
         description="Automatic: steps that grow with the number.",
     )
+    preset: Literal["themes", "paper"] = Field("themes", title="Preset", description="Which of RTM's presets to train.")
 
     @model_validator(mode="after")
     def _in_order(self) -> "SweepSettings":

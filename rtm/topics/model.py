@@ -41,6 +41,8 @@ class TopicModel(ABC):
     alpha_: Floats
     beta_: float
     n_iter_: int
+    score_: float
+    """What training raised: the free energy, or CVB0's leave-one-out log likelihood a word."""
 
     def __repr__(self) -> str:
         chosen = self.settings.model_dump(exclude_defaults=True)
@@ -129,6 +131,7 @@ class TopicModel(ABC):
         self.alpha_ = fit.priors.alpha
         self.beta_ = fit.priors.beta
         self.n_iter_ = len(fit.scores)
+        self.score_ = fit.scores[-1]
 
     def _pooled(self, passage_counts: Floats, corpus: Corpus) -> Floats:
         firsts = corpus.document_passages[:-1]

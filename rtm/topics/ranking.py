@@ -6,18 +6,20 @@ from rtm.arrays import Floats, Ints
 from rtm.corpus import Corpus
 from rtm.topics.pairs import count_pairs
 
-RELEVANCE = 0.6
+RELEVANCE = 0.5
 """How lists weigh being frequent in a topic (1) against being particular to it (0)."""
 SMALLEST_TOPIC = 0.5
 """A topic that is expected to hold fewer words is unused."""
+_RARE = 50
 
 
 class Ranking:
-    """A word's score in a topic is count × (spread² / uses)^(1 − relevance).
+    """A word's score in a topic is count × (spread² / (uses + 50))^(1 − relevance).
 
     Dividing by all its uses favours a word that is particular to the topic (Sievert and Shirley
-    2014). Its spread, at most 1, is the passages that hold it over those that would if its uses
-    fell at random among the topic's passages. That holds back the name in one story.
+    2014), and the 50 keeps rare words from gaining by that. Its spread, at most 1, is the passages
+    that hold it over those that would if its uses fell at random among the topic's passages. That
+    holds back the name in one story.
     """
 
     def __init__(self, corpus: Corpus, word_counts: Floats, passage_counts: Floats) -> None:
@@ -31,13 +33,13 @@ class Ranking:
         self.reach = (passage_counts.sum(axis=0, dtype=np.float64) ** 2 + 1) / (squares + 1)
 
     def best(self, n: int, relevance: float = RELEVANCE) -> list[Ints]:
-        """Per topic, up to `n` words. One is listed only where the topic holds a real part of it."""
+        """Per topic, up to `n` of the words that it holds a real part of."""
         lists = []
         for counts, reach in zip(self.word_counts, self.reach, strict=True):
             is_used = counts.sum(dtype=np.float64) >= SMALLEST_TOPIC
             held = np.flatnonzero((counts >= min(0.5, counts.max() / 2)) & is_used)
             uses = self.uses[held]
             spread = np.minimum(self.holders[held] / (reach * -np.expm1(-uses / reach)), 1)
-            scores = counts[held] * (spread**2 / uses) ** (1 - relevance)
+            scores = counts[held] * (spread**2 / (uses + _RARE)) ** (1 - relevance)
             lists.append(held[np.argsort(-scores, kind="stable")[:n]])
         return lists
