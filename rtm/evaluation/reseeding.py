@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from rtm.arrays import Floats
+from rtm.arrays import Bools, Floats
 from rtm.evaluation.matching import TopicWords, match_topics, topic_words
 from rtm.executors import Executor, Local, task_progress
 from rtm.progress import Progress, silent
@@ -33,6 +33,7 @@ class Stability:
     """Topics are numbered as in the model that was tested."""
 
     seeds: list[int]
+    is_used: Bools
     similarity: Floats
     """(seeds, topics): to its partner by `match_topics`, or 0 if it has none."""
     partner_words: list[list[list[str]]]
@@ -58,11 +59,11 @@ def stability(
     settings = model.settings.replace(n_topics=model.n_topics_)
     runs = range(1, StabilitySettings(n_seeds=n_seeds).n_seeds + 1)
     seeds = [(settings.seed + run * settings.n_starts) % _SEEDS for run in runs]
-    data = model.grammar_ if isinstance(model, RTM) else model.corpus_
+    shared = model.training_data, topic_words(model)
     tasks = [type(model)(**dict(settings.replace(seed=seed))) for seed in seeds]
-    results = (executor or Local()).map(_retrain, (data, topic_words(model)), tasks, progress)
+    results = (executor or Local()).map(_retrain, shared, tasks, progress)
     similarity, words = zip(*results, strict=True)
-    return Stability(seeds, np.array(similarity), list(words))
+    return Stability(seeds, ~model.unused_, np.array(similarity), list(words))
 
 
 def _retrain(shared: tuple[Any, TopicWords], unfitted: LDA | RTM) -> tuple[Floats, list[list[str]]]:

@@ -50,7 +50,9 @@ class SweepSettings(Settings):
         title="In steps of",
         description="Automatic: steps that grow with the number.",
     )
-    preset: Literal["themes", "paper"] = Field("themes", title="Preset", description="Which of RTM's presets to train.")
+    preset: Literal["themes", "paper"] = Field(
+        "themes", title="Preset", description="Which of RTM's presets to train."
+    )
 
     @model_validator(mode="after")
     def _in_order(self) -> "SweepSettings":

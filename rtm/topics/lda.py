@@ -48,6 +48,10 @@ class LDA(TopicModel):
         sizes = len(self._pairs(corpus)), corpus.n_passages, len(corpus.vocabulary)
         return method.memory_needed(*sizes, self._topic_count(corpus))
 
+    @property
+    def training_data(self) -> Corpus:
+        return self.corpus_
+
     def _fold_in(self, corpus: Corpus) -> Floats:
         return fold_in(self._pairs(corpus), self.topic_word_.T, self.alpha_)
 

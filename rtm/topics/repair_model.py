@@ -98,6 +98,10 @@ class RTM(TopicModel):
         start = self.settings.start_settings()
         return own if start is None else max(own, LDA(**dict(start)).memory_needed(corpus))
 
+    @property
+    def training_data(self) -> Grammar:
+        return self.grammar_
+
     @cached_property
     def modelled_symbols_(self) -> Bools:
         """The symbols with a modelled word beneath them. Other roots are left out of training."""

@@ -1,0 +1,84 @@
+"""The steps that judge models: the comparison, the sweep over topic counts, and stability."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field
+
+import rtm
+from rtm import evaluation, threads
+from rtm.settings import Settings
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.step import Step, Work
+
+if TYPE_CHECKING:
+    from rtm.evaluation import Comparison, Stability, StabilitySettings, Sweep, SweepSettings
+
+_ONE_AT_A_TIME = "Use fewer topics, or set RTM_THREADS=1 to train one model at a time"
+
+
+class CompareSettings(Settings):
+    """The number of topics is that of the project's RTM."""
+
+    seed: int = Field(
+        0,
+        ge=0,
+        le=2**31 - 1,
+        title="Seed",
+        description="Try another to see how much of a difference is chance.",
+    )
+
+
+def _compare(work: Work, settings: CompareSettings, model: rtm.RTM) -> Comparison:
+    return evaluation.compare(model.grammar_, model.n_topics_, settings.seed, work.progress)
+
+
+def _sweep(work: Work, settings: SweepSettings, grammar: rtm.Grammar) -> Sweep:
+    counts, model = settings.topic_counts(grammar), rtm.RTMSettings(preset=settings.preset)
+    return evaluation.sweep(grammar, counts, model, work.executor, work.progress)
+
+
+def _sweep_memory(settings: SweepSettings, grammar: rtm.Grammar) -> int:
+    largest = settings.topic_counts(grammar)[-threads.count() :]
+    return sum(rtm.RTM(n, preset=settings.preset).memory_needed(grammar) for n in largest)
+
+
+def _stability(work: Work, settings: StabilitySettings, model: rtm.LDA | rtm.RTM) -> Stability:
+    return evaluation.stability(model, settings.n_seeds, work.executor, work.progress)
+
+
+def _stability_memory(settings: StabilitySettings, model: Any) -> int:
+    return min(settings.n_seeds, threads.count()) * model.memory_needed(model.training_data)
+
+
+COMPARE = Step(
+    "compare",
+    "Comparing models",
+    lambda: CompareSettings,
+    (steps.RTM,),
+    _compare,
+    memory=lambda _, model: 2 * rtm.RTM(model.n_topics_).memory_needed(model.grammar_),
+    to_save_memory="Lower the number of topics",
+)
+SWEEP = Step(
+    "sweep",
+    "Trying numbers of topics",
+    lambda: evaluation.SweepSettings,
+    (steps.GRAMMAR,),
+    _sweep,
+    memory=_sweep_memory,
+    to_save_memory=_ONE_AT_A_TIME,
+)
+STABILITY: dict[str, Step[Stability]] = {
+    name: Step(
+        f"stability-{name}",
+        "Training again from other seeds",
+        lambda: evaluation.StabilitySettings,
+        (model,),
+        _stability,
+        memory=_stability_memory,
+        to_save_memory=_ONE_AT_A_TIME,
+    )
+    for name, model in steps.TOPIC_MODELS.items()
+}

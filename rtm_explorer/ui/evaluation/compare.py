@@ -1,0 +1,105 @@
+"""Compare: RTM beside LDA on words and LDA on compressed symbols."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from rtm_explorer.figures.evaluation import comparison_figure
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.evaluation import COMPARE
+from rtm_explorer.tables import evaluation as tables
+from rtm_explorer.ui import charts, literal
+from rtm_explorer.ui.evaluation.controls import result_of
+from rtm_explorer.ui.text import style
+from rtm_explorer.wording import plural
+
+if TYPE_CHECKING:
+    from rtm.evaluation.comparing import Comparison, Entrant
+
+_SHOWN_TOPICS, _SHOWN_WORDS = 8, 6
+_HOW_TO_READ = """
+- **Nats per word** is how surprised a model is by text that it never saw. Every model is scored on
+  the same words, stop words included.
+- **Charged for trees.** RTM is told where each phrase begins and ends, and that gives away much
+  about the words. The paper leaves this out. The charge makes RTM predict the shapes too.
+- **Coherence** (NPMI, −1 to 1) is how often a topic's ten top words share a passage.
+- **Diversity** is the share of the topics' top 25 words that are distinct.
+- **As in the paper** means all words, a random start and variational Bayes. RTM then learns word
+  classes, such as “the, a, his”, which predict well and read badly.
+"""
+
+
+def compare_section(analysis: Analysis) -> None:
+    st.markdown(
+        "Which model best predicts text that it has not seen? Each is trained afresh on nine "
+        "tenths of your text, with as many topics as your RTM, and tested on the rest."
+    )
+    result = result_of(analysis, COMPARE, "Compare the models")
+    if result is None:
+        return
+    table = tables.comparison(result)
+    literal.notice(_verdict(result))
+    style.add()
+    left, right = st.columns([5, 6], gap="medium")
+    with left:
+        charts.chart(comparison_figure(table), "comparison", lambda: table)
+    with right:
+        style.table(
+            (
+                "Model",
+                "Trained",
+                "Nats per word",
+                "Charged for trees",
+                "Coherence",
+                "Diversity",
+                "Seconds",
+            ),
+            (
+                (
+                    name,
+                    trained,
+                    f"{nats:.3f}",
+                    f"{charged:.3f}" if charged > nats else "",
+                    f"{coherence:.3f}",
+                    f"{diversity:.0%}",
+                    f"{seconds:.2g}" if seconds < 10 else f"{seconds:.0f}",
+                )
+                for name, trained, nats, charged, coherence, diversity, seconds, _ in table.itertuples(
+                    index=False
+                )
+            ),
+        )
+        held = "document" if result.by_document else "passage"
+        literal.caption(
+            f"{plural(result.n_topics, 'topic')}. Every tenth {held} was held out, and "
+            f"{plural(result.n_scored, 'word')} predicted."
+        )
+    with st.expander("How to read this"):
+        st.markdown(_HOW_TO_READ)
+    with st.expander("The largest topics that each model found"):
+        columns = [
+            [", ".join(words[:_SHOWN_WORDS]) for words in entrant.top_words[:_SHOWN_TOPICS]]
+            for entrant in result.entrants
+        ]
+        style.table(
+            list(table["model"] + ", " + table["trained"]), zip_longest(*columns, fillvalue="")
+        )
+
+
+def _verdict(result: Comparison) -> str:
+    def named(entrant: Entrant) -> str:
+        return (
+            f"{entrant.name} trained {'as in the paper' if entrant.as_in_paper else 'by default'}"
+        )
+
+    told = min(result.entrants, key=lambda entrant: entrant.nats)
+    fair = min(result.entrants, key=lambda entrant: entrant.nats + entrant.shape_nats)
+    if told is fair:
+        return f"{named(fair)} predicts best, whether or not RTM is charged for its trees."
+    return (
+        f"{named(told)} predicts best only while it is told the shapes of its trees. "
+        f"Once it is charged for them, {named(fair)} does."
+    )

@@ -1,0 +1,70 @@
+"""Stability: whether other seeds find the same topics."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+from rtm.evaluation.reseeding import SAME_TOPIC
+from rtm_explorer.figures.evaluation import stability_figure
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.evaluation import STABILITY
+from rtm_explorer.tables import evaluation as tables
+from rtm_explorer.ui import charts, literal
+from rtm_explorer.ui.evaluation.controls import result_of
+from rtm_explorer.ui.text import style
+from rtm_explorer.ui.topics import place
+from rtm_explorer.wording import plural
+
+if TYPE_CHECKING:
+    from rtm.evaluation import Stability
+
+_TOPIC = "at_stability_topic"
+
+
+def stability_section(analysis: Analysis) -> None:
+    st.markdown(
+        "Training starts at random, so another seed may find other topics. "
+        "Before you build on a topic, see whether it comes back."
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = place.select("Model", list(steps.TOPIC_MODELS), "at_model", str.upper, 100)
+        result = result_of(analysis, STABILITY[name], "Train from other seeds")
+    if result is None:
+        return
+    styles = analysis.topic_styles(name)
+    table = tables.stability(result, styles)
+    steady = int((2 * table["times found"] > len(result.seeds)).sum())
+    literal.notice(
+        f"Of {plural(len(table), 'topic')}, {steady} came back from most of the other seeds, "
+        f"at least {SAME_TOPIC} alike. Click a bar to see what a topic became."
+    )
+    left, right = st.columns(2, gap="medium")
+    with left:
+        charts.chart(stability_figure(table, styles, SAME_TOPIC), "stability", lambda: table, _show)
+    with right:
+        least_steady_first = table.sort_values("stability", kind="stable").index.tolist()
+        topic = place.select("Topic", least_steady_first, _TOPIC, lambda k: styles[k].label, 420)
+        _partners(result, topic, analysis[steps.TOPIC_MODELS[name]].top_words()[topic])
+
+
+def _show(points: list[dict[str, Any]]) -> None:
+    if points:
+        st.session_state[_TOPIC] = points[0]["customdata"][0]
+
+
+def _partners(result: Stability, topic: int, own_words: list[str]) -> None:
+    others = zip(result.seeds, result.similarity[:, topic], result.partner_words, strict=True)
+    style.add()
+    style.table(
+        ("Seed", "Similarity", "Top words"),
+        [
+            ("Yours", "", ", ".join(own_words)),
+            *(
+                (str(seed), f"{alike:.2f}", ", ".join(words[topic]) or "no match")
+                for seed, alike, words in others
+            ),
+        ],
+    )
