@@ -1,5 +1,8 @@
+import streamlit as st
+
 from rtm_explorer.pipeline import steps
 from rtm_explorer.ui import frame, training
+from rtm_explorer.ui.evaluation import compare, stability, sweep
 
 FORMULA = r"""
 **LDA.** Each word of passage $d$ draws a topic $z \sim \theta_d$, then $w \sim \phi_z$.
@@ -21,4 +24,14 @@ analysis = frame.open_page(
     FORMULA,
     needs=[steps.CORPUS],
 )
-training.model_cards(analysis)
+sections = {
+    "Models": training.model_cards,
+    "Compare": compare.compare_section,
+    "How many topics?": sweep.sweep_section,
+    "Stability": stability.stability_section,
+}
+tabs = st.tabs(list(sections), key="at_train_tab", on_change="rerun")
+for tab, show in zip(tabs, sections.values(), strict=True):
+    if tab.open:
+        with tab:
+            show(analysis)

@@ -1,6 +1,7 @@
 """The classes that a saved file may hold. Nothing else is ever built from a file."""
 
-from typing import TypeVar
+import dataclasses
+from typing import Any, TypeVar
 
 Class = TypeVar("Class", bound=type)
 
@@ -15,4 +16,11 @@ def storable(cls: Class) -> Class:
     needs a default, and a renamed one needs a migration.
     """
     CLASSES[cls.__name__] = cls
+    if dataclasses.is_dataclass(cls) and not hasattr(cls, "__slots__"):
+        cls.__getstate__ = _fields_alone  # type: ignore[method-assign, assignment]
     return cls
+
+
+def _fields_alone(item: Any) -> dict[str, Any]:
+    """What is sent to a cluster leaves behind the caches that have grown on the object."""
+    return {name: value for name, value in vars(item).items() if name in item.__dataclass_fields__}

@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from rtm_explorer.cli import export
 from rtm_explorer.cli.command import Command, run_steps
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
 from rtm_explorer.pipeline.segments import SEGMENTS
 
 if TYPE_CHECKING:
@@ -22,12 +24,14 @@ def _print_json(value: Any) -> None:
     print(json.dumps(value, ensure_ascii=False))
 
 
-def _print_table(name: str, table: "pd.DataFrame", flags: Namespace, brief: list[str]) -> None:
-    """All columns as JSON, or the `brief` ones to be read."""
+def _print_table(
+    name: str, table: "pd.DataFrame", flags: Namespace, brief: Sequence[str] = ()
+) -> None:
+    """All columns as JSON. To be read, only the `brief` ones, if any are named."""
     if flags.json:
         _print_json({name: table.astype(object).where(table.notna(), None).to_dict("records")})
         return
-    shown = table[[column for column in brief if column in table]].round(4)
+    shown = table[[column for column in brief or table if column in table]].round(4)
     print(*shown.columns, sep="\t")
     for row in shown.itertuples(index=False):
         print(*row, sep="\t")
@@ -83,6 +87,28 @@ def _segment(analysis: Analysis, flags: Namespace) -> None:
     _print_table("segments", segments(analysis), flags, brief)
 
 
+def _compare(analysis: Analysis, flags: Namespace) -> None:
+    from rtm_explorer.tables.evaluation import comparison
+
+    run_steps(analysis, [COMPARE], flags)
+    _print_table("models", comparison(analysis[COMPARE]), flags)
+
+
+def _sweep(analysis: Analysis, flags: Namespace) -> None:
+    from rtm_explorer.tables.evaluation import sweep
+
+    run_steps(analysis, [SWEEP], flags)
+    _print_table("sweep", sweep(analysis[SWEEP]), flags)
+
+
+def _stability(analysis: Analysis, flags: Namespace) -> None:
+    from rtm_explorer.tables.evaluation import stability
+
+    step = STABILITY[flags.model]
+    run_steps(analysis, [step], flags)
+    _print_table("topics", stability(analysis[step], analysis.topic_styles(flags.model)), flags)
+
+
 def _model_flag(parser: ArgumentParser) -> None:
     parser.add_argument("--model", choices=list(steps.TOPIC_MODELS), default="rtm")
 
@@ -101,6 +127,16 @@ COMMANDS = {
         "Train a topic model and list its topics.", _TOPIC_STEPS, _topics, _model_flag
     ),
     "segment": Command("Find where each document changes subject.", [SEGMENTS], _segment),
+    "compare": Command(
+        "Score RTM and LDA on held-out text.", (steps.GRAMMAR, steps.RTM, COMPARE), _compare
+    ),
+    "sweep": Command("Try several numbers of topics.", (steps.GRAMMAR, SWEEP), _sweep),
+    "stability": Command(
+        "Retrain from other seeds, and score each topic.",
+        (*_TOPIC_STEPS, *STABILITY.values()),
+        _stability,
+        _model_flag,
+    ),
     "export": Command(
         "Write the app's tables, report or methods paragraph.",
         (*_TOPIC_STEPS, SEGMENTS),

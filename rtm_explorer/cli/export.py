@@ -28,9 +28,7 @@ def add_flags(parser: ArgumentParser) -> None:
 def write(analysis: Analysis, flags: Namespace) -> None:
     kind = flags.to.suffix.lower()
     if kind not in ((".csv", ".xlsx") if flags.table else (".xlsx", ".html", ".txt")):
-        raise InputError(
-            "Give --to a .csv or .xlsx with --table, or a .xlsx, .html or .txt without."
-        )
+        raise InputError("--to takes .xlsx, .html or .txt; with --table, .csv or .xlsx.")
     if flags.to.exists() and not flags.overwrite:
         raise InputError(f"{flags.to} exists. Add --overwrite to replace it.")
     if not flags.to.parent.is_dir():

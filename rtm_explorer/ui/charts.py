@@ -37,7 +37,7 @@ def chart(
             selection_mode="points",
         )
         with st.container(
-            horizontal=True, horizontal_alignment="right", vertical_alignment="center", gap="small"
+            horizontal=True, horizontal_alignment="right", vertical_alignment="center", wrap=False
         ):
             if note:
                 literal.caption(note)

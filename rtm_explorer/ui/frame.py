@@ -15,7 +15,7 @@ _FIRST_SAMPLE = next(iter(CATALOGUE))
 
 def header(title: str, intro: str, formula: str | None = None) -> None:
     """`intro` and `formula` are Markdown, so they must hold no user's text."""
-    with st.container(horizontal=True, vertical_alignment="center", key="rtm-header"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="rtm-header"):
         st.title(title, anchor=False, width="content")
         st.markdown(intro, width="stretch")
         if formula:

@@ -1,7 +1,6 @@
 """A card for each model: whether it is done, what it found, and its settings."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -10,6 +9,7 @@ import streamlit as st
 
 import rtm
 from rtm_explorer.figures.training import free_energy_figure
+from rtm_explorer.memo import remembered
 from rtm_explorer.palette import NEUTRAL, ink_on
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -43,7 +43,7 @@ def _card(analysis: Analysis, step: Step[Any], title: str, purpose: str) -> None
     edited = settings_form(analysis.settings(step), step.name)
     is_busy, is_trained = session.is_busy(analysis), analysis.has(step)
     is_changed = edited != analysis.settings(step)
-    # Never disabled for lack of a change: a number still being typed reaches us only with the click.
+    # Not disabled for lack of a change: a number being typed arrives only with the click.
     if st.button(
         f"{'Retrain' if is_trained else 'Train'} {title}",
         type="primary" if is_changed or not (is_trained or is_busy) else "secondary",
@@ -87,14 +87,14 @@ def _ending(model: rtm.LDA | rtm.RTM | rtm.DirichletMixture) -> str:
     return f"It stopped at its limit of {model.n_iter_} iterations."
 
 
-@lru_cache(8)
+@remembered
 def _summary(model: rtm.LDA | rtm.RTM) -> list[tuple[list[str], list[str]]]:
     words = model.top_words(_WORDS)
     phrases = model.top_phrases(_PHRASES) if isinstance(model, rtm.RTM) else [[]] * len(words)
     return list(zip(words, phrases, strict=True))
 
 
-@lru_cache(8)
+@remembered
 def _typical_words(mixture: rtm.DirichletMixture, corpus: rtm.Corpus) -> list[list[str]]:
     return [[corpus.vocabulary[word] for word in ids] for ids in mixture.top_word_ids(_WORDS)]
 
