@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from filters.history import KNOWN, RANK, UNKNOWN, WORD, earliest_since
+from filters.history import KNOWN, PREVIOUS, RANK, UNKNOWN, WORD, earliest_since
 from filters.memory import DISCOUNT, DRIFT, Memory, recall, remember
 from rtm import lanes
 from rtm.arrays import Bools, Floats, Ints
 from rtm.errors import InputError
-from rtm.kernel import inline_kernel, kernel
+from rtm.kernel import lean_kernel
 from rtm.mixture import DirichletMixture
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Beam(NamedTuple):
 
     starts: Ints
     state: Floats
-    """(M, columns): C_m(h) times the latest p(y | h) for a mixture; α + n of equation 14 for an LDA."""
+    """(M, columns): a mixture's C_m(h) times the latest p(y | h), or an LDA's α + n."""
     debt: Ints
     """(M, columns): see `_keep_in_range`."""
     latest: Floats
@@ -91,13 +91,15 @@ def context_of(model: DirichletMixture | LDA | Topics, remembers: bool) -> Conte
         totals = np.full(len(prior), prior.sum(dtype=np.float64))
     else:
         raise InputError("The context must be a fitted DirichletMixture or a fitted LDA.")
-    table = np.array(rows.T, np.float64, order="C")
-    prior = np.array(prior, np.float64)
+    # Components are taken in pairs, so an odd last one gets a twin of weight 0.
+    paired = np.minimum(np.arange(len(prior) + len(prior) % 2), len(prior) - 1)
+    table, totals = np.ascontiguousarray(rows.T.take(paired, axis=1), np.float64), totals[paired]
+    prior = np.append(prior, np.zeros(len(prior) % 2))
     precision = float(np.average(totals, weights=prior))
     return Context(kind, table, prior, totals, table.any(axis=1), precision, remembers)
 
 
-@kernel
+@lean_kernel
 def open_start(context: Context, beam: Beam, column: int, t: int) -> None:
     """Put the empty history, before word `t`, in a column."""
     beam.starts[column], beam.latest[PREDICTIVE, column] = t, 1.0
@@ -105,19 +107,22 @@ def open_start(context: Context, beam: Beam, column: int, t: int) -> None:
         beam.state[m, column], beam.debt[m, column] = beam.memory.expected[m], 0
 
 
-@kernel
+@lean_kernel
 def keep_starts(beam: Beam, columns: Ints, n: int) -> None:
     """Move the first `n` of these columns, which ascend, to the front."""
-    for to in range(n):
+    first = 0
+    while first < n and columns[first] == first:
+        first += 1
+    for to in range(first, n):
         beam.starts[to] = beam.starts[columns[to]]
         beam.latest[PREDICTIVE, to] = beam.latest[PREDICTIVE, columns[to]]
     for m in range(len(beam.state)):
-        for to in range(n):
+        for to in range(first, n):
             beam.state[m, to] = beam.state[m, columns[to]]
             beam.debt[m, to] = beam.debt[m, columns[to]]
 
 
-@kernel
+@lean_kernel
 def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
     """Predict the known word at `t` from each of `n` starts, and add it to their histories."""
     starts, latest = beam.starts, beam.latest
@@ -126,10 +131,15 @@ def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
     if context.remembers:
         each, held = recall(beam.memory, context.precision, n_known)
         recalled = each * max(seen - DISCOUNT, 0.0)
-    at = t
+    if t + 1 < len(links):
+        for m in range(0, len(context.prior), lanes.DOUBLES):
+            lanes.prefetch(context.table, links[t + 1, WORD], m)
+    at, count = t, recalled
     for s in range(n - 1, -1, -1):
-        at = earliest_since(links, at, starts[s])
-        latest[COUNT, s] = seen - links[at, RANK] + recalled
+        if links[at, PREVIOUS] >= starts[s]:
+            at = earliest_since(links, at, starts[s])
+            count = seen - links[at, RANK] + recalled
+        latest[COUNT, s] = count
         latest[LENGTH, s] = n_known - links[starts[s], KNOWN] + held
     for s in range(n, n + -n % lanes.DOUBLES):
         # The spare lanes are scaled to 0, clear of slow subnormal numbers.
@@ -149,7 +159,7 @@ def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
         _keep_in_range(beam, n)
 
 
-@inline_kernel
+@lean_kernel
 def _advance_mixture(
     alphas: Floats,
     totals: Floats,
@@ -164,15 +174,19 @@ def _advance_mixture(
         count, length = lanes.load(latest, COUNT, s), lanes.load(latest, LENGTH, s)
         predictive = lanes.zeros(latest)
         scale = (predictive + (1 - drift)) / lanes.load(latest, PREDICTIVE, s)
-        for m in range(len(totals)):
-            posterior = lanes.load(state, m, s) * scale + drift * expected[m]
-            joint = posterior * (count + alphas[m]) / (length + totals[m])
-            lanes.store(state, m, s, joint)
-            predictive = predictive + joint
+        for m in range(0, len(totals), 2):
+            # Division is the slowest step, so two components share one.
+            sizes = (length + totals[m], length + totals[m + 1])
+            inverse = lanes.reciprocal(sizes[0] * sizes[1])
+            for k in range(2):
+                posterior = lanes.load(state, m + k, s) * scale + drift * expected[m + k]
+                joint = posterior * (count + alphas[m + k]) * (inverse * sizes[1 - k])
+                lanes.store(state, m + k, s, joint)
+                predictive = predictive + joint
         lanes.store(latest, PREDICTIVE, s, predictive)
 
 
-@inline_kernel
+@lean_kernel
 def _advance_topics(
     likelihoods: Floats, alpha: float, state: Floats, latest: Floats, n: int
 ) -> None:
@@ -187,7 +201,7 @@ def _advance_topics(
             lanes.add_to(state, m, s, lanes.load(state, m, s) * scale * likelihoods[m])
 
 
-@kernel
+@lean_kernel
 def _keep_in_range(beam: Beam, n: int) -> None:
     """A component that falls far behind may still come back, so it must not underflow.
 

@@ -24,7 +24,7 @@ from filters.swarm import (
     weigh,
 )
 from rtm.arrays import Floats, Ints
-from rtm.kernel import kernel
+from rtm.kernel import lean_kernel
 from rtm.progress import Progress, silent
 
 TRACE_CELLS = 1_000_000
@@ -123,7 +123,7 @@ class ParticleFilter:
         )
 
 
-@kernel
+@lean_kernel
 def _filter(
     text: tuple[Context, Beam, Ints],
     particles: tuple[Floats, Ints, Ints],
@@ -140,7 +140,7 @@ def _filter(
         particles,
         sizes,
     )
-    predictive, no_evidence = beam.latest[PREDICTIVE], np.ones(len(index))
+    latest = beam.latest
     for step in range(len(out)):
         t = first + step
         is_uneven = effective_size < least_size * (1 - 1e-9)
@@ -159,9 +159,9 @@ def _filter(
         known = links[t, WORD] != UNKNOWN
         if known:
             advance(context, beam, n + 1, links, t)
-        word, change, rate = predictive[0], 0.0, swarm[RATE, 0]
+        word, change, rate = latest[PREDICTIVE, 0], 0.0, swarm[RATE, 0]
         if t > 0:
-            word, change = weigh(swarm, n, predictive if known else no_evidence)
+            word, change = weigh(swarm, n, latest, known)
             if restart(swarm, n, uniforms[step, 1]):
                 follow_restarts(lineage, swarm, n, uniforms[step, 2])
                 n += 1

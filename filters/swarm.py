@@ -22,10 +22,10 @@ import math
 
 import numpy as np
 
-from filters.contexts import Beam, keep_starts
+from filters.contexts import PREDICTIVE, Beam, keep_starts
 from filters.rates import PRIOR_CHANGES, PRIOR_WORDS
 from rtm.arrays import Floats, Ints
-from rtm.kernel import inline_kernel, kernel, vector_kernel
+from rtm.kernel import lean_kernel
 
 PARTICLES_PER_RESERVE = 16
 AGES = 1000.0
@@ -58,16 +58,18 @@ def new_swarm(n_columns: int, n_particles: int, rate: float | None) -> Floats:
     return swarm
 
 
-@vector_kernel
-def weigh(swarm: Floats, n: int, predictive: Floats) -> tuple[float, float]:
+@lean_kernel
+def weigh(swarm: Floats, n: int, latest: Floats, known: bool) -> tuple[float, float]:
     """Equation 9, with column `n` as the empty history. Returns p(word) and p(word, change).
 
     Leaves the expected number of restarts from each start in `MOVED`.
     """
-    word, change, followed, mean, square, empty = 0.0, 0.0, 0.0, 0.0, 0.0, predictive[n]
+    word, change, followed, mean, square = 0.0, 0.0, 0.0, 0.0, 0.0
+    empty = latest[PREDICTIVE, n] if known else 1.0
     for s in range(n):
         weight, count, rate = swarm[WEIGHT, s], swarm[COUNT, s], swarm[RATE, s]
-        a, b, free = rate * empty, (1 - rate) * predictive[s], count - swarm[RESERVED, s]
+        a, b = rate * empty, (1 - rate) * (latest[PREDICTIVE, s] if known else 1.0)
+        free = count - swarm[RESERVED, s]
         word += count * weight * (a + b)
         change += count * weight * a
         followed += free * weight * a
@@ -92,7 +94,7 @@ def weigh(swarm: Floats, n: int, predictive: Floats) -> tuple[float, float]:
     return word, change
 
 
-@inline_kernel
+@lean_kernel
 def restart(swarm: Floats, n: int, uniform: float) -> bool:
     """Move particles to column `n`, and leave in `MOVED` how many left each start.
 
@@ -111,7 +113,7 @@ def restart(swarm: Floats, n: int, uniform: float) -> bool:
     return count > 0
 
 
-@vector_kernel
+@lean_kernel
 def normalise(swarm: Floats, n: int, word: float) -> tuple[float, float]:
     """Make the weights sum to 1. Returns the effective sample size and the mean of ρ."""
     total, squares, rate = 0.0, 0.0, 0.0
@@ -129,7 +131,7 @@ def normalise(swarm: Floats, n: int, word: float) -> tuple[float, float]:
     return total * total / squares, rate / total
 
 
-@kernel
+@lean_kernel
 def choose_reserve(swarm: Floats, n: int, n_particles: int, starts: Ints, t: int) -> int:
     """Reserve the likeliest start in each band of age, oldest first. Returns how many."""
     most = n_particles // PARTICLES_PER_RESERVE
@@ -149,7 +151,7 @@ def choose_reserve(swarm: Floats, n: int, n_particles: int, starts: Ints, t: int
     return chosen
 
 
-@kernel
+@lean_kernel
 def resample(swarm: Floats, n: int, n_particles: int, n_reserved: int, uniform: float) -> None:
     """Systematic resampling: one comb of evenly spaced teeth over the cumulative weights.
 
@@ -168,9 +170,9 @@ def resample(swarm: Floats, n: int, n_particles: int, n_reserved: int, uniform: 
     normalise(swarm, n, 1.0)
 
 
-@kernel
+@lean_kernel
 def drop_unused_starts(swarm: Floats, n: int, beam: Beam, kept: Ints) -> int:
-    """Returns how many starts some particle still holds, and leaves their new columns in `MOVED`."""
+    """Returns how many starts are still held, and leaves their new columns in `MOVED`."""
     n_kept = 0
     for s in range(n):
         swarm[MOVED, s], kept[n_kept] = n_kept, s

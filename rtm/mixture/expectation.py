@@ -137,14 +137,18 @@ def _assign(
     words, repeats, term_starts = passages.words, passages.repeats, passages.term_starts
     terms, draws, corpus_mean, fresh = scores.terms, c.draws, c.corpus_mean, assignment.fresh
     for passage in range(first, stop):
-        tokens = range(passages.starts[passage], passages.starts[passage + 1])
+        # Unsigned indices spare numba's check for negative ones.
+        tokens = range(np.uint64(passages.starts[passage]), np.uint64(passages.starts[passage + 1]))
         length = scores.length_index[passage]
+        for token in tokens:
+            for column in range(0, terms.shape[1], lanes.SINGLES):
+                lanes.prefetch(terms, term_starts[words[token]] + repeats[token], column)
+            lanes.prefetch(draws, words[token], assignment.owner[passage])
         for column in range(0, terms.shape[1], lanes.SINGLES):
             total = lanes.load(scores.lengths, length, column)
             for token in tokens:
-                total = total + lanes.load(
-                    terms, term_starts[words[token]] + repeats[token], column
-                )
+                term = term_starts[words[token]] + repeats[token]
+                total = total + lanes.load(terms, term, column)
             lanes.store(sums, 0, column, total)
         left_out = 0.0
         for token in tokens:

@@ -29,9 +29,9 @@ class Passages(NamedTuple):
     @classmethod
     def of(cls, corpus: Corpus, length: int | None) -> Passages:
         starts = cut_passages(corpus, length)
-        words = np.array(corpus.content.words, np.int32)
+        words = corpus.content.words.astype(np.uint32)
         repeats = np.empty_like(words)
-        seen, most = np.zeros((2, len(corpus.vocabulary)), np.int32)
+        seen, most = np.zeros((2, len(corpus.vocabulary)), np.uint32)
         _number_repeats(starts, words, repeats, seen, most)
         return cls(starts, words, repeats, starts_of(np.maximum(most, 1)))
 
