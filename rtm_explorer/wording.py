@@ -4,4 +4,4 @@ from typing import SupportsInt
 
 
 def plural(count: SupportsInt, noun: str) -> str:
-    return f"{int(count):,} {noun}{'s' * (count != 1)}"
+    return f"{int(count):,} {noun}{'s' * (int(count) != 1)}"

@@ -85,7 +85,7 @@ def _topic_tables(model_name: str) -> dict[str, Table]:
         ),
         "prevalence": table(
             "Prevalence",
-            "Each topic by period and by group, with document counts and 95% intervals.",
+            "Each topic by period and group, with counts and 95% intervals.",
             _prevalence,
         ),
         "passages": table(
@@ -110,7 +110,7 @@ TABLES: dict[str, Table] = {
     ),
     "segments": Table(
         "Segments",
-        "With your corrections: text, offsets, speakers, times, labels and notes.",
+        "Text, offsets, speakers, times, and your labels and notes.",
         (SEGMENTS,),
         segments.segments,
     ),

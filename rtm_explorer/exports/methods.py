@@ -10,12 +10,13 @@ import rtm
 from rtm.text import LANGUAGES, Fate
 from rtm.text.languages import can_stem
 from rtm.topics import LDA, RTM
-from rtm.topics.model import RELEVANCE
+from rtm.topics.ranking import RELEVANCE
 from rtm_explorer import __version__
 from rtm_explorer.changes.collection import collection
 from rtm_explorer.changes.edits import ACCEPTED, DELETED
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.evaluation import STABILITY
 from rtm_explorer.pipeline.segments import CONTEXTS, SEGMENTS
 from rtm_explorer.tables.text import fates
 from rtm_explorer.tables.topics import summary
@@ -181,13 +182,17 @@ def _grammar(grammar: rtm.Grammar, max_rules: int | None) -> str:
 
 def _reading_topics(bench: Bench) -> Iterator[str]:
     model = bench.model
-    yield f"Topic words are ranked by relevance (Sievert and Shirley 2014) with λ = {RELEVANCE}."
+    yield (
+        f"Topic words are ranked by relevance (Sievert and Shirley 2014) with λ = {RELEVANCE}, "
+        "weighted by how widely they spread over the topic's passages."
+    )
     coherence = summary.coherences(model)
     if np.isfinite(coherence).any():
         mean = np.nanmean(coherence)
         yield f"The topics' mean coherence (NPMI of ten words, over passages) is {mean:.3f}."
     if bench.stability is not None:
-        yield f"Their mean stability across seeds is {bench.stability[bench.used].mean():.2f}."
+        seeds = plural(bench.analysis.settings(STABILITY[bench.model_name]).n_seeds, "other seed")
+        yield f"Their mean stability over {seeds} is {bench.stability[bench.used].mean():.2f}."
     renamed = sum(a != b for a, b in zip(bench.names, automatic_names(model), strict=True))
     hidden = [str(style.number) for style in bench.styles if style.hidden]
     if unused := model.n_topics_ - len(bench.used):

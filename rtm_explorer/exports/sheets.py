@@ -96,8 +96,10 @@ def _pieces(text: str) -> list[str]:
 def _defused(column: pd.Series) -> pd.Series:
     if pd.api.types.is_numeric_dtype(column):
         return column
-    risky = column.str.match(_FORMULA_START) & ~column.str.fullmatch(_NUMBER)
-    return column.mask(risky, "'" + column) if risky.any() else column
+    # Few cells start with anything but a letter or digit, and that test is the quicker by far.
+    suspects = column[~column.str[:1].str.isalnum() & column.notna()]
+    risky = suspects[suspects.str.match(_FORMULA_START) & ~suspects.str.fullmatch(_NUMBER)]
+    return column.mask(column.index.isin(risky.index), "'" + risky) if len(risky) else column
 
 
 def _sheet_name(title: str, taken: set[str]) -> str:

@@ -47,7 +47,9 @@ def _tables(analysis: Analysis, model_name: str) -> None:
             help="All but the two largest: passage shares and change probabilities.",
         )
     for name, table in catalogue.tables_for(model_name).items():
-        with st.container(horizontal=True, vertical_alignment="center", key=f"export-{name}"):
+        with st.container(
+            horizontal=True, vertical_alignment="center", wrap=False, key=f"export-{name}"
+        ):
             st.markdown(f"**{table.title}**  \n:small[:gray[{table.holds}]]", width="stretch")
             if catalogue.is_ready(analysis, table):
                 _table_buttons(analysis, name, table)
@@ -77,7 +79,11 @@ def _report(analysis: Analysis, model_name: str) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center"):
         literal.heading("Report")
-        quotes = st.checkbox("Quote passages", True, help="Clear this if the text is confidential.")
+        quotes = st.checkbox(
+            "Quote passages",
+            True,
+            help="Without them, the report still lists words, phrases and the names of groups.",
+        )
         _download(
             analysis,
             "HTML report",

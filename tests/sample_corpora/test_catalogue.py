@@ -41,6 +41,9 @@ def test_the_addresses_are_dated_and_named():
     assert lincoln.date == "1862-12-01"
     assert lincoln.metadata["president"] == "Abraham Lincoln"
     assert lincoln.metadata["party"] == "Republican"
+    text = "".join(address.text for address in addresses)
+    assert not any(note in text for note in ("APP Note", "[Laughter]", "Audience members."))
+    assert "in the TelePrompter tonight—but I hope" in text
 
 
 def test_spliced_passages_come_from_the_addresses_named_and_never_repeat():

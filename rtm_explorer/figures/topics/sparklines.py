@@ -26,6 +26,8 @@ class Sparkline(NamedTuple):
     peak: str
     """Labels of groups."""
     peak_place: float
+    ticks: list[tuple[float, str]]
+    """The places and labels of a few groups between the first and the last."""
 
 
 @remembered
@@ -58,4 +60,7 @@ def _sparkline(grouping: Grouping, groups: Ints, series: Series) -> Sparkline:
         for run in known_runs(low)
     ]
     first, last, peak = (grouping.labels[groups[index]] for index in (0, -1, mean.argmax()))
-    return Sparkline(points(x, mean), bands, top, first, last, peak, float(x[mean.argmax()]))
+    near = np.unique(np.abs(x[:, None] - [25, 50, 75]).argmin(axis=0))
+    ticks = [(float(x[i]), grouping.labels[groups[i]]) for i in near if 15 < x[i] < 85]
+    peak_place = float(x[mean.argmax()])
+    return Sparkline(points(x, mean), bands, top, first, last, peak, peak_place, ticks)

@@ -18,7 +18,7 @@ from rtm_explorer.tables.topics.prevalence import Estimates
 GROUP, DOCUMENT = 0, 1
 MOST_BARS = 50
 
-_UNSORTED_BARS = 12
+_LEVEL_LABELS = 8
 _KEEP_BRIGHT = {"unselected": {"marker": {"opacity": 1}}}
 
 
@@ -52,15 +52,16 @@ class Dots(NamedTuple):
     documents: Ints
     places: list[float | str]
     values: Floats
+    groups: Ints
     names: list[str]
 
 
 def charted(grouping: Grouping, series: Sequence[Series]) -> Ints:
-    """The groups that a chart shows, in its order. Of many categories, the highest come first."""
+    """The groups that a chart shows, in its order. Of too many categories, the highest."""
     groups = np.flatnonzero(series[0].estimates.documents)
     if grouping.kind != "category":
         return groups[[grouping.places[group] is not None for group in groups]]
-    if len(groups) <= _UNSORTED_BARS:
+    if len(groups) <= MOST_BARS:
         return groups
     heights = np.max([one.at(groups)[0] for one in series], axis=0)
     return groups[np.argsort(-heights, kind="stable")[:MOST_BARS]]
@@ -78,7 +79,6 @@ def trend_figure(
     scale: Scale,
     chosen: int | None = None,
     dots: Dots | None = None,
-    height: int = 230,
 ) -> go.Figure:
     """Means with their intervals. The `chosen` group is ringed."""
     groups = charted(grouping, series)
@@ -107,7 +107,7 @@ def trend_figure(
             line = {"color": one.colour, "width": 2}
             traces.append({"mode": "lines+markers", **trace, "line": line, **_KEEP_BRIGHT})
     layout = {
-        "height": height,
+        "height": 320 if is_bars and len(groups) > _LEVEL_LABELS else 230,
         "margin": {"l": 0, "r": 0, "t": 6, "b": 0},
         "showlegend": len(series) > 1,
         "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"},
@@ -150,20 +150,27 @@ def _backdrop(
         opacity = 0.2 if len(series) == 1 else 0.12
         traces.append({"x": xs, "y": ys, "opacity": opacity, **band, **quiet})
     if dots:
-        described = zip(dots.names, dots.values.tolist(), strict=True)
-        traces.append(
-            {
-                **quiet,
-                "mode": "markers",
-                "x": dots.places,
-                "y": dots.values.tolist(),
-                "customdata": [[DOCUMENT, document] for document in dots.documents.tolist()],
-                "hovertext": [f"{literal(n, 60)}<br>{v:{scale.hover}}" for n, v in described],
-                "hoverinfo": "text",
-                "marker": {"color": NEUTRAL, "size": 4, "opacity": 0.6},
-                "unselected": {"marker": {"opacity": 0.6}},
-            }
-        )
+        # A dot that lies under its group's point would take the click that was meant for that.
+        means = series[0].at(dots.groups)[0]
+        is_covered = np.abs(dots.values - means) < 0.04 * _ceiling(series, groups, dots)
+        for hover, part in ("skip", is_covered), ("text", ~is_covered):
+            own = np.flatnonzero(part).tolist()
+            traces.append(
+                {
+                    **quiet,
+                    "mode": "markers",
+                    "x": [dots.places[i] for i in own],
+                    "y": dots.values[own].tolist(),
+                    "customdata": [[DOCUMENT, index] for index in dots.documents[own].tolist()],
+                    "hovertext": [
+                        f"{literal(dots.names[i], 60)}<br>{dots.values[i]:{scale.hover}}"
+                        for i in own
+                    ],
+                    "hoverinfo": hover,
+                    "marker": {"color": NEUTRAL, "size": 4, "opacity": 0.6},
+                    "unselected": {"marker": {"opacity": 0.6}},
+                }
+            )
     return traces
 
 

@@ -8,6 +8,7 @@ from rtm.arrays import Floats
 from rtm.topics import TopicModel
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.evaluation import STABILITY
 from rtm_explorer.topic_edits import TopicEdits
 from rtm_explorer.topic_styles import TopicStyle
 
@@ -42,7 +43,9 @@ class Bench:
 
     @cached_property
     def stability(self) -> Floats | None:
-        return None
+        """Per topic, once the user has asked for it."""
+        found = self.analysis.get(STABILITY[self.model_name])
+        return None if found is None else found.per_topic
 
     @property
     def names(self) -> list[str]:

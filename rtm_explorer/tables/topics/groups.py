@@ -1,6 +1,7 @@
 """The ways to divide a corpus: by date, by a metadata column, by speaker, or along the text."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -99,7 +100,8 @@ def _grouping(corpus: Corpus, axis: str, period: str) -> Grouping:
     else:
         name = axis.removeprefix(_COLUMN)
         title = _title(name)
-        names, groups = _categories([d.metadata.get(name, "") for d in corpus.documents])
+        values = [d.metadata.get(name, "") for d in corpus.documents]
+        names, groups = _categories(values, [d.date for d in corpus.documents])
     return Grouping(title, "category", names, corpus.document_starts, documents, groups)
 
 
@@ -107,13 +109,20 @@ def _title(column: str) -> str:
     return f"{column} (metadata)" if column.lower() in (DATE, SPEAKER, DOCUMENT) else column
 
 
-def _categories(values: list[str]) -> tuple[list[str], Ints]:
-    """Sorted labels and each value's label. Many different numbers are pooled into ranges."""
+def _categories(values: list[str], dates: Sequence[str | None] = ()) -> tuple[list[str], Ints]:
+    """Sorted labels and each value's label.
+
+    Many numbers are pooled into ranges. Many names, such as presidents, go by their first date.
+    """
     ids, distinct = number_distinct(value.strip() for value in values)
     numbers = pd.to_numeric(pd.Series(distinct), errors="coerce").to_numpy(float)
     given = np.array([bool(value) for value in distinct])
     if not np.isfinite(numbers[given]).all():
-        keys: list[Any] = [_natural(value) for value in distinct]
+        earliest = ["~"] * len(distinct)
+        if len(distinct) > _RANGES:
+            for index, date in zip(ids.tolist(), dates, strict=False):
+                earliest[index] = min(earliest[index], date or "~")
+        keys: list[Any] = list(zip(earliest, map(_natural, distinct), strict=True))
     else:
         keys = numbers.tolist()
         if given.sum() > 2 * _RANGES:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from rtm.arrays import Floats, Ints
 from rtm.topics import RTM, TopicModel
-from rtm.topics.model import RELEVANCE
 from rtm.topics.phrases import Phrase
+from rtm.topics.ranking import RELEVANCE
 from rtm_explorer.memo import remembered
 from rtm_explorer.topic_styles import TopicStyle
 

@@ -110,7 +110,7 @@ def _explanation(
 ) -> str:
     documents = series[0].estimates.documents
     is_bars = grouping.kind == "category"
-    parts = [f"Click a {'bar' if is_bars else 'point'} to read it."]
+    parts = [f"Click a {'bar' if is_bars else 'point'}."]
     if documents.max() > 1:
         if not is_bars:
             drawn = documents[trends.charted(grouping, series)]
@@ -118,8 +118,8 @@ def _explanation(
                 f"{n:,}"
                 for n in sorted({drawn.min(initial=drawn.max(initial=0)), drawn.max(initial=0)})
             )
-            parts.append(f"Each pools {counts} documents{' (grey dots)' * bool(dots)}.")
-        parts.append(f"{'Lines' if is_bars else 'Bands'} are 95% intervals.")
+            parts.append(f"{counts} documents each{' (grey)' * bool(dots)}.")
+        parts.append(f"{'Lines' if is_bars else 'Bands'}: 95% intervals.")
     if is_bars and np.count_nonzero(documents) > trends.MOST_BARS:
         parts.append(
             f"The {trends.MOST_BARS} highest of {np.count_nonzero(documents):,} are drawn."

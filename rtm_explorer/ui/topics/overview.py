@@ -8,6 +8,7 @@ import streamlit as st
 
 from rtm.arrays import Floats
 from rtm_explorer.figures.topics.sparklines import Sparkline, sparklines
+from rtm_explorer.pipeline.evaluation import STABILITY
 from rtm_explorer.tables.topics import summary
 from rtm_explorer.tables.topics.bench import Bench
 from rtm_explorer.ui import charts, literal, session
@@ -38,7 +39,7 @@ def show(bench: Bench) -> None:
                 "Check stability",
                 help="Trains again from other seeds, to see which topics come back.",
                 on_click=session.apply,
-                args=(bench.analysis, []),
+                args=(bench.analysis, [STABILITY[bench.model_name]]),
                 disabled=session.is_busy(bench.analysis),
             )
         charts.data_button("topics", lambda: summary.topic_table(model, styles, stability))

@@ -35,7 +35,7 @@ def show(analysis: Analysis) -> None:
             label_visibility="collapsed",
             on_change=lambda: place.go({"view": st.session_state["topics-view"]}),
         )
-        _search_box()
+        _search_box(view)
         model_name = place.select("Model", list(steps.TOPIC_MODELS), "at_model", str.upper, 100)
     if not frame.ready(analysis, [steps.TOPIC_MODELS[model_name]], f"Train {model_name.upper()}"):
         return
@@ -46,8 +46,9 @@ def show(analysis: Analysis) -> None:
         _VIEWS[view](bench)
 
 
-def _search_box() -> None:
-    query = st.session_state.get(place.QUERY) or ""
+def _search_box(view: str) -> None:
+    # Empty in other views, since entering what the box already holds would do nothing.
+    query = st.session_state.get(place.QUERY) or "" if view == "Search" else ""
     # Set only when it differs, or a job that ends would wipe what is being typed.
     if st.session_state.get("topics-search") != query:
         st.session_state["topics-search"] = query

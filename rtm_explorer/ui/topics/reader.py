@@ -14,6 +14,7 @@ from rtm_explorer.tables.topics.documents import clock, details, share_table, si
 from rtm_explorer.tables.topics.excerpts import marked, whole_sentences
 from rtm_explorer.tables.topics.prevalence import document_words, passage_words
 from rtm_explorer.ui import charts, literal
+from rtm_explorer.ui.changes.events import open_at
 from rtm_explorer.ui.component import browser_view
 from rtm_explorer.ui.document_picker import pick_document
 from rtm_explorer.ui.topics import lists, place
@@ -27,18 +28,23 @@ _NO_MARKS = -1
 def show(bench: Bench) -> None:
     model, corpus, labels = bench.model, bench.corpus, bench.labels
     names = {None: "Mark every topic", _NO_MARKS: "Mark nothing"}
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         document = pick_document(corpus)
         marks = place.select(
             "Marks",
             [None, _NO_MARKS, *sorted(bench.used)],
             place.MARKS,
             lambda topic: names.get(topic) or f"Mark {labels[topic or 0]}",
-            280,
+            230,
         )
         length = int(np.diff(corpus.document_starts)[document])
         cited = [*details(corpus.documents[document]), plural(length, "word")]
         literal.caption(" · ".join(cited))
+        if length and st.button(
+            "Changes of subject", type="tertiary", icon=":material/content_cut:"
+        ):
+            open_at(corpus, min(_focus(corpus, document)[0], corpus.tokens_of(document).stop - 1))
+            st.switch_page("pages/changes.py")
         charts.data_button("document-shares", lambda: share_table(model, labels), "All shares")
     text, summary = st.columns([3, 1], gap="medium")
     with text:
@@ -67,9 +73,7 @@ def _summary(bench: Bench, document: int) -> None:
 def _reader(bench: Bench, index: int, marks: int | None) -> dict[str, Any]:
     corpus = bench.corpus
     document, tokens = corpus.documents[index], corpus.tokens_of(index)
-    focus = st.session_state.get(place.FOCUS)
-    if not (focus and tokens.start <= focus[0] <= focus[1] <= tokens.stop):
-        focus = [tokens.start, tokens.start]
+    focus = _focus(corpus, index)
     quoted = whole_sentences(corpus, *focus) if focus[0] < focus[1] else focus
     pages = _pages(corpus, tokens)
     page = int(np.searchsorted(pages[1:-1], focus[0], "right"))
@@ -101,6 +105,13 @@ def _reader(bench: Bench, index: int, marks: int | None) -> dict[str, Any]:
         "source": ", ".join([document.id, *details(document)]),
         "focusSource": ", ".join([document.id, *details(document, offset)]),
     }
+
+
+def _focus(corpus: Corpus, document: int) -> list[int]:
+    """The first and stop token of what the reader came for, or else nothing, at the start."""
+    focus, tokens = st.session_state.get(place.FOCUS), corpus.tokens_of(document)
+    is_here = focus and tokens.start <= focus[0] <= focus[1] <= tokens.stop
+    return focus if focus and is_here else [tokens.start, tokens.start]
 
 
 def _pages(corpus: Corpus, tokens: slice) -> list[int]:

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from rtm.topics import RTM
-from rtm.topics.model import RELEVANCE
+from rtm.topics.ranking import RELEVANCE
 from rtm_explorer.figures.topics import trends
 from rtm_explorer.tables.topics import groups as divisions
 from rtm_explorer.tables.topics import summary
@@ -109,5 +109,6 @@ def _dots(bench: Bench, division: groups.Division, topic: int) -> trends.Dots | 
         np.array(indices),
         [(document.year if by_year else document.date) or "" for document in documents],
         bench.model.doc_topic_[indices, topic],
+        grouping.span_group[indices],
         [document.id for document in documents],
     )

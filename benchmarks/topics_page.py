@@ -1,0 +1,36 @@
+"""Using the Topics page. The browser tests use this too."""
+
+from playwright.sync_api import Locator
+
+from benchmarks.driver import App
+
+
+def open_view(app: App, name: str) -> None:
+    app.page.locator(".st-key-topics-view").get_by_text(name, exact=True).click()
+    app.settle()
+
+
+def search(app: App, query: str) -> None:
+    enter(app, "Search", query)
+
+
+def enter(app: App, label: str, text: str) -> None:
+    box = app.page.get_by_role("textbox", name=label, exact=True)
+    box.fill(text)
+    box.press("Enter")
+    app.settle()
+
+
+def rows(app: App, name: str) -> Locator:
+    """The links of one list."""
+    return app.page.get_by_role("list", name=name, exact=True).get_by_role("button")
+
+
+def click_point(app: App, chart: str, index: int) -> None:
+    """Click a point of a chart's last line. Plotly takes a click only once it shows the hover."""
+    frame = app.page.locator(f".st-key-{chart}")
+    frame.locator(".scatterlayer .trace").last.locator(".point").nth(index).hover(force=True)
+    frame.locator(".hovertext").wait_for()
+    app.page.mouse.down()
+    app.page.mouse.up()
+    app.settle()
