@@ -78,7 +78,7 @@ def report(options: Options) -> None:
 
 
 def _spliced(texts: list[list[Ints]], run_length: int) -> Iterator[Ints]:
-    """One test text for each text: its first sentences, then runs from others. None is read twice."""
+    """For each text, its first sentences and then one run from each of some others."""
     rng = np.random.default_rng(0)
     for index, text in enumerate(texts):
         sentences = text[:run_length]

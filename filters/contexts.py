@@ -102,7 +102,8 @@ def context_of(model: DirichletMixture | LDA | Topics, remembers: bool) -> Conte
 @lean_kernel
 def open_start(context: Context, beam: Beam, column: int, t: int) -> None:
     """Put the empty history, before word `t`, in a column."""
-    beam.starts[column], beam.latest[PREDICTIVE, column] = t, 1.0
+    beam.starts[column] = t
+    beam.latest[PREDICTIVE, column], beam.latest[LENGTH, column] = 1.0, 0.0
     for m in range(len(context.prior)):
         beam.state[m, column], beam.debt[m, column] = beam.memory.expected[m], 0
 
@@ -116,10 +117,11 @@ def keep_starts(beam: Beam, columns: Ints, n: int) -> None:
     for to in range(first, n):
         beam.starts[to] = beam.starts[columns[to]]
         beam.latest[PREDICTIVE, to] = beam.latest[PREDICTIVE, columns[to]]
-    for m in range(len(beam.state)):
-        for to in range(first, n):
-            beam.state[m, to] = beam.state[m, columns[to]]
-            beam.debt[m, to] = beam.debt[m, columns[to]]
+        beam.latest[LENGTH, to] = beam.latest[LENGTH, columns[to]]
+        source, target = np.uint64(columns[to]), np.uint64(to)
+        for m in range(len(beam.state)):
+            beam.state[m, target] = beam.state[m, source]
+            beam.debt[m, target] = beam.debt[m, source]
 
 
 @lean_kernel
@@ -134,13 +136,13 @@ def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
     if t + 1 < len(links):
         for m in range(0, len(context.prior), lanes.DOUBLES):
             lanes.prefetch(context.table, links[t + 1, WORD], m)
-    at, count = t, recalled
-    for s in range(n - 1, -1, -1):
-        if links[at, PREVIOUS] >= starts[s]:
-            at = earliest_since(links, at, starts[s])
-            count = seen - links[at, RANK] + recalled
-        latest[COUNT, s] = count
-        latest[LENGTH, s] = n_known - links[starts[s], KNOWN] + held
+    at, s = t, n - 1
+    while s >= 0:  # Once for each distinct n(y).
+        at = earliest_since(links, at, starts[s])
+        count, previous = seen - links[at, RANK] + recalled, links[at, PREVIOUS]
+        while s >= 0 and starts[np.uint64(s)] > previous:
+            latest[COUNT, np.uint64(s)] = count
+            s -= 1
     for s in range(n, n + -n % lanes.DOUBLES):
         # The spare lanes are scaled to 0, clear of slow subnormal numbers.
         latest[PREDICTIVE, s], latest[COUNT, s], latest[LENGTH, s] = np.inf, 0.0, 0.0
@@ -149,7 +151,14 @@ def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
         return
     drift = DRIFT if context.remembers else 0.0
     _advance_mixture(
-        context.table[word], context.totals, drift, beam.memory.expected, beam.state, latest, n
+        context.table[word],
+        context.totals,
+        held,
+        drift,
+        beam.memory.expected,
+        beam.state,
+        latest,
+        n,
     )
     if context.remembers:
         remember(
@@ -163,6 +172,7 @@ def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
 def _advance_mixture(
     alphas: Floats,
     totals: Floats,
+    held: float,
     drift: float,
     expected: Floats,
     state: Floats,
@@ -171,7 +181,7 @@ def _advance_mixture(
 ) -> None:
     """Equation 12: p(y | h) = Σ_m C_m(h) (α[m, y] + n(y)) / (Σα[m] + |h|)."""
     for s in range(0, n, lanes.DOUBLES):
-        count, length = lanes.load(latest, COUNT, s), lanes.load(latest, LENGTH, s)
+        count, length = lanes.load(latest, COUNT, s), lanes.load(latest, LENGTH, s) + held
         predictive = lanes.zeros(latest)
         scale = (predictive + (1 - drift)) / lanes.load(latest, PREDICTIVE, s)
         for m in range(0, len(totals), 2):
@@ -184,6 +194,7 @@ def _advance_mixture(
                 lanes.store(state, m + k, s, joint)
                 predictive = predictive + joint
         lanes.store(latest, PREDICTIVE, s, predictive)
+        lanes.store(latest, LENGTH, s, lanes.load(latest, LENGTH, s) + 1)
 
 
 @lean_kernel
@@ -196,6 +207,7 @@ def _advance_topics(
         for m in range(len(likelihoods)):
             total = total + lanes.load(state, m, s) * likelihoods[m]
         lanes.store(latest, PREDICTIVE, s, total / (lanes.load(latest, LENGTH, s) + alpha))
+        lanes.store(latest, LENGTH, s, lanes.load(latest, LENGTH, s) + 1)
         scale = lanes.reciprocal(total)
         for m in range(len(likelihoods)):
             lanes.add_to(state, m, s, lanes.load(state, m, s) * scale * likelihoods[m])
@@ -208,6 +220,8 @@ def _keep_in_range(beam: Beam, n: int) -> None:
     It is held up at a level that is still negligible, and owes `debt` factors of 1e40.
     """
     state, debt = beam.state, beam.debt
+    while n and beam.latest[LENGTH, n - 1] < 16:
+        n -= 1
     for m in range(len(state)):
         for s in range(n):
             while 0 < state[m, s] < 1e-180:
