@@ -49,7 +49,8 @@ def _row(ratio: Ratio) -> tuple[str, ...]:
     return (ratio.job, ratio.data, ratio.peer, *times, shown, target, ratio.note)
 
 
-try:
-    main()
-except InputError as error:
-    sys.exit(str(error))
+if __name__ == "__main__":
+    try:
+        main()
+    except InputError as error:
+        sys.exit(str(error))

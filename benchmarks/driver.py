@@ -111,7 +111,8 @@ class App:
             self.page.goto(f"{self.url}/{'' if title == 'Text' else title.lower()}")
         else:
             self.page.get_by_test_id("stTopNavLink").filter(has_text=title).last.click()
-        self.page.get_by_role("heading", name=title, exact=True, level=1).wait_for()
+        heading = self.page.get_by_role("heading", name=title, exact=True, level=1)
+        heading.or_(self.page.locator(".rtm-fault")).first.wait_for()
         self.settle()
 
     def settle(self) -> None:

@@ -19,7 +19,7 @@ $$p(y \mid h) = \sum_m C_m(h)\,\frac{\alpha_{my} + n(y)}{\alpha_m + |h|}
 
 analysis = frame.open_page(
     "Train",
-    "Three models are trained on your text, with settings chosen to suit it. "
+    "Three models are trained on your text. "
     "Retrain any of them, compare them, or ask how many topics the text holds.",
     FORMULA,
     needs=[steps.CORPUS],

@@ -19,19 +19,32 @@ from rtm_explorer.ui.forms import settings_form
 
 _WORDS = 5
 _PHRASES = 2
+_PRESET_SWITCHES = {
+    "themes": (
+        "paper",
+        "Train as in the paper",
+        "That starts at random, on all words, so it finds word classes, not themes.",
+    ),
+    "paper": (
+        "themes",
+        "Back to themes",
+        "The paper starts at random, on all words, so these are word classes, not themes.",
+    ),
+}
 
 
 def model_cards(analysis: Analysis) -> None:
     left, middle, right = st.columns([5, 4, 4], border=True)
     with left:
-        _card(analysis, steps.RTM, "RTM", "Topics of words and of the phrases that Re-Pair found.")
+        _card(analysis, steps.RTM, "RTM", "Topics of words and Re-Pair's phrases.")
+        _preset_switch(analysis)
         _topics(analysis, "rtm")
         _free_energy(analysis.get(steps.RTM))
     with middle:
-        _card(analysis, steps.LDA, "LDA", "Topics of single words. Also MSM-LDA's context.")
+        _card(analysis, steps.LDA, "LDA", "Topics of words. MSM-LDA uses it.")
         _topics(analysis, "lda")
     with right:
-        _card(analysis, steps.MIXTURE, "MSM-DM", "Kinds of passage, for noticing a change.")
+        _card(analysis, steps.MIXTURE, "MSM-DM", "Kinds of passage.")
         if mixture := analysis.get(steps.MIXTURE):
             literal.caption(f"{len(mixture.weights_)} kinds. {_ending(mixture)}")
             kinds = _typical_words(mixture, analysis.corpus)
@@ -40,7 +53,7 @@ def model_cards(analysis: Analysis) -> None:
 
 def _card(analysis: Analysis, step: Step[Any], title: str, purpose: str) -> None:
     st.markdown(f"**{title}** · {purpose}")
-    edited = settings_form(analysis.settings(step), step.name)
+    edited = settings_form(analysis.settings(step), step.name, skip=["preset"])
     is_busy, is_trained = session.is_busy(analysis), analysis.has(step)
     is_changed = edited != analysis.settings(step)
     # Not disabled for lack of a change: a number being typed arrives only with the click.
@@ -53,6 +66,15 @@ def _card(analysis: Analysis, step: Step[Any], title: str, purpose: str) -> None
             session.apply(analysis, [step], {step: edited})
             st.rerun()
         st.toast("These settings always give this same model. Change one, such as the seed.")
+
+
+def _preset_switch(analysis: Analysis) -> None:
+    settings = analysis.settings(steps.RTM)
+    other, label, why = _PRESET_SWITCHES[settings.preset]
+    changes = {steps.RTM: settings.replace(preset=other)}
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.button(label, on_click=session.apply, args=(analysis, [steps.RTM], changes))
+        literal.caption(why)
 
 
 def _topics(analysis: Analysis, name: str) -> None:

@@ -1,0 +1,96 @@
+"""A visitor with no browser, who speaks Streamlit's WebSocket protocol. Thirty fit on one core."""
+
+import http.client
+import time
+from typing import Any
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.sync.client import connect
+
+from benchmarks.driver import PATIENCE_SECONDS
+
+_POLL_SECONDS = 0.3
+_FAULTS = ('class="rtm-notice rtm-fault"', 'class="rtm-notice rtm-error"')
+
+
+class Visitor:
+    def __init__(self, port: int) -> None:
+        front_page = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE_SECONDS)
+        front_page.request("GET", "/")
+        cookies = front_page.getresponse().headers.get_all("set-cookie", [])
+        front_page.close()
+        self._socket = connect(
+            f"ws://127.0.0.1:{port}/_stcore/stream",
+            additional_headers={"Cookie": "; ".join(cookie.split(";")[0] for cookie in cookies)},
+            open_timeout=PATIENCE_SECONDS,
+            ping_interval=None,
+            max_size=None,
+            proxy=None,
+        ).__enter__()
+        self._page = ""
+        self._poll: str | None = None
+        self.elements: list[Any] = []
+
+    def open(self, title: str) -> float:
+        """Returns the seconds until the server has sent the whole page."""
+        self._page = "" if title == "Text" else title.lower()
+        return self._rerun()
+
+    def click(self, label: str) -> float:
+        return self._rerun(WidgetState(id=self.widget("button", label).id, trigger_value=True))
+
+    def enter(self, kind: str, label: str, nth: int = 0, **value: Any) -> float:
+        """`value` names the field of `WidgetState` that this kind of widget uses."""
+        return self._rerun(WidgetState(id=self.widget(kind, label, nth).id, **value))
+
+    def wait_for_jobs(self) -> None:
+        """Poll the job bar as the browser does."""
+        while self._poll:
+            time.sleep(_POLL_SECONDS)
+            self._rerun(fragment=self._poll)
+
+    def widgets(self, kind: str, label: str) -> list[Any]:
+        found = (getattr(element, kind) for element in self.elements if element.HasField(kind))
+        return [widget for widget in found if widget.label.startswith(label)]
+
+    def widget(self, kind: str, label: str, nth: int = 0) -> Any:
+        return self.widgets(kind, label)[nth]
+
+    def html(self) -> str:
+        return "\n".join(element.html.body for element in self.elements)
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def _rerun(self, *states: WidgetState, fragment: str = "") -> float:
+        request = BackMsg()
+        request.rerun_script.page_name = self._page
+        request.rerun_script.fragment_id = fragment
+        request.rerun_script.is_auto_rerun = bool(fragment)
+        request.rerun_script.widget_states.widgets.extend(states)
+        start = time.perf_counter()
+        self._socket.send(request.SerializeToString())
+        self._receive()
+        seconds = time.perf_counter() - start
+        for element in self.elements:
+            if element.HasField("exception") or any(f in element.html.body for f in _FAULTS):
+                raise RuntimeError(f"The {self._page or 'text'} page showed: {element}")
+        return seconds
+
+    def _receive(self) -> None:
+        """Read until a rerun ends. That of a fragment leaves the page as it is."""
+        elements, poll = [], None
+        while True:
+            message = ForwardMsg.FromString(self._socket.recv(PATIENCE_SECONDS, decode=False))
+            if message.HasField("auto_rerun"):
+                poll = message.auto_rerun.fragment_id
+            elif message.delta.HasField("new_element"):
+                elements.append(message.delta.new_element)
+            elif message.HasField("script_finished"):
+                if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
+                    self.elements, self._poll = elements, poll
+                if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                    return
+                elements, poll = [], None

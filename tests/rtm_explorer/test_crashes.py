@@ -1,0 +1,49 @@
+"""The real server, killed at random moments while it saves."""
+
+import itertools
+import random
+import threading
+from contextlib import suppress
+
+from websockets.exceptions import ConnectionClosed
+
+from benchmarks.driver import Server
+from benchmarks.visitor import Visitor
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.storage.workspace import Workspace
+
+KILLS = 20
+
+
+def test_a_killed_server_loses_nothing_that_it_showed_as_done(analyse, tmp_path):
+    analyse("interviews", workspace=Workspace.at(tmp_path)).project.rename("0")
+    generator, numbers = random.Random(0), itertools.count(1)
+    shown = {"name": 0, "seed": 0}
+
+    def save_once(visitor):
+        number = next(numbers)
+        visitor.open("Project")
+        visitor.enter("text_input", "Project name", string_value=str(number))
+        shown["name"] = number
+        visitor.open("Train")
+        visitor.enter("number_input", "Seed", double_value=number)
+        visitor.click("Retrain RTM")
+        visitor.wait_for_jobs()
+        shown["seed"] = number
+
+    for _ in range(KILLS):
+        with Server(tmp_path) as server:
+            visitor = Visitor(server.port)
+            save_once(visitor)
+            threading.Timer(generator.uniform(0, 0.4), server.process.kill).start()
+            with suppress(ConnectionClosed):
+                while True:
+                    save_once(visitor)
+            visitor.close()
+
+        [project] = Workspace.at(tmp_path).projects()
+        analysis = Analysis(project)
+        assert int(project.name) >= shown["name"]
+        assert analysis[steps.RTM].settings.seed >= shown["seed"]
+        assert all(analysis.get(step) for step in steps.EVERY_MODEL)
