@@ -10,7 +10,7 @@ def start_sample(app: App, key: str) -> None:
     choose_source(app, "A sample")
     app.page.locator(".st-key-text-sample").get_by_text(CATALOGUE[key].title, exact=True).click()
     app.settle()
-    analyse(app)
+    press_analyse(app)
 
 
 def paste(app: App, text: str) -> None:
@@ -19,7 +19,7 @@ def paste(app: App, text: str) -> None:
     box.fill(text)
     box.blur()
     app.settle()
-    analyse(app)
+    press_analyse(app)
 
 
 def upload(app: App, *paths: Path) -> None:
@@ -29,7 +29,7 @@ def upload(app: App, *paths: Path) -> None:
     app.page.get_by_test_id("stFileChip").first.wait_for()
     app.page.get_by_test_id("stFileChipIconSpinner").first.wait_for(state="detached")
     app.settle()
-    analyse(app)
+    press_analyse(app)
 
 
 def choose_source(app: App, kind: str) -> None:
@@ -46,7 +46,7 @@ def open_tab(app: App, name: str) -> None:
     app.settle()
 
 
-def analyse(app: App) -> None:
+def press_analyse(app: App) -> None:
     """Press the one button, and wait for the new project's report or for a refusal."""
     app.page.get_by_role("button", name="Analyse", exact=True).click()
     app.settle()

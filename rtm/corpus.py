@@ -187,6 +187,11 @@ class Corpus:
         """A document's part of the `token_*` arrays."""
         return _part(self.document_starts, document)
 
+    def passage_edges(self, document: int) -> Ints:
+        """The first token of each of a document's passages, and then the document's end."""
+        passages = _part(self.document_passages, document)
+        return self.passage_starts[passages.start : passages.stop + 1]
+
     def word_ids(self, document: int) -> Ints:
         """A document's modelled words."""
         return self.content.words[_part(self.content.document_starts, document)]

@@ -3,21 +3,38 @@
 import gzip
 import io
 import zipfile
+from dataclasses import replace
 
 from rtm.errors import InputError
 from rtm.reading.decoding import decode
 from rtm.reading.limits import Allowance
 
 _ENCRYPTED, _UTF8_NAMES = 0x1, 0x800
+_DIRECTORY_ENTRY = b"PK\x01\x02"
 
 
 def open_zip(data: bytes, allowance: Allowance) -> zipfile.ZipFile:
     """Charge the allowance with the sizes that the zip declares, which `zipfile` holds it to."""
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("The file has a password, or is in an old Office format; save a copy.")
-    archive = zipfile.ZipFile(io.BytesIO(data))
+    archive = _open(data, allowance)
     members = [member for member in archive.infolist() if not member.is_dir()]
     allowance.spend(sum(member.file_size for member in members), len(members))
+    return archive
+
+
+def open_office(data: bytes, allowance: Allowance) -> zipfile.ZipFile:
+    """A Word or Excel file counts as one file, of its unpacked size."""
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("The file has a password, or is in an old Office format; save a copy.")
+    archive = _open(data, Allowance.full())
+    allowance.spend(max(sum(member.file_size for member in archive.infolist()) - len(data), 0))
+    return archive
+
+
+def _open(data: bytes, allowance: Allowance) -> zipfile.ZipFile:
+    # Listing millions of members would itself be slow, so first count the marks of their entries.
+    replace(allowance).spend(0, data.count(_DIRECTORY_ENTRY))
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    members = archive.infolist()
     if any(member.flag_bits & _ENCRYPTED for member in members):
         raise InputError("The zip has a password; unpack it first.")
     # `zipfile` cannot bound the memory that the other methods take.
@@ -27,7 +44,7 @@ def open_zip(data: bytes, allowance: Allowance) -> zipfile.ZipFile:
 
 
 def zip_members(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
-    """Each file with its name. Windows and macOS write names in encodings that they do not state."""
+    """Each file with its name, which Windows and macOS write in an unstated encoding."""
     members = [member for member in archive.infolist() if not member.is_dir()]
     names = {member: member.filename for member in members}
     unstated = [

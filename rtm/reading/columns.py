@@ -17,8 +17,8 @@ _LIKELY_TEXT = frozenset(
 )
 _ID = frozenset("id docid documentid fileid identifier key nr filename file 番号".split())
 _DATE = frozenset(
-    """date datetime timestamp published created createdat createdutc datum fecha data дата 日付
-    日期 年月日""".split()
+    """date datetime timestamp datum fecha дата 日付 日期 年月日 createdat createdutc
+    publishedat""".split()
 )
 _YEAR = frozenset("year yr jahr année annee año ano anno jaar rok год 年".split())
 _SPEAKER = frozenset("speaker sprecher locuteur hablante 話者".split())
@@ -54,16 +54,15 @@ def require_column(table: Table, wanted: str) -> int:
 
 
 def guess_text(table: Table) -> int | None:
-    """A column named "text", or else the one with most writing, favouring likely names."""
-    amounts = [
-        sum(len(cell) for cell in cells if _LETTER.search(cell) and not _LINK.fullmatch(cell))
-        for cells in _sample(table)
+    """The column with most writing, among those named "text" if there are any."""
+    named = [column for column, name in enumerate(table.names) if is_text_name(name)]
+    scores = [
+        _weight(name)
+        * sum(len(cell) for cell in cells if _LETTER.search(cell) and not _LINK.fullmatch(cell))
+        for name, cells in zip(table.names, _sample(table), strict=True)
     ]
-    named = _named(table, _TEXT)
-    if named is not None and any(row[named] for row in table.rows):
-        return named
-    scores = [amount * _weight(name) for name, amount in zip(table.names, amounts, strict=True)]
-    return scores.index(max(scores)) if any(scores) else None
+    best = max(named or range(len(scores)), key=scores.__getitem__)
+    return best if named or scores[best] or len(scores) == 1 else None
 
 
 def guess_id(table: Table, text: int | None) -> int | None:
@@ -78,7 +77,7 @@ def guess_id(table: Table, text: int | None) -> int | None:
 
 
 def guess_date(table: Table, taken: tuple[int | None, ...]) -> int | None:
-    """The first column named like a date that holds some, or else one that holds nothing else."""
+    """The first column named like a date that holds some, or else one that holds little else."""
     columns = {at: cells for at, cells in enumerate(_sample(table)) if at not in taken}
     for names in (_DATE, _YEAR):
         for column, cells in columns.items():
@@ -86,7 +85,7 @@ def guess_date(table: Table, taken: tuple[int | None, ...]) -> int | None:
             named = _plain(name) in names or names.intersection(_parts(name))
             if named and share_of_dates(cells, named=True) >= 0.3:
                 return column
-    unnamed = (at for at, cells in columns.items() if share_of_dates(cells, named=False) >= 0.9)
+    unnamed = (at for at, cells in columns.items() if share_of_dates(cells, named=False) >= 0.7)
     return next(unnamed, None)
 
 
@@ -94,10 +93,10 @@ def guess_speaker(table: Table) -> int | None:
     return _named(table, _SPEAKER)
 
 
-def _weight(name: str) -> float:
+def _weight(name: str) -> int:
     if (_TEXT | _LIKELY_TEXT).intersection(_parts(name)):
         return 3
-    return 0.1 if _plain(name) in _ID | _DATE | _SPEAKER else 1
+    return _plain(name) not in _ID | _DATE | _YEAR | _SPEAKER | {"author"}
 
 
 def _sample(table: Table) -> list[list[str]]:

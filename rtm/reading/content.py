@@ -33,10 +33,15 @@ class Source:
 
     def text(self) -> str:
         text, encoding = decode(self.data, self.settings.encoding)
-        if encoding == "cp1252" and text.isascii():
-            encoding = "ascii"
         self.report.encodings[encoding] = self.report.encodings.get(encoding, 0) + 1
         return text
+
+    def folders(self) -> dict[str, str]:
+        """As metadata: the file's folder, and where that is nested, each level of it."""
+        folder = self.name.rpartition("/")[0]
+        levels = folder.split("/") if "/" in folder else []
+        metadata = {f"folder {depth}": level for depth, level in enumerate(levels, 1)}
+        return {"folder": folder} | metadata if folder else {}
 
     def leave_out(self, reason: str, unit: str = "", numbers: Iterable[int] = ()) -> None:
         """Report part of the file. With a `unit`, say nothing if there are no such `numbers`."""

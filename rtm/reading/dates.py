@@ -72,7 +72,9 @@ def share_of_dates(values: list[str], named: bool) -> float:
         if spelling is None or named:
             return spelling is not None
         if _WHOLE_NUMBER.fullmatch(value):
-            return len(value) == 4 and 1500 <= spelling.year < 2100
+            return len(value.removesuffix(".0")) == 4 and 1500 <= spelling.year < 2100
+        if spelling.short_year:
+            return "/" in value
         return spelling.day is not None and 1000 <= spelling.year < 2200
 
     return sum(map(is_date, given)) / max(len(given), 1)

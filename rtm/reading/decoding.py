@@ -4,6 +4,11 @@ import re
 
 from rtm.errors import InputError
 
+# What editors and spreadsheets save. Rarer encodings would only win on short files, wrongly.
+_LIKELY = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253
+cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp850 cp866 mac-roman iso8859-2 koi8-r koi8-u cp932
+shift_jis euc_jp iso2022_jp gb18030 big5 cp949""".split()
+
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, with every line end as "\\n", and the name of its encoding."""
@@ -12,8 +17,9 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     if encoding is None:
         import chardet
 
-        found = chardet.detect(data, max_bytes=len(data), prefer_superset=True, compat_names=False)
-        encoding = found["encoding"]
+        encoding = chardet.detect(
+            data, max_bytes=len(data), include_encodings=_LIKELY, compat_names=False
+        )["encoding"]
     if encoding is None:
         raise InputError("The file holds binary data, not text.")
     try:

@@ -13,6 +13,8 @@ MAX_ROWS = 2_000_000
 """Of one table, and of documents in all."""
 MAX_COLUMNS = 2_000
 MAX_CELLS = 50_000_000
+MAX_LINES = 20_000_000
+"""Of a table's file, where one row may take many."""
 
 
 @dataclass
@@ -43,9 +45,21 @@ def check_rows(n_rows: int) -> None:
         raise InputError(f"Too many rows or documents: the limit is {MAX_ROWS:,}.")
 
 
+def check_before_parsing(text: str, separators: str) -> None:
+    """Counting is quick, and bounds the objects that parsing would build."""
+    if len(text) > MAX_LINES and text.count("\n") > MAX_LINES:
+        raise InputError(f"Too many lines: the limit is {MAX_LINES:,} in one table.")
+    if len(text) > MAX_CELLS:
+        check_cells(sum(map(text.count, separators)))
+
+
 def check_table(n_rows: int, n_columns: int) -> None:
     check_rows(n_rows)
     if n_columns > MAX_COLUMNS:
         raise InputError(f"Too many columns: the limit is {MAX_COLUMNS:,}.")
-    if n_rows * n_columns > MAX_CELLS:
+    check_cells(n_rows * n_columns)
+
+
+def check_cells(n_cells: int) -> None:
+    if n_cells > MAX_CELLS:
         raise InputError(f"Too many cells: the limit is {MAX_CELLS:,} in one table.")

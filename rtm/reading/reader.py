@@ -17,7 +17,7 @@ from rtm.reading.dates import date_in_name, read_dates
 from rtm.reading.limits import Allowance, check_rows
 from rtm.reading.report import Note, Reading, Report
 from rtm.reading.settings import ReadSettings
-from rtm.reading.sources import Location, list_files, reporting_failure
+from rtm.reading.sources import SYSTEM_FILE, Location, list_files, reporting_failure
 from rtm.reading.speakers import find_turns
 from rtm.reading.tables import join_metadata, table_documents
 
@@ -29,7 +29,7 @@ def read(
 ) -> Corpus:
     """Read files, folders or zips and prepare them. Takes `ReadSettings` and `Preparation` fields.
 
-    `corpus.report` says what was left out. Anything ambiguous gives a warning.
+    `corpus.report` says what was left out. An unread file or an open question gives a warning.
     """
     from rtm.text import Preparation, prepare
 
@@ -39,6 +39,9 @@ def read(
     reading = read_documents(locations, ReadSettings(**for_reading), portion(progress, 0, 0.5))
     for question in reading.report.questions:
         warnings.warn(str(question), stacklevel=2)
+    if unread := _unread(reading.report):
+        more = f" ({len(unread) - 1:,} more in corpus.report)" if unread[1:] else ""
+        warnings.warn(f"Left out {unread[0]}{more}", stacklevel=2)
     corpus = prepare(reading.documents, preparation, portion(progress, 0.5, 1))
     corpus.report = reading.report
     return corpus
@@ -65,22 +68,22 @@ def read_documents(
                 files[entry.name] = by_file[index]
             else:
                 tables += [(*sheet, by_file[index]) for sheet in _sheets(source, content)]
-            source.data = b""
     _date_by_names(files, report)
     for source, table, documents in tables:
         with reporting_failure(source.name, report):
             if files and join_metadata(source, table, files):
                 report.n_files += 1
             else:
-                prefix = f"{source.name}, " if len(tables) + len(files) > 1 else ""
-                documents += _with_origin(table_documents(source, table, prefix), source, prefix)
+                documents += table_documents(source, table, alone=len(tables) + len(files) == 1)
     report.n_files += sum(map(bool, by_file))
     check_rows(sum(map(len, by_file)))
     documents = _with_distinct_ids([each for found in by_file for each in found], report)
     if not documents:
         raise InputError(_why_nothing(report))
+    documents = _find_duplicates(documents, settings.drop_duplicates, report)
+    report.left_out.sort(key=lambda note: note.reason == SYSTEM_FILE)
     progress(1)
-    return Reading(_find_duplicates(documents, settings.drop_duplicates, report), report)
+    return Reading(documents, report)
 
 
 def _listed(sources: Any) -> list[Location]:
@@ -92,9 +95,11 @@ def _text_documents(source: Source, content: Text) -> list[Document]:
     text, settings = content.text, source.settings
     if not text or text.isspace():
         raise InputError("The file holds no text.")
-    metadata, date = _folders(source.name) | content.metadata, None
+    metadata, date = source.folders() | content.metadata, None
     if written := metadata.get("date"):
-        date = read_dates([written], settings, source.name)[0].get(written)
+        dates, questions = read_dates([written], settings, source.name)
+        date = dates.get(written)
+        source.report.ask(questions)
     if content.turns or settings.split == "file":
         turns = content.turns or (find_turns(text) if settings.speakers else ())
         return [Document(source.name, text, metadata, date, turns)]
@@ -106,36 +111,27 @@ def _text_documents(source: Source, content: Text) -> list[Document]:
     ]
 
 
-def _folders(name: str) -> dict[str, str]:
-    """The file's folder, and where that is nested, each level of it."""
-    folder = name.rpartition("/")[0]
-    levels = folder.split("/") if "/" in folder else []
-    metadata = {f"folder {depth}": level for depth, level in enumerate(levels, 1)}
-    return {"folder": folder} | metadata if folder else {}
-
-
 def _sheets(source: Source, tables: list[Table]) -> list[tuple[Source, Table]]:
     """Where some sheets of a workbook name a text column, the rest are notes or look-up lists."""
     if not tables:
         raise InputError("The file holds no text.")
-    if len(tables) == 1:
-        return [(replace(source, data=b""), tables[0])]
-    sheets = [(replace(source, name=f"{source.name}, {t.sheet}", data=b""), t) for t in tables]
-    with_text = [sheet for sheet in sheets if any(map(columns.is_text_name, sheet[1].names))]
-    if source.settings.text_column or not with_text:
-        return sheets
-    for sheet, table in sheets:
-        if not any(map(columns.is_text_name, table.names)):
-            sheet.leave_out("Unlike the other sheets, it has no column named as text.")
-    return with_text if with_text[1:] else [(replace(source, data=b""), with_text[0][1])]
+    chosen = source.settings.text_column
 
+    def has_text(table: Table) -> bool:
+        if chosen:
+            return columns.find_column(table, chosen) is not None
+        return any(map(columns.is_text_name, table.names))
 
-def _with_origin(documents: list[Document], source: Source, among_others: str) -> list[Document]:
-    if among_others:
-        origin = {"file": source.name} | _folders(source.name)
-        for document in documents:
-            document.metadata.update(origin | document.metadata)
-    return documents
+    kept = list(filter(has_text, tables)) or tables
+    for table in tables:
+        if table not in kept:
+            reason = "Unlike other sheets, it has no text column."
+            source.report.left_out.append(Note(source.name, f"sheet {table.sheet}", reason))
+    names = [f"{source.name}, {table.sheet}" for table in kept] if kept[1:] else [source.name]
+    return [
+        (replace(source, name=name, data=b""), table)
+        for name, table in zip(names, kept, strict=True)
+    ]
 
 
 def _date_by_names(files: dict[str, list[Document]], report: Report) -> None:
@@ -180,12 +176,15 @@ def _find_duplicates(documents: list[Document], drop: bool, report: Report) -> l
     return list(firsts.values()) if drop else documents
 
 
+def _unread(report: Report) -> list[Note]:
+    return [note for note in report.left_out if not note.place and note.reason != SYSTEM_FILE]
+
+
 def _why_nothing(report: Report) -> str:
-    causes = [note for note in report.left_out if "hidden or system" not in note.reason]
-    whole_files = [note for note in causes if not note.place] or causes[-1:]
-    if not whole_files:
+    causes = _unread(report) or [note for note in report.left_out if note.place][-1:]
+    if not causes:
         return "There are no files to read."
-    first = replace(whole_files[0], place="")
-    if len(whole_files) == 1:
-        return str(first)
-    return f"None of the {len(whole_files):,} files could be read. {first}"
+    first = replace(causes[0], place="")
+    return (
+        f"Nothing could be read from {len(causes):,} files. {first}" if causes[1:] else str(first)
+    )

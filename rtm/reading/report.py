@@ -65,6 +65,11 @@ class Report:
     """How many files were read in each."""
     questions: list[Question] = field(default_factory=list)
 
+    def ask(self, questions: list[Question]) -> None:
+        """One answer serves every file, so each setting is asked about once."""
+        asked = {question.setting for question in self.questions}
+        self.questions += [question for question in questions if question.setting not in asked]
+
     def __str__(self) -> str:
         lines = [f"Left out {note}" for note in self.left_out]
         return "\n".join([*lines, *map(str, self.notes), *map(str, self.questions)])

@@ -13,47 +13,51 @@ class ReadSettings(Settings):
     """An empty `id_column` or `date_column` means that the table has none."""
 
     text_column: str | None = Field(
-        None, title="Text column", description="The column of a table that holds the text."
+        default=None, title="Text column", description="The column of a table that holds the text."
     )
     id_column: str | None = Field(
-        None, title="Name column", description="The column that names each document."
+        default=None, title="Name column", description="The column that names each document."
     )
     date_column: str | None = Field(
-        None, title="Date column", description="Years, months or days, in any common spelling."
+        default=None,
+        title="Date column",
+        description="Years, months or days, in any common spelling.",
     )
     date_order: Literal["day-first", "month-first"] | None = Field(
-        None, title="Order of dates", description="Whether 03/04/1990 is in April or in March."
+        default=None,
+        title="Order of dates",
+        description="Whether 03/04/1990 is in April or in March.",
     )
     century: int | None = Field(
-        None,
+        default=None,
         ge=100,
         le=2100,
         title="Two-digit years start in",
         description="With 1950, the year 62 is 1962 and the year 07 is 2007.",
     )
     header: bool | None = Field(
-        None,
+        default=None,
         title="Tables have column names",
         description="Whether a table's first row names its columns or is already data.",
         json_schema_extra=EXPERT,
     )
     split: Literal["file", "paragraph", "line"] = Field(
-        "file",
+        default="file",
         title="One document per",
         description="For text, Word, PDF and web files. In a table each row is a document.",
     )
     encoding: str | None = Field(
-        None,
+        default=None,
         title="Encoding",
         description="Set this if accents or letters come out wrong: utf-8, cp1252, shift_jis…",
     )
     speakers: bool = Field(
-        True,
+        default=True,
         title="Recognise speakers",
         description="In a transcript, take “Name:” at the start of a line as who is speaking.",
     )
     drop_duplicates: bool = Field(
-        False,
+        default=False,
         title="Leave out duplicates",
         description="Keep only the first of documents with the same text.",
     )

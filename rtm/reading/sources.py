@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,9 @@ from rtm.reading.report import Note, Report
 
 Location = str | os.PathLike[str] | File
 
-_SYSTEM_FILE = re.compile(
+SYSTEM_FILE = "Hidden or system files."
+
+_SYSTEM_NAME = re.compile(
     r"(?:^|/)(?:\.(?!\.?/)|__MACOSX/|~\$|(?:thumbs\.db|desktop\.ini|Icon\r)$)", re.IGNORECASE
 )
 
@@ -29,18 +31,19 @@ class Entry(NamedTuple):
 
 
 def list_files(
-    locations: Iterable[Location], allowance: limits.Allowance, report: Report
+    locations: list[Location], allowance: limits.Allowance, report: Report
 ) -> list[Entry]:
     """Every file that might hold text, with archives opened but their members not yet unpacked."""
     entries: list[Entry] = []
     as_given = limits.Allowance.full()
     for location in locations:
-        for entry in _locate(location, report):
+        for entry in _locate(location, len(locations) == 1, report):
             as_given.spend(entry.size, 1)
             entries.append(entry)
     system_files: list[str] = []
     found = list(_open_archives(entries, 0, allowance, report, system_files))
-    report.left_out += [Note(name, "", "A hidden or system file.") for name in system_files]
+    if system_files:
+        report.left_out.append(Note(", ".join(system_files), "", SYSTEM_FILE))
     return found
 
 
@@ -65,7 +68,8 @@ def suffix(name: str) -> str:
     return f".{ending.lower()}" if stem and dot else ""
 
 
-def _locate(location: Location, report: Report) -> Iterator[Entry]:
+def _locate(location: Location, alone: bool, report: Report) -> Iterator[Entry]:
+    """A folder's own name is part of its files' names only where other things are read too."""
     if isinstance(location, File):
         yield Entry(_clean(location.name), len(location.data), lambda: location.data)
         return
@@ -73,25 +77,25 @@ def _locate(location: Location, report: Report) -> Iterator[Entry]:
         raise InputError("Give the path of a file or folder, or an rtm.reading.File.")
     path = Path(location).expanduser()
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on text passed for a path)
-        yield from sorted(_walk(path, "", report), key=lambda entry: _natural(entry.name))
+        yield from _walk(path, "" if alone else f"{_clean(path.resolve().name)}/", report)
     elif os.path.isfile(path):  # noqa: PTH113
         yield Entry(_clean(path.name), path.stat().st_size, path.read_bytes)
     else:
-        report.left_out.append(Note(_clean(str(location))[:200], "", "There is no such file."))
+        raise InputError(f"There is no file or folder named {str(location)[:200]!r}.")
 
 
 def _walk(folder: Path, prefix: str, report: Report) -> Iterator[Entry]:
     children: list[os.DirEntry[str]] = []
     with reporting_failure(prefix or folder.name, report):
-        children = list(os.scandir(folder))
+        children = sorted(os.scandir(folder), key=lambda child: _natural(child.name))
     for child in children:
         name = prefix + _clean(child.name)
         if child.is_file():
             yield Entry(name, child.stat().st_size, Path(child).read_bytes)
         elif not child.is_dir(follow_symlinks=False):
             report.left_out.append(Note(name, "", "A link or a device, not a file."))
-        elif _SYSTEM_FILE.search(f"{name}/"):
-            report.left_out.append(Note(name, "", "A hidden or system folder."))
+        elif _SYSTEM_NAME.search(f"{name}/"):
+            report.left_out.append(Note(name, "", SYSTEM_FILE))
         else:
             yield from _walk(Path(child), f"{name}/", report)
 
@@ -105,7 +109,7 @@ def _open_archives(
 ) -> Iterator[Entry]:
     for entry in entries:
         # A file given alone is meant, whatever its name.
-        if (depth or len(entries) > 1) and _SYSTEM_FILE.search(entry.name):
+        if (depth or len(entries) > 1) and _SYSTEM_NAME.search(entry.name):
             system_files.append(entry.name)
             continue
         with reporting_failure(entry.name, report):
@@ -140,7 +144,7 @@ def _unpack(entry: Entry, depth: int, allowance: limits.Allowance, alone: bool) 
 def _clean(name: str) -> str:
     """One line of real characters, composed: macOS spells "é" in names as two."""
     printable = re.sub("[\n\ud800-\udfff]", "\ufffd", name)
-    return unicodedata.normalize("NFC", printable)
+    return unicodedata.normalize("NFC", printable).lstrip("/")
 
 
 def _natural(name: str) -> str:

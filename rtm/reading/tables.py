@@ -21,8 +21,8 @@ class Row(NamedTuple):
     date: str | None
 
 
-def table_documents(source: Source, table: Table, id_prefix: str) -> list[Document]:
-    """Rows with no id of their own are numbered from 1, after `id_prefix`."""
+def table_documents(source: Source, table: Table, alone: bool) -> list[Document]:
+    """Rows with no id are numbered from 1. Unless the table is `alone`, they name their file."""
     settings = source.settings
     if not table.rows:
         raise InputError("The table has column names but no rows.")
@@ -32,9 +32,15 @@ def table_documents(source: Source, table: Table, id_prefix: str) -> list[Docume
         text = columns.guess_text(table)
     if text is None:
         raise InputError("No column of the table holds text; choose the text column.")
+    if len(table.names) > 1 and not (
+        settings.text_column or columns.is_text_name(table.names[text])
+    ):
+        source.note(f"The text was taken from “{table.names[text]}”, the column with most writing.")
     _rejoin_split_texts(source, table, text)
     ids = _chosen(source, table, settings.id_column, columns.guess_id(table, text))
     speakers = columns.guess_speaker(table) if settings.speakers else None
+    prefix = "" if alone else f"{source.name}, "
+    origin = {} if alone else {"file": source.name} | source.folders()
     documents, empty = [], []
     for index, (cells, row) in enumerate(
         zip(table.rows, _describe(source, table, text, ids), strict=True)
@@ -43,9 +49,9 @@ def table_documents(source: Source, table: Table, id_prefix: str) -> list[Docume
         if not wording:
             empty.append(table.numbers[index])
             continue
-        name = (ids is not None and cells[ids].strip()) or f"{id_prefix}{index + 1}"
+        name = (ids is not None and cells[ids].strip()) or f"{prefix}{index + 1}"
         turns = () if speakers is None else (Turn(0, len(wording), cells[speakers].strip()),)
-        documents.append(Document(name, wording, row.metadata, row.date, turns))
+        documents.append(Document(name, wording, origin | row.metadata, row.date, turns))
     source.leave_out(f"No text in the column “{table.names[text]}”.", table.unit, empty)
     return documents
 
@@ -79,7 +85,7 @@ def join_metadata(source: Source, table: Table, files: dict[str, list[Document]]
                 document,
                 id=own_id or document.id,
                 metadata=document.metadata | row.metadata,
-                date=row.date,
+                date=row.date or document.date,
             )
             for document in files[name]
         ]
@@ -118,6 +124,8 @@ def _rejoin_split_texts(source: Source, table: Table, text: int) -> None:
     for row, number in zip(table.rows, table.numbers, strict=True):
         if len(row) > width:
             pieces = slice(text, text + len(row) - width + 1)
+            if text == width - 1 and not "".join(row[width:]).strip():
+                continue
             row[pieces] = [table.delimiter.join(row[pieces])]
             mended.append(number)
     if width > 1:
@@ -141,11 +149,11 @@ def _describe(source: Source, table: Table, text: int | None, ids: int | None) -
     name = table.names[when]
     written = [cells[when].strip() for cells in table.rows]
     dates, questions = read_dates(written, source.settings, f"“{name}” of {source.name}")
-    asked = {question.setting for question in source.report.questions}
-    source.report.questions += [question for question in questions if question.setting not in asked]
+    source.report.ask(questions)
     unreadable = [at for at, value in enumerate(written) if value and dates.get(value, "") is None]
     if unreadable:
-        reason = f"Undated: “{name}” holds no date that can be read, as in “{written[unreadable[0]][:40]}”."
+        example = written[unreadable[0]][:40]
+        reason = f"Undated: “{name}” holds no date that can be read, as in “{example}”."
         source.note(reason, table.unit, [table.numbers[at] for at in unreadable])
     for values, value in zip(metadata, written, strict=True):
         if name in values and (date := dates.get(value)) and not _ISO_WITH_TIME.match(value):

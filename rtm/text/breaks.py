@@ -9,6 +9,7 @@ from rtm.text.chunks import Chunks
 
 # The lengths, in characters, at which editors and printers wrap lines.
 _WRAPPED = (30, 130)
+_WINDOW = 3000
 
 
 def line_breaks(chunks: Chunks, units: str) -> Ints:
@@ -33,6 +34,22 @@ def line_breaks(chunks: Chunks, units: str) -> Ints:
 
 
 def sentence_starts(text: str, language: str) -> Ints:
-    """The character offset of each sentence."""
-    found = sentencex.get_sentence_boundaries(language, text)
-    return np.array([sentence["start_index"] for sentence in found], np.int32)
+    """The character offset of each sentence.
+
+    sentencex takes time quadratic in a paragraph's length, and one stray quotation mark hides every
+    sentence up to the next, so it is given a window at a time.
+    """
+    starts: list[int] = []
+    at = 0
+    while at < len(text):
+        stop = text.rfind("\n\n", at + 1, at + _WINDOW)
+        window = text[at : stop if stop > 0 else at + _WINDOW]
+        found = [
+            at + each["start_index"] for each in sentencex.get_sentence_boundaries(language, window)
+        ]
+        # Whether a window starts a sentence is known already.
+        starts += found[1:]
+        # A window that ends inside a paragraph may end inside a sentence, which is then read again.
+        is_whole = stop > 0 or at + _WINDOW >= len(text)
+        at = at + len(window) if is_whole or len(found) < 2 else max(found[-1], at + 1)
+    return np.array(starts, np.int32)

@@ -78,7 +78,7 @@ def _scan(
         slot, found = np.int64(tag) & mask, -1
         while table[slot]:
             if table[slot] >> half == tag:
-                other = np.int64(table[slot] & np.uint64(0xFFFFFFFF)) - 1
+                other = int(np.int64(table[slot] & np.uint64(0xFFFFFFFF))) - 1
                 if lengths[other] == at - start:
                     same = 0
                     while same < at - start and codes[first[other] + same] == codes[start + same]:

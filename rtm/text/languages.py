@@ -32,6 +32,15 @@ LANGUAGES = {
 UNSPACED = frozenset({"ja", "zh", "th"})
 """Languages that are written with no spaces between words."""
 
+# Words of the stopwordsiso lists that could name a theme, as "state", "work" or "God" do.
+_THEMES = {
+    "de": "gott mann mensch menschen mittel ordnung recht rechte rechten zeit",
+    "es": "acuerdo empleo estado estados pais trabajar trabajo valor verdad",
+    "fr": "état force gens mine parole personnes valeur",
+    "it": "città consiglio forza futuro gente gruppo mondo paese persone stati uomo vita",
+    "pt": "apoio conselho direita estado grupo obra pessoas povo sistema trabalho valor verdade",
+}
+
 # A script that points to one language. Kana comes first, as Japanese uses Chinese characters too.
 _SCRIPTS = {
     "ja": re.compile("[ぁ-ヿｦ-ﾟ]"),
@@ -47,7 +56,8 @@ def stop_list(language: str) -> frozenset[str]:
     """The language's stop words, as normalised forms."""
     if language == "en":
         return english.STOP_WORDS
-    return frozenset(normalise(list(stopwordsiso.stopwords(language)), language))
+    listed = normalise(list(stopwordsiso.stopwords(language)), language)
+    return frozenset(listed).difference(_THEMES.get(language, "").split())
 
 
 def can_stem(language: str) -> bool:
@@ -73,16 +83,20 @@ def guess_language(sample: str) -> str:
     counts = Counter(word for word in words if not word.isdigit())
     total = counts.total()
 
+    def found(language: str) -> set[str]:
+        return counts.keys() & stop_list(language)
+
     def hits(language: str) -> float:
         # Many lists hold the whole alphabet, so a single letter says little.
-        found = counts.keys() & stop_list(language)
-        return sum(counts[word] * (1 if len(word) > 1 else 0.25) for word in found)
+        return sum(counts[word] * (1 if len(word) > 1 else 0.25) for word in found(language))
 
     english_hits = hits("en")
     if english_hits >= 0.3 * total:
         return "en"
     best = max(LANGUAGES, key=hits)
-    # Headlines and lists in English hold few stop words, and some look like another language's.
-    if hits(best) > max(1.5 * english_hits, 0.12 * total, 1):
+    # English headlines and keywords hold few stop words, and "cat" or "die" is one elsewhere.
+    least_share, least_different = (0.2, 3) if letters.isascii() else (0.1, 2)
+    different = sum(len(word) > 1 for word in found(best))
+    if hits(best) > max(1.5 * english_hits, least_share * total) and different >= least_different:
         return best
     return "en" if english_hits or letters.isascii() else OTHER

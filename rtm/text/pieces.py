@@ -67,5 +67,6 @@ def _split(lines: str, units: str, already_spaced: bool) -> list[str]:
         return pieces
     joined: list[str] = []
     for is_word, run in groupby(pieces, lambda piece: bool(_LETTER_OR_DIGIT.search(piece))):
-        joined += ["".join(run)] if is_word else run
+        parts = list(run)
+        joined += ["".join(parts)] if is_word else parts
     return joined

@@ -11,49 +11,57 @@ from rtm.text.languages import LANGUAGES, UNSPACED
 
 @storable
 class Preparation(Settings):
-    """Stop words, numbers and stemming apply only where the units are words."""
+    """The language's stop list, numbers, markup and stemming apply only to words as units."""
 
     units: Literal["words", "characters", "symbols"] = Field(
-        "words",
+        default="words",
         title="Units",
         description="Words for ordinary text, characters for strings such as abcababc, or symbols "
         "(anything between spaces) for sequences that are not text.",
     )
     language: str | None = Field(
-        None,
+        default=None,
         title="Language",
         description="Chooses the stop list, the stemmer and the rules for sentence ends. "
         "A code such as en, de or ja.",
     )
     use_stop_words: bool = Field(
-        True,
+        default=True,
         title="Set stop words aside",
         description="Words such as “the” and “of” stay inside phrases but are not topic words.",
     )
     stop_words: tuple[str, ...] | None = Field(
-        None, title="Stop list", description="Takes the place of the language's own list."
+        default=None, title="Stop list", description="Takes the place of the language's own list."
     )
-    numbers: bool = Field(False, title="Model numbers", description="Count 1948 or 3.5 as words.")
+    numbers: bool = Field(
+        default=False, title="Model numbers", description="Count 1948 or 3.5 as words."
+    )
+    markup: bool = Field(
+        default=False,
+        title="Model links and tags",
+        description="Count the words in web addresses and in leftovers such as <br> or &amp;.",
+        json_schema_extra=EXPERT,
+    )
     stemming: bool = Field(
-        False,
+        default=False,
         title="Merge word forms",
         description="Count “tax”, “taxes” and “taxed” as one word, shown in its commonest form.",
     )
     min_word_count: int | None = Field(
-        None,
+        default=None,
         ge=1,
         title="Fewest uses of a word",
-        description="Rarer words are left out. Automatic: 1 for a page, up to 5 for a large corpus.",
+        description="Rarer words are left out. Automatic: 1 for a page, 5 for a large corpus.",
     )
     max_word_share: float = Field(
-        1.0,
+        default=1.0,
         gt=0,
         le=1,
         title="Largest share of passages",
         description="A word found in a larger share of the passages becomes a stop word.",
     )
     passage_length: int | None = Field(
-        None,
+        default=None,
         ge=0,
         le=1_000_000,
         title="Words per passage",
@@ -61,27 +69,29 @@ class Preparation(Settings):
         "where possible. 0 keeps documents whole.",
     )
     barriers: Literal["clause", "sentence", "paragraph", "document"] = Field(
-        "clause",
+        default="clause",
         title="Phrases stop at the end of a",
         description="No phrase ever reaches across a removed word or out of its passage.",
         json_schema_extra=EXPERT,
     )
     already_spaced: bool | None = Field(
-        None,
+        default=None,
         title="Words are already spaced",
         description="For Japanese, Chinese or Thai that another tool has split into words.",
         json_schema_extra=EXPERT,
     )
     excluded_words: tuple[str, ...] = Field(
-        (), title="Words to leave out", description="They stay visible, but no model sees them."
+        default=(),
+        title="Words to leave out",
+        description="They stay visible, but no model sees them.",
     )
     excluded_phrases: tuple[str, ...] = Field(
-        (),
+        default=(),
         title="Phrases to leave out",
         description="Their words still count wherever they stand outside the phrase.",
     )
     excluded_speakers: tuple[str, ...] = Field(
-        (),
+        default=(),
         title="Speakers to leave out",
         description="What they say stays visible, but no model sees it.",
     )

@@ -39,7 +39,7 @@ def prepare(
 
 
 def prepare_again(corpus: Corpus, preparation: Preparation) -> Corpus | None:
-    """`prepare(corpus.documents, preparation)` from the corpus's tokens, if they would not change."""
+    """`prepare(corpus.documents, preparation)` from its tokens, or None if they would change."""
     before = corpus.preparation
     after = _resolve_language([document.text for document in corpus.documents], preparation)
     deciding = ("units", "language", "already_spaced")
@@ -132,7 +132,7 @@ def _resolve_language(texts: Sequence[str], preparation: Preparation) -> Prepara
     )
     language = language or guess_language(sample)
     if spaced is None:
-        runs = sample.split()
+        runs = [run for run in sample.split() if not run.isascii()]
         longest = 6 if language == "th" else 3
         spaced = language in UNSPACED and len(runs) > 3 and len("".join(runs)) < longest * len(runs)
     return preparation.replace(language=language, already_spaced=spaced)

@@ -1,5 +1,6 @@
 """Why a token is not modelled, and whether enough tokens are."""
 
+import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
@@ -14,6 +15,17 @@ from rtm.text.search import occurrences
 from rtm.text.tokens import Tokens, tokenise
 from rtm.text.words import Words, are_numbers, group_forms
 
+Span = tuple[int, int, int]
+"""A document, and two character offsets in it."""
+
+# Debris in text from the web, each pattern under a sign that is quicker to look for.
+_MARKUP = {
+    "<": re.compile(r"</?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>=]{1,40}=[^<>]{0,1000}| ?/)?>"),
+    "&": re.compile(r"&(?:[a-zA-Z]{2,8}|#x?[0-9a-fA-F]{1,6});"),
+    "://": re.compile(r"https?://[!#-;=?-~]+"),
+    "www.": re.compile(r"www\.[!#-;=?-~]+"),
+}
+
 
 class Fate(IntEnum):
     MODELLED = 0
@@ -21,16 +33,18 @@ class Fate(IntEnum):
     RARE = 2
     """Or, in text that another corpus encoded, unknown."""
     NUMBER = 3
-    EXCLUDED_WORD = 4
-    EXCLUDED_PHRASE = 5
-    EXCLUDED_SPEAKER = 6
-    SPEAKER_LABEL = 7
+    MARKUP = 4
+    EXCLUDED_WORD = 5
+    EXCLUDED_PHRASE = 6
+    EXCLUDED_SPEAKER = 7
+    SPEAKER_LABEL = 8
 
 
 _CAUSES = {
     Fate.STOP_WORD: "the stop list (use_stop_words, max_word_share)",
     Fate.RARE: "“Fewest uses of a word” (min_word_count)",
     Fate.NUMBER: "leaving out numbers (numbers)",
+    Fate.MARKUP: "leaving out links and tags (markup)",
     Fate.EXCLUDED_WORD: "“Words to leave out” (excluded_words)",
     Fate.EXCLUDED_PHRASE: "“Phrases to leave out” (excluded_phrases)",
     Fate.EXCLUDED_SPEAKER: "“Speakers to leave out” (excluded_speakers)",
@@ -56,11 +70,11 @@ def removals(
         for wanted, strongest in phrases:
             firsts = occurrences(ids, tokens.breaks, wanted, strongest)
             fates[ranges(firsts, firsts + len(wanted))] = Fate.EXCLUDED_PHRASE
-    silenced = {speaker.casefold() for speaker in preparation.excluded_speakers}
-    for index, document in enumerate(documents):
-        if document.turns:
-            first, stop = tokens.document_starts[index : index + 2]
-            _mark_turns(document, tokens.start[first:stop], silenced, fates[first:stop])
+    if preparation.units == "words" and not preparation.markup:
+        fates[_tokens_in(tokens, _markup(documents))] = Fate.MARKUP
+    if silenced := {speaker.casefold() for speaker in preparation.excluded_speakers}:
+        fates[_tokens_in(tokens, _turns_of(documents, silenced))] = Fate.EXCLUDED_SPEAKER
+    fates[_tokens_in(tokens, _between_turns(documents))] = Fate.SPEAKER_LABEL
     return fates
 
 
@@ -78,16 +92,40 @@ def _exclusions(words: Words, preparation: Preparation) -> Iterator[tuple[list[i
         yield ids[first:stop], Break.PARAGRAPH if punctuated else Break.CLAUSE
 
 
-def _mark_turns(document: Document, starts: Ints, silenced: set[str], fates: Ints) -> None:
-    """What stands between turns is a speaker's name or a time."""
-    edges = [edge for turn in document.turns for edge in (turn.start, turn.end)]
-    place = np.searchsorted(edges, starts, side="right")
-    marks = np.full(len(edges) + 1, Fate.SPEAKER_LABEL, np.uint8)
-    marks[1::2] = [
-        Fate.EXCLUDED_SPEAKER if turn.speaker.casefold() in silenced else 0
-        for turn in document.turns
-    ]
-    np.maximum(fates, marks[place], out=fates)
+def _markup(documents: Sequence[Document]) -> Iterator[Span]:
+    for sign, pattern in _MARKUP.items():
+        for index, document in enumerate(documents):
+            if sign in document.text:
+                yield from ((index, *found.span()) for found in pattern.finditer(document.text))
+
+
+def _turns_of(documents: Sequence[Document], speakers: set[str]) -> Iterator[Span]:
+    for index, document in enumerate(documents):
+        for turn in document.turns:
+            if turn.speaker.casefold() in speakers:
+                yield index, turn.start, turn.end
+
+
+def _between_turns(documents: Sequence[Document]) -> Iterator[Span]:
+    """What stands before a turn is a speaker's name or a time."""
+    for index, document in enumerate(documents):
+        end = 0
+        for turn in document.turns:
+            if turn.start > end:
+                yield index, end, turn.start
+            end = turn.end
+
+
+def _tokens_in(tokens: Tokens, spans: Iterator[Span]) -> Ints:
+    """The tokens that start inside any of the spans."""
+    document, start, end = np.array(list(spans), np.int64).reshape(-1, 3).T
+    if not len(document):
+        return document
+    # With its document in the high bits, a token's offset rises through the whole corpus.
+    sizes = np.diff(tokens.document_starts)
+    offsets = np.repeat(np.arange(len(sizes)) << 32, sizes)
+    offsets += tokens.start
+    return ranges(*(np.searchsorted(offsets, (document << 32) + edge) for edge in (start, end)))
 
 
 def token_fates(corpus: Corpus) -> Ints:

@@ -1,12 +1,14 @@
 """Find the tokens of many texts, with their offsets and the breaks between them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from operator import call
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from rtm import threads
 from rtm.arrays import Ints, starts_of
 from rtm.corpus import Break, Corpus, number_distinct
 from rtm.progress import Progress, silent
@@ -80,16 +82,21 @@ def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
 def _tokenise_batch(texts: Sequence[str], preparation: Preparation, sentences: bool) -> Tokens:
     units, language = preparation.units, str(preparation.language)
     text = _without_surrogates(_BETWEEN_TEXTS.join(texts))
-    chunks = split_chunks(text)
+    jobs: list[Callable[[], Any]] = [lambda: split_chunks(text)]
+    if sentences and units != "symbols":
+        jobs.append(lambda: sentence_starts(text, language))
+    chunks, *sentence_offsets = threads.run(call, jobs)
     pieces = split_pieces(chunks.distinct, units, language, bool(preparation.already_spaced))
-    tokens_in_chunk = np.diff(starts_of(pieces.rows[:, 0] >= 0)[pieces.starts])
+    tokens_in_chunk = np.diff(
+        np.searchsorted(np.flatnonzero(pieces.rows[:, 0] >= 0), pieces.starts)
+    )
     count = int(np.bincount(chunks.ids, minlength=len(chunks.distinct)) @ tokens_in_chunk)
     form, start, end = (np.empty(count, np.int32) for _ in range(3))
     breaks = np.empty(count, np.uint8)
     gaps = line_breaks(chunks, units) if sentences else np.minimum(chunks.line_ends, 1)
     spread(chunks.ids, chunks.starts, gaps, pieces.starts, pieces.rows, form, start, end, breaks)
-    if sentences and units != "symbols":
-        firsts = np.searchsorted(start, sentence_starts(text, language))
+    for offsets in sentence_offsets:
+        firsts = np.searchsorted(start, offsets)
         firsts = firsts[firsts < count]
         breaks[firsts] = np.maximum(breaks[firsts], int(Break.SENTENCE))
     text_starts = starts_of([len(text) + len(_BETWEEN_TEXTS) for text in texts]).astype(np.int32)

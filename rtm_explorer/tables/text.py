@@ -24,6 +24,7 @@ FATE_NAMES = {
     Fate.STOP_WORD: "Stop words",
     Fate.RARE: "Rare words",
     Fate.NUMBER: "Numbers",
+    Fate.MARKUP: "Links and tags",
     Fate.EXCLUDED_WORD: "Words you left out",
     Fate.EXCLUDED_PHRASE: "Phrases you left out",
     Fate.EXCLUDED_SPEAKER: "Speakers you left out",

@@ -9,18 +9,21 @@ from typing import Any
 from rtm.reading.columns import is_known_name, is_text_name
 from rtm.reading.content import Source, Table
 from rtm.reading.grids import find_table, first_row
-from rtm.reading.limits import check_rows
+from rtm.reading.limits import check_before_parsing, check_rows
 
 # The default, 128 KB, is less than one long speech.
 csv.field_size_limit(2**31 - 1)
 
-_DELIMITERS = "\t,;|"
+_DELIMITERS = ",\t;|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 
 
 def read(source: Source) -> list[Table]:
-    text = source.text()
-    check_rows(text.count("\n") // 10)
+    return parse(source, source.text())
+
+
+def parse(source: Source, text: str) -> list[Table]:
+    check_before_parsing(text, _DELIMITERS)
     # Not `splitlines`, which also splits at characters that a cell may hold.
     lines = re.findall(r"[^\n]*\n|[^\n]+", text)
     if hint := _EXCEL_HINT.match(text):
@@ -60,7 +63,7 @@ def _parse(lines: list[str], dialect: dict[str, Any]) -> Iterator[tuple[int, lis
 def _parse_loosely(line: str, dialect: dict[str, Any]) -> tuple[list[str], bool]:
     """Quotes count only where they enclose a whole cell, perhaps with spaces around it."""
     mark = re.escape(dialect["delimiter"])
-    cell = rf'(?:^|{mark})(?: *"((?:[^"]|""|"(?! *(?:{mark}|$)))*+)" *(?={mark}|$)|([^{mark}]*))'
+    cell = rf'(?:^|{mark})(?: *"((?:\\"|""|[^"])*+)" *(?={mark}|$)|([^{mark}]*))'
     found = re.findall(cell, f" {line}")
     cells = [re.sub(r'["\\]"', '"', quoted) or bare for quoted, bare in found]
     return cells, not any(bare.lstrip().startswith('"') for _, bare in found)
@@ -81,7 +84,8 @@ def _guess_dialect(lines: list[str], tabs_expected: bool) -> dict[str, Any]:
         header, *below = rows[first_row(rows) :]
         named = 2 * any(map(is_text_name, header)) + any(map(is_known_name, header))
         if len(header) == 1:
-            return named + 0.6 + 0.1 * any('"' in line for line in lines) * _whole(below), dialect
+            # One column, unless another delimiter fits better. Commas come first among equals.
+            return named + 0.6, dialect
         fits = [1 if len(row) == len(header) else 0.5 * (len(row) > len(header)) for row in below]
         fit = sum(fits) / len(fits) if fits else 1
         # In prose a space follows each comma. In a table it does only if the header has one too.
@@ -91,7 +95,3 @@ def _guess_dialect(lines: list[str], tabs_expected: bool) -> dict[str, Any]:
         return named + fit + 0.2 * (delimiter == "\t") * (1 + tabs_expected), dialect
 
     return max(map(judge, _DELIMITERS), key=lambda judged: judged[0])[1]
-
-
-def _whole(rows: list[list[str]]) -> bool:
-    return all(len(row) == 1 for row in rows)

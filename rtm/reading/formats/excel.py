@@ -10,17 +10,20 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from rtm.reading.archives import open_zip
+from rtm.errors import InputError
+from rtm.reading.archives import open_office
 from rtm.reading.content import Source, Table
 from rtm.reading.grids import find_table
-from rtm.reading.limits import check_table
+from rtm.reading.limits import check_cells, check_rows, check_table
 
 # openpyxl warns of styles and extensions that it would lose on saving, and nothing is saved here.
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
 def read(source: Source) -> list[Table]:
-    open_zip(source.data, source.allowance)
+    # openpyxl unpacks some parts at one go, so first find any that understates its size.
+    if open_office(source.data, source.allowance).testzip():
+        raise InputError("The workbook is damaged.")
     book = openpyxl.load_workbook(
         io.BytesIO(source.data), read_only=True, data_only=True, keep_links=False
     )
@@ -38,13 +41,15 @@ def read(source: Source) -> list[Table]:
 def _cells(sheet: Any) -> tuple[list[list[str]], list[int]]:
     # Some programs state a size that is too small, which would cut the sheet short.
     sheet.reset_dimensions()
-    rows, numbers, width = [], [], 0
+    rows, numbers, width, n_cells = [], [], 0, 0
     for number, cells in enumerate(sheet.iter_rows(), 1):
         row = ["" if cell.value is None else _shown(cell) for cell in cells]
         while row and not row[-1]:
             row.pop()
         width = max(width, len(row))
-        check_table(number - 1, 0)
+        n_cells += len(cells)
+        check_rows(number - 1)
+        check_cells(n_cells)
         if row:
             rows.append(row)
             numbers.append(number)
@@ -57,7 +62,7 @@ def _shown(cell: Any) -> str:
     if cell.data_type == "e":
         return ""
     if isinstance(value, str):
-        return unescape(value).replace("\r\n", "\n").replace("\r", "\n") if value else value
+        return unescape(value).replace("\r\n", "\n").replace("\r", "\n")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, datetime):

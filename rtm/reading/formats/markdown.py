@@ -7,8 +7,8 @@ from markdown_it import MarkdownIt
 from rtm.reading.content import Source, Text
 from rtm.reading.formats.web import html_text
 
-_FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n(?:[ -].*\n)*?)+)---[ \t]*\n")
-_FIELD = re.compile(r"(?m)^([\w-]+):(.*(?:\n[ -].*)*)")
+_FRONT_MATTER = re.compile(r"---\n(?=\w)((?:(?:\w[\w-]*:| |- ).*\n|\n)+)--- *\n")
+_FIELD = re.compile(r"(?m)^(\w[\w-]*):(.*(?:\n+[ -].*)*)")
 _RENDERER = MarkdownIt().enable(["table", "strikethrough"])
 
 

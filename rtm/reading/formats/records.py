@@ -8,18 +8,20 @@ from typing import Any
 from rtm.errors import InputError
 from rtm.reading.columns import is_known_name, is_text_name
 from rtm.reading.content import Source, Table
-from rtm.reading.limits import check_rows, check_table
+from rtm.reading.limits import check_before_parsing, check_rows, check_table
 
 # Numbers stay as written, so that an id of twenty digits keeps them all.
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1e]*")
+_LAST_COMMA = re.compile(r", *}(?=,? *$)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read(source: Source) -> list[Table]:
     text = source.text()
+    check_before_parsing(text, ",[{")
     try:
         values, numbers, unit = _parse(source, text)
         if len(values) == 1:
@@ -57,7 +59,7 @@ def _parse(source: Source, text: str) -> tuple[list[Any], list[int], str]:
     check_rows(text.count("\n"))
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            found = [value for _, value in _values(line)]
+            found = [value for _, value in _values(_LAST_COMMA.sub("}", line))]
         except json.JSONDecodeError:
             broken.append(number)
             continue
@@ -89,16 +91,12 @@ def _records_in(source: Source, value: Any) -> list[Any]:
         return [value]
     if named and all(isinstance(part, dict) for part in parts):
         return [{name: part.get(key) for name, part in value.items()} for key in named[0]]
-    if len(parts) > 1 and all(
-        isinstance(part, list) and len(part) == len(parts[0]) for part in parts
-    ):
-        if not any(isinstance(item, dict | list) for part in parts for item in part[:1]):
-            return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    if _are_columns(parts):
+        return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [dict(zip(value["columns"], row, strict=True)) for row in value["data"]]
-    if len(parts) > 1 and all(isinstance(part, dict) for part in parts):
-        if parts[0].keys() & parts[1].keys():
-            return [{"id": key} | part for key, part in value.items()]
+    if parts[1:] and all(isinstance(part, dict) for part in parts) and parts[0].keys() & parts[1]:
+        return [{"id": key} | part for key, part in value.items()]
     if all(isinstance(part, str) for part in parts):
         is_record = len(parts) < 2 or any(map(is_known_name, value))
         return [value] if is_record else [{"id": key, "text": text} for key, text in value.items()]
@@ -109,6 +107,16 @@ def _records_in(source: Source, value: Any) -> list[Any]:
     if others := [name for name in value if name != main]:
         source.leave_out(f"The records are in “{main}”; not read: {', '.join(others)}.")
     return _records_in(source, value[main])
+
+
+def _are_columns(parts: list[Any]) -> bool:
+    """Two or more equally long lists of plain values."""
+    return len(parts) > 1 and all(
+        isinstance(part, list)
+        and len(part) == len(parts[0])
+        and not any(isinstance(item, dict | list) for item in part)
+        for part in parts
+    )
 
 
 def _flatten(record: dict[str, Any], prefix: str = "") -> dict[str, str]:

@@ -4,23 +4,25 @@ The XML is streamed, which bounds memory and finds text wherever it stands: in t
 content controls and tracked insertions. python-docx passes over the last three.
 """
 
+import re
 from collections.abc import Iterator
 from typing import IO
 
 from lxml import etree
 
-from rtm.reading.archives import open_zip
+from rtm.reading.archives import open_office
 from rtm.reading.content import Source, Text
 
+_BODY = re.compile(r"word/document\d*\.xml")
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A copy for older programs, the old place of moved text, and a paragraph's tab stops.
 _NOT_TEXT = frozenset({"Fallback", "moveFrom", "pPr"})
 
 
 def read(source: Source) -> Text:
-    archive = open_zip(source.data, source.allowance)
+    archive = open_office(source.data, source.allowance)
     names = archive.namelist()
-    body = [name for name in names if name.startswith("word/document") and name.endswith(".xml")][0]  # noqa: RUF015
+    body = next(filter(_BODY.fullmatch, names))
     paragraphs: list[str] = []
     for name in (body, "word/footnotes.xml", "word/endnotes.xml"):
         if name in names:

@@ -13,7 +13,6 @@ from rtm_explorer.pipeline.evaluation import COMPARE
 from rtm_explorer.tables import evaluation as tables
 from rtm_explorer.ui import charts, literal
 from rtm_explorer.ui.evaluation.controls import result_of
-from rtm_explorer.ui.text import style
 from rtm_explorer.wording import plural
 
 if TYPE_CHECKING:
@@ -42,12 +41,11 @@ def compare_section(analysis: Analysis) -> None:
         return
     table = tables.comparison(result)
     literal.notice(_verdict(result))
-    style.add()
     left, right = st.columns([5, 6], gap="medium")
     with left:
         charts.chart(comparison_figure(table), "comparison", lambda: table)
     with right:
-        style.table(
+        literal.table(
             (
                 "Model",
                 "Trained",
@@ -84,7 +82,7 @@ def compare_section(analysis: Analysis) -> None:
             [", ".join(words[:_SHOWN_WORDS]) for words in entrant.top_words[:_SHOWN_TOPICS]]
             for entrant in result.entrants
         ]
-        style.table(
+        literal.table(
             list(table["model"] + ", " + table["trained"]), zip_longest(*columns, fillvalue="")
         )
 

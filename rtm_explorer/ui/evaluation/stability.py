@@ -14,7 +14,6 @@ from rtm_explorer.pipeline.evaluation import STABILITY
 from rtm_explorer.tables import evaluation as tables
 from rtm_explorer.ui import charts, literal
 from rtm_explorer.ui.evaluation.controls import result_of
-from rtm_explorer.ui.text import style
 from rtm_explorer.ui.topics import place
 from rtm_explorer.wording import plural
 
@@ -57,8 +56,7 @@ def _show(points: list[dict[str, Any]]) -> None:
 
 def _partners(result: Stability, topic: int, own_words: list[str]) -> None:
     others = zip(result.seeds, result.similarity[:, topic], result.partner_words, strict=True)
-    style.add()
-    style.table(
+    literal.table(
         ("Seed", "Similarity", "Top words"),
         [
             ("Yours", "", ", ".join(own_words)),

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+import rtm
+from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.tables import text as tables
 from rtm_explorer.ui import charts, literal
 from rtm_explorer.ui.document_picker import pick_document
-from rtm_explorer.ui.text import style
 from rtm_explorer.ui.text.marked import marked_text
 
 _WORDS_A_PAGE = 1000
@@ -16,26 +17,21 @@ def show(analysis: Analysis) -> None:
     corpus = analysis.corpus
     with st.container(horizontal=True, vertical_alignment="center"):
         index = pick_document(corpus)
-        edges = _page_edges(analysis, index)
+        edges = _page_edges(corpus, index)
         page = 1
         if len(edges) > 2:
-            page = st.pagination(
-                len(edges) - 1, key=f"page-{analysis.project.id}-{index}-{len(edges)}"
-            )
+            page = st.pagination(len(edges) - 1, key=f"page-{analysis.key(steps.CORPUS)}-{index}")
     text, facts = st.columns([7, 3], gap="medium")
     text.html(marked_text(corpus, index, edges[page - 1], edges[page], height="25rem"))
     with facts:
         document = corpus.documents[index]
-        style.table(
+        literal.table(
             ["Name", document.id],
             [
                 ("Date", document.date or "undated"),
                 ("Words", edges[-1] - edges[0]),
                 ("Modelled", len(corpus.word_ids(index))),
-                (
-                    "Passages",
-                    int(corpus.document_passages[index + 1] - corpus.document_passages[index]),
-                ),
+                ("Passages", len(corpus.passage_edges(index)) - 1),
                 *(item for item in document.metadata.items() if item[1] != document.date),
             ],
         )
@@ -43,9 +39,8 @@ def show(analysis: Analysis) -> None:
         charts.data_button("documents", lambda: tables.documents(corpus), "List of all documents")
 
 
-def _page_edges(analysis: Analysis, document: int) -> list[int]:
+def _page_edges(corpus: rtm.Corpus, document: int) -> list[int]:
     """Pages end where a passage does, if one does soon enough."""
-    corpus = analysis.corpus
     tokens = corpus.tokens_of(document)
     edges = [tokens.start]
     while (ideal := edges[-1] + _WORDS_A_PAGE) < tokens.stop:

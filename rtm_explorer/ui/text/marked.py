@@ -1,6 +1,6 @@
 """A stretch of a document in its original wording, with each token marked by what became of it."""
 
-from bisect import bisect_right
+from collections.abc import Iterator
 from html import escape
 
 import rtm
@@ -8,6 +8,7 @@ from rtm.text import Fate
 from rtm_explorer.tables.text import FATE_NAMES, fates
 
 _CLASSES = {Fate.MODELLED: "rtm-modelled", Fate.STOP_WORD: "rtm-stop"}
+_NEW_PASSAGE = '</p><p dir="auto">'
 _LEGEND = (
     '<div class="rtm-legend"><span class="rtm-modelled">modelled</span>'
     '<span class="rtm-stop">stop word: only inside phrases</span>'
@@ -18,46 +19,44 @@ _LEGEND = (
 def marked_text(
     corpus: rtm.Corpus, document: int, first: int, stop: int, height: str, show_stems: bool = False
 ) -> str:
-    """HTML for tokens `first:stop`, a paragraph to each passage."""
+    """HTML for tokens `first:stop`, with a paragraph to each passage."""
     text, tokens = corpus.documents[document].text, corpus.tokens_of(document)
-    labels = _speaker_labels(corpus, document)
-    label_places = sorted(labels)
-    show_stems = show_stems and bool(corpus.preparation and corpus.preparation.stemming)
-    passage_starts = set(corpus.passage_starts[corpus.document_passages[document] :][:].tolist())
+    starts = corpus.passage_edges(document)
     at = 0 if first == tokens.start else _cut_before(corpus, text, first)
-    pieces = []
-    for token, fate in enumerate(fates(corpus)[first:stop].tolist(), first):
-        start, end = int(corpus.token_start[token]), int(corpus.token_end[token])
-        if token > first and token in passage_starts:
-            cut = _cut_before(corpus, text, token)
-            pieces.append(f'{escape(text[at:cut].rstrip())}</p><p dir="auto">')
-            at = cut
-        passed = bisect_right(label_places, start)
-        if passed and (place := label_places[passed - 1]) in labels and place >= at:
-            pieces.append(escape(text[at:place]) + labels.pop(place))
-            at = place
-        hint, wording = FATE_NAMES[Fate(fate)], escape(text[start:end])
-        if fate == Fate.MODELLED:
-            word = corpus.vocabulary[corpus.token_word[token]]
-            hint = f"Modelled as “{word}”"
-            if show_stems and word != corpus.forms[corpus.token_form[token]]:
-                wording = f"<ruby>{wording}<rt>{escape(word)}</rt></ruby>"
-        kind = _CLASSES.get(Fate(fate), "rtm-removed")
-        pieces.append(
-            f'{escape(text[at:start])}<span class="{kind}" title="{escape(hint)}">{wording}</span>'
-        )
-        at = end
-    pieces.append(
-        escape(
-            text[
-                at : len(text) if stop == tokens.stop else _cut_before(corpus, text, stop)
-            ].rstrip()
-        )
-    )
+    end = len(text) if stop == tokens.stop else _cut_before(corpus, text, stop)
+    # (start, end, order, HTML): passage ends and speakers take no room, and precede a token.
+    marks = [
+        (cut := _cut_before(corpus, text, token), cut, 0, _NEW_PASSAGE)
+        for token in starts[(starts > first) & (starts < stop)].tolist()
+    ]
+    marks += [
+        (place, place, 1, label)
+        for place, label in _speakers(corpus.documents[document])
+        if at <= place < end
+    ]
+    for token in range(first, stop):
+        start, finish = int(corpus.token_start[token]), int(corpus.token_end[token])
+        marks.append((start, finish, 2, _token(corpus, token, text[start:finish], show_stems)))
+    pieces: list[str] = []
+    for start, finish, _, html in sorted(marks):
+        between = text[at:start]
+        pieces += escape(between.rstrip() if html == _NEW_PASSAGE else between), html
+        at = max(at, finish)
     return (
-        f'<div class="rtm-marked" tabindex="0" style="--height: {height}">'
-        f'<p dir="auto">{"".join(pieces)}</p></div>{_LEGEND}'
+        f'<div class="rtm-marked" tabindex="0" style="--height: {height}"><p dir="auto">'
+        f"{''.join(pieces)}{escape(text[at:end].rstrip())}</p></div>{_LEGEND}"
     )
+
+
+def _token(corpus: rtm.Corpus, token: int, wording: str, show_stems: bool) -> str:
+    fate = Fate(fates(corpus)[token])
+    hint, html = FATE_NAMES[fate], escape(wording)
+    if fate == Fate.MODELLED:
+        word = corpus.vocabulary[corpus.token_word[token]]
+        hint = f"Modelled as “{word}”"
+        if show_stems and word != corpus.forms[corpus.token_form[token]]:
+            html = f"<ruby>{html}<rt>{escape(word)}</rt></ruby>"
+    return f'<span class="{_CLASSES.get(fate, "rtm-removed")}" title="{escape(hint)}">{html}</span>'
 
 
 def _cut_before(corpus: rtm.Corpus, text: str, token: int) -> int:
@@ -66,14 +65,12 @@ def _cut_before(corpus: rtm.Corpus, text: str, token: int) -> int:
     return max(text.rfind(" ", low, start), text.rfind("\n", low, start)) + 1 or start
 
 
-def _speaker_labels(corpus: rtm.Corpus, document: int) -> dict[int, str]:
-    """By offset, a label for each change of speaker that the text itself does not name."""
-    source, labels = corpus.documents[document], {}
+def _speakers(document: rtm.Document) -> Iterator[tuple[int, str]]:
+    """The offset and label of each change of speaker that the text itself does not name."""
     end, speaker = 0, ""
-    for turn in source.turns:
-        if turn.speaker != speaker and not source.text[end : turn.start].strip():
+    for turn in document.turns:
+        if turn.speaker != speaker and not document.text[end : turn.start].strip():
             minutes, seconds = divmod(int(turn.start_time or 0), 60)
             time = "" if turn.start_time is None else f" {minutes}:{seconds:02}"
-            labels[turn.start] = f'<span class="rtm-speaker">{escape(turn.speaker)}{time}</span>'
+            yield turn.start, f'<span class="rtm-speaker">{escape(turn.speaker)}{time}</span>'
         end, speaker = turn.end, turn.speaker
-    return labels

@@ -7,7 +7,6 @@ from rtm.reading import Report
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.ui import forms, literal, session
-from rtm_explorer.ui.text import style
 
 _ENCODINGS = {
     "utf-8": "Unicode",
@@ -55,7 +54,7 @@ def show(analysis: Analysis) -> None:
     literal.heading("The first documents, as now read")
     shown = reading.documents[:_PREVIEWED]
     names = list({name: None for document in shown for name in document.metadata})[:6]
-    style.table(
+    literal.table(
         ["Name", "Date", "Text", *names],
         (
             [each.id, each.date or "", each.text, *(each.metadata.get(name, "") for name in names)]

@@ -9,7 +9,6 @@ from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.tables import text as tables
 from rtm_explorer.ui import charts, literal, session
-from rtm_explorer.ui.text import style
 
 _MOST_ROWS = 100
 _NEXT = {"Grammar": "Phrases", "Topics": "Topics", "Changes": "Changes of subject"}
@@ -19,7 +18,7 @@ def show(analysis: Analysis) -> None:
     corpus, report = analysis.corpus, analysis[steps.READING].report
     with st.container(horizontal=True, vertical_alignment="center"):
         literal.heading(analysis.project.name)
-        for page, label in [i for i in _NEXT.items() if __import__("os").path.exists(f"/work/main/pages/{i[0].lower()}.py")]:
+        for page, label in _NEXT.items():
             st.page_link(f"pages/{page.lower()}.py", label=label, icon=":material/arrow_forward:")
     _questions(analysis, report)
     figures = "".join(
@@ -28,11 +27,11 @@ def show(analysis: Analysis) -> None:
     )
     st.html(f'<dl class="rtm-figures">{figures}</dl>')
     literal.caption(analysis.sample.credit if analysis.sample else tables.how_read(report))
-    files, words = st.columns(2, gap="large")
+    files, words = st.columns([6, 5], gap="large")
     with files:
         literal.heading("Files, rows and documents")
         if notes := tables.notes(corpus, report):
-            style.table(["What", "Status", "Why"], notes[:_MOST_ROWS])
+            literal.table(["What", "Status", "Why"], notes[:_MOST_ROWS])
         else:
             literal.notice("Everything was read, and there are no duplicates.", "success")
         if len(notes) > _MOST_ROWS:
@@ -40,7 +39,7 @@ def show(analysis: Analysis) -> None:
     with words:
         literal.heading("Words that are not modelled")
         if classes := tables.word_classes(corpus):
-            style.table(["Kind", "Uses", "Commonest"], classes)
+            literal.table(["Kind", "Uses", "Commonest"], classes)
         else:
             literal.notice("Every word is modelled.", "success")
     charts.data_button("import-report", lambda: tables.left_out(analysis), "Download this report")
