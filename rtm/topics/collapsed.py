@@ -17,7 +17,7 @@ from rtm.topics import shares
 from rtm.topics.fitting import Fit, Stopping, best_start
 from rtm.topics.merging import merge_plan
 from rtm.topics.pairs import Blocks, Pairs
-from rtm.topics.priors import SMALLEST, Priors
+from rtm.topics.priors import Priors
 from rtm.topics.settings import TopicSettings
 
 # Topics form on the first part of the text, and are merged when they have seen the second.
@@ -34,23 +34,15 @@ _TOLERANCE = 1e-3
 
 
 def fit_collapsed(pairs: Pairs, n_topics: int, settings: TopicSettings, progress: Progress) -> Fit:
-    """Topics beyond the number of passages or of words cannot be told apart, and stay empty."""
-    n_used = int(min(n_topics, pairs.n_distinct, np.count_nonzero(pairs.passage_lengths)))
-    priors = Priors.of(n_used, settings.alpha, settings.beta)
+    priors = Priors.of(n_topics, settings.alpha, settings.beta)
     stopping = Stopping.of(settings, _TOLERANCE, min_iter=8)
 
     def fit(seed: int, progress: Progress) -> Fit:
-        state = Collapsed(pairs, _with_spares(n_used), seed)
+        state = Collapsed(pairs, _with_spares(n_topics), seed)
         state.grow(priors, portion(progress, 0, 0.4))
         learned, scores = state.converge(priors, stopping, portion(progress, 0.4, 1))
-        empty = (0, 0), (0, n_topics - n_used)
-        alpha = np.pad(learned.alpha, empty[1], constant_values=settings.alpha or SMALLEST)
-        return Fit(
-            np.pad(state.passage_counts[:, :n_used], empty),
-            np.pad(state.word_counts[:, :n_used], empty),
-            replace(learned, alpha=alpha),
-            scores,
-        )
+        counts = state.passage_counts[:, :n_topics], state.word_counts[:, :n_topics]
+        return Fit(*counts, learned, scores)
 
     return best_start(fit, settings, progress)
 

@@ -12,7 +12,7 @@ from rtm.progress import Progress, silent
 from rtm.storable import storable
 from rtm.topics import collapsed, variational
 from rtm.topics.folding import fold_in
-from rtm.topics.model import TopicModel, default_topic_count, require_words
+from rtm.topics.model import TopicModel, require_words, worth_training
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.settings import LDASettings
 
@@ -32,14 +32,16 @@ class LDA(TopicModel):
             raise InputError("LDA needs a Corpus: use rtm.read or rtm.Corpus.from_tokens.")
         settings = self.settings
         require_words(self._stream(corpus))
-        pairs, n_topics = self._pairs(corpus), self._topic_count(corpus)
+        trained = worth_training(self._topic_count(corpus), self._stream(corpus))
+        pairs, n_topics = self._pairs(corpus), int(trained.sum())
         modelled = ~corpus.is_stop | settings.keep_stop_words
         if settings.method == "cvb0":
             fit = collapsed.fit_collapsed(pairs, n_topics, settings, progress)
         else:
             words = variational.Trees(pairs, variational.NO_RULES, modelled, corpus.word_counts)
-            fit = variational.fit_as_in_paper(words, n_topics, 1.0, settings, progress)
-        self._keep(corpus, modelled, fit)
+            never_used = np.ones((n_topics, n_topics))
+            fit = variational.fit_as_in_paper(words, never_used, settings, progress)
+        self._keep(corpus, modelled, fit, trained)
         return self
 
     def memory_needed(self, corpus: Corpus) -> int:
@@ -60,9 +62,6 @@ class LDA(TopicModel):
         words = self.corpus_.token_word[tokens]
         joint = self.passage_topic_[passages] * self.topic_word_.T[words]
         return joint / joint.sum(axis=1, keepdims=True)
-
-    def _topic_count(self, corpus: Corpus) -> int:
-        return self.settings.n_topics or default_topic_count(len(corpus.content.words))
 
     def _stream(self, corpus: Corpus) -> Stream:
         return corpus.kept if self.settings.keep_stop_words else corpus.content

@@ -15,10 +15,29 @@ from rtm.topics.folding import proportions
 from rtm.topics.ranking import RELEVANCE, SMALLEST_TOPIC, Ranking
 from rtm.topics.settings import TopicSettings
 
+_UNTRAINED_ALPHA = 1e-6
+
 
 def default_topic_count(n_words: int) -> int:
     """Grows with the fourth root of the text: 3 for a page, 25 for a million modelled words."""
     return max(2, round(0.78 * n_words**0.25))
+
+
+def worth_training(n_topics: int, stream: Stream, has_rules: bool = False) -> Bools:
+    """No more topics than words can be told apart; and without trees, no more than passages."""
+    most = np.count_nonzero(np.bincount(stream.words))
+    if not has_rules:
+        most = min(most, np.count_nonzero(np.diff(stream.passage_starts)))
+    return np.arange(n_topics) < most
+
+
+def with_empty_columns(counts: Floats, trained: Bools) -> Floats:
+    """A column for every topic, from those of the `trained`."""
+    if trained.all():
+        return np.ascontiguousarray(counts, np.float32)
+    widened = np.zeros((len(counts), len(trained)), np.float32)
+    widened[:, trained] = counts
+    return widened
 
 
 def require_words(stream: Stream) -> None:
@@ -121,17 +140,22 @@ class TopicModel(ABC):
     def _fold_in(self, corpus: Corpus) -> Floats:
         """The expected topic counts of each passage."""
 
-    def _keep(self, corpus: Corpus, modelled: Bools, fit: Fit) -> None:
-        """Take a new fit, and forget whatever was derived from an earlier one."""
+    def _keep(self, corpus: Corpus, modelled: Bools, fit: Fit, trained: Bools) -> None:
+        """Take a fit of the `trained` topics, and forget whatever was derived from an earlier one."""
         self.__dict__ = {"settings": self.settings}
         self.corpus_ = corpus
         self.modelled_ = modelled
-        self.word_counts_ = np.ascontiguousarray(fit.word_counts.T, np.float32)
-        self.passage_counts_ = np.ascontiguousarray(fit.passage_counts, np.float32)
-        self.alpha_ = fit.priors.alpha
+        self.word_counts_ = np.zeros((len(trained), len(modelled)), np.float32)
+        self.word_counts_[trained] = fit.word_counts.T
+        self.passage_counts_ = with_empty_columns(fit.passage_counts, trained)
+        self.alpha_ = np.full(len(trained), _UNTRAINED_ALPHA)
+        self.alpha_[trained] = fit.priors.alpha
         self.beta_ = fit.priors.beta
         self.n_iter_ = len(fit.scores)
         self.score_ = fit.scores[-1]
+
+    def _topic_count(self, corpus: Corpus) -> int:
+        return self.settings.n_topics or default_topic_count(len(corpus.content.words))
 
     def _pooled(self, passage_counts: Floats, corpus: Corpus) -> Floats:
         firsts = corpus.document_passages[:-1]

@@ -12,7 +12,6 @@ from rtm.special import digamma
 
 ALPHA = 0.1
 BETA = 0.01
-SMALLEST = 1e-4
 _SAMPLED_CELLS = 60_000
 _FEWEST_ROWS = 1000
 # The usual values weigh as much as this many draws, which steadies very short texts.

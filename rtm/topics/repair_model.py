@@ -21,15 +21,17 @@ from rtm.topics.fitting import Fit, Stopping
 from rtm.topics.folding import fold_in, proportions
 from rtm.topics.inside_outside import InsideOutside
 from rtm.topics.lda import LDA
-from rtm.topics.model import RELEVANCE, TopicModel, default_topic_count, require_words
+from rtm.topics.model import TopicModel, require_words, with_empty_columns, worth_training
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.phrases import Phrase, Phrasebook
 from rtm.topics.priors import Priors
+from rtm.topics.ranking import RELEVANCE
 from rtm.topics.settings import RTMSettings
 from rtm.trees import Parameters, TreePosterior, tree_posterior, word_topics
 
-# In the themes preset, the prior for keeping a topic weighs as much as this many texts.
-_STICKINESS = 1.0
+_GAMMA = {"paper": 0.1, "themes": 1.0}
+# In the themes preset, the prior odds that a child keeps the topic that it comes from.
+_KEEP_ODDS = 20
 _THEMES_TOLERANCE = 5e-3
 
 
@@ -71,22 +73,23 @@ class RTM(TopicModel):
                 lda = LDA(**dict(settings.start_settings() or {}))
                 start = lda.fit(corpus, portion(progress, 0, 0.7))
                 progress = portion(progress, 0.7, 1)
-            prior = self._sticky_prior(grammar, start)
+            counts, trained = self._counts_of(start, corpus), ~start.unused_
+            prior = self._transition_prior(trained)
             stopping = Stopping.of(settings, _THEMES_TOLERANCE, min_iter=5)
-            fit = variational.fit_variational(
-                trees, _counts(start, modelled), prior, stopping, progress
-            )
+            fit = variational.fit_variational(trees, counts, prior, stopping, progress)
         elif start is None:
-            n_topics = self._topic_count(corpus)
-            prior = np.full((n_topics, n_topics), settings.gamma)
-            fit = variational.fit_as_in_paper(trees, n_topics, settings.gamma, settings, progress)
+            trained = worth_training(self._topic_count(corpus), corpus.kept, len(grammar.rules) > 0)
+            prior = self._transition_prior(trained)
+            fit = variational.fit_as_in_paper(trees, prior, settings, progress)
         else:
             raise InputError("The paper preset starts at random, so it takes no LDA to start from.")
         assert fit.transition_counts is not None and fit.rule_counts is not None
-        self._keep(corpus, modelled, fit)
+        self._keep(corpus, modelled, fit, trained)
         self.grammar_ = grammar
-        self.left_, self.right_ = proportions(fit.transition_counts, prior)
-        self.rule_counts_ = fit.rule_counts.astype(np.float32)
+        self.left_, self.right_ = np.eye(len(trained)), np.eye(len(trained))
+        among = np.ix_(trained, trained)
+        self.left_[among], self.right_[among] = proportions(fit.transition_counts, prior)
+        self.rule_counts_ = with_empty_columns(fit.rule_counts, trained)
         self.free_energy_ = np.array(fit.scores)
         return self
 
@@ -97,6 +100,11 @@ class RTM(TopicModel):
         own = variational.memory_needed(*sizes, self._topic_count(corpus))
         start = self.settings.start_settings()
         return own if start is None else max(own, LDA(**dict(start)).memory_needed(corpus))
+
+    @property
+    def gamma_(self) -> float:
+        """γ, the prior count of each transition."""
+        return self.settings.gamma or _GAMMA[self.settings.preset]
 
     @property
     def training_data(self) -> Grammar:
@@ -147,24 +155,22 @@ class RTM(TopicModel):
         firsts = starts_of(grammar.lengths[grammar.symbols[roots]])
         return topics[firsts[root_of] + positions - grammar.positions[holders]]
 
-    def _topic_count(self, corpus: Corpus) -> int:
-        return self.settings.n_topics or default_topic_count(len(corpus.content.words))
-
-    def _sticky_prior(self, grammar: Grammar, start: LDA) -> Floats:
-        """Transition priors that favour keeping the topic, so that a phrase has one theme."""
-        wanted, corpus = self.settings.n_topics, grammar.corpus
+    def _counts_of(self, start: LDA, corpus: Corpus) -> Fit:
+        """The topics that `start` uses."""
+        wanted, fitted, used = self.settings.n_topics, start.corpus_, ~start.unused_
         if wanted not in (None, start.n_topics_):
             raise InputError(f"The LDA to start from has {start.n_topics_} topics, not {wanted}.")
-        fitted = start.corpus_
         if (fitted.vocabulary, fitted.n_passages) != (corpus.vocabulary, corpus.n_passages):
             raise InputError("The LDA to start from was fitted to another corpus.")
-        keep = 1 + _STICKINESS * grammar.counts.sum() / start.n_topics_
-        return self.settings.gamma + keep * np.eye(start.n_topics_)
+        word_counts = start.word_counts_[used] * ~corpus.is_stop
+        priors = Priors(start.alpha_[used], start.beta_)
+        return Fit(start.passage_counts_[:, used], word_counts.T, priors, [])
 
-
-def _counts(lda: LDA, modelled: Bools) -> Fit:
-    word_counts = lda.word_counts_.T * modelled[:, None]
-    return Fit(lda.passage_counts_, word_counts, Priors(lda.alpha_, lda.beta_), [])
+    def _transition_prior(self, trained: Bools) -> Floats:
+        """Flat as in the paper, or in favour of keeping one topic through a phrase."""
+        n_topics = int(trained.sum())
+        odds = _KEEP_ODDS if self.settings.preset == "themes" else 0
+        return self.gamma_ * (1 + odds * n_topics * np.eye(n_topics))
 
 
 def _roots(grammar: Grammar, kept_symbols: Bools) -> Pairs:

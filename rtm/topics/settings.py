@@ -99,12 +99,13 @@ class RTMSettings(TopicSettings):
             "on all words, so it learns word classes such as “the, a, his” instead."
         ),
     )
-    gamma: float = Field(
-        0.1,
+    gamma: float | None = Field(
+        None,
         ge=1e-4,
         le=1000,
         title="Transition smoothing (γ)",
-        description="Higher values let any topic follow any other inside a phrase.",
+        description="The weight of the prior on how topics follow one another inside a phrase. "
+        "Automatic: 1 for themes, 0.1 for paper.",
         json_schema_extra=EXPERT,
     )
 

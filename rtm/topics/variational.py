@@ -82,15 +82,15 @@ def fit_variational(
 
 
 def fit_as_in_paper(
-    trees: Trees, n_topics: int, gamma: float, settings: TopicSettings, progress: Progress
+    trees: Trees, transition_prior: Floats, settings: TopicSettings, progress: Progress
 ) -> Fit:
-    """From a random start, with fixed flat priors."""
-    priors = Priors.of(n_topics, settings.alpha, settings.beta)
-    flat = np.full((n_topics, n_topics), gamma)
+    """From a random start, with fixed priors."""
+    priors = Priors.of(len(transition_prior), settings.alpha, settings.beta)
     stopping = Stopping.of(settings, _TOLERANCE, min_iter=30)
 
     def fit(seed: int, progress: Progress) -> Fit:
-        return fit_variational(trees, random_start(trees, priors, seed), flat, stopping, progress)
+        start = random_start(trees, priors, seed)
+        return fit_variational(trees, start, transition_prior, stopping, progress)
 
     return best_start(fit, settings, progress)
 
