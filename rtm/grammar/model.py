@@ -129,12 +129,16 @@ class Grammar:
             return np.flatnonzero(self.corpus.kept.words == rule + self.n_words)
         return np.flatnonzero(self.joins == rule) - self.lengths[self.rules[rule, 0]]
 
+    def holding(self, symbols: Ints) -> Bools:
+        """For each symbol, whether its tree holds any of these."""
+        holds = np.zeros(self.n_symbols, np.bool_)
+        holds[symbols] = True
+        _spread_upwards(self.rules, holds)
+        return holds
+
     def built_on(self, symbol: int) -> Ints:
         """The longer symbols whose trees hold this one, oldest first."""
-        holds = np.zeros(self.n_symbols, np.bool_)
-        holds[symbol] = True
-        _spread_upwards(self.rules, holds)
-        return np.flatnonzero(holds)[1:]
+        return np.flatnonzero(self.holding(np.array([symbol])))[1:]
 
     def apply(self, text: Any) -> Grammar:
         """The same rules on new text, applied in order. An unknown word is a barrier.

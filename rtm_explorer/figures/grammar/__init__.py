@@ -1,0 +1,1 @@
+"""What the Grammar page draws, as plain data for the browser."""

@@ -1,0 +1,109 @@
+// Setting tokens in lines, for figures that draw over a text.
+
+import { svg } from "../kit/dom.js";
+
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+const LONGEST_WORD_EMS = 14;
+const REFERENCE_SIZE = 100;
+const pen = document.createElement("canvas").getContext("2d");
+
+export const count = (number) => number.toLocaleString("en");
+
+/** Widths in the font of `element`, in ems. */
+export function ruler(element) {
+  const font = `${REFERENCE_SIZE}px ${getComputedStyle(element).fontFamily}`;
+  const ems = (text) => {
+    if (!text) return 0;
+    pen.font = font;
+    return pen.measureText(text).width / REFERENCE_SIZE;
+  };
+  /** `text`, with "…" for as much of its middle as would make it wider than `most`. */
+  function fit(text, most) {
+    const width = ems(text);
+    if (width <= most) return text;
+    const letters = [...text];
+    for (let kept = Math.floor((letters.length * most) / width); kept > 1; kept--) {
+      const short = `${letters.slice(0, (kept + 1) >> 1).join("")}…${letters.slice(-(kept >> 1)).join("")}`;
+      if (ems(short) <= most) return short;
+    }
+    return "…";
+  }
+  return { ems, fit };
+}
+
+export function isRightToLeft(texts) {
+  const lettered = texts.filter((text) => /\p{L}/u.test(text));
+  return 2 * lettered.filter((text) => RIGHT_TO_LEFT.test(text)).length > lettered.length;
+}
+
+/** An excerpt's tokens, each with the widths in ems of its `core` and of the marks around it. */
+export function measured({ texts, before, after }, { ems, fit }, narrowest) {
+  return texts.map((whole, i) => {
+    const text = fit(whole, LONGEST_WORD_EMS);
+    const core = Math.max(ems(text), narrowest);
+    return { text, before: before[i], after: after[i], core, lead: ems(before[i]), trail: ems(after[i]) };
+  });
+}
+
+/**
+ * Gives each token a `line` and the `x` of its middle, in ems from the side where reading starts.
+ * Tokens for which `isJoined(i)` stay with the one before, unless they cannot share a line.
+ */
+export function flow(tokens, isJoined, width, gap) {
+  const advance = (token) => token.lead + token.core + token.trail + gap;
+  let line = 0, x = 0;
+  tokens.forEach((token, i) => {
+    let needed = advance(token);
+    if (i === 0 || !isJoined(i)) {
+      let whole = needed;
+      for (let next = i + 1; next < tokens.length && isJoined(next); next++) whole += advance(tokens[next]);
+      if (whole <= width) needed = whole;
+    }
+    if (x > 0 && x + needed > width) [line, x] = [line + 1, 0];
+    Object.assign(token, { line, x: x + gap / 2 + token.lead + token.core / 2 });
+    x += advance(token);
+  });
+  return { nLines: line + 1, lastWidth: x };
+}
+
+/** A token's text, centred on the origin, with its punctuation `pad` ems away on either side. */
+export function wording(token, size, direction, pad = 0) {
+  const mark = (text, width, side) =>
+    text && svg("text", {
+      class: "mark", x: side * direction * (token.core / 2 + pad + width / 2) * size,
+      direction: direction < 0 ? "rtl" : "ltr",
+    }, text);
+  return [mark(token.before, token.lead, -1), svg("text", { class: "word" }, token.text), mark(token.after, token.trail, 1)]
+    .filter(Boolean);
+}
+
+/** Calls `draw` now, and again whenever `element` changes size. Returns the function that stops it. */
+export function whenSized(element, draw) {
+  let drawn;
+  const check = () => {
+    const size = `${element.offsetWidth}×${element.offsetHeight}`;
+    if (size === drawn || !element.offsetWidth) return;
+    draw();
+    drawn = `${element.offsetWidth}×${element.offsetHeight}`;
+  };
+  const observer = new ResizeObserver(() => requestAnimationFrame(check));
+  observer.observe(element);
+  check();
+  return () => observer.disconnect();
+}
+
+/** Makes an SVG element work as a button does. */
+export function pressable(name, action) {
+  return {
+    role: "button", tabindex: 0, "aria-label": name, onclick: action,
+    onkeydown: (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      action();
+    },
+  };
+}
+
+export function setAll(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+}
