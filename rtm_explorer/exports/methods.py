@@ -158,7 +158,7 @@ def _topics(bench: Bench) -> Iterator[str]:
     values = [
         f"α = {alphas}" + " (set automatically)" * (settings.alpha is None),
         f"β = {model.beta_:.3g}" + " (set automatically)" * (settings.beta is None),
-        *([f"γ = {model.settings.gamma:g}"] if isinstance(model, RTM) else []),
+        *([f"γ = {model.gamma_:g}"] if isinstance(model, RTM) else []),
         *([] if settings.tolerance is None else [f"tolerance {settings.tolerance:g}"]),
         *([f"the best of {settings.n_starts} starts"] * (settings.n_starts > 1)),
         f"seed {settings.seed}",

@@ -8,8 +8,7 @@ from rtm_explorer.exports import catalogue, sheets
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.ui import literal, session
-from rtm_explorer.ui.topics import place
+from rtm_explorer.ui import literal, place, session
 
 _TYPES = {
     "csv": "text/csv",

@@ -37,7 +37,7 @@ def test_every_view_leads_on_and_shows_the_models_own_numbers(app, analyse):
     app.click("Open the document")
     page.reload()
     (text,) = (document.text for document in analysis.corpus.documents if document.id == source)
-    expect(page.get_by_role("document")).to_have_text(text)
+    expect(page.locator(".view .text")).to_have_text(text)
     expect(page.locator(".focus")).to_have_text(words)
 
     open_view(app, "Map")

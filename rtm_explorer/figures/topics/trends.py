@@ -63,7 +63,7 @@ def charted(grouping: Grouping, series: Sequence[Series]) -> Ints:
         return groups[[grouping.places[group] is not None for group in groups]]
     if len(groups) <= MOST_BARS:
         return groups
-    heights = np.max([one.at(groups)[0] for one in series], axis=0)
+    heights = np.max([one.estimates.mean[:, one.column] for one in series], axis=0)[groups]
     return groups[np.argsort(-heights, kind="stable")[:MOST_BARS]]
 
 

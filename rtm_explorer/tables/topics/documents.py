@@ -85,6 +85,18 @@ def details(document: Document, offset: int | None = None) -> list[str]:
     return [part for part in dict.fromkeys(parts) if part and part != document.id]
 
 
+def speaker_labels(corpus: Corpus, index: int) -> dict[int, str]:
+    """Who speaks from each token on, where the text itself does not say."""
+    document, tokens = corpus.documents[index], corpus.tokens_of(index)
+    starts = np.searchsorted(corpus.token_start[tokens], [turn.start for turn in document.turns])
+    ends = [0, *(turn.end for turn in document.turns)]
+    return {
+        tokens.start + start: f"{turn.speaker} {clock(turn.start_time)}".strip()
+        for turn, start, end in zip(document.turns, starts.tolist(), ends, strict=False)
+        if not document.text[end : turn.start].strip()
+    }
+
+
 def clock(seconds: float | None) -> str:
     if seconds is None:
         return ""

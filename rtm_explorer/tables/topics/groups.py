@@ -56,7 +56,8 @@ def axes(corpus: Corpus) -> dict[str, str]:
     for name in columns(corpus):
         values = (document.metadata.get(name, "") for document in corpus.documents)
         first = next(values)
-        if any(value != first for value in values):
+        is_the_date = all(d.metadata.get(name, "") == (d.date or "") for d in corpus.documents)
+        if any(value != first for value in values) and not (DATE in found and is_the_date):
             found[_COLUMN + name] = _title(name)
     if len({turn.speaker for document in corpus.documents for turn in document.turns}) > 1:
         found[SPEAKER] = "speaker"

@@ -47,6 +47,8 @@ def search(corpus: Corpus, query: str) -> Matches:
         raise InputError(f"A search can be at most {LONGEST_SEARCH:,} characters long.")
     preparation = corpus.preparation
     is_pattern = "*" in query and preparation is not None and preparation.units == "words"
+    if is_pattern and not query.replace("*", "").strip():
+        raise InputError("A * alone would match every word. Add some letters, as in immigra*.")
     if not is_pattern and not (preparation and preparation.stemming):
         firsts, lasts = corpus.find(query)
         return Matches(query, firsts, int(lasts[0] - firsts[0]) + 1 if len(firsts) else 1)

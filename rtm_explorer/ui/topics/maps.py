@@ -11,6 +11,7 @@ from rtm_explorer.tables.topics.bench import Bench
 from rtm_explorer.tables.topics.maps import document_map, topic_map
 from rtm_explorer.ui import charts, literal
 from rtm_explorer.ui.component import browser_view
+from rtm_explorer.ui.place import current
 from rtm_explorer.ui.topics import lists, place
 from rtm_explorer.ui.topics.topic import pick_relevance
 
@@ -20,7 +21,7 @@ def show(bench: Bench) -> None:
         literal.notice("Every topic is hidden.")
         return
     kinds = ["topics", "documents"] if len(bench.corpus) > 2 else ["topics"]
-    if place.current("at_map", kinds) == "documents":
+    if current("at_map", kinds) == "documents":
         _documents(bench, kinds)
         return
     left, right = st.columns([2, 1], gap="medium")

@@ -6,6 +6,7 @@ from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.tables.topics.bench import Bench
 from rtm_explorer.ui import frame
+from rtm_explorer.ui.place import current
 from rtm_explorer.ui.topics import maps, naming, overview, place, reader, search, topic, trends
 
 _VIEWS = {
@@ -19,7 +20,7 @@ _VIEWS = {
 
 
 def show(analysis: Analysis) -> None:
-    view = st.session_state["topics-view"] = place.current(place.VIEW, list(_VIEWS))
+    view = st.session_state["topics-view"] = current(place.VIEW, list(_VIEWS))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Back",

@@ -1,11 +1,12 @@
 """Where the user is on the Topics page, and moving from one view to another."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
-Option = TypeVar("Option")
+from rtm_explorer.ui import place
+from rtm_explorer.ui.place import Option
 
 VIEW, TOPIC, QUERY, GROUP = "at_topics_view", "at_topic", "at_search", "at_topics_group"
 FOCUS, MARKS, WORD, PAGE = "at_reader_focus", "at_reader_marks", "at_map_word", "at_topics_page"
@@ -44,12 +45,6 @@ def back() -> None:
         st.session_state.update(st.session_state[_HISTORY].pop())
 
 
-def current(key: str, options: Sequence[Option]) -> Option:
-    """The saved choice if it is still on offer, or else the first."""
-    saved = st.session_state.get(key)
-    return next((option for option in options if option == saved), options[0])
-
-
 def select(
     label: str,
     options: Sequence[Option],
@@ -58,25 +53,8 @@ def select(
     width: int = 200,
     then: dict[str, Any] | None = None,
 ) -> Option:
-    """A select box whose choice is saved under `key`. A new choice also makes the move `then`."""
-    widget = f"choice-{key}"
-    chosen = current(key, options)
-    st.session_state[widget] = options.index(chosen)
-
-    def save() -> None:
-        st.session_state[key] = options[st.session_state[widget]]
-        go(then or {})
-
-    st.selectbox(
-        label,
-        range(len(options)),
-        format_func=lambda index: name(options[index]),
-        key=widget,
-        on_change=save,
-        label_visibility="collapsed",
-        width=width,
-    )
-    return chosen
+    """A new choice returns long lists to their first page, and makes the move `then`."""
+    return place.select(label, options, key, name, width, lambda: go(then or {}))
 
 
 def page() -> int:

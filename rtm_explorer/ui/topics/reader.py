@@ -10,7 +10,12 @@ from rtm.corpus import Break, Corpus
 from rtm_explorer.tables.topics import groups
 from rtm_explorer.tables.topics.bench import Bench
 from rtm_explorer.tables.topics.company import distinctive_words
-from rtm_explorer.tables.topics.documents import clock, details, share_table, similar_documents
+from rtm_explorer.tables.topics.documents import (
+    details,
+    share_table,
+    similar_documents,
+    speaker_labels,
+)
 from rtm_explorer.tables.topics.excerpts import marked, whole_sentences
 from rtm_explorer.tables.topics.prevalence import document_words, passage_words
 from rtm_explorer.ui import charts, literal
@@ -78,7 +83,9 @@ def _reader(bench: Bench, index: int, marks: int | None) -> dict[str, Any]:
     pages = _pages(corpus, tokens)
     page = int(np.searchsorted(pages[1:-1], focus[0], "right"))
     first, stop = min(pages[page], quoted[0]), max(pages[page + 1], quoted[1])
-    speakers = {at: text for at, text in _speakers(corpus, index).items() if first <= at < stop}
+    speakers = {
+        at: text for at, text in speaker_labels(corpus, index).items() if first <= at < stop
+    }
     cuts = sorted({first, stop, *focus, *quoted, *speakers}) if first < stop else [first, stop]
     blocks = [
         {
@@ -125,18 +132,6 @@ def _pages(corpus: Corpus, tokens: slice) -> list[int]:
     return [cuts[0], *inner, cuts[-1]]
 
 
-def _speakers(corpus: Corpus, index: int) -> dict[int, str]:
-    """Who speaks from each token on, where the text itself does not say."""
-    document, tokens = corpus.documents[index], corpus.tokens_of(index)
-    starts = np.searchsorted(corpus.token_start[tokens], [turn.start for turn in document.turns])
-    ends = [0, *(turn.end for turn in document.turns)]
-    return {
-        tokens.start + start: f"{turn.speaker} {clock(turn.start_time)}".strip()
-        for turn, start, end in zip(document.turns, starts.tolist(), ends, strict=False)
-        if not document.text[end : turn.start].strip()
-    }
-
-
 def _strip(bench: Bench, document: int, topics: list[int]) -> list[dict[str, Any]]:
     """Along the document, the strongest of `topics` and its share."""
     corpus = bench.corpus
@@ -147,7 +142,7 @@ def _strip(bench: Bench, document: int, topics: list[int]) -> list[dict[str, Any
     firsts = np.arange(0, len(words), -(-len(words) // _STRIP_CELLS))
     sums = np.add.reduceat(bench.model.passage_topic_[passages, topics] * words[:, None], firsts)
     shares = sums / np.add.reduceat(words, firsts).clip(1)[:, None]
-    starts = corpus.passage_starts[passages.start + np.append(firsts, len(words))].tolist()
+    starts = corpus.passage_edges(document)[np.append(firsts, len(words))].tolist()
     return [
         {
             "first": first,

@@ -8,6 +8,7 @@ import streamlit as st
 
 from rtm.arrays import Ints
 from rtm.corpus import Corpus
+from rtm.errors import InputError
 from rtm_explorer.figures.topics import trends
 from rtm_explorer.palette import topic_colour
 from rtm_explorer.tables.topics import company, search
@@ -31,7 +32,11 @@ def show(bench: Bench) -> None:
     if not query:
         _cloud(bench)
         return
-    matches = search.search(corpus, query)
+    try:
+        matches = search.search(corpus, query)
+    except InputError as error:
+        literal.notice(str(error), "warning")
+        return
     if not len(matches):
         literal.notice(f"“{query}” does not occur. A * stands for any letters, as in immigra*.")
         lists.counted("Spelled alike", "near-misses", search.near_misses(corpus, query))

@@ -74,6 +74,12 @@ def test_a_star_stands_for_any_letters_and_nothing_else_is_special(corpus, query
     assert found(corpus, query) == expected
 
 
+@pytest.mark.parametrize(("query", "cause"), [("* *", "alone"), ("a" * 2001, "at most 2,000")])
+def test_a_search_for_everything_or_of_great_length_is_refused(corpus, query, cause):
+    with pytest.raises(rtm.InputError, match=cause):
+        search.search(corpus, query)
+
+
 def test_merged_forms_are_found_together():
     corpus = rtm.prepare(TEXTS, rtm.Preparation(stemming=True))
     assert found(corpus, "tax") == ["tax", "taxed", "taxes"]
