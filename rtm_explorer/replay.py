@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -12,12 +11,14 @@ import filters
 import rtm
 from filters.contexts import Topics
 from rtm.arrays import Floats, Ints
+from rtm_explorer.memo import remembered
 
 ContextKind = Literal["mixture", "lda", "plain"]
 
 LONGEST_STRETCH = 500
-SMALL_ALPHABET = 30
-"""Up to this many symbols, the plain context is the slides' flat Dirichlet."""
+_LARGEST_FLAT = 2000
+"""Up to this many words the plain context has α = 1, as in the slides. Past it, a segment's own
+words would count for too little, and α follows the corpus's frequencies."""
 _LIKELIEST_PER_COMPONENT = 12
 _LIKELIEST_OVERALL = 100
 
@@ -49,6 +50,16 @@ class Replay:
     exact: filters.ExactResult
     last_change: Floats
 
+    @property
+    def gaps(self) -> Floats:
+        """Per word, how many words the particles' starts must move, on average, to be distributed
+        as the exact ones are: the area between the two on the page."""
+        trace, size = self.run.trace, len(self.last_change)
+        assert trace is not None
+        cells = trace.starts + size * np.arange(size)[:, None]
+        sampled = np.bincount(cells.ravel(), trace.weights.ravel(), size * size).reshape(size, size)
+        return np.abs((sampled - self.last_change).cumsum(axis=1)).sum(axis=1)
+
 
 def stretch_starts(corpus: rtm.Corpus, document: int) -> Ints:
     """The document's modelled words, cut into equal parts. Ends with their number."""
@@ -57,7 +68,7 @@ def stretch_starts(corpus: rtm.Corpus, document: int) -> Ints:
     return np.arange(parts + 1) * size // parts
 
 
-@lru_cache(4)
+@remembered
 def stretch_of(
     corpus: rtm.Corpus,
     model: rtm.DirichletMixture | rtm.LDA,
@@ -65,9 +76,8 @@ def stretch_of(
     document: int,
     part: int,
 ) -> Stretch:
-    first, stop = (
-        corpus.content.document_starts[document] + stretch_starts(corpus, document)[part : part + 2]
-    )
+    starts = corpus.content.document_starts[document] + stretch_starts(corpus, document)
+    first, stop = starts[part], starts[part + 1]
     ids = corpus.content.words[first:stop]
     rows, prior, likeliest = _parameters(corpus, model, kind)
     vocabulary = np.union1d(ids, likeliest)
@@ -92,8 +102,15 @@ def stretch_of(
     )
 
 
-@lru_cache(4)
 def replay(stretch: Stretch, settings: filters.FilterSettings, memory: bool) -> Replay:
+    return _replay(stretch.corpus, stretch, settings, memory)
+
+
+@remembered
+def _replay(
+    corpus: rtm.Corpus, stretch: Stretch, settings: filters.FilterSettings, memory: bool
+) -> Replay:
+    """Kept on the corpus, so that all its stretches share one limit."""
     model = filters.MeanShift(stretch.context, settings.rate, memory)
     swarm = (settings.n_particles, settings.seed, settings.resample_below)
     return Replay(
@@ -101,19 +118,19 @@ def replay(stretch: Stretch, settings: filters.FilterSettings, memory: bool) -> 
         settings,
         model.stream(*swarm).update(stretch.words, trace=True),
         _next_words(model.stream(*swarm), stretch.words),
-        *_exact(stretch, settings.rate, memory),
+        *_exact(corpus, stretch, settings.rate, memory),
     )
 
 
-@lru_cache(2)
+@remembered
 def _exact(
-    stretch: Stretch, rate: float | None, memory: bool
+    corpus: rtm.Corpus, stretch: Stretch, rate: float | None, memory: bool
 ) -> tuple[filters.ExactResult, Floats]:
     model = filters.MeanShift(stretch.context, rate, memory)
     return model.exact(stretch.words), model.last_change(stretch.words)
 
 
-@lru_cache(3)
+@remembered
 def _parameters(
     corpus: rtm.Corpus, model: rtm.DirichletMixture | rtm.LDA, kind: ContextKind
 ) -> tuple[Floats, Floats, Ints]:
@@ -124,8 +141,11 @@ def _parameters(
         rows, prior = model.topic_word_, model.alpha_
     modelled = np.flatnonzero(~corpus.is_stop)
     if kind == "plain":
-        flat = np.where(corpus.is_stop, 1e-12, 1.0)
-        rows, prior = (flat if len(modelled) <= SMALL_ALPHABET else prior @ rows)[None], np.ones(1)
+        alpha = np.where(corpus.is_stop, 1e-12, 1.0)
+        if len(modelled) > _LARGEST_FLAT:
+            precisions = rows.sum(axis=1)
+            alpha = (prior / precisions) @ rows * np.median(precisions)
+        rows, prior = alpha[None], np.ones(1)
     if len(modelled) <= _LIKELIEST_OVERALL:
         return rows, prior, modelled
     by_row = np.argpartition(rows, -_LIKELIEST_PER_COMPONENT)[:, -_LIKELIEST_PER_COMPONENT:]

@@ -66,16 +66,15 @@ def maximise(passages: Passages, assignment: Assignment, draws: Floats, size: in
     width = lengths.max() + 1
     kinds, counts = np.unique(owner * width + lengths, return_counts=True)
     weights = np.bincount(owner, minlength=size) + 0.5
-    loans = (
-        np.bincount(assignment.owner, assignment.loans, size)
-        if assignment.loans.any()
-        else totals / 2
-    )
+    # With no loans yet, or on too little text, a component borrows as much as it has. Any more,
+    # and all would look like the corpus and merge.
+    loans = np.bincount(owner, assignment.loans, size)
+    loans = np.minimum(loans, totals / 2) if loans.any() else totals / 2
     return Components(
         draws,
         totals,
         corpus_mean / corpus_mean.sum(),
-        borrowed=(totals + 1) * (loans + 1) / (np.maximum(totals - loans, 0) + 1),
+        borrowed=(totals + 1) * (loans + 1) / (totals - loans + 1),
         precisions=_precisions(kinds // width, kinds % width, counts, totals),
         weights=weights / weights.sum(),
     )

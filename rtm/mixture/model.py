@@ -121,7 +121,8 @@ class DirichletMixture:
         return 24 * len(corpus.content.words) + 64 * n_passages + 40 * cells
 
     def _n_components(self, n_passages: int) -> int:
-        return self.settings.n_components or min(max(round(math.sqrt(n_passages / 2)), 1), 50)
+        automatic = max(round(math.sqrt(n_passages / 2)), min(n_passages // 2, 8), 1)
+        return self.settings.n_components or min(automatic, 50)
 
     def __repr__(self) -> str:
         if not hasattr(self, "alphas_"):

@@ -12,7 +12,7 @@ from rtm.kernel import kernel
 
 LONGEST_AUTOMATIC = 250
 SHORTEST_AUTOMATIC = 8
-FEWEST_AUTOMATIC = 24
+FEWEST_AUTOMATIC = 12
 """A short text is cut into this many passages, as one passage cannot show how passages differ."""
 
 

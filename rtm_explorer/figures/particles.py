@@ -2,12 +2,12 @@
 
 from base64 import b64encode
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from rtm.arrays import Floats, Ints
+from rtm_explorer.memo import remembered
 from rtm_explorer.palette import topic_colour
 from rtm_explorer.replay import Replay, Stretch
 from sample_corpora import Truth
@@ -19,7 +19,7 @@ _LONGEST_GAP = 240
 _FULL_SCALE = 2**16 - 1
 
 
-@lru_cache(4)
+@remembered
 def replay_view(replay: Replay, sample_truth: Callable[[], Truth] | None) -> dict[str, Any]:
     stretch, run, exact = replay.stretch, replay.run, replay.exact
     corpus = stretch.corpus
@@ -43,6 +43,8 @@ def replay_view(replay: Replay, sample_truth: Callable[[], Truth] | None) -> dic
             "unforgetting": _running_perplexity(stretch.unforgetting_log_predictive),
         },
         "exactStarts": _packed(_quantiles(replay.last_change)),
+        "gaps": _numbers(gaps := replay.gaps),
+        "meanGap": float(gaps.mean()),
         "next": {
             "particles": _likeliest(replay.next_words, stretch.words),
             "unforgetting": _likeliest(stretch.unforgetting, stretch.words),
@@ -120,22 +122,19 @@ def _truth(stretch: Stretch, truth: Truth | None) -> tuple[list[int], list[str],
 
 
 def _tracked(replay: Replay, levels: Floats | None) -> list[dict[str, Any]]:
-    """The few words whose probability moves most. Other particles would give the same words."""
+    """The few words whose use, or true probability, varies most along the stretch."""
     stretch = replay.stretch
+    ids, corpus = stretch.vocabulary, stretch.corpus
     if levels is None:
-        size = len(stretch.vocabulary)
-        counts = np.array(
-            [np.bincount(part, minlength=size) for part in np.array_split(stretch.words, 5)]
-        )
-        scores = counts.var(axis=0) + 1e-3 * counts.sum(axis=0)
+        parts = np.array_split(stretch.words, 5)
+        counts = np.array([np.bincount(part, minlength=len(ids)) for part in parts])
+        usual = corpus.word_counts[ids] * len(parts[0]) / len(corpus.content.words)
+        scores = (counts.var(axis=0) + 1e-3 * counts.sum(axis=0)) / (usual + 1)
     else:
-        scores = np.where(
-            np.isin(np.arange(levels.shape[1]), levels.argmax(axis=1)), 1, 0
-        ) + np.ptp(levels, axis=0)
-    chosen = sorted(
-        np.argsort(-scores, kind="stable")[:TRACKED].tolist(),
-        key=lambda word: stretch.corpus.vocabulary[stretch.vocabulary[word]],
-    )
+        scores = np.ptp(levels, axis=0)
+        scores[levels.argmax(axis=1)] += 1
+    chosen = np.argsort(-scores, kind="stable")[:TRACKED].tolist()
+    chosen.sort(key=lambda word: corpus.vocabulary[ids[word]])
     return [
         {
             "word": word,

@@ -8,13 +8,15 @@ import filters
 from rtm_explorer.figures.particles import replay_view
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.replay import SMALL_ALPHABET, ContextKind, replay, stretch_of, stretch_starts
+from rtm_explorer.replay import ContextKind, replay, stretch_of, stretch_starts
 from rtm_explorer.tables.particles import per_word
 from rtm_explorer.ui import charts, forms, frame, literal
 from rtm_explorer.ui.component import browser_view
 from rtm_explorer.ui.document_picker import pick_document
 
 _KEY = "particles-player"
+_FEW_SYMBOLS = 5
+"""So few have no company to keep, and the page opens on the plain context."""
 _COUNTS = (5, 20, 200, 1000)
 _CONTEXTS: dict[ContextKind, str] = {"mixture": "MSM-DM", "lda": "MSM-LDA", "plain": "Plain"}
 _CONTEXT_HELP = (
@@ -36,7 +38,7 @@ def controls(analysis: Analysis) -> Choice | None:
     corpus = analysis.corpus
     document = pick_document(corpus)
     part = _pick_part(len(stretch_starts(corpus, document)) - 1, document)
-    is_small = (~corpus.is_stop).sum() <= SMALL_ALPHABET // 6
+    is_small = (~corpus.is_stop).sum() <= _FEW_SYMBOLS
     kind = _pick("Context", _CONTEXTS, "plain" if is_small else "mixture", _CONTEXT_HELP)
     count = _pick("Particles", {n: f"{n:,}" for n in _COUNTS}, 200)
     with st.popover("Settings"):

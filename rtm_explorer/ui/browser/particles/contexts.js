@@ -2,10 +2,10 @@
 // Stacked, their left ends trace a distribution, which the exact line lets one check.
 
 import { svg } from "../kit/dom.js";
-import { label, line, percent, plural, through, whole } from "./marks.js";
+import { label, percent, plural, through, whole } from "./marks.js";
 
-const LEAST_LABELLED = 15;
-const MOST_TICKED = 20;
+const LEAST_LABELLED = 13;
+const FAINTEST = 0.02;
 
 export function contextsPanel(data, trace, { x, top, bottom, right }) {
   const height = bottom - top;
@@ -25,22 +25,26 @@ export function contextsPanel(data, trace, { x, top, bottom, right }) {
     // Neighbours alternate in tone, so that even thin bars can be told apart.
     const bars = [0, 1].map((tone) =>
       svg("path", { class: `bars tone${tone}`, d: rows.filter((_, i) => i % 2 === tone).map((row) => box(row, 1)).join("") }));
-    const few = trace.count <= MOST_TICKED ? rows.filter((row) => row.bottom - row.top > 2) : [];
     const exact = trace.exactAt(t);
     const steps = [...exact].flatMap((start, i) => [i, i + 1].map((level) => [x(start), top + (height * level) / exact.length]));
     element.replaceChildren(
-      ...bars, ...few.map(history),
-      ...rows.filter((row) => row.bottom - row.top >= LEAST_LABELLED && rows.length <= MOST_TICKED).map((row) =>
+      ...bars, past(rows.filter((row) => row.bottom - row.top > FAINTEST)),
+      ...rows.filter((row) => row.bottom - row.top >= LEAST_LABELLED).map((row) =>
         label(end + 5, (row.top + row.bottom) / 2, percent(row.weight), { class: "weight halo" })),
       svg("path", { class: "exact-halo", d: through(steps) }), svg("path", { class: "exact edge", d: through(steps) }),
       focus);
   }
 
-  /** The changes that a particle's ancestors believed in. */
-  function history(row) {
-    const middle = (row.top + row.bottom) / 2;
-    return svg("g", { class: "history" }, line(x(0), middle, x(row.start), middle),
-      trace.changesOf(row.index, now).slice(1).map((at) => line(x(at), middle - 4, x(at), middle + 4)));
+  /** The earlier segments that the particles' ancestors believed in, with a tick at each change. */
+  function past(shown, least = 0) {
+    let segments = "", ticks = "";
+    for (const row of shown) {
+      const full = row.bottom - row.top;
+      const thickness = Math.max(full > 3 ? full - 1 : full, least).toFixed(2), y = row.top.toFixed(2);
+      segments += `M${x(0)},${y}H${x(row.start).toFixed(1)}v${thickness}H${x(0)}z`;
+      for (const at of trace.changesOf(row.index, now).slice(1)) ticks += `M${x(at).toFixed(1)},${y}v${thickness}`;
+    }
+    return svg("g", {}, svg("path", { class: "forgotten", d: segments }), svg("path", { class: "earlier", d: ticks }));
   }
 
   function highlight(index) {
@@ -50,7 +54,7 @@ export function contextsPanel(data, trace, { x, top, bottom, right }) {
     const middle = (row.top + row.bottom) / 2;
     const thickness = Math.max(row.bottom - row.top, 3);
     const text = `Particle ${whole(index + 1)}: weight ${percent(row.weight)}, remembers ${plural(now - row.start + 1, data.unit)}`;
-    focus.append(history(row),
+    focus.append(past([{ ...row, top: middle - thickness / 2, bottom: middle + thickness / 2 }], thickness),
       svg("rect", { x: x(row.start), width: x(now + 1) - x(row.start), y: middle - thickness / 2, height: thickness }),
       label(Math.min(Math.max(x(now + 1), x(0) + 360), right), middle + (middle < top + 30 ? 16 : -14), text, { class: "tip halo end" }));
   }

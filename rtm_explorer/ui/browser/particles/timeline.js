@@ -4,8 +4,8 @@ import { scale, svg } from "../kit/dom.js";
 import { contextsPanel } from "./contexts.js";
 import { clipped, figure, label, line, percent, pointer, through, whole } from "./marks.js";
 
-const LEFT = 172, RIGHT = 40, TOP = 18, AXIS = 18, GAP = 9;
-const SHARES = { contexts: 3.7, tracked: 1.75, change: 1.15, size: 0.95, rate: 0.95 };
+const LEFT = 182, RIGHT = 40, TOP = 18, AXIS = 18, GAP = 9;
+const SHARES = { contexts: 3.7, tracked: 1.8, change: 1.1, size: 0.95, rate: 0.95 };
 const DASHES = ["none", "7 2", "2 2"];
 
 export function timeline(element, data, trace, { seek, hover }) {
@@ -29,7 +29,7 @@ export function timeline(element, data, trace, { seek, hover }) {
     const y = scale([0, most], [bottom, top]);
     return svg("g", { class: `strip ${name}` },
       svg("rect", { class: "band", x: LEFT, y: top, width: right - LEFT, height: bottom - top }),
-      label(0, top + 8, title, { class: "title" }), label(right + 4, top + 6, format(most), { class: "tick" }),
+      line(LEFT, bottom, right, bottom, { class: "rule" }), label(0, top + 8, title, { class: "title" }), label(right + 4, top + 6, format(most), { class: "tick" }),
       label(right + 4, bottom - 5, "0", { class: "tick" }), draw(y, top + 25));
   }
 
@@ -46,9 +46,9 @@ export function timeline(element, data, trace, { seek, hover }) {
       const looks = { stroke: colour, "stroke-dasharray": DASHES[i] };
       return svg("g", { class: "word" },
         truth.map((level, s) => line(x(data.truth[s].start), y(level), x(ends[s]), y(level), { class: "level", stroke: colour })),
-        curve(probabilities, y, looks), line(0, under + 16 * i, 20, under + 16 * i, looks),
-        label(70, under + 16 * i, clipped(data.vocabulary[word], 13)),
-        readout(under + 16 * i, `tracked-${i}`, (t) => percent(probabilities[t]), { x: 64, class: "end" }));
+        curve(probabilities, y, looks), line(0, under + 16 * i, 18, under + 16 * i, looks),
+        label(76, under + 16 * i, clipped(data.vocabulary[word], 13)),
+        readout(under + 16 * i, `tracked-${i}`, (t) => percent(probabilities[t]), { x: 70, class: "end" }));
     }));
 
   const effective = strip("size", "Effective particles", trace.count, whole, (y, under) => [
@@ -58,12 +58,15 @@ export function timeline(element, data, trace, { seek, hover }) {
     readout(under, "size", (t) => `${figure(data.effectiveSize[t])} of ${whole(trace.count)}`)]);
 
   const { top, bottom } = bands.contexts;
+  const gap = svg("g", {},
+    svg("title", {}, `How far the particles' starts lie from the exact ones: now, and on average over the text.`),
+    readout(top + 25, "gap", (t) => `${data.gaps[t].toFixed(1)} ${data.unit}s off (mean ${data.meanGap.toFixed(1)})`));
   const floor = height - AXIS;
   const veil = svg("rect", { class: "veil", y: bands.tracked.top - 1, height: floor - bands.tracked.top + 2 });
   const cursor = line(0, top, 0, floor, { class: "cursor" });
   element.replaceChildren(
     svg("rect", { class: "band", x: LEFT, y: top, width: right - LEFT, height: bottom - top }),
-    key(data, top), tracked, againstExact("change", "A change just here?", data.change), effective,
+    key(data, top), gap, tracked, againstExact("change", "A change just here?", data.change), effective,
     againstExact("rate", data.isRateLearned ? "Learned change rate" : "Fixed change rate", data.rate),
     veil, cursor, ...ticks(size).map((n) => label(x(n - 0.5), height - 7, whole(n), { class: "tick middle" })),
     label(0, height - 7, `Position, in ${data.unit}s`, { class: "tick" }),
@@ -102,8 +105,8 @@ function layOut(height) {
 
 function key({ truth, tracked }, top) {
   const entries = [
-    [svg("rect", { class: "bars tone0", y: -4, width: 20, height: 8 }), "One particle's context"],
-    [null, "(thicker is heavier)"],
+    [svg("rect", { class: "bars tone0", y: -4, width: 20, height: 8 }), "A particle: thick if heavy"],
+    [[svg("path", { class: "forgotten", d: "M0,-4h20v8H0z" }), line(10, -4, 10, 4, { class: "earlier" })], "Its earlier changes"],
     [line(0, 0, 20, 0, { class: "exact edge" }), "The exact answer"],
     [svg("path", { class: "resampled", d: "M10,-4l4,8h-8z" }), "Resampled"],
     truth.length > 0 && [line(10, -7, 10, 7, { class: "true-change" }), "True change"],
@@ -111,7 +114,7 @@ function key({ truth, tracked }, top) {
   ];
   return svg("g", {}, label(0, top + 8, "What each remembers", { class: "title" }),
     entries.filter(Boolean).map(([mark, text], i) =>
-      svg("g", { transform: `translate(0 ${top + 28 + 17 * i})` }, mark, label(26, 0, text, { class: "soft" }))));
+      svg("g", { transform: `translate(0 ${top + 44 + 16 * i})` }, mark, label(26, 0, text, { class: "soft" }))));
 }
 
 function truthMarks(truth, ends, x, floor) {
@@ -123,7 +126,7 @@ function truthMarks(truth, ends, x, floor) {
 /** A round number that is at least the largest value. */
 function ceiling(values) {
   const most = Math.max(...values, 1e-4);
-  const unit = 10 ** Math.floor(Math.log10(most));
+  const unit = 10 ** Math.floor(Math.log10(most)) / 2;
   return Math.ceil(most / unit - 1e-9) * unit;
 }
 
