@@ -155,8 +155,8 @@ def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
     pointer = builder.bitcast(
         _address(context, builder, signature, arguments)[0], cgutils.voidptr_t
     )
-    # For writing, into every level of the data cache.
-    options = [cgutils.int32_t(value) for value in (1, 3, 1)]
+    # For reading, into every level of the data cache.
+    options = [cgutils.int32_t(value) for value in (0, 3, 1)]
     kind = ir.FunctionType(ir.VoidType(), [value.type for value in (pointer, *options)])
     hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     builder.call(hint, [pointer, *options])

@@ -43,6 +43,10 @@ class Entrant:
     top_words: list[list[str]]
     """Of the topics in use, largest first."""
 
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({'paper' if self.as_in_paper else 'default'})"
+
 
 @storable
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,8 @@ _MOST_TRIED = 100
 # halves of a held-out passage alternate, this many words at a time.
 _TURN = 8
 _ELBOW = 0.1
+# Free energies per word this close differ about as much as two seeds do.
+_CLOSE = 0.01
 
 
 @storable
@@ -101,6 +103,11 @@ class Sweep:
             if to_gain.max() < _ELBOW * gained:
                 return int(counts[at])
         return int(counts[peak])
+
+    @property
+    def close(self) -> Ints:
+        """The numbers of topics whose free energy is about as high as any."""
+        return self.topic_counts[self.free_energy >= self.free_energy.max() - _CLOSE]
 
 
 def sweep(

@@ -141,7 +141,7 @@ class TopicModel(ABC):
         """The expected topic counts of each passage."""
 
     def _keep(self, corpus: Corpus, modelled: Bools, fit: Fit, trained: Bools) -> None:
-        """Take a fit of the `trained` topics, and forget whatever was derived from an earlier one."""
+        """Take a fit of the `trained` topics, and forget what an earlier one led to."""
         self.__dict__ = {"settings": self.settings}
         self.corpus_ = corpus
         self.modelled_ = modelled

@@ -23,12 +23,11 @@ _CRITERIA = {
 
 def comparison_figure(table: pd.DataFrame) -> Figure:
     """A dot per model. RTM has two, joined: told its trees, and charged for them."""
-    table = table.assign(label=table["model"] + ", " + table["trained"])
     told = table[table[CHARGED] > table[NATS]]
     links = [
         Scatter(
             x=[row[NATS], row[CHARGED]],
-            y=[row["label"]] * 2,
+            y=[row["model"]] * 2,
             mode="lines",
             line={"color": NEUTRAL, "dash": "dot"},
             hoverinfo="skip",
@@ -40,7 +39,7 @@ def comparison_figure(table: pd.DataFrame) -> Figure:
     def dots(rows: pd.DataFrame, column: str, name: str, colour: str, symbol: str) -> Scatter:
         return Scatter(
             x=rows[column],
-            y=rows["label"],
+            y=rows["model"],
             name=name,
             mode="markers",
             marker={
@@ -55,7 +54,7 @@ def comparison_figure(table: pd.DataFrame) -> Figure:
     return Figure(
         [
             *links,
-            dots(table, CHARGED, "Predicting everything", _MAIN, "circle"),
+            dots(table, CHARGED, "Told nothing", _MAIN, "circle"),
             dots(told, NATS, "Told the shapes of the trees", _ACCENT, "diamond-open"),
         ],
         {
@@ -63,7 +62,7 @@ def comparison_figure(table: pd.DataFrame) -> Figure:
             "margin": _MARGIN,
             "legend": _LEGEND,
             "xaxis": {"title": _CRITERIA[NATS], "showgrid": True},
-            "yaxis": {"categoryarray": table["label"][::-1], "type": "category"},
+            "yaxis": {"categoryarray": table["model"][::-1], "type": "category"},
         },
     )
 

@@ -20,8 +20,7 @@ COHERENCE = "coherence"
 def comparison(result: Comparison) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "model": entrant.name,
-            "trained": "as in the paper" if entrant.as_in_paper else "by default",
+            "model": entrant.label,
             NATS: entrant.nats,
             CHARGED: entrant.nats + entrant.shape_nats,
             COHERENCE: entrant.coherence,

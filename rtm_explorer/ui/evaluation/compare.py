@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rtm.evaluation.comparing import Comparison, Entrant
 
 _SHOWN_TOPICS, _SHOWN_WORDS = 8, 6
+_HEADER = ("Model", "Nats per word", "Charged for trees", "Coherence", "Diversity", "Seconds")
 _HOW_TO_READ = """
 - **Nats per word** is how surprised a model is by text that it never saw. Every model is scored on
   the same words, stop words included.
@@ -26,8 +27,9 @@ _HOW_TO_READ = """
   about the words. The paper leaves this out. The charge makes RTM predict the shapes too.
 - **Coherence** (NPMI, −1 to 1) is how often a topic's ten top words share a passage.
 - **Diversity** is the share of the topics' top 25 words that are distinct.
-- **As in the paper** means all words, a random start and variational Bayes. RTM then learns word
-  classes, such as “the, a, his”, which predict well and read badly.
+- **Paper** means all words, a random start and variational Bayes. RTM then learns word classes,
+  such as “the, a, his”, which predict well and read badly. **Default** is what the app trains.
+- **LDA on symbols** treats each of Re-Pair's phrases as one word.
 """
 
 
@@ -45,31 +47,7 @@ def compare_section(analysis: Analysis) -> None:
     with left:
         charts.chart(comparison_figure(table), "comparison", lambda: table)
     with right:
-        literal.table(
-            (
-                "Model",
-                "Trained",
-                "Nats per word",
-                "Charged for trees",
-                "Coherence",
-                "Diversity",
-                "Seconds",
-            ),
-            (
-                (
-                    name,
-                    trained,
-                    f"{nats:.3f}",
-                    f"{charged:.3f}" if charged > nats else "",
-                    f"{coherence:.3f}",
-                    f"{diversity:.0%}",
-                    f"{seconds:.2g}" if seconds < 10 else f"{seconds:.0f}",
-                )
-                for name, trained, nats, charged, coherence, diversity, seconds, _ in table.itertuples(
-                    index=False
-                )
-            ),
-        )
+        literal.table(_HEADER, map(_row, result.entrants))
         held = "document" if result.by_document else "passage"
         literal.caption(
             f"{plural(result.n_topics, 'topic')}. Every tenth {held} was held out, and "
@@ -82,22 +60,25 @@ def compare_section(analysis: Analysis) -> None:
             [", ".join(words[:_SHOWN_WORDS]) for words in entrant.top_words[:_SHOWN_TOPICS]]
             for entrant in result.entrants
         ]
-        literal.table(
-            list(table["model"] + ", " + table["trained"]), zip_longest(*columns, fillvalue="")
-        )
+        literal.table(list(table["model"]), zip_longest(*columns, fillvalue=""))
+
+
+def _row(entrant: Entrant) -> tuple[str, ...]:
+    return (
+        entrant.label,
+        f"{entrant.nats:.3f}",
+        f"{entrant.nats + entrant.shape_nats:.3f}" if entrant.shape_nats else "",
+        f"{entrant.coherence:.3f}",
+        f"{entrant.diversity:.0%}",
+        f"{entrant.seconds:.{3 if entrant.seconds < 0.1 else 1}f}",
+    )
 
 
 def _verdict(result: Comparison) -> str:
-    def named(entrant: Entrant) -> str:
-        return (
-            f"{entrant.name} trained {'as in the paper' if entrant.as_in_paper else 'by default'}"
-        )
-
     told = min(result.entrants, key=lambda entrant: entrant.nats)
     fair = min(result.entrants, key=lambda entrant: entrant.nats + entrant.shape_nats)
-    if told is fair:
-        return f"{named(fair)} predicts best, whether or not RTM is charged for its trees."
-    return (
-        f"{named(told)} predicts best only while it is told the shapes of its trees. "
-        f"Once it is charged for them, {named(fair)} does."
-    )
+    clearest = max(result.entrants, key=lambda entrant: entrant.coherence)
+    best = f"{fair.label} predicts best."
+    if told is not fair:
+        best += f" {told.label} beats it only when told the shapes of its trees."
+    return f"{best} {clearest.label} has the most coherent topics."

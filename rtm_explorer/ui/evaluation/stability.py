@@ -12,9 +12,8 @@ from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import STABILITY
 from rtm_explorer.tables import evaluation as tables
-from rtm_explorer.ui import charts, literal
+from rtm_explorer.ui import charts, literal, place
 from rtm_explorer.ui.evaluation.controls import result_of
-from rtm_explorer.ui.topics import place
 from rtm_explorer.wording import plural
 
 if TYPE_CHECKING:
@@ -44,8 +43,8 @@ def stability_section(analysis: Analysis) -> None:
     with left:
         charts.chart(stability_figure(table, styles, SAME_TOPIC), "stability", lambda: table, _show)
     with right:
-        least_steady_first = table.sort_values("stability", kind="stable").index.tolist()
-        topic = place.select("Topic", least_steady_first, _TOPIC, lambda k: styles[k].label, 420)
+        as_charted = table.sort_values("stability", kind="stable").index[::-1].tolist()
+        topic = place.select("Topic", as_charted, _TOPIC, lambda k: styles[k].label, 420)
         _partners(result, topic, analysis[steps.TOPIC_MODELS[name]].top_words()[topic])
 
 

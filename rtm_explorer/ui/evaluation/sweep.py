@@ -49,8 +49,11 @@ def _advice(result: Sweep) -> str:
         return f"{start}, the most that were tried. Try more: the free energy is still rising."
     if suggested == counts[0] > 2:
         return f"{start}, the fewest that were tried. Fewer may do better still."
-    is_peak = suggested == counts[result.free_energy.argmax()]
-    return f"{start}, where the free energy {'peaks' if is_peak else 'levels off'}."
+    if suggested != counts[result.free_energy.argmax()]:
+        return f"{start}, where the free energy levels off."
+    close = result.close
+    flat = f" It is nearly as high from {close[0]} to {close[-1]}." if len(close) > 2 else ""
+    return f"{start}, where the free energy peaks.{flat}"
 
 
 def _adopt_button(analysis: Analysis, n_topics: int) -> None:

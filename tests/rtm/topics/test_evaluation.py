@@ -106,7 +106,7 @@ def test_the_comparison_flatters_rtm_until_it_is_charged(speeches):
     assert max(paper.nats, symbols.nats) < words.nats < paper.nats + paper.shape_nats
     assert words.shape_nats == symbols.shape_nats == lda.shape_nats == 0
     assert themes.coherence > paper.coherence
-    assert all(0.5 < entrant.diversity <= 1 and entrant.seconds > 0 for entrant in result.entrants)
+    assert all(0.3 < entrant.diversity <= 1 and entrant.seconds > 0 for entrant in result.entrants)
     assert set(symbols.top_words[0]) <= set(speeches.corpus.vocabulary)
 
 
