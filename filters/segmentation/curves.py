@@ -18,6 +18,8 @@ from rtm.progress import Progress
 # In any stretch of a natural language, far more than this share of the distinct words occur once.
 _FEWEST_SINGLES = 0.2
 _STRETCH = 1000
+# Changes at more than this share of the places must explain a sequence better by this many nats.
+_RESTLESS, _CLEAR_GAIN = 0.1, 2.0
 
 
 class Curve(NamedTuple):
@@ -65,14 +67,21 @@ def _sequence_curve(stems: Stems, tokens: Ints, places: Ints, progress: Progress
     if len(counts) < 2:
         return Curve(places, np.zeros(len(places)))
     # One pseudo-count a symbol: half shared out evenly, half as in the whole sequence.
-    model = MeanShift(dirichlet(0.5 + 0.5 * counts / counts.mean()))
-    return context_curve(model, words, tokens, places, progress)._replace(filtered=None)
+    alpha = 0.5 + 0.5 * counts / counts.mean()
+    curve, likelihood = context_curve(MeanShift(dirichlet(alpha)), words, tokens, places, progress)
+    # Restarting all the time can mimic symbols drawn independently, which is no change at all.
+    gain = likelihood - counts @ np.log(alpha / alpha.sum())
+    is_mimicry = curve.probability.mean() > _RESTLESS and gain < _CLEAR_GAIN
+    return Curve(places, np.zeros(len(places)) if is_mimicry else curve.probability)
 
 
 def context_curve(
     model: MeanShift, words: Ints, tokens: Ints, places: Ints, progress: Progress
-) -> Curve:
-    """Exact inference over `words`, the ids at `tokens`, with changes only at `places`."""
+) -> tuple[Curve, float]:
+    """Exact inference over `words`, the ids at `tokens`, with changes only at `places`.
+
+    Also returns the log likelihood of the words.
+    """
     position = np.searchsorted(tokens, places)
     # Of places with no word between them, the last stands for all.
     taken = np.flatnonzero(np.diff(position, append=len(tokens)) > 0)
@@ -82,4 +91,4 @@ def context_curve(
     smoothed, filtered = np.zeros((2, len(places)))
     smoothed[taken] = result.smoothed[position[taken]]
     filtered[taken] = result.change[position[taken]]
-    return Curve(places, smoothed, filtered)
+    return Curve(places, smoothed, filtered), result.log_likelihood

@@ -69,7 +69,7 @@ def keywords(corpus: Corpus, edges: Ints, n: int = 3) -> list[list[str]]:
     part, tokens = part[firsts], tokens[firsts]
     rates = stems.counts[stems.of_token[tokens]] / stems.counts[stems.is_content[:-1]].sum()
     # The discount keeps a rare word used once behind a commoner word used twice.
-    scores = (counts - 0.7) * np.log1p(counts / (rates * sizes[part])) ** 2
+    scores = (counts - 0.7) * np.log1p(counts / (rates * sizes[part]))
     order = np.lexsort((tokens, -scores, part))
     best = order[np.arange(len(order)) - np.searchsorted(part, part) < n]
     forms = corpus.token_form[tokens[best]]

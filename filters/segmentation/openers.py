@@ -1,9 +1,9 @@
-"""What the first words of an English sentence say about its starting a segment."""
+"""What a sentence's first words and layout say about its starting a segment."""
 
 import numpy as np
 
 from rtm.arrays import Bools, Ints
-from rtm.corpus import Corpus
+from rtm.corpus import Break, Corpus
 
 _REFERS_BACK = """
 he she they this these those his her its their him them such also however therefore thus then too
@@ -16,10 +16,12 @@ additionally indeed
 """
 _MOVES_ON = "now let let's okay ok alright next today well"
 _OPENING = 5
+_LONGEST_HEADING = 12
+_FULL_STOPS = frozenset(".!?…。！？؟।")
 
 
 def openers(corpus: Corpus, starts: Ints, stop: int) -> tuple[Bools, Bools]:
-    """For each sentence, whether it leans on the one before, and whether it announces a turn."""
+    """Whether each English sentence leans on the one before, and whether it announces a turn."""
     if corpus.preparation is None or corpus.preparation.language != "en":
         return np.zeros(len(starts), np.bool_), np.zeros(len(starts), np.bool_)
     last = np.append(starts[1:], stop) - 1
@@ -27,6 +29,21 @@ def openers(corpus: Corpus, starts: Ints, stop: int) -> tuple[Bools, Bools]:
     leans = _listed(corpus, _REFERS_BACK)[opening].any(axis=1)
     leans |= _listed(corpus, _CARRIES_ON)[opening[:, 0]]
     return leans, _listed(corpus, _MOVES_ON)[opening[:, 0]]
+
+
+def headings(corpus: Corpus, starts: Ints, stop: int) -> Bools:
+    """Whether each sentence is a short paragraph with no full stop, above a longer sentence."""
+    lengths, breaks = np.diff(starts, append=stop), corpus.token_break[starts]
+    found = np.zeros(len(starts), np.bool_)
+    found[:-1] = (breaks[:-1] >= Break.PARAGRAPH) & (breaks[1:] == Break.PARAGRAPH)
+    found[:-1] &= (lengths[:-1] <= _LONGEST_HEADING) & (lengths[:-1] < lengths[1:])
+    for index in np.flatnonzero(found).tolist():
+        below = starts[index + 1]
+        document = corpus.documents[corpus.document_of(below)]
+        gap = document.text[corpus.token_end[below - 1] : corpus.token_start[below]]
+        # In a transcript it is only a short turn.
+        found[index] = not document.turns and _FULL_STOPS.isdisjoint(gap)
+    return found
 
 
 def _listed(corpus: Corpus, words: str) -> Bools:

@@ -11,7 +11,7 @@ import numpy as np
 
 from filters.segmentation import lattice
 from filters.segmentation.cohesion import cohesion, relatedness
-from filters.segmentation.openers import openers
+from filters.segmentation.openers import headings, openers
 from filters.segmentation.places import Sentences, count_types
 from filters.segmentation.stems import Stems
 from rtm.arrays import Floats, Ints
@@ -38,6 +38,8 @@ class Weights(NamedTuple):
     """A first segment is an introduction, shorter by this much in log length."""
     cost: float = 0.7
     """Of each further segment in a text on one subject."""
+    shapeless: float = 3.0
+    """A further cost where distant sentences are as alike as neighbours."""
     across: float = -1.3
     """For each standard deviation of the cohesion across the place."""
     sides: float = 0.3
@@ -45,14 +47,17 @@ class Weights(NamedTuple):
     leans: float = -1.4
     turns: float = 1.2
     paragraph: float = 2.5
+    heading: float = 2.0
+    under_heading: float = -6.0
 
 
 WEIGHTS = Weights()
 _ACROSS_REACH, _SIDE_REACH = 3.0, 10.0
+_SHAPELESS = (0.8, 1.0)
 # The urn has as many colours as the text has stems in this many words, however long the text is.
 _WINDOW = 1000
-# A text is expected to have a few segments, however short it is.
-_FEWEST_SEGMENTS = 3
+# A text is expected to have a few segments, however short it is, but not of single sentences.
+_FEWEST_SEGMENTS, _FEWEST_SENTENCES = 3, 4
 # The prior's lengths count for this many segments when they are learned from the text.
 _PRIOR_SEGMENTS = 1.5
 
@@ -65,7 +70,8 @@ def change_probability(
     content = Sentences.of(stems.families[stems.of_token[tokens]], tokens, starts, documents)
     tokens = stems.function(starts[0], stop)
     function = Sentences.of(stems.of_token[tokens], tokens, starts, documents)
-    unrelated = 1 / (1 + (relatedness(content) / w.unrelated_below) ** w.sharpness)
+    related = relatedness(content)
+    unrelated = 1 / (1 + (related / w.unrelated_below) ** w.sharpness)
 
     band = lattice.empty_band(content)
     types, once = np.zeros((2, len(unrelated)))
@@ -79,9 +85,10 @@ def change_probability(
     lattice.add_urn(band, function, usual, np.full_like(trust, w.function_prior), trust)
 
     cues = _cues(corpus, content, starts, stop, w)
-    cues -= np.repeat(w.cost * (1 - unrelated), np.diff(documents))
+    cost = w.cost * (1 - unrelated) + np.interp(related, _SHAPELESS, (0, w.shapeless))
+    cues -= np.repeat(cost, np.diff(documents))
     share = np.minimum(w.length / np.maximum(content.sizes, 1), 1 / _FEWEST_SEGMENTS)
-    mean = np.log(np.clip(np.diff(documents) * share, 1, lattice.LONGEST / 3))
+    mean = np.log(np.clip(np.diff(documents) * share, _FEWEST_SENTENCES, lattice.LONGEST / 3))
     lengths = np.column_stack((mean, np.ones_like(mean), w.opening * (1 - unrelated)))
     _, moments = lattice.change_probability(band, documents, cues, lengths)
     _learn_lengths(lengths, moments * unrelated[:, None])
@@ -105,12 +112,15 @@ def _cues(corpus: Corpus, content: Sentences, starts: Ints, stop: int, w: Weight
 
     near, wide = cohesion(content, _ACROSS_REACH, _SIDE_REACH)
     leans, turns = openers(corpus, starts, stop)
+    is_heading = headings(corpus, starts, stop)
     cues = (
         w.across * standard(near.across)
         + w.sides * (standard(wide.ahead) + standard(np.roll(wide.back, 1)))
         + w.leans * leans
         + w.turns * turns
         + w.paragraph * (corpus.token_break[starts] == Break.PARAGRAPH)
+        + w.heading * is_heading
+        + w.under_heading * np.roll(is_heading, 1)
     )
     return cues - np.log(mean(np.exp(cues)) + 1e-9)
 

@@ -36,9 +36,9 @@ def segment(sentences: Iterable[str], language: str | None = None, **settings: A
     given = list(sentences)
     if isinstance(sentences, str) or not all(isinstance(sentence, str) for sentence in given):
         raise InputError("Give the text as a list of sentences, each one a string.")
-    corpus = sentence_corpus(
-        given, Preparation(language=language, min_word_count=1, passage_length=0)
-    )
+    # `stems_of` does its own stemming and sorts out the numbers.
+    plain = Preparation(language=language, numbers=True, min_word_count=1, passage_length=0)
+    corpus = sentence_corpus(given, plain)
     offsets = starts_of([len(sentence) + 1 for sentence in given])
     places = np.searchsorted(corpus.token_start, offsets)
     worded = np.flatnonzero(np.diff(places))
@@ -99,6 +99,12 @@ class _Job(NamedTuple):
     @classmethod
     def of(cls, corpus: Corpus, settings: SegmentSettings | None, context: Context | None) -> _Job:
         if context is not None and not isinstance(context, MeanShift):
+            table = getattr(context, "alphas_", getattr(context, "topic_word_", None))
+            if table is not None and table.shape[1] != len(corpus.vocabulary):
+                raise InputError(
+                    "The context was trained on another vocabulary. "
+                    "Prepare new text with its corpus's encode."
+                )
             context = MeanShift(context, memory=False)
         return cls(corpus, stems_of(corpus), settings or SegmentSettings(), context)
 
@@ -116,7 +122,7 @@ class _Job(NamedTuple):
                 places = find_places(corpus, span.start, span.stop)
             share = (document - first) / (stop - first)
             part = portion(progress, share, share + 1 / (stop - first))
-            yield context_curve(self.model, corpus.word_ids(document), tokens, places, part)
+            yield context_curve(self.model, corpus.word_ids(document), tokens, places, part)[0]
 
 
 def _segment_run(job: _Job, run: tuple[int, int]) -> tuple[Ints, Floats, Bools, Floats]:
@@ -141,6 +147,6 @@ def _boundaries(stems: Stems, curve: Curve, stop: int, settings: SegmentSettings
     if wanted == len(suggested):
         return suggested
     if wanted > len(suggested):
-        return decoding.boundaries(curve.probability, wanted)
+        return decoding.refine(curve.probability, suggested, wanted)
     edges = np.concatenate((curve.places[:1], curve.places[suggested], [stop]))
     return suggested[merging.strongest(stems, edges, wanted)]

@@ -8,7 +8,7 @@ import numpy as np
 
 import filters
 from filters import metrics
-from filters.segmentation import Segmentation, resize
+from filters.segmentation import Segmentation, Segmentations, resize
 from filters.segmentation.places import find_places, has_words
 from filters.texttiling import Tiling, nearest
 from rtm.arrays import Ints
@@ -60,9 +60,12 @@ def find(
     if name == TEXT_TILING:
         return tiling(corpus, document)
     method, tokens = METHODS[name], corpus.tokens_of(document)
-    if name == DEFAULT:
+    is_own = corpus is analysis.corpus
+    if is_own and name == project_method(analysis) and analysis.has(SEGMENTS):
+        found = _stored(analysis[SEGMENTS], document)
+    elif name == DEFAULT:
         found = _untrained(corpus, document)
-    elif corpus is analysis.corpus and tokens.stop - tokens.start > LONG:
+    elif is_own and tokens.stop - tokens.start > LONG:
         found = Analysis(analysis.project, long_job(name, document)).get(LONG_DOCUMENT)
     else:
         model = analysis.get(CONTEXTS[method.context])
@@ -74,6 +77,11 @@ def find(
 @remembered
 def tiling(corpus: Corpus, document: int) -> Tiling:
     return filters.text_tiling(corpus, document)
+
+
+@remembered
+def _stored(found: Segmentations, document: int) -> Segmentation:
+    return found[document]
 
 
 @remembered

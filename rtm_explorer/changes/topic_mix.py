@@ -9,13 +9,14 @@ import numpy as np
 
 from rtm.arrays import Floats, Ints, ranges, starts_of
 from rtm.corpus import Corpus
+from rtm_explorer.memo import remembered
 
 if TYPE_CHECKING:
     from rtm.topics import TopicModel
 
 NO_TOPIC = -1
-_SAMPLED_WORDS = 64
-_STRETCHES_AT_ONCE = 1000
+_SAMPLED_WORDS = 48
+_STRETCHES_AT_ONCE = 250
 
 
 def topic_counts(model: TopicModel, corpus: Corpus, edges: Ints) -> Floats:
@@ -36,8 +37,17 @@ def topic_counts(model: TopicModel, corpus: Corpus, edges: Ints) -> Floats:
         return model.transform([words[a:b] for a, b in pairwise(starts)]) * taken[:, None]
     counts = np.zeros((len(sizes), model.n_topics_))
     if len(tokens):
-        counts[taken > 0] = np.add.reduceat(model.topics_at(tokens), starts[:-1][taken > 0])
+        # p(topic | word, passage), without RTM's trees, which would take far longer.
+        passages = np.searchsorted(corpus.passage_starts, tokens, side="right") - 1
+        topics = _by_word(model)[corpus.token_word[tokens]] * model.passage_topic_[passages]
+        topics /= np.maximum(topics.sum(axis=1, keepdims=True), 1e-30)
+        counts[taken > 0] = np.add.reduceat(topics, starts[:-1][taken > 0])
     return counts
+
+
+@remembered
+def _by_word(model: TopicModel) -> Floats:
+    return np.ascontiguousarray(model.topic_word_.T, np.float32)
 
 
 def main_topics(model: TopicModel, corpus: Corpus, edges: Ints) -> Ints:

@@ -5,12 +5,21 @@ from typing import Any
 import streamlit as st
 
 from rtm.arrays import Ints
+from rtm.corpus import Corpus
 from rtm.errors import InputError
-from rtm_explorer.changes.edits import Edits, Entries
+from rtm_explorer.changes.edits import Edits, Entries, text_key
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.ui import document_picker
 
 VIEW, METHOD, FOCUS, TRUTH = (f"at_changes_{x}" for x in ("view", "method", "focus", "truth"))
 DONE, PROBLEM = "_changes_done", "_changes_problem"
+
+
+def open_at(corpus: Corpus, token: int) -> None:
+    """Make the page show this token, in the project's own segments."""
+    index = corpus.document_of(token)
+    focus = [text_key(corpus.documents[index].text), int(corpus.token_start[token])]
+    st.session_state.update({document_picker.KEY: index, VIEW: "one", METHOD: None, FOCUS: focus})
 
 
 def undo_stack(analysis: Analysis, edits: Edits) -> list[Entries]:

@@ -24,6 +24,7 @@ from rtm_explorer.changes.wording import cut_before
 from rtm_explorer.memo import remembered
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.tables.topics.documents import speaker_labels
 from rtm_explorer.ui.changes.events import FOCUS, TRUTH
 
 if TYPE_CHECKING:
@@ -104,6 +105,11 @@ def _text(corpus: Corpus, document: int, first: int, stop: int) -> Json:
         "words": [text[a:b] for a, b in zip(starts, ends, strict=True)],
         "gaps": [text[a:b] for a, b in zip([opening, *ends], [*starts, closing], strict=True)],
         "offsets": starts,
+        "speakers": [
+            [token - tokens.start, label]
+            for token, label in speaker_labels(corpus, document).items()
+            if first <= token < stop and label
+        ],
         "sentences": (places[(places >= first) & (places < stop)] - tokens.start).tolist(),
     }
 

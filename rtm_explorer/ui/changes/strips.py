@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import streamlit as st
 
-from rtm.corpus import Corpus
 from rtm_explorer.changes.collection import Segments, collection
-from rtm_explorer.changes.edits import text_key
 from rtm_explorer.changes.methods import METHODS, project_method
 from rtm_explorer.changes.topic_mix import NO_TOPIC
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.segments import SEGMENTS
-from rtm_explorer.ui import charts, document_picker, forms, frame, session
+from rtm_explorer.ui import charts, forms, frame, session
 from rtm_explorer.ui.changes import events, payload
 from rtm_explorer.ui.component import browser_view
 
@@ -45,7 +43,7 @@ def show(analysis: Analysis, controls: "DeltaGenerator") -> None:
         "names": [corpus.documents[index].id for index in documents],
         "starts": starts.tolist(),
     }
-    browser_view("changes/strips", data, "changes-strips", partial(_open, corpus))
+    browser_view("changes/strips", data, "changes-strips", partial(events.open_at, corpus))
 
 
 def _settings(analysis: Analysis) -> None:
@@ -91,12 +89,3 @@ def _data(analysis: Analysis, segments: Segments, model_name: str) -> dict[str, 
         "topics": segments.topics(model).tolist() if model else [NO_TOPIC] * len(labels),
         "styles": [asdict(style) for style in analysis.topic_styles(model_name)] if model else [],
     }
-
-
-def _open(corpus: Corpus, token: int) -> None:
-    index = corpus.document_of(token)
-    st.session_state[document_picker.KEY] = index
-    st.session_state[events.VIEW] = "one"
-    st.session_state[events.METHOD] = None
-    offset = int(corpus.token_start[token])
-    st.session_state[events.FOCUS] = [text_key(corpus.documents[index].text), offset]

@@ -19,12 +19,15 @@ export function textPane(view) {
   for (const token of data.scores?.truth.filter(view.holds) ?? []) spanOf(token).classList.add("join");
 
   const flags = new Map(data.segments.map((segment) => [data.edges[segment.index], segment]));
+  const speakers = new Map(data.text.speakers);
   const body = html("div", { class: "words" });
   spans.forEach((span, i) => {
     const [gap, segment] = [data.text.gaps[i], flags.get(data.first + i)];
-    const split = gap.length - (segment?.opening?.length ?? 0);
-    if (segment) body.append(gap.slice(0, split), flag(view, segment), gap.slice(split), span);
-    else body.append(gap, span);
+    const speaker = speakers.get(data.first + i);
+    if (!segment && !speaker) return body.append(gap, span);
+    const split = i ? gap.length - (segment?.opening ?? gap.slice(gap.lastIndexOf("\n") + 1)).length : 0;
+    body.append(gap.slice(0, split), segment ? flag(view, segment) : "",
+      speaker ? html("b", { class: "speaker", "data-name": speaker }) : "", gap.slice(split), span);
   });
   body.append(data.text.gaps.at(-1));
 

@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import rtm
+from filters.segmentation import decoding, lattice, merging
+from filters.segmentation.cohesion import cohesion, relatedness
+from filters.segmentation.places import Sentences, count_types
+from filters.segmentation.stems import stems_of
+from rtm.arrays import starts_of
+from tests.naive import segmentation as naive
+
+sentences = st.lists(st.integers(0, 5), max_size=5)
+documents = st.lists(st.lists(sentences, max_size=7), min_size=1, max_size=3)
+
+
+def packed(texts):
+    flat = [sentence for text in texts for sentence in text]
+    words = np.array([word for sentence in flat for word in sentence], np.int64)
+    starts = starts_of([len(sentence) for sentence in flat])[:-1]
+    return Sentences.of(words, np.arange(len(words)), starts, starts_of([len(t) for t in texts]))
+
+
+@given(documents, st.integers(2, 7), st.integers(0, 99))
+def test_lattice_equals_enumeration(texts, longest, seed):
+    rng, text = np.random.default_rng(seed), packed(texts)
+    alpha, cues = rng.uniform(0.1, 2, len(text.counts)), rng.normal(size=len(text.starts) - 1)
+    total, weight = rng.uniform(0.2, 1, (2, len(texts))) * [[9], [1]]
+    lengths = rng.uniform([0, 0.4, -1], [2, 1.5, 0], (len(texts), 3))
+    band = np.zeros((len(cues), longest), np.float32)
+    lattice.add_urn(band, text, alpha, total, weight)
+    probability, moments = lattice.change_probability(band, text.documents, cues, lengths)
+    for d, (first, stop) in enumerate(zip(text.documents, text.documents[1:], strict=False)):
+        if first < stop:
+            own = [text.words[text.starts[s] : text.starts[s + 1]] for s in range(first, stop)]
+            expected = naive.posterior(
+                own, alpha, total[d], weight[d], cues[first:stop], *lengths[d], longest
+            )
+            assert probability[first:stop] == pytest.approx(expected[0], abs=1e-5)
+            assert moments[d] == pytest.approx(expected[1], abs=1e-4)
+
+
+@given(documents, st.sampled_from([1.0, 3.0, 10.0]))
+def test_cohesion_equals_the_mean_over_pairs(texts, reach):
+    expected = np.hstack([naive.cohesion(text, reach) for text in texts])
+    assert np.array(cohesion(packed(texts), reach)[0]) == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_relatedness_equals_counting_pairs(seed):
+    rng = np.random.default_rng(seed)
+    texts = [
+        [(rng.zipf(1.3, rng.integers(0, 15)) % 200).tolist() for _ in range(n)]
+        for n in (120, 0, 1, 12)
+    ]
+    assert relatedness(packed(texts)) == pytest.approx([naive.relatedness(t) for t in texts])
+
+
+def test_types_are_averaged_over_windows():
+    words, (types, once) = np.array([0, 0, 1, 2, 3, 4, 4, 4]), np.zeros((2, 2))
+    count_types(words, np.array([0, 6, 8]), 3, np.zeros(5, np.int64), types, once)
+    assert (types.tolist(), once.tolist()) == ([2.5, 1], [2, 0])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_merging_equals_ward_from_scratch(seed):
+    rng = np.random.default_rng(seed)
+    parts = [rng.integers(0, 9, rng.integers(5, 40)).tolist() for _ in range(9)]
+    stems = stems_of(rtm.Corpus.from_tokens([[str(word) for part in parts for word in part]]))
+    edges = starts_of([len(part) for part in parts])
+    for count in (0, 2, 5):
+        assert merging.strongest(stems, edges, count).tolist() == naive.ward(parts, count)
+
+
+@given(st.sets(st.integers(1, 39)))
+def test_certain_changes_are_cut_exactly(changes):
+    probability = np.isin(np.arange(40), list(changes)).astype(float)
+    assert decoding.boundaries(probability).tolist() == sorted(changes)
+
+
+def test_a_change_of_doubtful_place_is_cut_once():
+    probability = np.zeros(60)
+    probability[28:33] = 0.15, 0.2, 0.3, 0.2, 0.15
+    assert decoding.boundaries(probability).tolist() == [30]
+
+
+def test_an_unlikely_change_is_not_cut():
+    probability = np.full(60, 0.005)
+    probability[30] = 0.2
+    assert not len(decoding.boundaries(probability))
+
+
+def test_without_evidence_further_cuts_are_even():
+    assert decoding.refine(np.zeros(80), np.array([40]), 3).tolist() == [20, 40, 60]
