@@ -7,7 +7,7 @@ analysis = frame.open_page(
     "Follow one through time, read its passages, or search the text.",
     formula=r"""
 **Relevance** $\lambda$ ranks a topic's words, after Sievert and Shirley 2014:
-$n_{kw} \, (s_w^2 / n_w)^{1 - \lambda}$, from a word's uses in the topic and in all.
+$n_{kw} \, (s_w^2 / (n_w + 50))^{1 - \lambda}$, from a word's uses in the topic and in all.
 The spread $s_w \le 1$ holds back a word that keeps to a few of the topic's passages.
 
 **Prevalence** is the mean share $\bar\theta_k$ of topic $k$ in a group's $n$ documents.

@@ -111,7 +111,7 @@ TABLES: dict[str, Table] = {
     "segments": Table(
         "Segments",
         "Text, offsets, speakers, times, and your labels and notes.",
-        (SEGMENTS,),
+        (SEGMENTS, steps.RTM),
         segments.segments,
     ),
     "word-probabilities": Table(

@@ -18,7 +18,7 @@ from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import STABILITY
 from rtm_explorer.pipeline.segments import CONTEXTS, SEGMENTS
-from rtm_explorer.tables.text import fates
+from rtm_explorer.tables.text import FATE_NAMES, fates
 from rtm_explorer.tables.topics import summary
 from rtm_explorer.tables.topics.bench import Bench
 from rtm_explorer.topic_styles import automatic_names
@@ -105,13 +105,11 @@ def _preparation(corpus: rtm.Corpus) -> Iterator[str]:
         lists.append(f"those in over {chosen.max_word_share:.0%} of passages")
     if counts[Fate.STOP_WORD]:
         yield f"Stop words ({_listed(lists)}) made up {_units(corpus, counts[Fate.STOP_WORD])}."
-    causes = {
+    causes = {fate: name.lower() for fate, name in FATE_NAMES.items() if fate > Fate.STOP_WORD} | {
         Fate.RARE: f"{chosen.units} used fewer than {chosen.min_word_count} times",
-        Fate.NUMBER: "numbers",
         Fate.EXCLUDED_WORD: _quoted(chosen.excluded_words),
         Fate.EXCLUDED_PHRASE: _quoted(chosen.excluded_phrases),
         Fate.EXCLUDED_SPEAKER: f"the speech of {_quoted(chosen.excluded_speakers)}",
-        Fate.SPEAKER_LABEL: "speakers' names and times",
     }
     removed = [f"{what} ({_units(corpus, counts[f])})" for f, what in causes.items() if counts[f]]
     if removed:
@@ -211,7 +209,7 @@ def _reading_topics(bench: Bench) -> Iterator[str]:
 
 def _segments(analysis: Analysis) -> Iterator[str]:
     settings, found = analysis.settings(SEGMENTS), collection(analysis)
-    places = "any word" if settings.any_word and settings.context != "none" else "sentence starts"
+    places = " at any word" if settings.any_word and settings.context != "none" else ""
     method = "a Bayesian model of word use and local cohesion that reads each document by itself"
     if settings.context != "none":
         context = analysis[CONTEXTS[settings.context]]
@@ -228,7 +226,7 @@ def _segments(analysis: Analysis) -> Iterator[str]:
         method += f", set to give {plural(settings.n_segments, 'segment')} per document"
     elif settings.detail:
         method += f", set to give {2.0**settings.detail:g} times as many segments as it suggests"
-    yield f"Changes of subject were sought at {places} by {method}."
+    yield f"Changes of subject were sought{places} by {method}."
     states = Counter(mark.state for own in found.edits.values() for mark in own.marks.values())
     if found.edits:
         yield (

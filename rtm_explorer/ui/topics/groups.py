@@ -110,7 +110,7 @@ def _explanation(
 ) -> str:
     documents = series[0].estimates.documents
     is_bars = grouping.kind == "category"
-    parts = [f"Click a {'bar' if is_bars else 'point'}."]
+    parts = [f"Click a {'bar' if is_bars else 'point'}{' to read it' * (not dots)}."]
     if documents.max() > 1:
         if not is_bars:
             drawn = documents[trends.charted(grouping, series)]

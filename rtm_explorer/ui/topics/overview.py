@@ -55,7 +55,7 @@ def _counts(bench: Bench, hidden: int) -> str:
     if hidden:
         text += f", {hidden} hidden"
     if unused := np.flatnonzero(bench.model.unused_).tolist():
-        text += f". {plural(len(unused), 'more topic')} found no words: the text is too short"
+        text += f". {plural(len(unused), 'more topic')} received no words"
     return f"{text}. Click a topic to read its passages."
 
 

@@ -9,13 +9,13 @@ const [WIDTH, NAMES, ROW] = [710, 195, 17];
 export default function draw(root, { rows, columns, isAxis, chosen }, { send }) {
   const isSlanted = !isAxis && columns.length > 4;
   const cell = (WIDTH - NAMES - (isSlanted ? 50 : 0)) / columns.length;
-  const top = isSlanted ? 84 : 18;
+  const top = isSlanted ? 96 : 18;
   const every = isAxis ? Math.ceil(80 / cell) : 1;
   const heading = ({ label }, index) => {
     const x = NAMES + index * cell;
     if (isSlanted) {
-      const transform = `translate(${x + cell / 2 + 2} ${top - 3}) rotate(-55)`;
-      return svg("text", { transform, "font-size": Math.min(11, cell * 0.95) }, clip(label, 18));
+      const transform = `translate(${x + cell / 2 + 2} ${top - 3}) rotate(-65)`;
+      return svg("text", { transform, "font-size": Math.min(11, cell * 0.88) }, clip(label, 18));
     }
     if (!isAxis) return svg("text", { x: x + cell / 2, y: 12, "font-size": 11, "text-anchor": "middle" }, clip(label, 22));
     return index % every === 0 && x < WIDTH - 55 && svg("text", { x, y: 12, "font-size": 11 }, label.replace("Week of ", ""));

@@ -5,13 +5,14 @@ import { saveButtons } from "../kit/save.js";
 import { clip, percent } from "./shared.js";
 
 const [WIDTH, HEIGHT] = [790, 450];
-const LONGEST_LABEL = 26;
+const MANY = 25;
 const LETTER_WIDTH = 5.6;
 
 export default function draw(root, { circles, chosen }, { send }) {
-  const x = scale([0, 1], [85, WIDTH - 85]);
-  const y = scale([0, 1], [50, HEIGHT - 62]);
-  const reach = Math.min(110, 30 * Math.sqrt(circles.length) + 20);
+  const x = scale([0, 1], [70, WIDTH - 70]);
+  const margin = circles.length > MANY ? 32 : 60;
+  const y = scale([0, 1], [margin, HEIGHT - margin]);
+  const reach = Math.min(100, 30 * Math.sqrt(circles.length) + 20);
   const placed = circles.map((c) => ({ ...c, x: x(c.x), y: y(c.y), r: Math.min(reach * Math.sqrt(c.size), 70) }));
   const byNumber = new Map(placed.map((c) => [c.number, c]));
   const link = (c) => {
@@ -41,18 +42,19 @@ export default function draw(root, { circles, chosen }, { send }) {
 
 /** Each name beside its circle, where it covers no other name, and no circle if that can be had. */
 function labels(circles) {
+  const isCrowded = circles.length > MANY;
   const taken = circles.map((c) => ({ x: c.x, y: c.y, half: 9 }));
   const isFree = (a) => a.y > 6 && a.y < HEIGHT - 6 && a.x > a.half && a.x < WIDTH - a.half
     && taken.every((b) => Math.abs(a.y - b.y) >= 13 || Math.abs(a.x - b.x) > a.half + b.half);
   const isClear = (a) => circles.every((c) =>
     Math.hypot(Math.max(Math.abs(a.x - c.x) - a.half, 0), Math.max(Math.abs(a.y - c.y) - 6, 0)) >= c.r);
   return circles.map((c) => {
-    const text = clip(c.name, LONGEST_LABEL);
+    const text = clip(c.name, isCrowded ? 17 : 26);
     const half = (LETTER_WIDTH * text.length) / 2;
     const r = Math.max(c.r, 9);
     const spots = [[0, r + 9], [0, -r - 9], [r + half + 3, 0], [-r - half - 3, 0]]
       .map(([dx, dy]) => ({ x: c.x + dx, y: c.y + dy, half })).filter(isFree);
-    const spot = spots.find(isClear) ?? spots[0];
+    const spot = spots.find(isClear) ?? (isCrowded ? null : spots[0]);
     if (!spot) return null;
     taken.push(spot);
     return svg("text", { x: spot.x, y: spot.y + 4, "text-anchor": "middle", "font-size": 12, "pointer-events": "none" }, text);
