@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rtm.arrays import Ints, starts_of
+from rtm.arrays import Bools, Ints, starts_of
 from rtm.grammar.model import Grammar
 
 
@@ -31,3 +31,13 @@ class Forest:
     def first_words(self) -> Ints:
         """For each node, how many of the forest's words come before it."""
         return np.searchsorted(self.leaves, np.arange(len(self.symbols)))
+
+    def sources(self) -> tuple[Ints, Bools]:
+        """The node that each hangs from in RTM's graphical model, and which are right children.
+
+        A left child hangs from its parent, a right child from its left sibling, a root from -1.
+        """
+        sources, is_right = np.full(len(self.symbols), -1), np.zeros(len(self.symbols), np.bool_)
+        for parents, lefts, rights in self.levels:
+            sources[lefts], sources[rights], is_right[rights] = parents, lefts, True
+        return sources, is_right

@@ -12,15 +12,17 @@ function sized(figure, children) {
   figure.replaceChildren(...children(width, height).flat().filter(Boolean));
 }
 
-/** Bars for `rows` of { text, count, kind, note }. With no count, a row is an answer to pick. */
+/** Bars for `rows` of { text, parts, count, kind, note }. With no count, a row is an answer to pick. */
 export function drawContest(figure, rows, { onHover, onPick }) {
-  const { fit } = ruler(figure);
+  const { ems, fit } = ruler(figure);
+  const fitPair = ([left, right], room) =>
+    `${fit(left, Math.max(room / 2, room - ems(right)))} + ${fit(right, Math.max(room / 2, room - ems(left)))}`;
   sized(figure, (width, height) => {
     const pitch = Math.min(ROW * 1.3, height / Math.max(rows.length, 6));
     const length = scale([0, Math.max(...rows.map((row) => row.count ?? 0))], [0, width - NUMBERS]);
     return rows.map((row, i) => {
       const isAnswer = row.count === undefined;
-      const room = (width - NUMBERS - (row.note ? 70 : 14)) / FONT;
+      const room = (width - NUMBERS - (row.note ? 14 + ems(row.note) * 13 : 8)) / FONT;
       return svg("g", {
         class: `contender ${row.kind}`, transform: `translate(0,${i * pitch + 1})`,
         ...(isAnswer && pressable(row.text, () => onPick(row))),
@@ -29,7 +31,7 @@ export function drawContest(figure, rows, { onHover, onPick }) {
       svg("title", {}, row.text),
       svg("rect", { class: "track", x: 1, width: width - 2, height: pitch - 4, rx: 5 }),
       !isAnswer && svg("rect", { class: "bar", x: 1, width: Math.max(length(row.count), 2), height: pitch - 4, rx: 5 }),
-      svg("text", { class: "pair", x: 8, y: pitch / 2 - 2 }, fit(row.text, room)),
+      svg("text", { class: "pair", x: 8, y: pitch / 2 - 2 }, fitPair(row.parts, room - 1)),
       row.note && svg("text", { class: "note", x: width - NUMBERS - 5, y: pitch / 2 - 2 }, row.note),
       svg("text", { class: "number", x: width - 5, y: pitch / 2 - 2 }, isAnswer ? "?" : count(row.count)));
     });
@@ -51,6 +53,7 @@ export function drawCurve(figure, curve, step) {
       [0, 50, 100].map((share) => svg("g", { transform: `translate(0,${y((start * share) / 100)})` },
         svg("path", { class: "grid", d: `M42,0H${width - 14}` }), svg("text", { class: "tick number", x: 37 }, `${share}%`))),
       ticks.map((tick) => svg("text", { class: "tick middle", x: x(tick), y: height - 8 }, tick < 1e3 ? tick : `${tick / 1e3}k`)),
+      svg("text", { class: "tick number", x: width - 16, y: height - 30 }, "rules made →"),
       svg("path", { class: "area", d: `M${x(0)},${y(0)}L${points.join("L")}V${y(0)}Z` }),
       svg("path", { class: "curve", d: `M${points.join("L")}` }),
       svg("circle", { class: "now", cx: endX, cy: endY, r: 4.5 }),

@@ -47,17 +47,19 @@ export function measured({ texts, before, after }, { ems, fit }, narrowest) {
 
 /**
  * Gives each token a `line` and the `x` of its middle, in ems from the side where reading starts.
- * Tokens for which `isJoined(i)` stay with the one before, unless they cannot share a line.
+ * `joins[i]`, if above 0, is the rule that joins token i to the one before. A phrase too long for
+ * a line breaks between its largest parts.
  */
-export function flow(tokens, isJoined, width, gap) {
+export function flow(tokens, joins, width, gap) {
   const advance = (token) => token.lead + token.core + token.trail + gap;
+  const rank = (i) => (i > 0 && joins[i] > 0 ? joins[i] : Infinity);
   let line = 0, x = 0;
   tokens.forEach((token, i) => {
-    let needed = advance(token);
-    if (i === 0 || !isJoined(i)) {
-      let whole = needed;
-      for (let next = i + 1; next < tokens.length && isJoined(next); next++) whole += advance(tokens[next]);
-      if (whole <= width) needed = whole;
+    let needed = advance(token), total = needed, latest = 0;
+    for (let next = i + 1; rank(next) < rank(i) && total <= width; next++) {
+      total += advance(tokens[next]);
+      latest = Math.max(latest, rank(next));
+      if (total <= width && rank(next + 1) > latest) needed = total;
     }
     if (x > 0 && x + needed > width) [line, x] = [line + 1, 0];
     Object.assign(token, { line, x: x + gap / 2 + token.lead + token.core / 2 });
@@ -102,6 +104,13 @@ export function pressable(name, action) {
       action();
     },
   };
+}
+
+/** Scrolls to the Streamlit container with this key, clear of the navigation bar. */
+export function scrollPageTo(key) {
+  const container = document.querySelector(`.st-key-${key}`);
+  container.style.scrollMarginTop = "4rem";
+  container.scrollIntoView({ behavior: "smooth" });
 }
 
 export function setAll(element, attributes) {

@@ -3,14 +3,14 @@
 import { html, svg } from "../kit/dom.js";
 import { saveButtons } from "../kit/save.js";
 import { drawGraph, drawTree } from "./diagrams.js";
-import { count, isRightToLeft, whenSized } from "./flow.js";
+import { count, isRightToLeft, scrollPageTo, whenSized } from "./flow.js";
 import { times } from "./story.js";
 
 export default function draw(root, { listed, nFound, chosen }, { send, memory }) {
   const choose = (rule) => send({ rule });
   const watch = () => {
     send({ rule: chosen.rule, watch: true });
-    document.querySelector(".st-key-rtm-header")?.scrollIntoView({ behavior: "smooth", block: "end" });
+    scrollPageTo("rtm-header");
   };
   const entry = ({ rule, label, count: n }) =>
     html("button", { class: "entry", title: label, "aria-current": rule === chosen.rule && "true", "data-key": rule, onclick: () => choose(rule) },

@@ -4,7 +4,7 @@ import { html, svg } from "../kit/dom.js";
 import { player } from "../kit/player.js";
 import { saveButtons } from "../kit/save.js";
 import { drawContest, drawCurve, drawStrip } from "./charts.js";
-import { count, whenSized } from "./flow.js";
+import { count, scrollPageTo, whenSized } from "./flow.js";
 import { stage } from "./stage.js";
 import { storyteller } from "./story.js";
 
@@ -18,7 +18,7 @@ export default function draw(root, data, { send, memory }) {
   const stepAt = (number) => data.steps[number - 1 - data.first];
   const inspect = (rule) => {
     send({ step: memory.position, rule });
-    document.querySelector(".st-key-grammar-phrases-top")?.scrollIntoView({ behavior: "smooth" });
+    scrollPageTo("grammar-phrases-top");
   };
   let merging, isDragging = false, isFetching = false;
 

@@ -6,6 +6,7 @@ import { html, svg } from "../kit/dom.js";
 import { flow, isRightToLeft, measured, ruler, setAll, wording } from "./flow.js";
 
 const SIZES = [64, 48, 38, 30, 24, 20, 17];
+const ROOMY = 30;
 // In ems.
 const GAP = 0.85, PAD = 0.27, TILE = 1.5, LEVEL = 0.5, MOST_LEVELS = 4, LEADING = 0.3;
 const BARRIER = -1;
@@ -39,7 +40,7 @@ export function stage({ nWords, joiner }, onRule) {
   function arrange(candidate) {
     size = candidate;
     badgeSize = Math.max(11, size * 0.42);
-    const { nLines, lastWidth } = flow(tokens, (i) => passage.joins[i] > 0, element.clientWidth / size - 0.4, GAP);
+    const { nLines, lastWidth } = flow(tokens, passage.joins, element.clientWidth / size - 0.4, GAP);
     lines = Array.from({ length: nLines }, () => ({ levels: 0 }));
     symbolsAt(Infinity, undefined, (node) => {
       const line = lines[tokens[node.first].line];
@@ -47,7 +48,7 @@ export function stage({ nWords, joiner }, onRule) {
     });
     let y = 4;
     for (const line of lines) {
-      const room = Math.min(line.levels, MOST_LEVELS) * LEVEL * size * (size > 30 ? 1.6 : 1);
+      const room = Math.min(line.levels, MOST_LEVELS) * LEVEL * size * (size > ROOMY ? 1.6 : 1);
       line.rise = room / Math.max(line.levels, 1);
       line.top = y + room + (line.levels ? badgeSize * 0.7 : 0);
       y = line.top + (TILE + LEADING) * size;
@@ -125,9 +126,11 @@ export function stage({ nWords, joiner }, onRule) {
         }
       }
     }
-    const badges = symbolsAt(step, (i) => toPixels(tokens[i].now), (node) => branch(node, fresh))
-      .filter(({ rule }) => rule).map((node) => badge(node, fresh));
-    figure.lastChild.replaceChildren(...badges);
+    const nodes = [];
+    const roots = symbolsAt(step, (i) => toPixels(tokens[i].now), (node) => nodes.push(node));
+    for (const node of nodes) branch(node, fresh);
+    const named = size > ROOMY ? nodes : roots.filter(({ rule }) => rule);
+    figure.lastChild.replaceChildren(...named.map((node) => badge(node, fresh)));
     return [...marked].map(({ first }) => lines[tokens[first].line].top);
   }
 
@@ -136,9 +139,15 @@ export function stage({ nWords, joiner }, onRule) {
     return line.top - node.height * line.rise;
   }
 
+  /** Where a branch leaves for the next line. */
+  function lineEnd(token) {
+    const last = tokens.findLast(({ line }) => line === tokens[token].line);
+    return last.x + last.core / 2 + GAP / 2;
+  }
+
   function branch(node, fresh) {
     const { left, right, sharesLine } = node;
-    const [endX, endY] = sharesLine ? [right.x, top(right)] : [left.x, top(node)];
+    const [endX, endY] = sharesLine ? [right.x, top(right)] : [toPixels(lineEnd(left.first)), top(node)];
     setAll(tokens[node.gap].branch, {
       d: `M${left.x},${top(left)}V${top(node)}H${endX}V${endY}`,
       class: node.rule === fresh ? "branch marked" : "branch",

@@ -7,7 +7,8 @@ export const times = (n) => (n === 1 ? "once" : n === 2 ? "twice" : `${count(n)}
 
 export function storyteller({ labels, units, curve, nRules, minCount }) {
   const chip = (symbol) => html("bdi", { class: "chip", title: labels[symbol] }, labels[symbol]);
-  const pairText = ([left, right]) => `${labels[left]} + ${labels[right]}`;
+  const partsOf = ([left, right]) => [labels[left], labels[right]];
+  const pairText = (pair) => partsOf(pair).join(" + ");
   const isSame = (a, b) => a !== undefined && a[0] === b[0] && a[1] === b[1];
 
   function opening() {
@@ -32,7 +33,7 @@ export function storyteller({ labels, units, curve, nRules, minCount }) {
 
   function contest({ leaders, tied }, guess) {
     return leaders.map((pair, rank) => ({
-      pair, text: pairText(pair), count: pair[2],
+      pair, text: pairText(pair), parts: partsOf(pair), count: pair[2],
       kind: rank === 0 ? "winner" : pair[2] < minCount ? "rare" : "other",
       note: isSame(guess, pair) ? "your guess" : tied > 1 && rank < tied ? (rank ? "tied" : "oldest") : "",
     }));
@@ -40,7 +41,7 @@ export function storyteller({ labels, units, curve, nRules, minCount }) {
 
   /** In alphabetical order, which gives nothing away. */
   function answers({ leaders }) {
-    return leaders.map((pair) => ({ pair, text: pairText(pair), kind: "answer" })).sort((a, b) => a.text.localeCompare(b.text));
+    return leaders.map((pair) => ({ pair, text: pairText(pair), parts: partsOf(pair), kind: "answer" })).sort((a, b) => a.text.localeCompare(b.text));
   }
 
   function whereabouts(passage, step) {
