@@ -2,7 +2,7 @@
 
 Inference follows many candidate starts of the current segment at once, one per column of a `Beam`.
 It needs three things of a context: `open_start`, `advance` and `next_words`. A new kind of context
-adds a branch to each, and to `context_of`.
+adds a branch to the last two, and to `context_of`.
 """
 
 from __future__ import annotations
@@ -77,14 +77,14 @@ class Topics(NamedTuple):
 
 def dirichlet(alpha: Floats | list[float]) -> DirichletMixture:
     """The plain Dirichlet context (equations 2-4): a mixture of one component."""
-    return DirichletMixture.from_parameters([1.0], [alpha])
+    return DirichletMixture.from_parameters([1.0], np.array([alpha]))
 
 
 def context_of(model: DirichletMixture | LDA | Topics, remembers: bool) -> Context:
-    if hasattr(model, "alphas_"):
+    if isinstance(model, DirichletMixture) and hasattr(model, "alphas_"):
         kind, rows, prior = MIXTURE, model.alphas_, model.weights_
         totals = rows.sum(axis=1, dtype=np.float64)
-    elif hasattr(model, "topic_word_"):
+    elif not isinstance(model, DirichletMixture) and hasattr(model, "topic_word_"):
         if remembers:
             raise InputError("Only a Dirichlet mixture can have a memory, not an LDA.")
         kind, rows, prior = TOPICS, model.topic_word_, model.alpha_
@@ -96,7 +96,7 @@ def context_of(model: DirichletMixture | LDA | Topics, remembers: bool) -> Conte
     table, totals = np.ascontiguousarray(rows.T.take(paired, axis=1), np.float64), totals[paired]
     prior = np.append(prior, np.zeros(len(prior) % 2))
     precision = float(np.average(totals, weights=prior))
-    return Context(kind, table, prior, totals, table.any(axis=1), precision, remembers)
+    return Context(kind, table, prior, totals, table.max(axis=1) > 0, precision, remembers)
 
 
 @lean_kernel

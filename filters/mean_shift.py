@@ -33,21 +33,21 @@ LONGEST_TABLE = 5000
 @storable
 class FilterSettings(Settings):
     n_particles: int = Field(
-        200,
+        default=200,
         ge=1,
         le=100_000,
         title="Particles",
         description="How many guesses at the last change the filter follows at once.",
     )
     rate: float | None = Field(
-        None,
+        default=None,
         ge=0,
         le=1,
         title="Change rate",
         description="The chance of a change before each word. Automatic: learned while reading.",
     )
     resample_below: float = Field(
-        0.5,
+        default=0.5,
         ge=0,
         le=1,
         title="Resample below",
@@ -55,7 +55,7 @@ class FilterSettings(Settings):
         json_schema_extra=EXPERT,
     )
     seed: int = Field(
-        0,
+        default=0,
         ge=0,
         title="Random seed",
         description="The same seed gives the same run.",
@@ -82,8 +82,7 @@ class MeanShift:
     ) -> None:
         self.rate = FilterSettings(rate=rate).rate
         if memory is None:
-            is_trained = isinstance(context, DirichletMixture) and getattr(context, "n_iter_", 0)
-            memory = rate is None and bool(is_trained)
+            memory = rate is None and isinstance(context, DirichletMixture) and context.is_trained
         self._context = context_of(context, bool(memory))
 
     def stream(

@@ -68,8 +68,8 @@ def maximise(passages: Passages, assignment: Assignment, draws: Floats, size: in
     weights = np.bincount(owner, minlength=size) + 0.5
     # With no loans yet, or on too little text, a component borrows as much as it has. Any more,
     # and all would look like the corpus and merge.
-    loans = np.bincount(owner, assignment.loans, size)
-    loans = np.minimum(loans, totals / 2) if loans.any() else totals / 2
+    measured = np.bincount(owner, assignment.loans, size)
+    loans = np.minimum(measured, totals / 2) if measured.any() else totals / 2
     return Components(
         draws,
         totals,

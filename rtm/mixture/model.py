@@ -19,6 +19,7 @@ from rtm.corpus import Corpus
 from rtm.errors import InputError
 from rtm.mixture.fitting import fit_mixture
 from rtm.mixture.passages import Passages, cut_passages
+from rtm.mixture.seeding import LARGEST_SAMPLE
 from rtm.progress import Progress, silent
 from rtm.settings import EXPERT, Settings
 from rtm.storable import storable
@@ -27,7 +28,7 @@ from rtm.storable import storable
 @storable
 class MixtureSettings(Settings):
     n_components: int | None = Field(
-        None,
+        default=None,
         ge=1,
         le=500,
         title="Kinds of passage",
@@ -35,7 +36,7 @@ class MixtureSettings(Settings):
         "text, up to 50.",
     )
     stretch_length: int | None = Field(
-        None,
+        default=None,
         ge=2,
         title="Longest stretch",
         description="Longer passages are cut to about this length, as one passage should keep to "
@@ -43,7 +44,7 @@ class MixtureSettings(Settings):
         json_schema_extra=EXPERT,
     )
     max_iter: int = Field(
-        50,
+        default=50,
         ge=1,
         le=10_000,
         title="Most rounds",
@@ -51,7 +52,7 @@ class MixtureSettings(Settings):
         json_schema_extra=EXPERT,
     )
     seed: int = Field(
-        0,
+        default=0,
         ge=0,
         title="Random seed",
         description="The same seed gives the same model.",
@@ -106,6 +107,11 @@ class DirichletMixture:
         )
         return self
 
+    @property
+    def is_trained(self) -> bool:
+        """Whether the parameters come from `fit`."""
+        return getattr(self, "n_iter_", 0) > 0
+
     def top_word_ids(self, n: int = 10) -> list[Ints]:
         """Per component, the words that add most to its divergence from the whole mixture."""
         means = self.alphas_ / self.alphas_.sum(axis=1, keepdims=True)
@@ -118,7 +124,8 @@ class DirichletMixture:
         """Roughly the peak bytes that `fit` takes."""
         n_passages = len(cut_passages(corpus, self.settings.stretch_length)) - 1
         cells = len(corpus.vocabulary) * max(self._n_components(n_passages), 16)
-        return 24 * len(corpus.content.words) + 64 * n_passages + 40 * cells
+        seeding = 40_000 * min(n_passages, LARGEST_SAMPLE)
+        return 16 * len(corpus.content.words) + 64 * n_passages + 40 * cells + seeding
 
     def _n_components(self, n_passages: int) -> int:
         automatic = max(round(math.sqrt(n_passages / 2)), min(n_passages // 2, 8), 1)

@@ -10,13 +10,14 @@ from rtm.mixture.passages import Passages
 
 DIMENSIONS = 1024
 """Words are hashed to this many columns, so that one dense product compares all passages."""
+LARGEST_SAMPLE = 2000
 CANDIDATES = 24
 ROUNDS = 5
 
 
 def draw_sample(passages: Passages, size: int, rng: np.random.Generator) -> Passages:
     n_passages = len(passages.starts) - 1
-    wanted = min(max(16 * size, 400), 3000, n_passages)
+    wanted = min(max(16 * size, 400), LARGEST_SAMPLE, n_passages)
     return passages.select(np.sort(rng.choice(n_passages, wanted, replace=False)))
 
 
@@ -52,8 +53,8 @@ def _similarities(passages: Passages, rng: np.random.Generator) -> Floats:
     cells = np.repeat(np.arange(n_passages) * DIMENSIONS, lengths) + columns[passages.words]
     steps = np.diff(np.sqrt(np.arange(lengths.max() + 1)))
     values = signs[passages.words] * steps[passages.repeats]
-    vectors = np.bincount(cells, values, n_passages * DIMENSIONS).reshape(n_passages, -1)
-    vectors /= np.sqrt(lengths)[:, None]
+    sums = np.bincount(cells, values, n_passages * DIMENSIONS).reshape(n_passages, -1)
+    vectors = sums / np.sqrt(lengths)[:, None]
     vectors -= vectors.mean(axis=0)
     # Sums of whole numbers this small are exact, so no result depends on the order of BLAS's work.
     vectors *= 2000 / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)

@@ -8,6 +8,7 @@ import filters
 from rtm_explorer.figures.particles import replay_view
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.step import Step
 from rtm_explorer.replay import ContextKind, replay, stretch_of, stretch_starts
 from rtm_explorer.tables.particles import per_word
 from rtm_explorer.ui import charts, forms, frame, literal
@@ -65,7 +66,7 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     if not len(corpus.word_ids(choice.document)):
         literal.notice("This document has no modelled words. Choose another.")
         return
-    step = steps.LDA if choice.kind == "lda" else steps.MIXTURE
+    step: Step[Any] = steps.LDA if choice.kind == "lda" else steps.MIXTURE
     if not frame.ready(analysis, [step], "Train this model"):
         return
     stretch = stretch_of(corpus, analysis[step], choice.kind, choice.document, choice.part)
