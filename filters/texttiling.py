@@ -19,7 +19,7 @@ from rtm.kernel import kernel
 
 # Section 5.3: at least three token sequences lie between boundaries.
 _APART = 3
-_FEWEST_GAPS = 30
+_FEWEST_GAPS = 50
 
 
 @dataclass(eq=False)

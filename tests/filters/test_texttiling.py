@@ -29,7 +29,7 @@ def test_it_needs_no_punctuation_or_paragraphs():
 def test_it_works_in_japanese():
     corpus = rtm.prepare(CATALOGUE["japanese"].load())
     subjects = np.flatnonzero(corpus.token_break == rtm.corpus.Break.PARAGRAPH)[1::2]
-    cuts = filters.text_tiling(corpus, block=4).edges[1:-1]
+    cuts = filters.text_tiling(corpus).edges[1:-1]
     assert all(np.abs(cuts - start).min() <= 20 for start in subjects)
 
 
