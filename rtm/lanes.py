@@ -18,7 +18,7 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
 SINGLES = 16
-"""Lanes of a float32 or uint16 table."""
+"""Lanes of a table of float32, or of small unsigned integers."""
 DOUBLES = 8
 """Lanes of a float64 table."""
 _CACHE_LINE = 64
@@ -48,7 +48,7 @@ def padded(values: Table, dtype: DTypeLike = np.float64) -> Table:
 
 
 def load(rows: Table, row: int, column: int) -> Lanes:
-    """The lanes that start at `rows[row, column]`. uint16 is read as float32."""
+    """The lanes that start at `rows[row, column]`. Integers are read as float32."""
     values = rows[row, column : column + _lane_count(rows.dtype)]
     return values.astype(np.result_type(rows.dtype, np.float32))
 
@@ -131,7 +131,7 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> tupl
 def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     pointer, stored = _address(context, builder, signature, arguments)
     values = builder.load(pointer, align=1, typ=stored)
-    if signature.args[0].dtype == types.uint16:
+    if isinstance(signature.args[0].dtype, types.Integer):
         return builder.uitofp(values, ir.VectorType(ir.FloatType(), SINGLES))
     return values
 
@@ -139,7 +139,7 @@ def _load(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 def _store(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     pointer, stored = _address(context, builder, signature, arguments)
     values = arguments[3]
-    if signature.args[0].dtype == types.uint16:
+    if isinstance(signature.args[0].dtype, types.Integer):
         whole = builder.fptosi(values, ir.VectorType(ir.IntType(32), SINGLES))
         values = builder.trunc(whole, stored)
     builder.store(values, pointer, align=1)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rtm.arrays import Floats, Ints
+from rtm.arrays import Floats
 from rtm.corpus import Break, Corpus
 from rtm.evaluation.splitting import Split
 from rtm.grammar import Grammar
@@ -77,11 +77,11 @@ def _log_set_aside(model: TopicModel, split: Split) -> float:
     return float((split.scored.corpus.word_counts * np.log(chances)).sum())
 
 
-def _nodes_by_kind(grammar: Grammar) -> Ints:
+def _nodes_by_kind(grammar: Grammar) -> Floats:
     """Rows: roots, left children, right children. Columns: words, splits."""
     kinds = [np.bincount(grammar.symbols >= grammar.n_words, minlength=2)]
     kinds += [np.bincount(side >= grammar.n_words, grammar.counts, 2) for side in grammar.rules.T]
-    return np.array(kinds)
+    return np.array(kinds, np.float64)
 
 
 def _word_pairs(corpus: Corpus) -> Pairs:

@@ -23,7 +23,11 @@ _SEEDS = 2**31
 @storable
 class StabilitySettings(Settings):
     n_seeds: int = Field(
-        5, ge=1, le=50, title="Other seeds", description="How many more times to train the model."
+        default=5,
+        ge=1,
+        le=50,
+        title="Other seeds",
+        description="How many more times to train the model.",
     )
 
 

@@ -36,24 +36,24 @@ class SweepSettings(Settings):
     """The numbers of topics to try."""
 
     fewest: int | None = Field(
-        None, ge=1, le=MOST_TOPICS, title="From", description="The fewest topics to try."
+        default=None, ge=1, le=MOST_TOPICS, title="From", description="The fewest topics to try."
     )
     most: int | None = Field(
-        None,
+        default=None,
         ge=1,
         le=MOST_TOPICS,
         title="To",
         description="The most topics to try. Automatic: three times this text's usual number.",
     )
     step: int | None = Field(
-        None,
+        default=None,
         ge=1,
         le=MOST_TOPICS,
         title="In steps of",
         description="Automatic: steps that grow with the number.",
     )
     preset: Literal["themes", "paper"] = Field(
-        "themes", title="Preset", description="Which of RTM's presets to train."
+        default="themes", title="Preset", description="Which of RTM's presets to train."
     )
 
     @model_validator(mode="after")

@@ -9,6 +9,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from rtm import lanes, threads
 from rtm.arrays import Floats, Ints
@@ -31,6 +32,7 @@ _STEP = 2.5
 _SETTLING_SWEEPS = 2
 _SCORED_PAIRS = 20_000
 _TOLERANCE = 1e-3
+_MOST_FINE_SHARES = 700_000_000
 
 
 def fit_collapsed(pairs: Pairs, n_topics: int, settings: TopicSettings, progress: Progress) -> Fit:
@@ -38,7 +40,7 @@ def fit_collapsed(pairs: Pairs, n_topics: int, settings: TopicSettings, progress
     stopping = Stopping.of(settings, _TOLERANCE, min_iter=8)
 
     def fit(seed: int, progress: Progress) -> Fit:
-        state = Collapsed(pairs, _with_spares(n_topics), seed)
+        state = Collapsed(pairs, _with_spares(n_topics), seed, _share_type(len(pairs), n_topics))
         state.grow(priors, portion(progress, 0, 0.4))
         learned, scores = state.converge(priors, stopping, portion(progress, 0.4, 1))
         counts = state.passage_counts[:, :n_topics], state.word_counts[:, :n_topics]
@@ -49,7 +51,13 @@ def fit_collapsed(pairs: Pairs, n_topics: int, settings: TopicSettings, progress
 
 def memory_needed(n_pairs: int, n_passages: int, n_words: int, n_topics: int) -> int:
     width = n_topics + -n_topics % lanes.SINGLES
-    return (2 * width + 48) * n_pairs + 24 * width * (n_passages + n_words)
+    share_bytes = 5 * width * _share_type(n_pairs, n_topics).itemsize // 4
+    return (share_bytes + 48) * n_pairs + 24 * width * (n_passages + n_words)
+
+
+def _share_type(n_pairs: int, n_topics: int) -> np.dtype:
+    """16 bits; or, where that would take gigabytes, 8, which costs about 2% in perplexity."""
+    return np.dtype(np.uint16 if n_pairs * n_topics <= _MOST_FINE_SHARES else np.uint8)
 
 
 def _with_spares(n_topics: int) -> int:
@@ -59,8 +67,10 @@ def _with_spares(n_topics: int) -> int:
 class Collapsed:
     """The shares, and the counts that they add up to. Passages are visited in a random order."""
 
-    def __init__(self, pairs: Pairs, n_topics: int, seed: int) -> None:
-        self.pairs = pairs
+    totals: Floats
+
+    def __init__(self, pairs: Pairs, n_topics: int, seed: int, share_type: DTypeLike) -> None:
+        self.pairs, self.share_type = pairs, share_type
         self.random = np.random.default_rng(seed)
         self.blocks = Blocks(pairs, self.random.permutation(pairs.n_passages))
         self._allocate(n_topics)
@@ -108,7 +118,7 @@ class Collapsed:
         for block in self.blocks.slices:
             held = self.shares[_head(block, part)]
             topics = self.random.integers(self.n_topics, size=len(held))
-            held[np.arange(len(held)), topics] = shares.WHOLE
+            held[np.arange(len(held)), topics] = np.iinfo(held.dtype).max
         self.recount(part)
 
     def sweep(self, priors: Priors, step: float = 1.0, part: float = 1.0) -> None:
@@ -147,7 +157,7 @@ class Collapsed:
 
     def _allocate(self, n_topics: int) -> None:
         self.n_topics = n_topics
-        self.shares = lanes.table(len(self.pairs), n_topics, np.uint16)
+        self.shares = lanes.table(len(self.pairs), n_topics, self.share_type)
         self.passage_counts = lanes.table(self.pairs.n_passages, n_topics, np.float32)
         self.word_counts = lanes.table(self.pairs.n_symbols, n_topics, np.float32)
         self.totals = np.zeros(self.shares.shape[1])

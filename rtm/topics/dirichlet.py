@@ -78,10 +78,12 @@ class Dirichlets:
             sums = self.column_sums[: self.n_topics] + self.prior_sums
             shifts[0, : self.n_topics] = [digamma(value) for value in sums]
             bound -= _log_gamma(sums).sum()
-        fixed = self.rows, self.prior, self.real, shifts, self.prior_sums, self.by_row
-        return bound + sum(
-            threads.run(lambda part: _weigh(*part, self.counts, self.weights, *fixed), self.parts)
-        )
+
+        def weigh(part: tuple[int, int]) -> float:
+            tables = self.counts, self.weights, self.rows, self.prior, self.real
+            return _weigh(*part, *tables, shifts, self.prior_sums, self.by_row)
+
+        return bound + sum(threads.run(weigh, self.parts))
 
     def collect(self) -> None:
         """Turn the outside values in `counts` into expected counts."""

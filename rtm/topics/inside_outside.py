@@ -20,7 +20,7 @@ class InsideOutside:
     """The E-step. Put each word's emission weights in the first rows of `inside`."""
 
     def __init__(self, rules: Ints, n_words: int, n_topics: int) -> None:
-        self.rules = np.require(rules, np.int32, "CW")
+        self.rules = np.require(rules, np.int64, ["C", "W"])
         self.n_words, self.n_topics = n_words, n_topics
         self.inside = lanes.table(n_words + len(rules), n_topics)
         self.outside = lanes.table(n_words + len(rules), n_topics)
@@ -77,7 +77,7 @@ class InsideOutside:
             with_left,
             lanes.table(1, self.n_topics),
         )
-        every_rule = np.arange(len(self.rules), dtype=np.int32)
+        every_rule = np.arange(len(self.rules), dtype=np.int64)
         sums = [
             (self.outside[self.n_words :], beneath, every_rule, left_outside),
             (with_left, self.inside, self.rules[:, 1].copy(), right_outside),
@@ -116,14 +116,14 @@ def _climb(
     work: Floats,
 ) -> None:
     width = inside.shape[1]
-    first = np.int64(0)
+    row = len(work) - 1  # A literal would have `_times` compiled again.
     for rule in range(len(rules)):
         symbol = len(inside) - len(rules) + rule
-        left, right = np.int64(rules[rule, 0]), np.int64(rules[rule, 1])
+        left, right = rules[rule, 0], rules[rule, 1]
         _times(inside, right, right_transposed, through_right, rule)
         for k in range(0, width, DOUBLES):
-            store(work, first, k, load(inside, left, k) * load(through_right, rule, k))
-        _times(work, first, left_transposed, inside, symbol)
+            store(work, row, k, load(inside, left, k) * load(through_right, rule, k))
+        _times(work, row, left_transposed, inside, symbol)
         row_sum = zeros(inside)
         for k in range(0, width, DOUBLES):
             row_sum = row_sum + load(inside, symbol, k)
@@ -177,20 +177,20 @@ def _descend(
     Leaves P ∘ I[l] in `with_left`, and turns J in `through_right` into I[l] ∘ J.
     """
     width = inside.shape[1]
-    first = np.int64(0)
+    row = len(work) - 1  # A literal would have `_times` compiled again.
     for rule in range(len(rules) - 1, -1, -1):
         left, right = rules[rule, 0], rules[rule, 1]
         scale = 1 / sums[rule]
-        _times(outside, len(inside) - len(rules) + rule, left_matrix, work, first)
+        _times(outside, len(inside) - len(rules) + rule, left_matrix, work, row)
         for k in range(0, width, DOUBLES):
-            p, j = load(work, first, k), load(through_right, rule, k)
+            p, j = load(work, row, k), load(through_right, rule, k)
             left_inside = load(inside, left, k) * scale
             add_to(outside, left, k, p * j * scale)
             store(with_left, rule, k, p * left_inside)
             store(through_right, rule, k, left_inside * j)
-        _times(with_left, rule, right_matrix, work, first)
+        _times(with_left, rule, right_matrix, work, row)
         for k in range(0, width, DOUBLES):
-            add_to(outside, right, k, load(work, first, k))
+            add_to(outside, right, k, load(work, row, k))
 
 
 @kernel

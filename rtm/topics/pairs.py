@@ -41,7 +41,7 @@ class Pairs:
 
     @cached_property
     def passage_lengths(self) -> Floats:
-        return np.bincount(self.passages, self.counts, self.n_passages)
+        return np.bincount(self.passages, self.counts, self.n_passages).astype(np.float64)
 
     @cached_property
     def symbol_sizes(self) -> Ints:
@@ -59,8 +59,8 @@ def count_pairs(symbols: Ints, passage_starts: Ints, n_symbols: int) -> Pairs:
     distinct = np.empty(len(symbols), np.int32)
     counts = np.zeros(len(symbols), np.float32)
     _count(
-        np.require(symbols, np.int32, "CW"),
-        np.require(passage_starts, np.int64, "CW"),
+        np.require(symbols, np.int32, ["C", "W"]),
+        np.require(passage_starts, np.int64, ["C", "W"]),
         np.full(n_symbols, -1),
         starts,
         distinct,

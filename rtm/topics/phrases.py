@@ -66,7 +66,7 @@ class Phrasebook:
         spelled = self.corpus.kept.words[ranges(self.example, self.example + lengths)]
         is_content = ~self.corpus.is_stop[spelled]
         self.content = spelled[is_content]
-        self.content_starts = starts_of(is_content)[starts_of(lengths)]
+        self.content_starts = starts_of(is_content.astype(np.int64))[starts_of(lengths)]
 
     def of_topic(self, topic: int, n: int, relevance: float) -> list[Phrase]:
         counts = self.counts[:, topic]

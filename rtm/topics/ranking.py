@@ -34,7 +34,7 @@ class Ranking:
 
     def best(self, n: int, relevance: float = RELEVANCE) -> list[Ints]:
         """Per topic, up to `n` of the words that it holds a real part of."""
-        lists = []
+        lists: list[Ints] = []
         for counts, reach in zip(self.word_counts, self.reach, strict=True):
             is_used = counts.sum(dtype=np.float64) >= SMALLEST_TOPIC
             held = np.flatnonzero((counts >= min(0.5, counts.max() / 2)) & is_used)

@@ -14,14 +14,14 @@ class TopicSettings(Settings):
     """The choices that LDA and RTM share."""
 
     n_topics: int | None = Field(
-        None,
+        default=None,
         ge=1,
         le=MOST_TOPICS,
         title="Topics",
         description="How many themes to look for. Automatic: more for longer texts.",
     )
     alpha: float | None = Field(
-        None,
+        default=None,
         ge=1e-4,
         le=1000,
         title="Topic mixing (α)",
@@ -30,7 +30,7 @@ class TopicSettings(Settings):
         json_schema_extra=EXPERT,
     )
     beta: float | None = Field(
-        None,
+        default=None,
         ge=1e-4,
         le=1000,
         title="Word smoothing (β)",
@@ -39,7 +39,7 @@ class TopicSettings(Settings):
         json_schema_extra=EXPERT,
     )
     max_iter: int = Field(
-        300,
+        default=300,
         ge=1,
         le=100_000,
         title="Most iterations",
@@ -47,7 +47,7 @@ class TopicSettings(Settings):
         json_schema_extra=EXPERT,
     )
     tolerance: float | None = Field(
-        None,
+        default=None,
         ge=0,
         le=1,
         title="Convergence",
@@ -56,7 +56,7 @@ class TopicSettings(Settings):
         json_schema_extra=EXPERT,
     )
     n_starts: int = Field(
-        1,
+        default=1,
         ge=1,
         le=100,
         title="Starts",
@@ -64,7 +64,7 @@ class TopicSettings(Settings):
         json_schema_extra=EXPERT,
     )
     seed: int = Field(
-        0,
+        default=0,
         ge=0,
         le=2**31 - 1,
         title="Seed",
@@ -76,13 +76,13 @@ class TopicSettings(Settings):
 @storable
 class LDASettings(TopicSettings):
     method: Literal["cvb0", "variational"] = Field(
-        "cvb0",
+        default="cvb0",
         title="Method",
         description="cvb0 is faster and fits better. variational is the paper's baseline.",
         json_schema_extra=EXPERT,
     )
     keep_stop_words: bool = Field(
-        False,
+        default=False,
         title="Model stop words too",
         description="As the paper does. Topics become harder to read.",
         json_schema_extra=EXPERT,
@@ -92,7 +92,7 @@ class LDASettings(TopicSettings):
 @storable
 class RTMSettings(TopicSettings):
     preset: Literal["themes", "paper"] = Field(
-        "themes",
+        default="themes",
         title="Preset",
         description=(
             "themes starts from LDA and gives subjects with their phrases. paper starts at random "
@@ -100,7 +100,7 @@ class RTMSettings(TopicSettings):
         ),
     )
     gamma: float | None = Field(
-        None,
+        default=None,
         ge=1e-4,
         le=1000,
         title="Transition smoothing (γ)",

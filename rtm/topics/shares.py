@@ -4,7 +4,8 @@ Each distinct (passage d, word w) pair holds a share of every topic k, whose tar
 
     share[k] ∝ (n[d, k] + α[k]) (n[w, k] + β) / (n[k] + Vβ)
 
-where the counts n leave out the word itself.
+where the counts n leave out the word itself. Shares are stored as fractions of the largest number of
+an unsigned integer type, which keeps the largest table small and quick to stream.
 """
 
 import math
@@ -28,11 +29,8 @@ from rtm.lanes import (
     zeros,
 )
 
-WHOLE = 65535
-"""Shares are 16-bit fractions of this, which halves the largest table and the time to stream it."""
 BATCH = 8
 """This many pairs see the same counts, so that the processor can overlap their updates."""
-_UNIT = np.float32(1 / WHOLE)
 # Rows of the work table.
 _ALPHA, _TOTAL, _INVERSE, CHANGE, _SCALES, _TARGETS = range(6)
 
@@ -48,9 +46,10 @@ def work_table(alpha: Floats, smoothed_totals: Floats) -> Floats:
 
 @kernel
 def regroup(shares: Ints, plan: Ints, merged: Ints) -> None:
+    whole = np.iinfo(shares.dtype).max
     for pair in range(len(shares)):
         for k in range(len(plan)):
-            merged[pair, plan[k]] = min(merged[pair, plan[k]] + shares[pair, k], WHOLE)
+            merged[pair, plan[k]] = min(np.int64(merged[pair, plan[k]]) + shares[pair, k], whole)
 
 
 @kernel
@@ -63,18 +62,21 @@ def add_up(
     word_counts: Floats,
 ) -> None:
     for pair in range(len(words)):
+        held = zeros(word_counts)
         for k in range(0, shares.shape[1], SINGLES):
-            expected = load(shares, pair, k) * (counts[pair] * _UNIT)
+            held = held + load(shares, pair, k)
+        weight = counts[pair] / max(total(held), np.float32(1))
+        for k in range(0, shares.shape[1], SINGLES):
+            expected = load(shares, pair, k) * weight
             add_to(passage_counts, passages[pair], k, expected)
             add_to(word_counts, words[pair], k, expected)
 
 
 @inline_kernel
 def _target(
-    share: Lanes, counted: tuple[Lanes, Lanes], work: Floats, k: int, beta: np.float32
+    own: Lanes, counted: tuple[Lanes, Lanes], work: Floats, k: int, beta: np.float32
 ) -> Lanes:
     """The formula of this module's docstring."""
-    own = share * _UNIT
     in_passage = at_least(counted[0] - own, 0) + load(work, _ALPHA, k)
     return in_passage * ((at_least(counted[1] - own, 0) + beta) * load(work, _INVERSE, k))
 
@@ -93,7 +95,9 @@ def update(
 ) -> None:
     """Move each pair's shares `step` times the way to their target, and the counts with them."""
     width = shares.shape[1]
-    retreat = (step - np.float32(1)) / step * _UNIT
+    whole = np.float32(np.iinfo(shares.dtype).max)
+    unit = np.float32(1) / whole
+    retreat = (step - np.float32(1)) / step * unit
     for first in range(0, len(words), BATCH):
         size = min(BATCH, len(words) - first)
         for i in range(size):
@@ -104,7 +108,7 @@ def update(
             for k in range(0, width, SINGLES):
                 prefetch(word_counts, coming, k)
                 counted = load(passage_counts, passage, k), load(word_counts, word, k)
-                target = _target(load(shares, pair, k), counted, work, k, beta)
+                target = _target(load(shares, pair, k) * unit, counted, work, k, beta)
                 store(work, _TARGETS + i, k, target)
                 norm = norm + target
             work[_SCALES, i] = total(norm) * retreat
@@ -114,11 +118,11 @@ def update(
                 beyond = load(work, _TARGETS + i, k) - load(shares, first + i, k) * back
                 store(work, _TARGETS + i, k, at_least(beyond, 0))
                 norm = norm + at_least(beyond, 0)
-            work[_SCALES, i] = np.float32(WHOLE) / total(norm)
+            work[_SCALES, i] = whole / total(norm)
         for i in range(size):
             pair = first + i
             passage, word = passages[pair], words[pair]
-            scale, weight = work[_SCALES, i], counts[pair] * _UNIT
+            scale, weight = work[_SCALES, i], counts[pair] * unit
             for k in range(0, width, SINGLES):
                 share = rounded(load(work, _TARGETS + i, k) * scale)
                 change = (share - load(shares, pair, k)) * weight
@@ -145,13 +149,14 @@ def score(
     stride: int,
 ) -> float:
     """The mean log of the targets' sum over `others`: a leave-one-out prediction of each word."""
+    unit = np.float32(1 / np.iinfo(shares.dtype).max)
     log_likelihood = n_words = 0.0
     for pair in range(0, len(words), stride):
         passage, word = passages[pair], words[pair]
         norm = zeros(work)
         for k in range(0, shares.shape[1], SINGLES):
             counted = load(passage_counts, passage, k), load(word_counts, word, k)
-            norm = norm + _target(load(shares, pair, k), counted, work, k, beta)
+            norm = norm + _target(load(shares, pair, k) * unit, counted, work, k, beta)
         log_likelihood += counts[pair] * math.log(total(norm) / others[passage])
         n_words += counts[pair]
     return log_likelihood / n_words

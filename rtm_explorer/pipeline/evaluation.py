@@ -22,7 +22,7 @@ class CompareSettings(Settings):
     """The number of topics is that of the project's RTM."""
 
     seed: int = Field(
-        0,
+        default=0,
         ge=0,
         le=2**31 - 1,
         title="Seed",

@@ -124,17 +124,17 @@ def test_blocks_hold_every_pair_and_a_diagonal_shares_no_row():
 @given(seeds, st.sampled_from([1, 3, 16, 19]), st.sampled_from([1.0, 2.5]))
 def test_a_cvb0_sweep_equals_its_twin(seed, n_topics, step):
     random = np.random.default_rng(seed)
-    state = Collapsed(random_pairs(random), n_topics, seed)
+    state = Collapsed(random_pairs(random), n_topics, seed, np.uint16)
     priors = Priors(random.random(n_topics) + 0.2, 0.5)
     state.scatter(1.0)
     state.sweep(priors)
     blocks = state.blocks
     data = blocks.passages, blocks.symbols, blocks.counts.astype(float)
-    before = state.shares[:, :n_topics] / shares.WHOLE
+    before = state.shares[:, :n_topics] / 65535
 
     state.sweep(priors, step)
 
-    after = state.shares[:, :n_topics] / shares.WHOLE
+    after = state.shares[:, :n_topics] / 65535
     expected = naive.cvb0_sweep(*data, before, priors.alpha, 0.5, step, shares.BATCH)
     assert_allclose(after, expected, atol=1e-3)
     word_counts = np.zeros((9, n_topics))

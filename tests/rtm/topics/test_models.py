@@ -101,6 +101,17 @@ def test_planted_topics_are_recovered(plant, n_topics, seed):
     assert match_topics(truth, model).similarity.min() > 0.95
 
 
+def test_the_coarse_shares_of_a_huge_text_recover_them_too(plant, monkeypatch):
+    documents, truth = plant(12, 600)
+    corpus = rtm.Corpus.from_tokens(documents)
+    fine = rtm.LDA(12).memory_needed(corpus)
+    monkeypatch.setattr("rtm.topics.collapsed._MOST_FINE_SHARES", 0)
+    model = rtm.LDA(12).fit(corpus)
+    assert model.memory_needed(corpus) < fine
+    assert match_topics(truth, model).similarity.min() > 0.95
+    assert model.topic_sizes_.sum() == pytest.approx(corpus.n_tokens)
+
+
 @pytest.mark.parametrize(("alpha", "beta"), [(0.05, 0.03), (0.4, 0.15)])
 def test_priors_are_learned_unless_given(plant, alpha, beta):
     corpus = rtm.Corpus.from_tokens(plant(6, 600, 100, alpha, beta)[0])
