@@ -29,8 +29,8 @@ _REFERENCES = {
     "smoothing and inference for topic models. Proceedings of UAI.",
     "Blei et al. 2003": "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet "
     "allocation. Journal of Machine Learning Research, 3, 993–1022.",
-    "IPSJ 2005": "Information Processing Society of Japan (2005). The mean shift model, slides of "
-    "SIGNL report 2005-NL-165.",
+    "IPSJ SIGNL 2005-NL-165": "IPSJ SIGNL 2005-NL-165. Slides on the mean shift model. "
+    "Information Processing Society of Japan.",
     "Ishihata and Iwata": "Ishihata, M. and Iwata, T. Repair Topic Model: a new topic model for "
     "huge sequential data. NTT Communication Science Laboratories.",
     "Larsson and Moffat 2000": "Larsson, N. J. and Moffat, A. (2000). Off-line dictionary-based "
@@ -219,7 +219,7 @@ def _segments(analysis: Analysis) -> Iterator[str]:
             else f"a Dirichlet mixture with {plural(len(context.weights_), 'component')}"
         )
         method = (
-            f"exact inference in the mean shift model (IPSJ 2005) over {size} "
+            f"exact inference in the mean shift model (IPSJ SIGNL 2005-NL-165) over {size} "
             f"(seed {context.settings.seed})"
         )
     if settings.n_segments:

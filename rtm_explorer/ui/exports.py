@@ -62,7 +62,8 @@ def _tables(analysis: Analysis, model_name: str) -> None:
                 )
     literal.caption(
         "For Excel, choose XLSX: it keeps an id such as 007 as it is, and continues on further "
-        f"sheets after {sheets.SHEET_ROWS:,} rows. CSV is quicker, and suits R or Python."
+        f"sheets after {sheets.SHEET_ROWS:,} rows. CSV suits R or Python, and is far quicker for a "
+        "table with a row for each word."
     )
 
 
