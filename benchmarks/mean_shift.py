@@ -12,12 +12,14 @@ from benchmarks.data import corpora
 from benchmarks.harness import Options, print_table
 from rtm import threads
 from rtm.arrays import Floats, Ints
+from sample_corpora import CATALOGUE
 
 _WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
 _SENTENCE_END = re.compile(r"\n|(?<=\w{4}[.?!]) ")
 _SIZE = 30
 _SENTENCES = 100
 _LDA_PASSAGE = 250
+_PRUNED_WORDS = 8000
 _SPEEDS = {"Unspliced": _SENTENCES, "Every 25 sentences": 25, "Every 10": 10, "Every 4": 4}
 
 
@@ -40,6 +42,7 @@ def report(options: Options) -> None:
         for text in texts[::10]
     ]
     mixture = rtm.DirichletMixture(_SIZE).fit(corpus)
+    uncut = rtm.DirichletMixture(_SIZE, stretch_length=corpus.n_tokens).fit(corpus)
     # Passages in the same order give the same word ids.
     passages = (
         text[i : i + _LDA_PASSAGE] for text in training for i in range(0, len(text), _LDA_PASSAGE)
@@ -51,6 +54,7 @@ def report(options: Options) -> None:
         "MSM-DM, no memory": filters.MeanShift(mixture, memory=False),
         "LDA": filters.MeanShift(lda, rate=0),
         "MSM-LDA": filters.MeanShift(lda),
+        "DM of whole documents": filters.MeanShift(uncut, rate=0),
     }
     baselines = {"MSM-DM": "DM", "MSM-DM, no memory": "DM", "MSM-LDA": "LDA"}
 
@@ -75,6 +79,8 @@ def report(options: Options) -> None:
     print_table(title, ["Text", *models], table)
     print_table("Gain per text", ["Text", "Model", "Improved", "Least", "Median", "Most"], per_text)
     print_table("With 1,000 particles, against the exact filter", ["Text", *baselines], sampled)
+    header = ["max_starts", "pruned", "Nats lost", "Largest error in smoothed"]
+    print_table(f"Pruning, on the last {_PRUNED_WORDS:,} words of sotu", header, _pruning(options))
 
 
 def _spliced(texts: list[list[Ints]], run_length: int) -> Iterator[Ints]:
@@ -101,3 +107,15 @@ def _losses(model: filters.MeanShift, texts: list[Ints], n_particles: int = 0) -
 def _against(perplexity: float, baseline: float | None, digits: int = 1) -> str:
     change = f" ({perplexity / baseline - 1:+.{digits}%})" if baseline else ""
     return f"{perplexity:,.0f}{change}"
+
+
+def _pruning(options: Options) -> Iterator[list[str]]:
+    corpus = rtm.prepare(CATALOGUE["sotu"].load()[:: 10 if options.quick else 1])
+    model = filters.MeanShift(rtm.DirichletMixture().fit(corpus), memory=False)
+    words = corpus.content.words[-_PRUNED_WORDS:]
+    whole = model.exact(words, max_starts=len(words))
+    for limit in (64, 256, 1024):
+        result = model.exact(words, max_starts=limit)
+        lost = whole.log_likelihood - result.log_likelihood
+        errors = (result.pruned, lost, np.abs(whole.smoothed - result.smoothed).max())
+        yield [f"{limit:,}", *(f"{error:.1g}" for error in errors)]

@@ -113,7 +113,7 @@ def _pick_part(n_parts: int, document: int) -> int:
             format_func=lambda index: f"Part {index + 1} of {n_parts}",
             key="particles-part",
             label_visibility="collapsed",
-            width=150,
+            width=140,
             on_change=lambda: state.update(at_filter_part=[document, state["particles-part"]]),
         )
     return int(part)

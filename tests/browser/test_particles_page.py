@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import filters
-from benchmarks.text_page import paste, start_sample
+from benchmarks.text_page import start_sample, upload
 from rtm_explorer.pipeline import steps
 from sample_corpora import CATALOGUE
 
@@ -207,6 +207,8 @@ def test_a_long_document_comes_in_parts_and_everything_saves(app, analyse):
     words = words[len(words) // 2 :]
     expect(page.locator(".flow .word")).to_have_count(len(words))
     assert page.locator(".truth .true-change").count() > 0
+    body = page.locator(".body").bounding_box()
+    assert body["y"] + body["height"] <= 720
     with page.expect_download() as download:
         page.get_by_role("button", name="Data").click()
     table = pd.read_csv(download.value.path())
@@ -237,8 +239,15 @@ def test_other_scripts_fit_a_projector(visit, sample, direction):
     assert text["y"] <= now["y"] + now["height"] / 2 <= text["y"] + text["height"]
 
 
-def test_markup_stays_text(app):
+def test_markup_stays_text_and_tiny_documents_work(app, tmp_path):
     text = "Ships <img src=x> sail 😀 past **ships** and boats. " * 12
-    paste(app, text)
+    for name, content in (("a", text), ("b", "Ships."), ("c", "It is.")):
+        (tmp_path / f"{name}.txt").write_text(content, "utf-8")
+    upload(app, *sorted(tmp_path.iterdir()))
     app.open("Particles")
     expect(app.page.locator(".flow")).to_contain_text(text[:200])
+    app.choose("Document", "2. b")
+    expect(app.page.locator(".player output")).to_have_text("Word 1 of 1")
+    assert "NaN" not in app.page.locator(".body").inner_html()
+    app.choose("Document", "3. c")
+    expect(app.page.get_by_text("no modelled words")).to_be_visible()
