@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from rtm.arrays import Ints, starts_of
-from rtm.corpus import Break
 from rtm.grammar import Grammar
 from rtm.grammar.trace import trace
 from rtm_explorer.figures.grammar.excerpt import excerpt
@@ -91,15 +90,14 @@ def _opening(grammar: Grammar) -> tuple[int, int]:
 
 
 def _passage_around(grammar: Grammar, tokens: Ints) -> tuple[int, int]:
-    """Where these tokens lie thickest, from the start of a sentence if one is near."""
+    """Where these tokens lie thickest, from the strongest break that is near."""
     corpus, length = grammar.corpus, _passage_length(grammar)
     candidates = tokens[:_CANDIDATES]
     crowds = np.searchsorted(tokens, candidates + length * 2 // 3) - np.arange(len(candidates))
     anchor = int(candidates[crowds.argmax()])
     own = corpus.tokens_of(corpus.document_of(anchor))
     first = max(anchor - length // 3, own.start)
-    sentences = np.flatnonzero(corpus.token_break[first:anchor] >= Break.SENTENCE)
-    first += int(sentences[0]) if len(sentences) else 0
+    first += int(corpus.token_break[first:anchor].argmax()) if first < anchor else 0
     return first, min(first + length, own.stop)
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import rtm
-from rtm.arrays import Floats, Ints
+from rtm.arrays import Bools, Floats, Ints
 from rtm.corpus import REMOVED
 from rtm.grammar.forest import Forest
 from rtm.trees import Evidence, Parameters, best_topics, evidence
@@ -13,7 +13,7 @@ from rtm_explorer.figures.grammar.excerpt import excerpt
 from rtm_explorer.memo import remembered
 
 _MOST_TOKENS = 400
-_LIKELIEST = 3
+_LIKELIEST = 4
 _MOST_CELLS = 10**7
 
 
@@ -95,12 +95,19 @@ def _nodes(scene: Scene, model: rtm.RTM) -> list[dict[str, Any]]:
     lengths = grammar.lengths[forest.symbols]
     has_topic = np.repeat(model.modelled_symbols_[roots], 2 * grammar.lengths[roots] - 1)
 
+    used = ~model.unused_
+
     def explained(node: int) -> dict[str, Any]:
         symbol, source = forest.symbols[node], sources[node]
-        topics = _topics_to_list(probabilities[node], factors, node)
+        topics = _topics_to_list(probabilities[node], factors, node, used)
         is_word = symbol < grammar.n_words
-        beneath = model.emissions_[:, symbol] if is_word else factors.beneath[node]
-        columns = factors.above[node], factors.beside[node], beneath, probabilities[node]
+        beneath = model.emissions_[:, symbol] if is_word else _fit(factors.beneath[node], used)
+        columns = (
+            factors.above[node],
+            _fit(factors.beside[node], used),
+            beneath,
+            probabilities[node],
+        )
         result = {
             "topics": topics.tolist(),
             "numbers": [_rounded(column[topics]) for column in columns],
@@ -129,13 +136,18 @@ def _nodes(scene: Scene, model: rtm.RTM) -> list[dict[str, Any]]:
     ]
 
 
-def _topics_to_list(probabilities: Floats, factors: Evidence, node: int) -> Ints:
+def _topics_to_list(probabilities: Floats, factors: Evidence, node: int, used: Bools) -> Ints:
     """The likeliest, and the favourite of each factor, so that a disagreement shows."""
     order = np.argsort(-probabilities, kind="stable")
+    order = order[used[order]]
     favourites = [
         order[factor[node, order].argmax()] for factor in (factors.above, factors.beneath)
     ]
     return order[np.isin(order, [*order[:_LIKELIEST], *favourites])]
+
+
+def _fit(likelihoods: Floats, used: Bools) -> Floats:
+    return likelihoods / likelihoods[used].max()
 
 
 def _lda_topics(scene: Scene, lda: rtm.LDA) -> list[list[float] | None]:

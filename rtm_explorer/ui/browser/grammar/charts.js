@@ -18,6 +18,7 @@ export function drawContest(figure, rows, { onHover, onPick }) {
   const fitPair = ([left, right], room) =>
     `${fit(left, Math.max(room / 2, room - ems(right)))} + ${fit(right, Math.max(room / 2, room - ems(left)))}`;
   sized(figure, (width, height) => {
+    if (!rows.length) return [svg("text", { class: "hint", y: ROW / 2 }, "Each step counts them here.")];
     const pitch = Math.min(ROW * 1.3, height / Math.max(rows.length, 6));
     const length = scale([0, Math.max(...rows.map((row) => row.count ?? 0))], [0, width - NUMBERS]);
     return rows.map((row, i) => {

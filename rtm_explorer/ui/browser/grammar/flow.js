@@ -36,12 +36,12 @@ export function isRightToLeft(texts) {
   return 2 * lettered.filter((text) => RIGHT_TO_LEFT.test(text)).length > lettered.length;
 }
 
-/** An excerpt's tokens, each with the widths in ems of its `core` and of the marks around it. */
+/** An excerpt's tokens, each with the widths in ems of its `core`, its marks and any `spare` room. */
 export function measured({ texts, before, after }, { ems, fit }, narrowest) {
   return texts.map((whole, i) => {
     const text = fit(whole, LONGEST_WORD_EMS);
     const core = Math.max(ems(text), narrowest);
-    return { text, before: before[i], after: after[i], core, lead: ems(before[i]), trail: ems(after[i]) };
+    return { text, before: before[i], after: after[i], core, lead: ems(before[i]), trail: ems(after[i]), spare: 0 };
   });
 }
 
@@ -51,7 +51,7 @@ export function measured({ texts, before, after }, { ems, fit }, narrowest) {
  * a line breaks between its largest parts.
  */
 export function flow(tokens, joins, width, gap) {
-  const advance = (token) => token.lead + token.core + token.trail + gap;
+  const advance = (token) => token.lead + token.core + token.trail + token.spare + gap;
   const rank = (i) => (i > 0 && joins[i] > 0 ? joins[i] : Infinity);
   let line = 0, x = 0;
   tokens.forEach((token, i) => {
@@ -62,7 +62,7 @@ export function flow(tokens, joins, width, gap) {
       if (total <= width && rank(next + 1) > latest) needed = total;
     }
     if (x > 0 && x + needed > width) [line, x] = [line + 1, 0];
-    Object.assign(token, { line, x: x + gap / 2 + token.lead + token.core / 2 });
+    Object.assign(token, { line, x: x + (gap + token.spare) / 2 + token.lead + token.core / 2 });
     x += advance(token);
   });
   return { nLines: line + 1, lastWidth: x };

@@ -105,7 +105,7 @@ export default function draw(root, data, { send, memory }) {
     const before = { step: number - 1 }, after = isAsking ? before : { step: position, fresh: position };
     drawContest(contest, rows, {
       onPick: ({ pair }) => answer(pair, step),
-      onHover: (row) => merging || text.show(passage, row ? { ...before, pair: row.pair } : after, { duration: 150, isQuiet: true }),
+      onHover: (row) => merging || text.show(passage, row ? { ...before, pair: row.pair } : after, { duration: 150, isQuiet: !row }),
     });
     tell(isAsking ? ["Which pair of neighbours now occurs most often?"] : step ? story.headline(position, step, quiz?.guess) : story.opening(), isAsking);
 

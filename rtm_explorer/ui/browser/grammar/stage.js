@@ -8,7 +8,7 @@ import { flow, isRightToLeft, measured, ruler, setAll, wording } from "./flow.js
 const SIZES = [64, 48, 38, 30, 24, 20, 17];
 const ROOMY = 30;
 // In ems.
-const GAP = 0.85, PAD = 0.27, TILE = 1.5, LEVEL = 0.5, MOST_LEVELS = 4, LEADING = 0.3;
+const GAP = 0.85, PAD = 0.27, TILE = 1.5, LEVEL = 0.5, MOST_LEVELS = 4, LEADING = 0.3, BARRIER_WIDTH = 0.7;
 const BARRIER = -1;
 
 export function stage({ nWords, joiner }, onRule) {
@@ -59,6 +59,12 @@ export function stage({ nWords, joiner }, onRule) {
   function load(wanted) {
     passage = wanted;
     tokens = measured(passage, ruler(element), 0.55);
+    // A barrier that no punctuation or missing word accounts for, such as a space between characters.
+    tokens.forEach((token, i) => {
+      const isPlain = i > 0 && !token.before && !tokens[i - 1].after && Math.min(passage.words[i - 1], passage.words[i]) >= 0;
+      token.hasBarrier = isPlain && passage.joins[i] === BARRIER;
+      if (token.hasBarrier) token.lead = BARRIER_WIDTH;
+    });
     let layout;
     for (const candidate of SIZES) if ((layout = arrange(candidate)).height <= element.clientHeight) break;
     const width = element.clientWidth, direction = isRightToLeft(passage.texts) ? -1 : 1;
@@ -68,14 +74,12 @@ export function stage({ nWords, joiner }, onRule) {
     setAll(figure, { width, height: Math.floor(layout.height + spare), "font-size": size });
     tokens.forEach((token, i) => {
       const isRemoved = passage.words[i] < 0;
-      const hasBarrier = i > 0 && passage.joins[i] === BARRIER && !isRemoved && passage.words[i - 1] >= 0;
-      const x = toPixels(token.x - token.core / 2 - token.lead - GAP / 2);
+      const x = toPixels(token.x - token.core / 2 - (token.lead + GAP) / 2);
       Object.assign(token, {
         tile: svg("rect", { class: "tile", y: lines[token.line].top, height: TILE * size, rx: size * 0.25, onclick: () => press(i) }),
         label: svg("g", { class: isRemoved ? "token removed" : "token" }, wording(token, size, direction, PAD * 0.9)),
         branch: passage.joins[i] > 0 && svg("path", { class: "branch" }),
-        barrier: hasBarrier && !token.before && !tokens[i - 1].after
-          && svg("path", { class: "barrier", d: `M${x},${lines[token.line].top}v${TILE * size}` }),
+        barrier: token.hasBarrier && svg("path", { class: "barrier", d: `M${x},${lines[token.line].top}v${TILE * size}` }),
       });
     });
     const layer = (name) => svg("g", {}, tokens.map((token) => token[name]));

@@ -1,7 +1,7 @@
 // What each step says in words, and the rows of its contest.
 
 import { html } from "../kit/dom.js";
-import { count } from "./flow.js";
+import { count, isRightToLeft } from "./flow.js";
 
 export const times = (n) => (n === 1 ? "once" : n === 2 ? "twice" : `${count(n)} times`);
 
@@ -24,7 +24,7 @@ export function storyteller({ labels, units, curve, nRules, minCount }) {
     const verdict = guess && (guess[2] === winner[2] ? (isSame(guess, winner) ? "✓ Right. " : "✓ Yours is tied. ") : "✗ No. ");
     return [
       verdict && html("b", { class: "verdict" }, verdict),
-      html("bdi", { class: "pair" }, chip(winner[0]), " + ", chip(winner[1])),
+      html("bdi", { class: "pair", dir: isRightToLeft(partsOf(winner)) ? "rtl" : "ltr" }, chip(winner[0]), " + ", chip(winner[1])),
       " occurs ", html("b", {}, times(winner[2])),
       tied > 1 ? `, tied with ${others}. The oldest wins, and becomes ` : ", more than any other pair, and becomes ",
       html("b", {}, `R${number}`), number === nRules ? ", the last rule." : ".",

@@ -7,7 +7,7 @@ import { percent } from "./numbers.js";
 
 const LEGEND_FONT = 14, LEGEND_ROW = 24, MOST_IN_LEGEND = 12;
 // A node is drawn with a radius of 10 and then scaled.
-const RING = 8.6, CORE = 6.7;
+const RING = 8.3, CORE = 6.1, RING_GAP = 0.015;
 
 export function forest(data, nodes, { onPick, onHover }) {
   const { styles, ldaStyles } = data;
@@ -38,9 +38,9 @@ export function forest(data, nodes, { onPick, onHover }) {
     const arcs = node.topics.map((topic, i) => {
       const from = turned;
       turned += shares[i];
-      return shares[i] > 0.01 && svg("circle", {
+      return shares[i] > RING_GAP && svg("circle", {
         class: "ring", r: RING, pathLength: 1, stroke: styles[topic].colour, transform: "rotate(-90)",
-        "stroke-dasharray": `0 ${from} ${shares[i] > 0.99 ? 1 : shares[i] - 0.02} 1`,
+        "stroke-dasharray": `0 ${from} ${shares[i] > 1 - RING_GAP ? 1 : shares[i] - RING_GAP} 1`,
       });
     });
     const words = data.texts.slice(node.first, node.first + node.length).join(data.joiner);
@@ -49,7 +49,7 @@ export function forest(data, nodes, { onPick, onHover }) {
     node.mark.replaceChildren(...[
       svg("circle", { class: "halo", r: 11.4 }), svg("circle", { class: "ring rest", r: RING }), ...arcs,
       svg("circle", { r: CORE, fill: colour }),
-      svg("text", { style: { fill: ink }, "font-size": number > 99 ? 6.5 : number > 9 ? 9.5 : 11 }, number),
+      svg("text", { style: { fill: ink }, "font-size": number > 99 ? 6 : number > 9 ? 9 : 10.5 }, number),
       view.isModel && node.role === "root" && svg("text", { class: "theta", x: -6 * placed.direction, y: -18 }, "θ"),
     ].filter(Boolean));
   }
@@ -70,6 +70,7 @@ export function forest(data, nodes, { onPick, onHover }) {
     const stub = node.role === "root" && !isRootArrow ? at : [node.x, node.y - short - 0.8 * size];
     arrow(node.incoming, source ? [source.x, source.y] : stub, at, { short: stub === at ? 0 : short, hasHead });
     node.incoming.classList.toggle("far", node.role !== "root" && source?.line !== node.line);
+    node.incoming.classList.toggle("none", stub === at);
     node.incoming.dataset.from = source?.index ?? "";
     node.incoming.dataset.to = node.index;
     if (node.emission) arrow(node.emission, at, [node.x, lines[node.line].y - 0.62 * size], { hasHead });
@@ -84,7 +85,8 @@ export function forest(data, nodes, { onPick, onHover }) {
       transform: `translate(${token.at},${lines[token.line].y})`, onclick: leaf && (() => onPick(leaf)),
     },
     svg("rect", { class: "wash", x: -width / 2, y: -0.6 * size, width, height: 1.2 * size, rx: 0.2 * size, fill: styles[topic]?.colour ?? "transparent" }),
-    wording(token, size, direction, 0.08), view.showsLda && data.lda[i] && ldaTag(data.lda[i], topic));
+    svg("path", { class: "underline", d: `M${-width / 2},${0.6 * size}h${width}` }),
+    wording(token, size, direction, 0.12), view.showsLda && data.lda[i] && ldaTag(data.lda[i], topic));
   }
 
   /** LDA's topic for a word, over a bar as long as its probability. */
@@ -92,7 +94,7 @@ export function forest(data, nodes, { onPick, onHover }) {
     const { number, name, colour, ink } = ldaStyles[topic], unit = placed.size;
     const differs = data.sharesNumbers && rtmTopic !== undefined && rtmTopic !== topic;
     const box = { x: -0.6 * unit, width: 1.2 * unit };
-    return svg("g", { class: "lda", "font-size": 0.66 * unit, transform: `translate(0,${1.15 * unit})` },
+    return svg("g", { class: "lda", "font-size": 0.66 * unit, transform: `translate(0,${1.2 * unit})` },
       svg("title", {}, `LDA: topic ${number}, ${name} (${percent(probability)})`),
       svg("rect", { ...box, y: -0.38 * unit, height: 0.76 * unit, rx: 2, fill: colour }),
       svg("rect", { ...box, class: "rest", y: 0.46 * unit, height: 0.14 * unit }),
@@ -108,7 +110,7 @@ export function forest(data, nodes, { onPick, onHover }) {
     let [x, row] = [62, 0];
     const entries = topics.map((topic) => {
       const { number, name, colour, ink } = styles[topic], label = fit(name, 14);
-      const own = 66 + ems(label) * LEGEND_FONT;
+      const own = 70 + ems(label) * LEGEND_FONT;
       if (x + own > width) [x, row] = [62, row + 1];
       x += own + 4;
       return svg("g", {
@@ -116,7 +118,7 @@ export function forest(data, nodes, { onPick, onHover }) {
         onpointerenter: () => spotlight((node) => topicOf(node, view) === topic), onpointerleave: () => spotlight(() => true),
       },
       svg("circle", { cx: 9, r: 9, fill: colour }), svg("text", { class: "number", x: 9, style: { fill: ink } }, number),
-      svg("text", { class: "share", x: 22 }, percent(data.mix[topic])), svg("text", { class: "name", x: 56 }, label));
+      svg("text", { class: "share", x: 22 }, percent(data.mix[topic])), svg("text", { class: "name", x: 60 }, label));
     });
     legend.setAttribute("font-size", LEGEND_FONT);
     legend.replaceChildren(svg("text", { class: "margin", x: 10, y: 0.7 * LEGEND_ROW }, "Mix θ"), ...entries);
@@ -132,7 +134,7 @@ export function forest(data, nodes, { onPick, onHover }) {
     placed = layout(data, nodes, measure, { width, height, top: drawLegend(view, width, measure), ...view });
     setAll(figure, { width, height: placed.height, "font-size": placed.size, class: view.isModel ? "model" : "parse" });
     const x = placed.direction > 0 ? 10 : width - 34;
-    const captions = placed.lines.map(({ y }) => svg("text", { class: "margin", x, y: y + 1.15 * placed.size }, "LDA"));
+    const captions = placed.lines.map(({ y }) => svg("text", { class: "margin", x, y: y + 1.2 * placed.size }, "LDA"));
     words.replaceChildren(...placed.tokens.map((token, i) => drawWord(token, i, view)), ...(view.showsLda ? captions : []));
     for (const node of nodes) {
       drawEdges(node, view);

@@ -4,8 +4,8 @@ import { flow, isRightToLeft, measured } from "../grammar/flow.js";
 
 const SIZES = [44, 34, 26, 21, 18];
 // In ems.
-export const RADIUS = 0.64;
-const GAP = 0.5, LEVEL = 1.35, MODEL_LEVEL = 1.95, FAINT_LEVEL = 0.5, MARGIN = 2.3;
+export const RADIUS = 0.7;
+const GAP = 0.5, LEVEL = 1.45, MODEL_LEVEL = 2.05, FAINT_LEVEL = 0.5, MARGIN = 2.3;
 
 /** Links nodes that come in preorder. A node whose parent is out of view starts a tree. */
 export function linked(given) {
@@ -25,7 +25,11 @@ export function linked(given) {
  * The font is the largest at which the parse trees fit in `height`.
  */
 export function layout(data, nodes, measure, { width, height, top, isModel, showsLda }) {
-  const tokens = measured(data, measure, 2 * RADIUS - GAP / 2);
+  const tokens = measured(data, measure, 0.5);
+  // Sibling words need room for the arrow between their nodes.
+  for (const { first, topics, left, role } of nodes) {
+    if (topics && !left) tokens[first].spare = Math.max(0, 2 * RADIUS + (role === "root" ? 0 : 0.35) - tokens[first].core);
+  }
   const joins = tokens.map(() => 0);
   for (const { right, rule } of nodes) if (right) joins[right.first] = rule;
   const direction = isRightToLeft(data.texts) ? -1 : 1;
@@ -44,7 +48,7 @@ export function layout(data, nodes, measure, { width, height, top, isModel, show
     let y = top;
     for (const line of lines) {
       line.y = y + (line.room + 0.2) * size;
-      y = line.y + (showsLda ? 2.1 : 0.95) * size;
+      y = line.y + (showsLda ? 2.15 : 0.95) * size;
     }
     return { size, lines, bottom: y };
   }
@@ -65,7 +69,7 @@ function raise(nodes, tokens, isModel) {
     node.line = tokens[node.first].line;
     if (!left) {
       node.x = tokens[node.first].at;
-      node.lift = !node.topics ? 0.65 : isModel ? 2 : 1.35;
+      node.lift = !node.topics ? 0.65 : isModel ? 2.05 : 1.42;
     } else if (right.line === node.line) {
       node.x = (left.x + right.x) / 2;
       node.lift = Math.max(left.lift, right.lift) + rise(node);

@@ -24,7 +24,9 @@ function matrix(side, given, rows, styles) {
   const element = html("section", { class: side },
     html("div", { class: "row" }, html("b", {}, `From a ${given} to the ${side} child`), saveButtons(`${side}-transitions`, () => figure)),
     figure, reading);
-  let cell, at = [0, 0];
+  const switches = rows.flatMap((row, i) => row.map((probability, j) => (i === j ? 0 : probability)));
+  const likeliestSwitch = switches.indexOf(Math.max(...switches));
+  let cell, at = [Math.floor(likeliestSwitch / n), likeliestSwitch % n];
 
   function point(...wanted) {
     const [row, column] = (at = wanted.map((index) => Math.max(0, Math.min(n - 1, index))));

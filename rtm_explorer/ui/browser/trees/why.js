@@ -18,7 +18,7 @@ export function explanation(node, data) {
     { name: ABOVE[node.role], values: above },
     node.role === "left" && { sign: "×", name: "Fit to its right sibling", values: beside },
     { sign: "×", name: node.rule ? "Fit to its words" : "Chance of this word", values: beneath },
-    { sign: "∝", name: "Topic's probability", values: result, write: percent, most: 1 },
+    { sign: "→", name: "Topic's probability", values: result, write: percent, most: 1 },
   ].filter(Boolean);
   const cell = ({ sign, values, write = decimal, most = Math.max(...values) }, row, { colour }) =>
     html("td", { "data-sign": sign }, html("span", {}, write(values[row])),
@@ -30,7 +30,11 @@ export function explanation(node, data) {
         topicBadge(styles[topic]), html("bdi", {}, styles[topic].name),
         node.role !== "root" && html("span", { class: "muted" }, `${percent(data.mix[topic])} of the mix`)))),
       html("tr", {}, columns.map((column) => cell(column, row, styles[topic]))))));
-  return [title, html("p", { class: "origin" }, origin(node, styles)), table, ...remarks(node, data)];
+  const others = 1 - result.reduce((sum, share) => sum + share);
+  const method = html("p", { class: "muted" },
+    "Multiply along each row, then rescale so that all topics sum to 100%. The best fit counts as 1.",
+    styles.length > result.length && ` The topics not listed hold ${percent(Math.max(others, Number.MIN_VALUE))}.`);
+  return [title, html("p", { class: "origin" }, origin(node, styles)), table, ...remarks(node, data), method];
 }
 
 function origin({ role, source, topics }, styles) {
