@@ -1,5 +1,6 @@
 """What passes between the reader and a format: a file goes in, and texts or tables come out."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from rtm.reading.limits import Allowance
 from rtm.reading.report import Note, Report, places
 from rtm.reading.settings import ReadSettings
 from rtm.storable import storable
+
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 @storable
@@ -33,6 +36,17 @@ class Source:
 
     def text(self) -> str:
         text, encoding = decode(self.data, self.settings.encoding)
+        if encoding == "cp1252" and text.isascii():
+            encoding = "ascii"
+        elif not (
+            self.settings.encoding
+            or encoding.startswith("utf")
+            or encoding in self.report.encodings
+        ):
+            # A short file fits several of the older encodings, and only its reader can tell.
+            at = next((found.start() for found in _BEYOND_ASCII.finditer(text)), 0)
+            example = " ".join(text[max(at - 12, 0) : at + 12].split())
+            self.note(f"Read as {encoding}. If “{example}” looks wrong, set the encoding.")
         self.report.encodings[encoding] = self.report.encodings.get(encoding, 0) + 1
         return text
 
@@ -43,17 +57,21 @@ class Source:
         metadata = {f"folder {depth}": level for depth, level in enumerate(levels, 1)}
         return {"folder": folder} | metadata if folder else {}
 
-    def leave_out(self, reason: str, unit: str = "", numbers: Iterable[int] = ()) -> None:
-        """Report part of the file. With a `unit`, say nothing if there are no such `numbers`."""
-        self._add(self.report.left_out, reason, unit, list(numbers))
+    def leave_out(self, reason: str, place: str, numbers: Iterable[int] | None = None) -> None:
+        """Report a part of the file. With `numbers`, `place` is their unit, such as "line"."""
+        self._add(self.report.left_out, reason, place, numbers)
 
-    def note(self, reason: str, unit: str = "", numbers: Iterable[int] = ()) -> None:
+    def note(self, reason: str, place: str = "", numbers: Iterable[int] | None = None) -> None:
         """As `leave_out`, for what was kept."""
-        self._add(self.report.notes, reason, unit, list(numbers))
+        self._add(self.report.notes, reason, place, numbers)
 
-    def _add(self, notes: list[Note], reason: str, unit: str, numbers: list[int]) -> None:
-        if numbers or not unit:
-            notes.append(Note(self.name, unit and places(unit, numbers), reason))
+    def _add(
+        self, notes: list[Note], reason: str, place: str, numbers: Iterable[int] | None
+    ) -> None:
+        if numbers is None:
+            notes.append(Note(self.name, place, reason))
+        elif listed := list(numbers):
+            notes.append(Note(self.name, places(place, listed), reason))
 
 
 @dataclass(slots=True)

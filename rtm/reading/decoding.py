@@ -6,8 +6,9 @@ from rtm.errors import InputError
 
 # What editors and spreadsheets save. Rarer encodings would only win on short files, wrongly.
 _LIKELY = """ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253
-cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp850 cp866 mac-roman iso8859-2 koi8-r koi8-u cp932
-shift_jis euc_jp iso2022_jp gb18030 big5 cp949""".split()
+cp1254 cp1255 cp1256 cp1257 cp1258 cp874 cp850 cp866 mac-roman iso8859-1 iso8859-2 iso8859-5
+iso8859-6 iso8859-7 iso8859-8 iso8859-9 iso8859-15 koi8-r koi8-u tis-620 cp932 shift_jis euc_jp
+iso2022_jp gb18030 big5 cp949 euc_kr""".split()
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -18,7 +19,11 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         import chardet
 
         encoding = chardet.detect(
-            data, max_bytes=len(data), include_encodings=_LIKELY, compat_names=False
+            data,
+            max_bytes=len(data),
+            include_encodings=_LIKELY,
+            prefer_superset=True,
+            compat_names=False,
         )["encoding"]
     if encoding is None:
         raise InputError("The file holds binary data, not text.")

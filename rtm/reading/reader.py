@@ -125,8 +125,7 @@ def _sheets(source: Source, tables: list[Table]) -> list[tuple[Source, Table]]:
     kept = list(filter(has_text, tables)) or tables
     for table in tables:
         if table not in kept:
-            reason = "Unlike other sheets, it has no text column."
-            source.report.left_out.append(Note(source.name, f"sheet {table.sheet}", reason))
+            source.leave_out("Unlike other sheets, it has no text column.", f"sheet {table.sheet}")
     names = [f"{source.name}, {table.sheet}" for table in kept] if kept[1:] else [source.name]
     return [
         (replace(source, name=name, data=b""), table)
@@ -141,7 +140,7 @@ def _date_by_names(files: dict[str, list[Document]], report: Report) -> None:
     for name, documents in files.items():
         date = date_in_name(name)
         documents[:] = [replace(document, date=document.date or date) for document in documents]
-    report.notes.append(Note("All files", "", "Dated by the names of the files or their folders."))
+    report.notes.append(Note("Text files", "", "Dated by the names of the files or their folders."))
 
 
 def _with_distinct_ids(documents: list[Document], report: Report) -> list[Document]:

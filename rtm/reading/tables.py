@@ -1,7 +1,9 @@
 """Turn a table's rows into documents, or into metadata for the files that it names."""
 
 import re
+import unicodedata
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from rtm.document import Document, Turn
@@ -12,6 +14,8 @@ from rtm.reading.dates import read_dates
 from rtm.reading.report import Columns
 
 _ISO_WITH_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ](?!00:00(?::00)?(?:\.0+)?Z?$)\d")
+# Otherwise one "Müller" typed on a Mac would be a group of its own.
+_composed = partial(unicodedata.normalize, "NFC")
 
 
 class Row(NamedTuple):
@@ -109,7 +113,7 @@ def _files_by_any_name(files: dict[str, list[Document]]) -> dict[str, str | None
 
 
 def _comparable(name: str) -> str:
-    return name[:500].strip().replace("\\", "/").removeprefix("./").lower()
+    return _composed(name[:500]).strip().replace("\\", "/").removeprefix("./").lower()
 
 
 def _chosen(source: Source, table: Table, wanted: str | None, guess: int | None) -> int | None:
@@ -142,7 +146,8 @@ def _describe(source: Source, table: Table, text: int | None, ids: int | None) -
     source.report.tables.append(Columns(source.name, table.names, *names))
     others = [(name, at) for at, name in enumerate(table.names) if at not in (text, ids)]
     metadata = [
-        {name: value for name, at in others if (value := cells[at].strip())} for cells in table.rows
+        {name: _composed(value) for name, at in others if (value := cells[at].strip())}
+        for cells in table.rows
     ]
     if when is None:
         return [Row(values, None) for values in metadata]

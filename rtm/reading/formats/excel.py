@@ -32,7 +32,7 @@ def read(source: Source) -> list[Table]:
         name = f"{source.name}, {sheet.title}" if len(book.worksheets) > 1 else source.name
         part = replace(source, name=name)
         if sheet.sheet_state != "visible":
-            part.leave_out("A hidden sheet.")
+            source.leave_out("A hidden sheet.", f"sheet {sheet.title}")
         elif table := find_table(part, *_cells(sheet), "row"):
             tables.append(table._replace(sheet=sheet.title))
     return tables

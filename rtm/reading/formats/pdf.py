@@ -31,7 +31,9 @@ def read(source: Source) -> Text:
     blank = [number for number, lines in enumerate(pages, 1) if not lines]
     source.leave_out("No text: blank, or a scanned picture.", "page", blank)
     if removed := _remove_running_lines(pages):
-        source.leave_out(f"Page numbers and repeated headers or footers, such as “{removed[0]}”.")
+        source.leave_out(
+            f"Repeated from page to page, such as “{removed[0]}”.", "headers and footers"
+        )
     return Text(_mend_hyphens("\n".join(line for lines in pages for line in lines)))
 
 

@@ -105,7 +105,7 @@ def _records_in(source: Source, value: Any) -> list[Any]:
     if not isinstance(value[main], dict | list):
         return [value]
     if others := [name for name in value if name != main]:
-        source.leave_out(f"The records are in “{main}”; not read: {', '.join(others)}.")
+        source.leave_out(f"Outside the records, which are in “{main}”.", ", ".join(others))
     return _records_in(source, value[main])
 
 

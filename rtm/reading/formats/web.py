@@ -1,8 +1,10 @@
 """HTML: the text that a browser would show. Nothing that the page links to is fetched."""
 
 import re
-from html.parser import HTMLParser
 
+from lxml import etree
+
+from rtm.errors import InputError
 from rtm.reading.content import Source, Text
 
 _BLOCKS = frozenset(
@@ -20,48 +22,50 @@ def read(source: Source) -> Text:
 
 def html_text(source: Source, html: str) -> Text:
     page = _Page()
-    page.feed(html)
-    page.close()
+    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
+    etree.fromstring(html.encode() or b" ", parser)
+    if parser.error_log.filter_from_fatals():
+        raise InputError("The page is too damaged or too deeply nested to read to its end.")
     if page.has_menus:
-        source.leave_out("Navigation menus.")
-    paragraphs = (re.sub(" *\n *", "\n", "".join(pieces)).strip() for pieces in page.blocks)
+        source.leave_out("Not part of the running text.", "menus")
+    lines = ("".join(pieces).strip().split("\n") for pieces in page.blocks)
+    paragraphs = ("\n".join(map(str.strip, block)) for block in lines)
     title = " ".join(page.title.split())
     return Text("\n\n".join(filter(None, paragraphs)), {"title": title} if title else {})
 
 
-class _Page(HTMLParser):
+class _Page:
+    """Collects text as the parser streams through the page. No tree is built."""
+
     def __init__(self) -> None:
-        super().__init__()
         self.blocks: list[list[str]] = [[]]
         self.title = ""
-        self.has_menus = self._preformatted = False
-        self._unread = ""
-        self._depth = 0
+        self.has_menus = False
+        self._preformatted = 0
+        self._unread: list[str] = []
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if self._unread:
-            self._depth += tag == self._unread
-        elif tag in _UNREAD:
-            self._unread, self._depth = tag, 1
-            self.has_menus |= tag == "nav"
+    def start(self, tag: str, attributes: object) -> None:
+        self.has_menus |= tag == "nav"
+        self._preformatted += tag == "pre"
+        if tag in _UNREAD:
+            self._unread.append(tag)
         elif tag == "br":
             self.blocks[-1].append("\n")
         elif tag in _BLOCKS:
             self.blocks.append([])
-            self._preformatted |= tag == "pre"
 
-    def handle_endtag(self, tag: str) -> None:
-        if self._unread:
-            self._depth -= tag == self._unread
-            # The end tags of rt and rp are optional.
-            if not self._depth or (tag == "ruby" and self._unread in ("rt", "rp")):
-                self._unread = ""
+    def end(self, tag: str) -> None:
+        self._preformatted -= tag == "pre"
+        if tag in _UNREAD:
+            self._unread.pop()
         elif tag in _BLOCKS:
             self.blocks.append([])
-            self._preformatted &= tag != "pre"
 
-    def handle_data(self, data: str) -> None:
-        if self._unread == "title":
-            self.title += data
+    def data(self, text: str) -> None:
+        if self._unread == ["title"]:
+            self.title += text
         elif not self._unread:
-            self.blocks[-1].append(data if self._preformatted else re.sub(r"[ \t\n\f]+", " ", data))
+            self.blocks[-1].append(text if self._preformatted else re.sub(r"[ \t\n\f]+", " ", text))
+
+    def close(self) -> None:
+        """The parser requires this method."""

@@ -14,6 +14,10 @@ from rtm.reading.archives import open_office
 from rtm.reading.content import Source, Text
 
 _BODY = re.compile(r"word/document\d*\.xml")
+_BESIDE_THE_TEXT = {
+    "comments": ("word/comments",),
+    "headers and footers": ("word/header", "word/footer"),
+}
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A copy for older programs, the old place of moved text, and a paragraph's tab stops.
 _NOT_TEXT = frozenset({"Fallback", "moveFrom", "pPr"})
@@ -27,13 +31,10 @@ def read(source: Source) -> Text:
     for name in (body, "word/footnotes.xml", "word/endnotes.xml"):
         if name in names:
             paragraphs += _paragraphs(archive.open(name))
-    for part, reason in (
-        ("word/comments", "Comments in the margin."),
-        (("word/header", "word/footer"), "Page headers and footers."),
-    ):
-        parts = (name for name in names if name.startswith(part) and name.endswith(".xml"))
+    for place, prefixes in _BESIDE_THE_TEXT.items():
+        parts = (name for name in names if name.startswith(prefixes) and name.endswith(".xml"))
         if any(any(_paragraphs(archive.open(name))) for name in parts):
-            source.leave_out(reason)
+            source.leave_out("Not part of the running text.", place)
     return Text("\n\n".join(paragraphs))
 
 

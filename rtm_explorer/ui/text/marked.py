@@ -5,6 +5,7 @@ from html import escape
 
 import rtm
 from rtm.text import Fate
+from rtm_explorer.changes.wording import cut_before
 from rtm_explorer.tables.text import FATE_NAMES, fates
 
 _CLASSES = {Fate.MODELLED: "rtm-modelled", Fate.STOP_WORD: "rtm-stop"}
@@ -22,11 +23,11 @@ def marked_text(
     """HTML for tokens `first:stop`, with a paragraph to each passage."""
     text, tokens = corpus.documents[document].text, corpus.tokens_of(document)
     starts = corpus.passage_edges(document)
-    at = 0 if first == tokens.start else _cut_before(corpus, text, first)
-    end = len(text) if stop == tokens.stop else _cut_before(corpus, text, stop)
+    at = 0 if first == tokens.start else cut_before(corpus, text, first)
+    end = len(text) if stop == tokens.stop else cut_before(corpus, text, stop)
     # (start, end, order, HTML): passage ends and speakers take no room, and precede a token.
     marks = [
-        (cut := _cut_before(corpus, text, token), cut, 0, _NEW_PASSAGE)
+        (cut := cut_before(corpus, text, token), cut, 0, _NEW_PASSAGE)
         for token in starts[(starts > first) & (starts < stop)].tolist()
     ]
     marks += [
@@ -57,12 +58,6 @@ def _token(corpus: rtm.Corpus, token: int, wording: str, show_stems: bool) -> st
         if show_stems and word != corpus.forms[corpus.token_form[token]]:
             html = f"<ruby>{html}<rt>{escape(word)}</rt></ruby>"
     return f'<span class="{_CLASSES.get(fate, "rtm-removed")}" title="{escape(hint)}">{html}</span>'
-
-
-def _cut_before(corpus: rtm.Corpus, text: str, token: int) -> int:
-    """After the last space before a token, so that an opening quotation mark stays with it."""
-    low, start = int(corpus.token_end[token - 1]), int(corpus.token_start[token])
-    return max(text.rfind(" ", low, start), text.rfind("\n", low, start)) + 1 or start
 
 
 def _speakers(document: rtm.Document) -> Iterator[tuple[int, str]]:

@@ -21,7 +21,7 @@ def test_word_text_is_found_in_tables_and_headers_are_reported(read):
     document.add_paragraph("The\tend").add_run("ing.").bold = True
     reading = read({"a.docx": saved(document.save)})
     assert reading.documents[0].text == "Minutes\n\nRain\n\nSnow\n\nThe\tending."
-    assert "Page headers and footers" in str(reading.report)
+    assert "a.docx, headers and footers" in str(reading.report)
 
 
 def test_tracked_changes_are_read_as_accepted(read):
@@ -59,6 +59,12 @@ def test_html_is_read_as_a_browser_shows_it(read):
     (document,) = read({"a.html": page}).documents
     assert document.text == "Café\n\nIt rained hard\ntoday\n\n東\n\nTwo"
     assert document.metadata == {"title": "News"}
+
+
+@pytest.mark.parametrize("encoding", ["iso-8859-1", "iso-8859-15", "windows-1250", "utf-8"])
+def test_a_pages_declared_encoding_holds(read, encoding):
+    page = f'<meta charset="{encoding}"><p>café über'.encode(encoding)
+    assert read({"a.html": page}).documents[0].text == "café über"
 
 
 def test_markdown_loses_its_marks_and_keeps_its_fields(read):

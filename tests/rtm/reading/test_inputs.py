@@ -28,7 +28,9 @@ def test_a_german_spreadsheet(inputs):
     assert {"maße", "masse"} <= set(corpus.vocabulary)
     left_out = [(note.place, note.reason) for note in corpus.report.left_out]
     assert left_out == [("line 1", "A title above the table."), ("line 5", "An empty row.")]
-    assert [note.place for note in corpus.report.notes] == ["line 4"]
+    encoding, mended = corpus.report.notes
+    assert encoding.reason.startswith("Read as cp1252") and "Größe" in encoding.reason
+    assert mended.place == "line 4"
 
 
 def test_old_partial_and_missing_dates(inputs):

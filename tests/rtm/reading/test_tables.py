@@ -148,6 +148,11 @@ def test_ids_and_metadata_stay_with_their_rows_whatever_is_dropped(read):
     assert texts(read(table, drop_duplicates=True)) == ["Rain", "Snow"]
 
 
+def test_accents_in_metadata_compare_equal_however_they_were_typed(read):
+    documents = read({"a.csv": "who,text\nMu\u0308ller,Rain\nMüller,Snow\n"}).documents
+    assert [document.metadata for document in documents] == [{"who": "Müller"}] * 2
+
+
 def test_a_broken_json_line_is_named_and_stops_nothing(read):
     reading = read(
         {
@@ -182,7 +187,7 @@ def test_excel_cells_are_read_as_shown(read):
     book["Old"].sheet_state = "hidden"
     reading = read({"a.xlsx": saved(book.save)})
     assert facts(reading) == [["007", "1948-11-22", "Rain\nSun"], ["8", "1949-03", "Snow"]]
-    assert str(reading.report) == "Left out a.xlsx, Old: A hidden sheet."
+    assert str(reading.report) == "Left out a.xlsx, sheet Old: A hidden sheet."
 
 
 def test_a_table_of_metadata_is_joined_by_file_name(read):
