@@ -47,6 +47,11 @@ def test_every_view_leads_on_and_shows_the_models_own_numbers(app, analyse):
     uses = len(analysis.corpus.find(word)[0])
     expect(page.get_by_text(f"{uses:,} uses", exact=True)).to_be_visible()
 
+    open_view(app, "Map")
+    app.choose("Map of", "Map of words")
+    page.get_by_role("button", name="orbit", exact=True).click()
+    expect(rows(app, "Concordance").locator("b").first).to_have_text("orbit", ignore_case=True)
+
     open_view(app, "Trends")
     page.get_by_label("Every topic by group").locator("rect").first.click()
     expect(page.get_by_text("Best passages in coastal")).to_be_visible()

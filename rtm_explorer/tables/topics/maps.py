@@ -1,4 +1,4 @@
-"""Topics and documents laid out on a plane, so that the similar lie near each other."""
+"""Topics, words and documents laid out on a plane, so that the similar lie near each other."""
 
 from collections.abc import Sequence
 
@@ -7,15 +7,17 @@ import pandas as pd
 
 from rtm.arrays import Floats
 from rtm.topics import TopicModel
+from rtm.topics.ranking import RELEVANCE
 from rtm_explorer.memo import remembered
 from rtm_explorer.tables.topics.documents import describe_documents
 from rtm_explorer.tables.topics.prevalence import document_words
-from rtm_explorer.tables.topics.summary import sizes
+from rtm_explorer.tables.topics.summary import LISTED_WORDS, best_words, sizes
 from rtm_explorer.topic_styles import TopicStyle
 
+_MAPPED_WORDS = 160
 _LAYOUT_STEPS = 100
 _NEAREST = 0.3
-"""The distance wanted between the two most similar topics, where the least similar have 1."""
+"""The distance wanted between the two most similar items, where the least similar have 1."""
 
 
 @remembered
@@ -37,7 +39,7 @@ def similar_topics(
 def topic_map(model: TopicModel, styles: Sequence[TopicStyle]) -> pd.DataFrame:
     """A place between 0 and 1 for each of some topics, and the one of them that it is most like."""
     topics = [style.number - 1 for style in styles]
-    places = _places(model, tuple(topics))
+    places = _topic_places(model, tuple(topics))
     nearest = [(similar_topics(model, topic, topics, 1) or [(topic, 1)])[0] for topic in topics]
     return pd.DataFrame(
         {
@@ -48,6 +50,27 @@ def topic_map(model: TopicModel, styles: Sequence[TopicStyle]) -> pd.DataFrame:
             "y": places[:, 1],
             "nearest topic": [other + 1 for other, _ in nearest],
             "similarity": [similarity for _, similarity in nearest],
+        }
+    )
+
+
+def word_map(model: TopicModel, styles: Sequence[TopicStyle]) -> pd.DataFrame:
+    """A place for the best few words of some topics, each with the one that holds most of it."""
+    topics, corpus = [style.number - 1 for style in styles], model.corpus_
+    best = best_words(model, RELEVANCE, LISTED_WORDS)
+    each = np.clip(_MAPPED_WORDS // len(topics), 1, 12)
+    words = list(dict.fromkeys(word for k in topics for word in best[k][:each].tolist()))
+    words = words[:_MAPPED_WORDS]
+    main = [styles[index] for index in model.word_counts_[np.ix_(topics, words)].argmax(axis=0)]
+    places = _word_places(model, tuple(words))
+    return pd.DataFrame(
+        {
+            "word": [corpus.vocabulary[word] for word in words],
+            "uses": corpus.word_counts[words],
+            "topic": [style.number for style in main],
+            "name": [style.name for style in main],
+            "x": places[:, 0],
+            "y": places[:, 1],
         }
     )
 
@@ -74,14 +97,25 @@ def _document_places(model: TopicModel) -> Floats:
 
 
 @remembered
-def _places(model: TopicModel, topics: tuple[int, ...]) -> Floats:
+def _topic_places(model: TopicModel, topics: tuple[int, ...]) -> Floats:
+    return _scaled(similarities(model)[np.ix_(topics, topics)])
+
+
+@remembered
+def _word_places(model: TopicModel, words: tuple[int, ...]) -> Floats:
+    """Words are alike if they fall in the same topics, or in similar ones."""
+    counts = model.word_counts_[:, words]
+    splits = counts / counts.sum(axis=0)
+    return _scaled(splits.T @ similarities(model) @ splits)
+
+
+def _scaled(similarity: Floats) -> Floats:
     """Multidimensional scaling (SMACOF) of the ranks of the distances.
 
     Topics share few words, so their distances are nearly equal, and a plain projection would heap
     most of them in one spot.
     """
-    n = len(topics)
-    similarity = similarities(model)[np.ix_(topics, topics)]
+    n = len(similarity)
     pairs = np.triu_indices(n, 1)
     wanted = np.zeros((n, n))
     ranks = pd.Series(-similarity[pairs]).rank(pct=True).to_numpy()

@@ -1,4 +1,4 @@
-"""Topics on a plane beside their words, and documents on a plane."""
+"""Topics on a plane beside their words, and maps of words and of documents."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,7 +8,7 @@ import streamlit as st
 from rtm_explorer.figures.topics.document_map import MOST_DOTS, document_figure
 from rtm_explorer.tables.topics import summary
 from rtm_explorer.tables.topics.bench import Bench
-from rtm_explorer.tables.topics.maps import document_map, topic_map
+from rtm_explorer.tables.topics.maps import document_map, topic_map, word_map
 from rtm_explorer.ui import charts, literal
 from rtm_explorer.ui.component import browser_view
 from rtm_explorer.ui.place import current
@@ -20,9 +20,10 @@ def show(bench: Bench) -> None:
     if not bench.shown:
         literal.notice("Every topic is hidden.")
         return
-    kinds = ["topics", "documents"] if len(bench.corpus) > 2 else ["topics"]
-    if current("at_map", kinds) == "documents":
-        _documents(bench, kinds)
+    kinds = ["topics", "words", *["documents"] * (len(bench.corpus) > 2)]
+    kind = current("at_map", kinds)
+    if kind != "topics":
+        (_word_map if kind == "words" else _documents)(bench, kinds)
         return
     left, right = st.columns([2, 1], gap="medium")
     word = _chosen_word(bench)
@@ -33,8 +34,7 @@ def show(bench: Bench) -> None:
 
 
 def _pick_kind(kinds: list[str]) -> None:
-    if len(kinds) > 1:
-        place.select("Map of", kinds, "at_map", "Map of {}".format, 190)
+    place.select("Map of", kinds, "at_map", "Map of {}".format, 190)
 
 
 def _chosen_word(bench: Bench) -> str | None:
@@ -96,6 +96,18 @@ def _topics(bench: Bench, kinds: list[str], topic: int | None, word: str | None)
         )
     ]
     browser_view("topics/map", {"circles": circles, "chosen": topic}, "topics-map", place.go)
+
+
+def _word_map(bench: Bench, kinds: list[str]) -> None:
+    table = word_map(bench.model, [bench.styles[topic] for topic in bench.shown])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _pick_kind(kinds)
+        literal.caption("Words of the same or similar topics lie near. Click one to search for it.")
+        charts.data_button("word-map", lambda: table)
+    words = [
+        row | {"colour": bench.styles[row["topic"] - 1].colour} for row in table.to_dict("records")
+    ]
+    browser_view("topics/word-map", words, "topics-word-map", place.go)
 
 
 def _documents(bench: Bench, kinds: list[str]) -> None:

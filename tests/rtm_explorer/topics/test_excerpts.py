@@ -72,6 +72,15 @@ def test_listed_words_are_the_models_and_follow_the_slider(analyse):
     assert table.groupby("topic")["uses in topic"].is_monotonic_decreasing.all()
 
 
+def test_a_words_nearest_neighbour_on_the_map_is_of_its_topic(analyse):
+    bench = Bench(analyse("planted"), "lda")
+    table = maps.word_map(bench.model, bench.styles)
+    places, topics = table[["x", "y"]].to_numpy(), table["topic"].to_numpy()
+    nearest = np.linalg.norm(places[:, None] - places, axis=2).argsort(axis=1)[:, 1]
+    assert len(table) > 60
+    assert (topics[nearest] == topics).mean() > 0.9
+
+
 def test_the_map_puts_similar_topics_nearer(analyse):
     bench = Bench(analyse("spliced"), "lda")
     places = maps.topic_map(bench.model, bench.styles)[["x", "y"]].to_numpy()
