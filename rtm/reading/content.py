@@ -47,6 +47,10 @@ class Source:
             at = next((found.start() for found in _BEYOND_ASCII.finditer(text)), 0)
             example = " ".join(text[max(at - 12, 0) : at + 12].split())
             self.note(f"Read as {encoding}. If “{example}” looks wrong, set the encoding.")
+        if unreadable := text.count("\ufffd"):
+            self.note(
+                f"Characters that are unreadable as {encoding} show as \ufffd: {unreadable:,}."
+            )
         self.report.encodings[encoding] = self.report.encodings.get(encoding, 0) + 1
         return text
 

@@ -27,10 +27,9 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         )["encoding"]
     if encoding is None:
         raise InputError("The file holds binary data, not text.")
-    try:
-        text = data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeError:
-        raise InputError(f"The file is not valid {encoding}; choose another encoding.") from None
+    text = data.decode(encoding, "replace").removeprefix("\ufeff")
+    if text.count("\ufffd") > len(text) / 10:
+        raise InputError(f"The file is not valid {encoding}; choose another encoding.")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text, encoding

@@ -145,6 +145,12 @@ def test_the_encoding_can_be_set(read):
         read(files, encoding="hex")
 
 
+def test_a_stray_byte_costs_one_character_and_is_reported(read):
+    reading = read({"a.txt": "The café opened at last ".encode() + b"\x92"}, encoding="utf-8")
+    assert reading.documents[0].text == "The café opened at last \ufffd"
+    assert "unreadable as utf-8 show as \ufffd: 1." in str(reading.report)
+
+
 BAD_FILES = {
     "empty.txt": (b"", "is empty"),
     "blank.txt": (b" \n\n", "holds no text"),
