@@ -14,9 +14,10 @@ of cutting the text into segments $S$ has the weight
 
 $$p(B, \text{words}) = p(B) \prod_{S \in B} p(\text{words of } S)$$
 
-Within a segment, a word that has come $n(y)$ times in the $|h|$ words so far grows likelier:
-$p(y \mid h) = \dfrac{\alpha_y + n(y)}{\sum \alpha + |h|}$. MSM-DM mixes many such urns, and MSM-LDA
-does the same with topics.
+Within a segment, a word that has come $n(y)$ times in the $|h|$ words so far grows likelier, as
+in an urn. MSM-DM mixes many such urns, and MSM-LDA keeps one for topics.
+
+$$p(y \mid h) = \dfrac{\alpha_y + n(y)}{\sum \alpha + |h|}$$
 
 **Smoothed** is $p(\text{change at } t \mid \text{all words})$, a sum over every $B$ that cuts
 at $t$. **Filtered** is $p(\text{change at } t \mid \text{words up to } t)$, so it is weak and late.

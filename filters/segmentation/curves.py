@@ -37,7 +37,7 @@ def untrained_curves(
     sentences = find_places(corpus, edges[0], edges[-1]) if given is None else given
     documents = np.searchsorted(sentences, edges)
     is_prose = _is_prose(corpus, stems, edges)
-    probability = np.zeros(len(sentences))
+    probability: Floats = np.zeros(len(sentences))
     if (is_prose & (np.diff(documents) > 1)).any():
         probability = prose.change_probability(corpus, stems, sentences, documents, edges[-1])
     for index, (first, stop) in enumerate(pairwise(documents.tolist())):

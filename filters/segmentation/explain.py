@@ -52,7 +52,7 @@ def evidence(
 
 
 def _surprise(counts: Ints, expected: Floats) -> Floats:
-    return counts * np.log(np.maximum(counts, 1) / expected)
+    return np.log(np.maximum(counts, 1) / expected) * counts.astype(np.float64)
 
 
 def keywords(corpus: Corpus, edges: Ints, n: int = 3) -> list[list[str]]:

@@ -63,9 +63,10 @@ _PRIOR_SEGMENTS = 1.5
 
 
 def change_probability(
-    corpus: Corpus, stems: Stems, starts: Ints, documents: Ints, stop: int, w: Weights = WEIGHTS
+    corpus: Corpus, stems: Stems, starts: Ints, documents: Ints, stop: int
 ) -> Floats:
     """`starts` are the sentences of some documents, which end at the token `stop`."""
+    w = WEIGHTS
     tokens = stems.content(starts[0], stop)
     content = Sentences.of(stems.families[stems.of_token[tokens]], tokens, starts, documents)
     tokens = stems.function(starts[0], stop)

@@ -11,20 +11,20 @@ from rtm.storable import storable
 @storable
 class SegmentSettings(Settings):
     detail: int = Field(
-        0,
+        default=0,
         ge=-10,
         le=4,
         title="Coarser or finer",
         description="Each step up doubles the number of segments, and each step down halves it.",
     )
     n_segments: int | None = Field(
-        None,
+        default=None,
         ge=1,
         title="Segments per document",
         description="Takes the place of “Coarser or finer”. Automatic: as the text suggests.",
     )
     any_word: bool = Field(
-        False,
+        default=False,
         title="Change at any word",
         description="Let a trained context change inside a sentence, as in the slides.",
         json_schema_extra=EXPERT,

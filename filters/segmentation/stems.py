@@ -53,7 +53,7 @@ def _read(corpus: Corpus) -> Stems:
     preparation = corpus.preparation
     if preparation is None:
         of_token, is_stop = corpus.token_form, np.zeros(len(corpus.forms), np.bool_)
-        families = np.arange(len(is_stop))
+        families: Ints = np.arange(len(is_stop))
     else:
         words = group_forms(corpus.forms, preparation.replace(stemming=True))
         of_form, is_stop = words.of_form, words.is_stop

@@ -11,7 +11,7 @@ from filters.texttiling import Tiling
 from rtm.arrays import Floats, Ints
 from rtm.corpus import Corpus
 from rtm_explorer.changes.edits import Edits, Mark, all_edits
-from rtm_explorer.changes.topic_mix import main_topics
+from rtm_explorer.changes.topic_mix import NO_TOPIC, Topics, main_topics
 from rtm_explorer.memo import remembered
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.segments import SEGMENTS
@@ -59,8 +59,11 @@ class Segments(NamedTuple):
     def keywords(self) -> list[str]:
         return _keywords(self.corpus, self.edges.astype(np.int64).tobytes())
 
-    def topics(self, model: TopicModel) -> Ints:
-        return _topics(model, self.corpus, self.edges.astype(np.int64).tobytes())
+    def topics(self, topics: Topics | None) -> list[int]:
+        if topics is None:
+            return [NO_TOPIC] * (len(self.edges) - 1)
+        edges = self.edges.astype(np.int64).tobytes()
+        return _topics(topics.model, self.corpus, edges, topics.hidden)
 
 
 def collection(analysis: Analysis) -> Segments:
@@ -84,5 +87,5 @@ def _keywords(corpus: Corpus, edges: bytes) -> list[str]:
 
 
 @remembered
-def _topics(model: TopicModel, corpus: Corpus, edges: bytes) -> Ints:
-    return main_topics(model, corpus, np.frombuffer(edges, np.int64))
+def _topics(model: TopicModel, corpus: Corpus, edges: bytes, hidden: tuple[int, ...]) -> list[int]:
+    return main_topics(model, corpus, np.frombuffer(edges, np.int64), hidden).tolist()

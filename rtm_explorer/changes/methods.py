@@ -60,6 +60,7 @@ def find(
     if name == TEXT_TILING:
         return tiling(corpus, document)
     method, tokens = METHODS[name], corpus.tokens_of(document)
+    found: Segmentation | None
     is_own = corpus is analysis.corpus
     if is_own and name == project_method(analysis) and analysis.has(SEGMENTS):
         found = _stored(analysis[SEGMENTS], document)

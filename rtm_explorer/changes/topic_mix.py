@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from rtm.arrays import Floats, Ints, ranges, starts_of
 from rtm.corpus import Corpus
 from rtm_explorer.memo import remembered
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.topic_styles import TopicStyle
 
 if TYPE_CHECKING:
     from rtm.topics import TopicModel
@@ -17,6 +20,22 @@ if TYPE_CHECKING:
 NO_TOPIC = -1
 _SAMPLED_WORDS = 48
 _STRETCHES_AT_ONCE = 250
+
+
+class Topics(NamedTuple):
+    """A trained model as the user has named it."""
+
+    model: TopicModel
+    styles: list[TopicStyle]
+
+    @classmethod
+    def of(cls, analysis: Analysis, name: str) -> Topics | None:
+        model = analysis.get(steps.TOPIC_MODELS[name])
+        return model and cls(model, analysis.topic_styles(name))
+
+    @property
+    def hidden(self) -> tuple[int, ...]:
+        return tuple(index for index, style in enumerate(self.styles) if style.hidden)
 
 
 def topic_counts(model: TopicModel, corpus: Corpus, edges: Ints) -> Floats:
@@ -50,10 +69,11 @@ def _by_word(model: TopicModel) -> Floats:
     return np.ascontiguousarray(model.topic_word_.T, np.float32)
 
 
-def main_topics(model: TopicModel, corpus: Corpus, edges: Ints) -> Ints:
-    """The largest topic between each two edges, or `NO_TOPIC`."""
-    parts = []
+def main_topics(model: TopicModel, corpus: Corpus, edges: Ints, hidden: tuple[int, ...]) -> Ints:
+    """The largest topic between each two edges that is not hidden, or `NO_TOPIC`."""
+    parts = [np.zeros(0, np.int64)]
     for first in range(0, len(edges) - 1, _STRETCHES_AT_ONCE):
         counts = topic_counts(model, corpus, edges[first : first + _STRETCHES_AT_ONCE + 1])
+        counts[:, list(hidden)] = 0
         parts.append(np.where(counts.any(axis=1), counts.argmax(axis=1), NO_TOPIC))
     return np.concatenate(parts)

@@ -23,7 +23,7 @@ CONTEXTS: dict[str, Step[Any]] = {"dm": steps.MIXTURE, "lda": steps.LDA}
 def _collection_settings() -> type[Settings]:
     class CollectionSettings(filters.SegmentSettings):
         context: Literal["none", "dm", "lda"] = Field(
-            "none",
+            default="none",
             title="Trained context",
             description="None reads each text by itself. The others are the mean shift model over "
             "the Dirichlet mixture (dm) or the LDA that was trained on all the texts.",
@@ -34,7 +34,7 @@ def _collection_settings() -> type[Settings]:
 
 class LongDocumentSettings(Settings):
     document: int = 0
-    context: Literal["dm", "lda"] = "dm"
+    context: str = "dm"
     any_word: bool = False
 
 

@@ -11,8 +11,8 @@ import pandas as pd
 from rtm.document import Turn
 from rtm_explorer.changes.collection import Segments, collection
 from rtm_explorer.changes.edits import ACCEPTED
+from rtm_explorer.changes.topic_mix import Topics
 from rtm_explorer.changes.wording import cut_before
-from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
 
@@ -58,8 +58,8 @@ def segment_rows(found: Segments, analysis: Analysis, model_name: str = "rtm") -
         ]
         columns["start_seconds"] = [own[0].start_time if own else None for own in turns]
         columns["end_seconds"] = [own[-1].end_time if own else None for own in turns]
-    if model := analysis.get(steps.TOPIC_MODELS[model_name]):
-        styles, topics = analysis.topic_styles(model_name), found.topics(model).tolist()
+    if trained := Topics.of(analysis, model_name):
+        styles, topics = trained.styles, found.topics(trained)
         columns["topic"] = pd.array([styles[k].number if k >= 0 else None for k in topics], "Int64")
         columns["topic_name"] = [styles[k].name if k >= 0 else "" for k in topics]
     columns["text"] = [document.text[start:end] for document, start, end in spans]

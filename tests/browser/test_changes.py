@@ -124,6 +124,20 @@ def test_other_methods_and_counts_are_the_librarys(app, analyse):
     page.get_by_role("button", name="Auto").click()
     expect_cuts(page, result.edges[1:-1])
 
+    app.click("Use this method there too")
+    view(app, "All documents")
+    total = filters.segment_corpus(corpus, settings, analysis[steps.LDA]).is_boundary.sum()
+    expect(page.locator(".bar output")).to_contain_text(f"{total + len(corpus)} segments")
+    app.click("MSM-LDA, at any word")
+    page.get_by_role("spinbutton", name="Segments per document").fill("2")
+    page.keyboard.press("Enter")
+    app.settle()
+    app.click("Segment every document")
+    expect(page.locator(".bar output")).to_contain_text(f"{2 * len(corpus)} segments")
+    page.keyboard.press("Escape")
+    view(app, "One document")
+    expect(page.locator(".boundary")).to_have_count(1)
+
     tiling = filters.text_tiling(corpus, 0)
     page.get_by_role("button", name="TextTiling").click()
     assert len(page.locator("polyline.similarity").get_attribute("points").split()) == len(

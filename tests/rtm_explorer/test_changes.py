@@ -1,3 +1,4 @@
+from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
@@ -11,7 +12,7 @@ from rtm.reading import File
 from rtm_explorer.changes import methods
 from rtm_explorer.changes.collection import collection
 from rtm_explorer.changes.edits import Edits
-from rtm_explorer.changes.topic_mix import topic_counts
+from rtm_explorer.changes.topic_mix import Topics, topic_counts
 from rtm_explorer.changes.wording import cut_before, joined
 from rtm_explorer.exports import sheets
 from rtm_explorer.pipeline import requests, steps
@@ -148,7 +149,10 @@ def test_each_subject_of_the_bulletin_has_its_own_topic(analyse):
         model.token_topics(a, b).sum(axis=0).argmax()
         for a, b in zip(found.edges, found.edges[1:], strict=False)
     ]
-    assert found.topics(model).tolist() == exact
+    topics = Topics.of(analysis, "lda")
+    assert found.topics(topics) == exact
+    topics.styles[exact[0]] = replace(topics.styles[exact[0]], hidden=True)
+    assert exact[0] not in found.topics(topics)
     again = analysis.corpus.encode([analysis.corpus.documents[0].text])
     assert topic_counts(model, again, found.edges).argmax(axis=1).tolist() == exact
 

@@ -19,7 +19,7 @@ from rtm.corpus import Corpus
 from rtm_explorer.changes import methods
 from rtm_explorer.changes.collection import Curve, Segments
 from rtm_explorer.changes.edits import ACCEPTED, Edits
-from rtm_explorer.changes.topic_mix import NO_TOPIC, topic_counts
+from rtm_explorer.changes.topic_mix import Topics, topic_counts
 from rtm_explorer.changes.wording import cut_before
 from rtm_explorer.memo import remembered
 from rtm_explorer.pipeline import steps
@@ -49,8 +49,7 @@ def of_document(analysis: Analysis, segments: Segments, method: str) -> Json:
     key, offset = st.session_state.get(FOCUS) or (None, 0)
     focus = edits.token_at(offset) if key == edits.key else origin
     first, stop = _window(find_places(corpus, origin, end), focus, end)
-    model = analysis.get(steps.TOPIC_MODELS[model_name()])
-    topics = segments.topics(model) if model else np.full(len(segments.edges) - 1, NO_TOPIC)
+    topics = Topics.of(analysis, model_name())
     tiling = methods.tiling(corpus, document)
     joins = np.array([edits.token_at(at) for at in corpus.documents[document].joins], np.int64)
     against = st.session_state.get(TRUTH)
@@ -68,10 +67,10 @@ def of_document(analysis: Analysis, segments: Segments, method: str) -> Json:
         "tiling": _curve(Curve.of(tiling), origin, first, stop) | {"cutoff": tiling.cutoff},
         "overview": _overview(segments.curve, origin, end),
         "edges": (segments.edges - origin).tolist(),
-        "topics": topics.tolist(),
+        "topics": segments.topics(topics),
         "segments": _segments(segments, edits, first, stop),
-        "styles": [asdict(style) for style in analysis.topic_styles(model_name())] if model else [],
-        "band": model and _band(model, corpus, origin, first, stop),
+        "styles": [asdict(style) for style in topics.styles] if topics else [],
+        "band": topics and _band(topics.model, topics.hidden, corpus, origin, first, stop),
         "count": edits.count,
         "places": len(find_places(corpus, origin, end)),
         "hasEdits": bool(edits),
@@ -162,14 +161,17 @@ def _segments(segments: Segments, edits: Edits, first: int, stop: int) -> list[J
 
 
 @remembered
-def _band(model: TopicModel, corpus: Corpus, origin: int, first: int, stop: int) -> Json:
+def _band(
+    model: TopicModel, hidden: tuple[int, ...], corpus: Corpus, origin: int, first: int, stop: int
+) -> Json:
     """The shares of the largest topics, smoothed. What they leave over is all the others'."""
     bins = min(_BAND_BINS, -(-(stop - first) // 4))
     edges = first + np.arange(bins + 1) * (stop - first) // bins
     counts = topic_counts(model, corpus, edges)
     smoothed = np.exp(-0.5 * (np.subtract.outer(range(bins), range(bins)) / 1.5) ** 2) @ counts
     shares = smoothed / np.maximum(smoothed.sum(axis=1, keepdims=True), 1e-9)
-    largest = np.sort(np.argsort(-counts.sum(axis=0), kind="stable")[:_BAND_TOPICS])
+    order = np.argsort(-counts.sum(axis=0), kind="stable")
+    largest = np.sort(order[~np.isin(order, hidden)][:_BAND_TOPICS])
     return {
         "at": ((edges[:-1] + edges[1:]) / 2 - origin).tolist(),
         "topics": largest.tolist(),

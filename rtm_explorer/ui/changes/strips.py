@@ -9,8 +9,7 @@ import streamlit as st
 
 from rtm_explorer.changes.collection import Segments, collection
 from rtm_explorer.changes.methods import METHODS, project_method
-from rtm_explorer.changes.topic_mix import NO_TOPIC
-from rtm_explorer.pipeline import steps
+from rtm_explorer.changes.topic_mix import Topics
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.segments import SEGMENTS
 from rtm_explorer.ui import charts, forms, frame, session
@@ -80,12 +79,12 @@ def _pick_part(count: int) -> range:
 
 
 def _data(analysis: Analysis, segments: Segments, model_name: str) -> dict[str, Any]:
-    model = analysis.get(steps.TOPIC_MODELS[model_name])
+    topics = Topics.of(analysis, model_name)
     names = zip(segments.marks(), segments.keywords(), strict=True)
     labels = [mark.label or keywords for mark, keywords in names]
     return {
         "edges": segments.edges.tolist(),
         "labels": labels,
-        "topics": segments.topics(model).tolist() if model else [NO_TOPIC] * len(labels),
-        "styles": [asdict(style) for style in analysis.topic_styles(model_name)] if model else [],
+        "topics": segments.topics(topics),
+        "styles": [asdict(style) for style in topics.styles] if topics else [],
     }

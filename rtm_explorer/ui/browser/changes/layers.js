@@ -127,7 +127,7 @@ function curves({ data: { curve, tiling }, memory }, x, range) {
     showsTiling && !curve.depth && svg("path", { class: "tiling-depth", d: stems(trace(tiling.at, tiling.depth.map((depth) => Math.min(depth, ceiling)))) }),
     showsTiling && svg("polyline", { class: "similarity", points: points(trace(tiling.at, tiling.similarity)) }),
     showsFiltered && svg("polyline", { class: "filtered", points: points(trace(curve.at, curve.filtered)) }),
-    svg("text", { class: "legend", x: right, y: ROWS.bottom - 1 }, legend.map(([name, text]) => svg("tspan", { class: `key-${name}` }, `\u2003${text}`))));
+    svg("text", { class: "legend", x: right - 4, y: top + 15 }, legend.map(([name, text]) => svg("tspan", { class: `key-${name}` }, `\u2003${text}`))));
 }
 
 function boundary({ accepted }, token, x) {

@@ -148,6 +148,6 @@ function scores(view) {
         row.segments
           ? [html("td", {}, row.segments), cell(row, "pk", Math.min), cell(row, "window_diff", Math.min), cell(row, "f1", Math.max)]
           : html("td", { colspan: 4, class: "muted" }, "not run yet")))),
-    html("p", { class: "muted" }, `In %. Pk and WindowDiff count errors; F1 counts hits within ${tolerance}.`),
+    html("p", { class: "muted" }, `In %. Pk, WD: errors. F1: hits within ${tolerance}.`),
   ];
 }

@@ -20,7 +20,7 @@ export function textPane(view) {
 
   const flags = new Map(data.segments.map((segment) => [data.edges[segment.index], segment]));
   const speakers = new Map(data.text.speakers);
-  const body = html("div", { class: "words" });
+  const body = html("div", { class: `words${data.unit === "symbol" && data.length < 300 ? " few-symbols" : ""}` });
   spans.forEach((span, i) => {
     const [gap, segment] = [data.text.gaps[i], flags.get(data.first + i)];
     const speaker = speakers.get(data.first + i);
