@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm.arrays import Floats, Ints, starts_of
+from rtm import threads
+from rtm.arrays import Floats, Ints, ranges, starts_of
 from rtm.grammar import Grammar
 from rtm.grammar.forest import Forest
 
@@ -49,7 +50,9 @@ class Evidence(NamedTuple):
 
     def probabilities(self) -> Floats:
         """p(node's topic | all words of its tree, θ)."""
-        return _scaled(self.above * self.beside * self.beneath)
+        product = self.above * self.beside
+        product *= self.beneath
+        return _scaled(product)
 
 
 class TreePosterior(NamedTuple):
@@ -116,12 +119,21 @@ def word_topics(
     """(words, K): the topic of each word beneath the roots `grammar.symbols[places]`, in order."""
     roots, n_topics = grammar.symbols[places], len(parameters.left)
     passages = np.searchsorted(grammar.passage_starts, places, "right") - 1
-    topics = np.empty((grammar.lengths[roots].sum(), n_topics), np.float32)
-    done = 0
-    for part, forest in _batches(grammar, roots, n_topics):
-        found = evidence(forest, passage_topic[passages[part]], parameters)
-        topics[done : done + len(forest.leaves)] = found.probabilities()[forest.leaves]
-        done += len(forest.leaves)
+    firsts = starts_of(grammar.lengths[roots])
+    topics = np.empty((firsts[-1], n_topics), np.float32)
+    if len(topics) > grammar.n_words:  # Then it pays to put each word's topics side by side.
+        parameters = parameters._replace(topic_word=np.asfortranarray(parameters.topic_word))
+
+    def fill(part: slice) -> None:
+        # Most roots are lone words, whose posterior is LDA's: θ times φ.
+        own, mixes, rows = roots[part], passage_topic[passages[part]], firsts[part]
+        alone = own < grammar.n_words
+        topics[rows[alone]] = _scaled(mixes[alone] * parameters.topic_word.T[own[alone]])
+        forest, rows = Forest(grammar, own[~alone]), rows[~alone]
+        found = evidence(forest, mixes[~alone], parameters).probabilities()
+        topics[ranges(rows, rows + grammar.lengths[own[~alone]])] = found[forest.leaves]
+
+    threads.run(fill, _batches(grammar, roots, n_topics))
     return topics
 
 
@@ -151,29 +163,31 @@ def phrase_dependence(grammar: Grammar, mix: Floats, parameters: Parameters) -> 
     totals = np.zeros((grammar.n_words, len(mix)))
     spread = np.zeros(grammar.n_words)
     columns = []
-    for part, forest in _batches(grammar, roots, len(mix)):
+    for part in _batches(grammar, roots, len(mix)):
+        forest = Forest(grammar, roots[part])
         topics = evidence(forest, mix, parameters).probabilities()[forest.leaves]
         words, lengths = forest.symbols[forest.leaves], grammar.lengths[roots[part]]
         owners = np.repeat(roots[part], lengths)
         offsets = np.arange(len(words)) - np.repeat(starts_of(lengths)[:-1], lengths)
-        np.add.at(totals, words, topics * uses[owners, None])
+        cells = words[:, None].astype(np.int64) * len(mix) + np.arange(len(mix))
+        np.add.at(totals.ravel(), cells.ravel(), (topics * uses[owners, None]).ravel())
         np.add.at(spread, words, _entropy(topics) * uses[owners])
         columns.append((words, owners, offsets, uses[owners], topics.argmax(1), topics.max(1)))
     bits = _entropy(_scaled(totals)) - spread / np.maximum(totals.sum(axis=1), 1)
     return PhraseDependence._make([*map(np.concatenate, zip(*columns, strict=True)), bits.clip(0)])
 
 
-def _batches(grammar: Grammar, roots: Ints, n_topics: int) -> Iterator[tuple[slice, Forest]]:
+def _batches(grammar: Grammar, roots: Ints, n_topics: int) -> Iterator[slice]:
     # A deep tree costs a step for each level, so deep trees go in larger batches.
     depth = int(grammar.heights[roots].max(initial=0))
     size = max(_BATCH // n_topics, min(64 * depth, 32 * _BATCH // n_topics))
     batch = starts_of(grammar.lengths[roots])[:-1] // size
     for start, stop in pairwise([0, *np.flatnonzero(np.diff(batch)) + 1, len(roots)]):
-        yield slice(start, stop), Forest(grammar, roots[start:stop])
+        yield slice(start, stop)
 
 
 def _scaled(rows: Floats) -> Floats:
-    return rows / np.maximum(rows.sum(axis=1, keepdims=True, dtype=np.float64), _TINY)
+    return rows / np.maximum(np.einsum("nk->n", rows, dtype=np.float64), _TINY)[:, None]
 
 
 def _entropy(rows: Floats) -> Floats:
