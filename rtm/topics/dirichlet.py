@@ -80,8 +80,9 @@ class Dirichlets:
             bound -= _log_gamma(sums).sum()
 
         def weigh(part: tuple[int, int]) -> float:
+            first, stop = part
             tables = self.counts, self.weights, self.rows, self.prior, self.real
-            return _weigh(*part, *tables, shifts, self.prior_sums, self.by_row)
+            return _weigh(first, stop, *tables, shifts, self.prior_sums, self.by_row)
 
         return bound + sum(threads.run(weigh, self.parts))
 

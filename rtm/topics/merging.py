@@ -9,10 +9,12 @@ import math
 
 import numpy as np
 
+from rtm import threads
 from rtm.arrays import Floats, Ints
 from rtm.kernel import inline_kernel, kernel
 
 _NEGLIGIBLE = 0.3
+_PARTS = 8
 
 
 def merge_plan(passage_counts: Floats, word_counts: Floats, n_wanted: int) -> Ints:
@@ -41,14 +43,18 @@ def merge_plan(passage_counts: Floats, word_counts: Floats, n_wanted: int) -> In
 
 def merge_losses(counts: Floats, totals: Floats) -> Floats:
     """[i, j], i < j: what a merge takes from Σ n log p(topic | passage) p(word | topic)."""
-    losses = np.zeros((len(totals), len(totals)))
-    _add_mixing(totals[None].astype(np.float32), 1.0, losses)
-    _add_mixing(counts, -1.0, losses)
-    return losses
+
+    def mixing(rows: Floats) -> Floats:
+        sums = np.zeros((len(totals), len(totals)))
+        _add_mixing(rows, sums)
+        return sums
+
+    parts = threads.run(mixing, np.array_split(counts, _PARTS))
+    return mixing(totals[None].astype(np.float32)) - sum(parts)
 
 
 @kernel
-def _add_mixing(counts: Floats, sign: float, sums: Floats) -> None:
+def _add_mixing(counts: Floats, sums: Floats) -> None:
     """For each two counts a and b of a row, (a + b) log(a + b) − a log a − b log b."""
     held = np.empty(counts.shape[1], np.int64)
     own = np.empty(counts.shape[1])
@@ -61,7 +67,7 @@ def _add_mixing(counts: Floats, sign: float, sums: Floats) -> None:
         for a in range(n_held):
             for b in range(a + 1, n_held):
                 both = _x_log_x(counts[row, held[a]] + counts[row, held[b]])
-                sums[held[a], held[b]] += sign * (both - own[a] - own[b])
+                sums[held[a], held[b]] += both - own[a] - own[b]
 
 
 @inline_kernel

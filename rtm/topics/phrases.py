@@ -124,8 +124,14 @@ class Phrasebook:
     def _text(self, index: int) -> str:
         """As one of its uses has it, which keeps the endings of words that were stemmed."""
         corpus, first = self.corpus, self.example[index]
-        forms = corpus.token_form[corpus.kept.tokens[first : first + len(self.words[index])]]
-        return corpus.joiner.join([corpus.forms[form] for form in forms])
+        tokens = corpus.kept.tokens[first : first + len(self.words[index])]
+        text = corpus.forms[corpus.token_form[tokens[0]]]
+        for before, token in pairwise(tokens):
+            form = corpus.forms[corpus.token_form[token]]
+            # Latin words keep their spaces inside a language that is written without any.
+            is_apart = corpus.token_end[before] < corpus.token_start[token]
+            text += (" " if is_apart and (text[-1:] + form).isascii() else corpus.joiner) + form
+        return text
 
     def _stems(self, index: int) -> list[str]:
         corpus = self.corpus

@@ -4,8 +4,8 @@ Each distinct (passage d, word w) pair holds a share of every topic k, whose tar
 
     share[k] ∝ (n[d, k] + α[k]) (n[w, k] + β) / (n[k] + Vβ)
 
-where the counts n leave out the word itself. Shares are stored as fractions of the largest number of
-an unsigned integer type, which keeps the largest table small and quick to stream.
+where the counts n leave out the word itself. Shares are stored as fractions of the largest number
+of an unsigned integer type, which keeps the largest table small and quick to stream.
 """
 
 import math

@@ -86,6 +86,11 @@ def test_japanese_themes_have_unspaced_phrases():
     assert any("台風" in words and "天気予報" in phrases for words, phrases in listed)
 
 
+def test_english_inside_japanese_keeps_its_spaces():
+    corpus = rtm.prepare(["Topic Model研究。" * 3], rtm.Preparation(language="ja"))
+    assert rtm.RTM(1).fit(rtm.repair(corpus)).top_phrases() == [["topic model研究"]]
+
+
 def test_relevance_holds_back_common_words_and_the_name_in_one_story():
     documents = [["said"] * 20 + ["ship"] * 3 for _ in range(20)]
     documents[0] += ["ahab"] * 70
