@@ -13,7 +13,9 @@ INTRO = (
 FORMULA = r"""
 Each step makes one rule, and replaces every occurrence of its pair:
 
-$$R \to a\,b \qquad (a, b) = \operatorname*{arg\,max}_{(x, y)} \; \operatorname{count}(x\,y)$$
+$$
+R \to a\,b \qquad (a, b) = \operatorname*{arg\,max}_{(x, y)} \; \operatorname{count}(x\,y)
+$$
 
 - **Counts** do not overlap: `a a a` holds `a a` once.
 - **Ties** go to the oldest pair, and among pairs of one age to the leftmost.

@@ -65,6 +65,8 @@ def test_the_papers_figure_by_buttons_keys_and_play(app):
     expect(page.locator(".headline")).to_contain_text("the last rule")
     expect_symbols(page, [4, 3, 4])
     expect(page.get_by_role("button", name="Play")).to_be_visible()
+    app.click("Formula")
+    expect(page.locator(".katex-display")).to_have_count(1)
 
 
 def test_scrubbing_shows_the_librarys_steps_and_the_place_is_kept(app, analyse):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.text_page import open_tab, start_sample
+from benchmarks.text_page import open_tab, start_sample, upload
 from rtm.grammar.forest import Forest
 from rtm.trees import tree_posterior
 from rtm_explorer.pipeline import steps
@@ -133,6 +133,8 @@ def test_a_right_child_hangs_from_its_left_sibling_in_the_graphical_model(app, a
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save trees as SVG").click()
     assert "θ" in ElementTree.parse(saved.value.path()).getroot().itertext()
+    app.click("Formula")
+    expect(page.locator(".katex-display")).to_have_count(4)
 
 
 def test_words_that_change_topic_and_the_transitions(visit, analyse):
@@ -169,3 +171,16 @@ def test_other_scripts_keep_their_words_and_direction(app, analyse, sample, dire
     words = open_trees(app, sample).locator(".forest .word")
     expect(words).to_have_text([corpus.wording(t, t) for t in range(corpus.passage_starts[1])])
     assert (direction * np.diff([words.nth(t).bounding_box()["x"] for t in range(3)]) > 0).all()
+
+
+def test_finding_one_of_many_documents(app, tmp_path):
+    rows = [
+        f"note-{n},otters juggle pebbles {'heron' if n == 700 else 'beaver'}" for n in range(800)
+    ]
+    path = tmp_path / "notes.csv"
+    path.write_text("\n".join(["id,text", *rows]))
+    upload(app, path)
+    app.open("Trees")
+    app.page.get_by_role("textbox", name="Find a document").fill("NOTE-700")
+    app.page.get_by_role("textbox", name="Find a document").press("Enter")
+    expect(app.page.locator(".forest .word").last).to_have_text("heron")

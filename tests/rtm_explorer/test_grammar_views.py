@@ -60,7 +60,7 @@ def test_trees_longer_than_a_view_are_worked_out_whole(monkeypatch):
     words = [f"w{index}" for index in range(1000)]
     grammar = rtm.repair(rtm.Corpus.from_tokens([words, words, ["x", "y"] * 9]))
     model = rtm.RTM(2, preset="paper", max_iter=3).fit(grammar)
-    assert len(rule_details(grammar, len(grammar.rules), 0)["tree"]["leaves"]) == 10
+    assert len(rule_details(grammar, len(grammar.rules), 0)["tree"]["leaves"]) == 9
     starts = forest.view_starts(grammar.corpus, 1).tolist()
     assert starts == [1000, 1333, 1666, 2000]
     nodes = forest.passage_forest(model, None, *starts[1:3])["nodes"]

@@ -69,7 +69,7 @@ def merges(grammar: Grammar, first: int) -> dict[str, Any]:
 
 
 def _gaps_by_rule(grammar: Grammar, first: int, stop: int) -> list[Ints]:
-    gaps = np.flatnonzero((grammar.joins >= first) & (grammar.joins < stop))
+    gaps: Ints = np.flatnonzero((grammar.joins >= first) & (grammar.joins < stop))
     order = np.argsort((grammar.joins[gaps] - first).astype(np.int16), kind="stable")
     return np.split(gaps[order], np.cumsum(grammar.counts[first:stop]))[:-1]
 

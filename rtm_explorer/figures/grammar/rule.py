@@ -12,7 +12,7 @@ from rtm_explorer.memo import remembered
 from rtm_explorer.tables.grammar import uses
 
 USES_PER_PAGE = 8
-_MOST_LEAVES = 10
+_MOST_LEAVES = 9
 _MOST_LONGER = 40
 
 

@@ -65,11 +65,14 @@ def new_text_forest(model: rtm.RTM, lda: rtm.LDA | None, text: str) -> dict[str,
 
 def _drawn(scene: Scene, model: rtm.RTM, lda: rtm.LDA | None) -> dict[str, Any]:
     corpus = scene.grammar.corpus
+    words = corpus.token_word[scene.first : scene.stop]
     return {
         **excerpt(corpus, scene.first, scene.stop),
         "nodes": _nodes(scene, model),
         "mix": _rounded(scene.mix),
-        "lda": _lda_topics(scene, lda) if lda else None,
+        "lda": None
+        if lda is None or scene.lda_mix is None
+        else _lda_topics(words, scene.lda_mix, lda),
     }
 
 
@@ -150,13 +153,12 @@ def _fit(likelihoods: Floats, used: Bools) -> Floats:
     return likelihoods / likelihoods[used].max()
 
 
-def _lda_topics(scene: Scene, lda: rtm.LDA) -> list[list[float] | None]:
+def _lda_topics(words: Ints, mix: Floats, lda: rtm.LDA) -> list[list[float] | None]:
     """Each token's likeliest topic and its probability, from θ times φ."""
-    words = scene.grammar.corpus.token_word[scene.first : scene.stop]
     found: list[list[float] | None] = [None] * len(words)
     for token, word in enumerate(words.tolist()):
         if word != REMOVED and lda.modelled_[word]:
-            joint = lda.topic_word_[:, word] * scene.lda_mix
+            joint = lda.topic_word_[:, word] * mix
             found[token] = [int(joint.argmax()), round(float(joint.max() / joint.sum()), 4)]
     return found
 

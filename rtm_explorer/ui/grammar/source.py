@@ -92,6 +92,8 @@ def _on_the_spot(corpus: rtm.Corpus, units: str, text: str) -> Source:
         room -= len(document.text)
         if room < 0:
             break
-    preparation = rtm.Preparation(units=units, numbers=True, min_word_count=1, passage_length=0)
+    preparation = rtm.Preparation(numbers=True, min_word_count=1, passage_length=0).replace(
+        units=units
+    )
     note = f"From the first {MOST_CHARACTERS:,} characters." if room < 0 else ""
     return Source(rtm.repair(rtm.prepare(documents, preparation)), units, note)

@@ -4,6 +4,7 @@ import { scale, svg } from "../kit/dom.js";
 import { count, pressable, ruler, setAll } from "./flow.js";
 
 const FONT = 15, ROW = 30, NUMBERS = 52;
+const BOLD = 0.94; // Of the room that plain text may fill.
 const LOGARITHMIC_FROM = 200;
 
 function sized(figure, children) {
@@ -32,7 +33,7 @@ export function drawContest(figure, rows, { onHover, onPick }) {
       svg("title", {}, row.text),
       svg("rect", { class: "track", x: 1, width: width - 2, height: pitch - 4, rx: 5 }),
       !isAnswer && svg("rect", { class: "bar", x: 1, width: Math.max(length(row.count), 2), height: pitch - 4, rx: 5 }),
-      svg("text", { class: "pair", x: 8, y: pitch / 2 - 2 }, fitPair(row.parts, room - 1)),
+      svg("text", { class: "pair", x: 8, y: pitch / 2 - 2 }, fitPair(row.parts, (room - 1) * (row.kind === "winner" ? BOLD : 1))),
       row.note && svg("text", { class: "note", x: width - NUMBERS - 5, y: pitch / 2 - 2 }, row.note),
       svg("text", { class: "number", x: width - 5, y: pitch / 2 - 2 }, isAnswer ? "?" : count(row.count)));
     });

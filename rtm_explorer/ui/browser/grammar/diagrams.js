@@ -22,32 +22,36 @@ function frame(figure) {
   return { width, height, ...ruler(figure) };
 }
 
-/** `families` are [parent, left, right], children first. */
+/** `families` are [parent, left, right], children first. A tree too wide to stand lies on its side. */
 export function drawTree(figure, { nodes, leaves, families }, context) {
   const { width, height, ems, fit } = frame(figure);
-  const texts = nodes.map((node) => `R${node.rule}`);
+  const texts = nodes.map((node, i) => (leaves.includes(i) ? node.label : `R${node.rule}`));
   const widthOf = (node) => Math.max(BOX, (ems(texts[node]) + 0.9) * FONT);
-  const total = () => leaves.reduce((sum, leaf) => sum + widthOf(leaf) + 3, 0);
-  for (let most = 12; most === 12 || (total() > width && most > 1); most -= 0.5) {
-    for (const leaf of leaves) texts[leaf] = fit(nodes[leaf].label, most);
-  }
-  const gap = 3 + Math.min(40, (width - total()) / leaves.length);
-  const isMirrored = isRightToLeft(leaves.map((leaf) => nodes[leaf].label));
-  const xs = [], levels = nodes.map(() => 0);
-  let x = (width - total() - (gap - 3) * leaves.length + gap) / 2;
-  for (const leaf of leaves) {
-    xs[leaf] = isMirrored ? width - x - widthOf(leaf) / 2 : x + widthOf(leaf) / 2;
+  const spare = width - leaves.reduce((sum, leaf) => sum + widthOf(leaf), 0);
+  const isUpright = spare >= 3 * (leaves.length + 1);
+
+  // `along` runs with the words, and `levels` from the leaves to the root.
+  const along = [], levels = nodes.map(() => 0);
+  const gap = Math.min(40, spare / (leaves.length + 1)), pitch = Math.min(2 * BOX, height / leaves.length);
+  let x = (spare - gap * (leaves.length - 1)) / 2;
+  leaves.forEach((leaf, i) => {
+    along[leaf] = isUpright ? x + widthOf(leaf) / 2 : height / 2 + (i - (leaves.length - 1) / 2) * pitch;
     x += widthOf(leaf) + gap;
-  }
+  });
   for (const [parent, left, right] of families) {
-    xs[parent] = (xs[left] + xs[right]) / 2;
+    along[parent] = (along[left] + along[right]) / 2;
     levels[parent] = Math.max(levels[left], levels[right]) + 1;
   }
-  const tall = Math.min(height - BOX - 4, levels[0] * 70);
-  const y = scale([0, levels[0]], [(height + tall) / 2, (height - tall) / 2]);
-  const at = (node) => [xs[node], y(levels[node])];
+  const reach = isUpright ? Math.min(height - BOX - 8, levels[0] * 70) : Math.min(0.55 * width, levels[0] * 60);
+  const across = scale([0, levels[0]], isUpright ? [(height + reach) / 2, (height - reach) / 2] : [reach + 34, 34]);
+  if (!isUpright) for (const leaf of leaves) texts[leaf] = fit(texts[leaf], (width - across(0)) / FONT - 1.2);
+  const isMirrored = isRightToLeft(leaves.map((leaf) => nodes[leaf].label));
+  const point = (a, b) => (isUpright ? [isMirrored ? width - a : a, b] : [b, a]);
+  const at = (node) => point(along[node], across(levels[node]) + (isUpright || levels[node] ? 0 : widthOf(node) / 2));
+  const elbow = (parent, child) => `${point(along[child], across(levels[parent]))}`;
   figure.replaceChildren(
-    ...families.map(([parent, left, right]) => svg("path", { class: "edge", d: `M${at(left)}V${at(parent)[1]}H${xs[right]}V${at(right)[1]}` })),
+    ...families.map(([parent, left, right]) =>
+      svg("path", { class: "edge", d: `M${at(left)}L${elbow(parent, left)}L${elbow(parent, right)}L${at(right)}` })),
     ...nodes.map((node, i) => box(node, texts[i], at(i), widthOf(i), context)));
 }
 
@@ -76,6 +80,10 @@ export function drawGraph(figure, { nodes, columns, edges }, context) {
     const d = `M${x1},${from.y}C${x1 + gap / 2},${from.y + bow} ${x2 - gap / 2 - 5},${to.y + bow} ${x2 - 5},${to.y}H${x2}m-5,-3.5l5,3.5l-5,3.5`;
     return svg("path", { class: "edge", d });
   });
+  // Where a longer phrase must be cut, the chosen phrase within it goes first: it is already on show.
+  const chosen = nodes.find(({ rule }) => rule === context.chosen);
+  const text = ({ label, rule }, room) =>
+    fit(rule > chosen.rule && ems(label) > room ? label.replace(chosen.label, "…") : label, room);
   figure.replaceChildren(...arrows, ...nodes.map((node, i) =>
-    box(node, fit(node.label, placed[i].width / FONT - 1), [placed[i].x, placed[i].y], placed[i].width, context)));
+    box(node, text(node, placed[i].width / FONT - 1), [placed[i].x, placed[i].y], placed[i].width, context)));
 }

@@ -15,7 +15,7 @@ export function storyteller({ labels, units, curve, nRules, minCount }) {
     const size = `${count(curve[0][1])} ${units}`;
     return nRules
       ? [`The text starts as ${size}. Press Play, or → for one step.`]
-      : [`There are no rules: among ${size}, no pair of neighbours was found ${times(minCount)}.`];
+      : [`There are no rules for these ${size}. A pair must occur ${times(minCount)} to become one.`];
   }
 
   /** `guess` is the [left, right, count] that the user picked, if any. */

@@ -110,7 +110,8 @@ export function forest(data, nodes, { onPick, onHover }) {
     let [x, row] = [62, 0];
     const entries = topics.map((topic) => {
       const { number, name, colour, ink } = styles[topic], label = fit(name, 14);
-      const own = 70 + ems(label) * LEGEND_FONT;
+      const share = percent(data.mix[topic]), nameAt = 28 + ems(share) * LEGEND_FONT;
+      const own = nameAt + ems(label) * LEGEND_FONT + 16;
       if (x + own > width) [x, row] = [62, row + 1];
       x += own + 4;
       return svg("g", {
@@ -118,7 +119,7 @@ export function forest(data, nodes, { onPick, onHover }) {
         onpointerenter: () => spotlight((node) => topicOf(node, view) === topic), onpointerleave: () => spotlight(() => true),
       },
       svg("circle", { cx: 9, r: 9, fill: colour }), svg("text", { class: "number", x: 9, style: { fill: ink } }, number),
-      svg("text", { class: "share", x: 22 }, percent(data.mix[topic])), svg("text", { class: "name", x: 60 }, label));
+      svg("text", { class: "share", x: 22 }, share), svg("text", { class: "name", x: nameAt }, label));
     });
     legend.setAttribute("font-size", LEGEND_FONT);
     legend.replaceChildren(svg("text", { class: "margin", x: 10, y: 0.7 * LEGEND_ROW }, "Mix θ"), ...entries);

@@ -40,7 +40,7 @@ export function layout(data, nodes, measure, { width, height, top, isModel, show
     const indent = nLines === 1 ? Math.max(margin, (width - lastWidth * size) / 2) : margin;
     for (const token of tokens) token.at = direction > 0 ? indent + token.x * size : width - indent - token.x * size;
     const lines = Array.from({ length: nLines }, () => ({ room: 0 }));
-    raise(nodes, tokens, asModel);
+    raise(nodes, tokens, asModel, (x) => Math.max(margin, Math.min(width - margin, x + direction * 2.5 * size)));
     for (const node of nodes) {
       const room = node.lift + (node.topics ? (asModel ? 3 : 1.6) * RADIUS + 0.2 : 0.3);
       lines[node.line].room = Math.max(lines[node.line].room, room);
@@ -61,8 +61,11 @@ export function layout(data, nodes, measure, { width, height, top, isModel, show
   return { tokens, lines, size, direction, height: Math.floor(bottom + spare) };
 }
 
-/** `lift` is how far above its line of text a node stands. A node stays on its first word's line. */
-function raise(nodes, tokens, isModel) {
+/**
+ * `lift` is how far above its line of text a node stands. A node stays on its first word's line,
+ * and moves `onwards` if its right child is on a later one.
+ */
+function raise(nodes, tokens, isModel, onwards) {
   const rise = (node) => (!node.topics ? FAINT_LEVEL : isModel ? MODEL_LEVEL : LEVEL);
   for (const node of nodes.toReversed()) {
     const { left, right } = node;
@@ -74,8 +77,8 @@ function raise(nodes, tokens, isModel) {
       node.x = (left.x + right.x) / 2;
       node.lift = Math.max(left.lift, right.lift) + rise(node);
     } else {
-      node.x = left.x;
-      node.lift = left.lift + rise(node) + 0.5;
+      node.x = onwards(left.x);
+      node.lift = left.lift + rise(node);
     }
   }
   if (!isModel) return;
