@@ -33,9 +33,9 @@ def openers(corpus: Corpus, starts: Ints, stop: int) -> tuple[Bools, Bools]:
 
 def headings(corpus: Corpus, starts: Ints, stop: int) -> Bools:
     """Whether each sentence is a short paragraph with no full stop, above a longer sentence."""
-    lengths, breaks = np.diff(starts, append=stop), corpus.token_break[starts]
-    found = np.zeros(len(starts), np.bool_)
-    found[:-1] = (breaks[:-1] >= Break.PARAGRAPH) & (breaks[1:] == Break.PARAGRAPH)
+    breaks, found = corpus.token_break[starts], np.zeros(len(starts), np.bool_)
+    lengths = np.append(starts[1:], stop) - starts
+    found[:-1] = (breaks[:-1] >= int(Break.PARAGRAPH)) & (breaks[1:] == int(Break.PARAGRAPH))
     found[:-1] &= (lengths[:-1] <= _LONGEST_HEADING) & (lengths[:-1] < lengths[1:])
     for index in np.flatnonzero(found).tolist():
         below = starts[index + 1]

@@ -14,7 +14,7 @@ from filters.segmentation.cohesion import cohesion, relatedness
 from filters.segmentation.openers import headings, openers
 from filters.segmentation.places import Sentences, count_types
 from filters.segmentation.stems import Stems
-from rtm.arrays import Floats, Ints
+from rtm.arrays import Bools, Floats, Ints
 from rtm.corpus import Break, Corpus
 
 
@@ -98,32 +98,36 @@ def change_probability(
 
 def _cues(corpus: Corpus, content: Sentences, starts: Ints, stop: int, w: Weights) -> Floats:
     """They say where changes are, not how many: in each document their mean odds are fixed."""
-    sizes = np.diff(content.documents)
-    document = np.repeat(np.arange(len(sizes)), sizes)
-    inner = np.diff(document, prepend=-1) == 0
+    sizes = content.documents[1:] - content.documents[:-1]
+    firsts, sizes = content.documents[:-1][sizes > 0], sizes[sizes > 0]
+    inner = np.ones(len(starts))
+    inner[firsts] = 0
+    places = np.maximum(sizes - 1, 1)
 
     def mean(values: Floats) -> Floats:
-        return (np.bincount(document, values * inner, len(sizes)) / np.maximum(sizes - 1, 1))[
-            document
-        ]
-
-    def standard(cosines: Floats) -> Floats:
-        centred = np.sqrt(cosines) - mean(np.sqrt(cosines))
-        return inner * centred / np.sqrt(mean(centred**2) + 1e-4)
+        """Over each document's places. Its first sentence is none."""
+        return (np.add.reduceat(values * inner, firsts, axis=-1) / places).repeat(sizes, axis=-1)
 
     near, wide = cohesion(content, _ACROSS_REACH, _SIDE_REACH)
+    roots = np.sqrt((near.across, wide.ahead, _previous(wide.back)))
+    roots -= mean(roots)
+    across, ahead, back = inner * roots / np.sqrt(mean(roots**2) + 1e-4)
     leans, turns = openers(corpus, starts, stop)
     is_heading = headings(corpus, starts, stop)
     cues = (
-        w.across * standard(near.across)
-        + w.sides * (standard(wide.ahead) + standard(np.roll(wide.back, 1)))
+        w.across * across
+        + w.sides * (ahead + back)
         + w.leans * leans
         + w.turns * turns
-        + w.paragraph * (corpus.token_break[starts] == Break.PARAGRAPH)
+        + w.paragraph * (corpus.token_break[starts] == int(Break.PARAGRAPH))
         + w.heading * is_heading
-        + w.under_heading * np.roll(is_heading, 1)
+        + w.under_heading * _previous(is_heading)
     )
     return cues - np.log(mean(np.exp(cues)) + 1e-9)
+
+
+def _previous(values: Floats | Bools) -> Floats:
+    return np.concatenate(((0.0,), values[:-1]))
 
 
 def _learn_lengths(lengths: Floats, moments: Floats) -> None:
