@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import threading
 import time
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from rtm_explorer.jobs import Jobs
+from rtm.executors import Executor, connect
+from rtm_explorer.jobs import Job, Jobs
+from rtm_explorer.pipeline.compute import Report
 from rtm_explorer.private_log import log_failure
 from rtm_explorer.server.options import Options
+from rtm_explorer.server.warmup import Warmup
+from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.workspace import LOCAL_OWNER, Workspace
-
-if TYPE_CHECKING:
-    from rtm.executors import Executor
 
 VISITOR_BYTES = 500_000_000
 VISITOR_DAYS = 14
@@ -27,6 +27,7 @@ class Service:
         self.options = options
         self._workspace = Workspace.at(options.workspace)
         self.jobs = Jobs(CLASSROOM_WORKERS, VISITOR_JOB_SECONDS) if options.classroom else Jobs(1)
+        self.warmup = Warmup()
         threading.Thread(target=self._expire_hourly, name="rtm-expiry", daemon=True).start()
 
     def workspace(self, owner: str) -> Workspace:
@@ -34,11 +35,12 @@ class Service:
             return self._workspace
         return self._workspace.of_visitor(owner, VISITOR_BYTES)
 
-    @cached_property
-    def executor(self) -> Executor:
-        from rtm.executors import connect
+    def submit(self, project: Project, work: Callable[[Executor, Report], None]) -> Job:
+        def when_ready(report: Report) -> None:
+            self.warmup.wait(report)
+            work(connect(self.options.scheduler), report)
 
-        return connect(self.options.scheduler)
+        return self.jobs.submit(project.workspace.owner, project.id, when_ready)
 
     def _expire_hourly(self) -> None:
         while True:

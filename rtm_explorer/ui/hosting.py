@@ -1,6 +1,5 @@
 """What the app adds to Streamlit's server: the gate, the views' scripts and the shared service."""
 
-import gc
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -66,7 +65,6 @@ async def _lifespan(app: Any) -> AsyncIterator[None]:
     if service().options.open_browser:
         address = f"http://localhost:{st.get_option('server.port')}"
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    gc.freeze()
     yield
 
 

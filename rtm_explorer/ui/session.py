@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -60,13 +61,9 @@ def switch_to(other: Project) -> None:
 
 def start(name: str, text: str | Sequence[File], changes: Changes | None = None) -> None:
     """Analyse a sample (by its key) or files as a new project. The tab moves to it once read."""
-    draft, executor = workspace().create(name), service().executor
+    draft = workspace().create(name)
     try:
-        job = service().jobs.submit(
-            draft.workspace.owner,
-            draft.id,
-            lambda report: requests.start(draft, text, changes or {}, executor, report),
-        )
+        job = service().submit(draft, partial(requests.start, draft, text, changes or {}))
     except InputError:
         draft.delete()
         raise
@@ -76,13 +73,8 @@ def start(name: str, text: str | Sequence[File], changes: Changes | None = None)
 
 def apply(current: Analysis, targets: Sequence[Step[Any]], changes: Changes | None = None) -> None:
     """Compute `targets` in a job. The project adopts `changes` once that has worked."""
-    own, executor = current.project, service().executor
-    job = service().jobs.submit(
-        own.workspace.owner,
-        own.id,
-        lambda report: requests.apply(own, changes or {}, targets, executor, report),
-    )
-    job.finished.wait(_QUICK_SECONDS)
+    work = partial(requests.apply, current.project, changes or {}, targets)
+    service().submit(current.project, work).finished.wait(_QUICK_SECONDS)
 
 
 def active_jobs() -> list[Job]:

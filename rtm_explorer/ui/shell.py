@@ -14,6 +14,11 @@ from rtm_explorer.ui.hosting import BROWSER_FOLDER, service
 def show(page: StreamlitPage) -> None:
     st.set_page_config(f"{page.title} · RTM Explorer", str(BROWSER_FOLDER / "icon.svg"), "wide")
     st.html(_style())
+    with service().warmup.drawing_page():
+        _draw(page)
+
+
+def _draw(page: StreamlitPage) -> None:
     # Always one container, so that a job's coming and going does not rebuild the views below.
     with st.container(key="rtm-top"):
         _arrive()

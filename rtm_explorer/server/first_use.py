@@ -1,0 +1,40 @@
+"""A small analysis that calls every kernel, so that none is compiled on a user's click.
+
+`python -m rtm_explorer.server.first_use PART` runs one of `PARTS`.
+"""
+
+from __future__ import annotations
+
+import sys
+
+import filters
+import rtm
+from sample_corpora import CATALOGUE
+
+
+def _corpus() -> rtm.Corpus:
+    return rtm.prepare(CATALOGUE["bulletin"].load())
+
+
+def topic_kernels() -> None:
+    corpus = _corpus()
+    grammar = rtm.repair(corpus)
+    model = rtm.RTM(max_iter=3).fit(grammar)
+    model.top_phrases(1)
+    model.transform(["The harbour wall."])
+    rtm.LDA(max_iter=3).fit(corpus).transform(["The harbour wall."])
+    filters.text_tiling(corpus, 0)
+
+
+def change_kernels() -> None:
+    corpus = _corpus()
+    model = filters.MeanShift(rtm.DirichletMixture(max_iter=3).fit(corpus))
+    filters.segment_document(corpus, 0)
+    model.filter(corpus.word_ids(0), trace=True)
+    model.exact(corpus.word_ids(0))
+
+
+PARTS = (topic_kernels, change_kernels)
+
+if __name__ == "__main__":
+    PARTS[int(sys.argv[1])]()
