@@ -8,7 +8,7 @@ _BASE = (
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9"),
     *("#D55E00", "#999933", "#AA4499", "#44AA99", "#CC6677"),
 )
-_SHADES = (0.0, 0.4, -0.3, 0.6, -0.15, 0.2)
+_SHADES = (0.0, 0.3, -0.28, 0.15, -0.14)
 """Each later round of ten moves this far towards white, or black if negative."""
 
 NEUTRAL = "#8A8F98"

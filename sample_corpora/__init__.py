@@ -28,6 +28,7 @@ CATALOGUE: dict[str, Sample] = {
         _PRESIDENCY_PROJECT,
         _deferred("addresses", "addresses"),
         n_topics=40,
+        first_shown=189,  # Ford, 1975: short, and plainly on one subject after another.
     ),
     "bulletin": Sample(
         "A town bulletin",

@@ -39,4 +39,6 @@ class Sample:
     preparation: dict[str, Any] = field(default_factory=dict)
     """The `rtm.Preparation` fields that differ from the defaults."""
     n_topics: int | None = None
+    first_shown: int = 0
+    """The document on which the views open."""
     truth: Callable[[], Truth] | None = None

@@ -33,6 +33,7 @@ def start(
         if isinstance(text, str):
             source = SampleSource(text)
             changes = {**steps.suited_to(source.sample), **changes}
+            draft.set("place/document", source.sample.first_shown)
         else:
             source = UploadSource.keep(draft, text)
         draft.set("source", source.identity)
