@@ -6,6 +6,7 @@ import streamlit as st
 
 import rtm
 from rtm.reading import File
+from rtm.reading.limits import MAX_BYTES
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Changes
 from rtm_explorer.ui import forms, literal, session
@@ -52,7 +53,8 @@ def show(project_id: str | None) -> None:
         )
     else:
         many: Any = "directory" if kind == _FOLDER else True
-        st.file_uploader(_FORMATS, accept_multiple_files=many, key=key)
+        megabytes = min(MAX_BYTES // 10**6, st.get_option("server.maxUploadSize"))
+        st.file_uploader(_FORMATS, accept_multiple_files=many, key=key, max_upload_size=megabytes)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Analyse",
