@@ -6,6 +6,7 @@ from html import escape
 import pandas as pd
 from plotly.graph_objects import Bar, Figure, Scatter
 
+from rtm_explorer.figures.labels import literal
 from rtm_explorer.palette import NEUTRAL, topic_colour
 from rtm_explorer.tables.evaluation import CHARGED, COHERENCE, FREE_ENERGY, NATS
 from rtm_explorer.topic_styles import TopicStyle
@@ -108,7 +109,7 @@ def stability_figure(table: pd.DataFrame, styles: Sequence[TopicStyle], same: fl
     """A bar per topic, steadiest first, and a dot per seed. Custom data is the topic's index."""
     table = table.sort_values("stability", kind="stable")
     shown = [styles[index] for index in table.index]
-    labels = [escape(_shortened(style.label), quote=False) for style in shown]
+    labels = [literal(style.label, _LONGEST_LABEL) for style in shown]
     seeds = [column for column in table if column.startswith("seed ")]
     clickable = {"unselected": {"marker": {"opacity": 1}}}
     bars = Bar(
@@ -146,5 +147,3 @@ def stability_figure(table: pd.DataFrame, styles: Sequence[TopicStyle], same: fl
     return figure.add_vline(same, line={"color": NEUTRAL, "dash": "dot", "width": 1})
 
 
-def _shortened(label: str) -> str:
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rtm.evaluation.comparing import Comparison, Entrant
 
 _SHOWN_TOPICS, _SHOWN_WORDS = 8, 6
+_FEW_WORDS = 1000
 _HEADER = ("Model", "Nats per word", "Charged for trees", "Coherence", "Diversity", "Seconds")
 _HOW_TO_READ = """
 - **Nats per word** is how surprised a model is by text that it never saw. Every model is scored on
@@ -81,4 +82,6 @@ def _verdict(result: Comparison) -> str:
     best = f"{fair.label} predicts best."
     if told is not fair:
         best += f" {told.label} beats it only when told the shapes of its trees."
+    if result.n_scored < _FEW_WORDS:
+        best += f" With only {plural(result.n_scored, 'word')} to test on, that may be chance."
     return f"{best} {clearest.label} has the most coherent topics."
