@@ -12,8 +12,7 @@ from tempfile import TemporaryDirectory
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from benchmarks.classroom import PAGES  # noqa: E402
-from benchmarks.driver import Server  # noqa: E402
+from benchmarks.driver import PAGES, Server  # noqa: E402
 from benchmarks.visitor import Visitor  # noqa: E402
 
 

@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 import psutil
 
-from benchmarks.driver import Server
+from benchmarks.driver import PAGES, Server
 from benchmarks.harness import Options, duration, print_table
 from benchmarks.visitor import Visitor
 
-PAGES = ("Text", "Grammar", "Train", "Topics", "Trees", "Particles", "Changes", "Project")
 READING_SECONDS = 3.0
 """The mean pause between a visitor's clicks."""
 

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, Self
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Playwright
 
+PAGES = ("Text", "Grammar", "Train", "Topics", "Trees", "Particles", "Changes", "Project")
 PATIENCE_SECONDS = 300
 """Long enough for a first start, which compiles every kernel."""
 
@@ -74,7 +75,8 @@ class Server:
 
     def __exit__(self, *error: object) -> None:
         self.kill()
-        print(self.log(), file=sys.stderr)
+        if any(error) or "File " in self.log():
+            print(self.log(), file=sys.stderr)
         self._log.close()
 
     def kill(self) -> None:

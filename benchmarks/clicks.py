@@ -1,0 +1,121 @@
+"""Click to paint in Chromium, against a rerun of an empty Streamlit page.
+
+A click is timed inside the page, from the press to the frame after the last change that it causes.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+from benchmarks.driver import PAGES, App, Server, launch_chromium
+from benchmarks.harness import Options, Ratio
+from benchmarks.text_page import start_sample
+
+_EMPTY_PAGE = "import streamlit as st\nst.button('Rerun')\n"
+_EMPTY_FLAGS = ("--server.address=127.0.0.1", "--server.headless=1", "--browser.gatherUsageStats=0")
+_WATCH = """
+const watch = (root) => new MutationObserver(() => {
+    if (window.isFrameDue) return;
+    window.isFrameDue = true;
+    requestAnimationFrame(() => setTimeout(() => {
+        window.isFrameDue = false;
+        window.painted = performance.now();
+    }));
+}).observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+watch(document);
+const attachShadow = Element.prototype.attachShadow;
+Element.prototype.attachShadow = function (options) {
+    const root = attachShadow.call(this, options);
+    watch(root);
+    return root;
+};
+addEventListener("pointerdown", () => { window.pressed = window.painted = performance.now(); }, true);
+"""
+_AT_REST = """() => performance.now() - window.painted > 400
+    && document.querySelector('[data-test-script-state="notRunning"]')"""
+
+Find = Callable[[Page], Locator]
+
+
+def click_to_paint(page: Page, target: Locator) -> float:
+    target.hover()
+    page.wait_for_function(_AT_REST, polling=100)
+    target.click()
+    page.wait_for_function(_AT_REST, polling=100)
+    return float(page.evaluate("window.painted - window.pressed")) / 1000
+
+
+def _role(role: Any, name: str) -> Find:
+    return lambda page: page.get_by_role(role, name=name, exact=True).first
+
+
+def _link(title: str) -> Find:
+    return lambda page: page.get_by_test_id("stTopNavLink").filter(has_text=title).last
+
+
+def _radios(*names: str) -> dict[str, Find]:
+    return {name: _role("radio", name) for name in names}
+
+
+def _tabs(*names: str) -> dict[str, Find]:
+    return {name: _role("tab", name) for name in names}
+
+
+WITHIN: dict[str, dict[str, Find]] = {
+    "Text": _tabs("Documents", "Preparation", "What was read"),
+    "Grammar": _radios("Most frequent", "Key phrases", "Characters", "Words"),
+    "Train": _tabs("Compare", "How many topics?", "Models"),
+    "Topics": _radios("Topic", "Map", "Trends", "Document", "Search", "Overview"),
+    "Trees": {"Next passage": _role("button", "Next passage")},
+    "Particles": _radios("MSM-LDA", "MSM-DM", "1,000", "200"),
+    "Changes": _radios("All documents", "One document"),
+}
+
+
+def time_clicks(app: App, rounds: int) -> dict[str, list[float]]:
+    """Each click's seconds in each round. The first round finds nothing cached."""
+    times: dict[str, list[float]] = {}
+    for _ in range(rounds):
+        for title in (*PAGES[1:], PAGES[0]):
+            clicks = {"open": _link(title), **WITHIN.get(title, {})}
+            for name, find in clicks.items():
+                seconds = click_to_paint(app.page, find(app.page))
+                times.setdefault(f"{title}: {name}", []).append(seconds)
+    return times
+
+
+def watched_app(browser: Browser, server: Server) -> App:
+    app = App(browser, server.url)
+    app.context.add_init_script(_WATCH)
+    return app
+
+
+def _empty_rerun(browser: Browser, folder: Path) -> float:
+    (folder / "empty.py").write_text(_EMPTY_PAGE)
+    command = (sys.executable, "-m", "streamlit", "run", str(folder / "empty.py"), *_EMPTY_FLAGS)
+    with Server(folder, command=(*command, "--server.port")) as server:
+        app = watched_app(browser, server)
+        app.page.goto(server.url)
+        button = app.page.get_by_role("button", name="Rerun")
+        times = [click_to_paint(app.page, button) for _ in range(11)]
+        app.close()
+    return median(times)
+
+
+def ratios(options: Options) -> Iterator[Ratio]:
+    sample = "spliced" if options.quick else "sotu"
+    with sync_playwright() as playwright, TemporaryDirectory() as folder:
+        browser = launch_chromium(playwright)
+        empty = _empty_rerun(browser, Path(folder))
+        with Server(Path(folder)) as server:
+            app = watched_app(browser, server)
+            start_sample(app, sample)
+            times = time_clicks(app, rounds=2 if options.quick else 4)
+    for name, (first, *later) in times.items():
+        note = f"first time: {first * 1000:.0f} ms"
+        yield Ratio(f"Click, {name}", sample, "an empty page", median(later), empty, 0.25, note)
