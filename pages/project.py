@@ -1,3 +1,5 @@
+"""How do I keep, export and cite this?"""
+
 import streamlit as st
 
 from rtm_explorer.ui import frame, projects, session, sharing

@@ -4,14 +4,13 @@ import streamlit as st
 
 from rtm_explorer.pipeline import steps
 from rtm_explorer.ui import frame, session
-from rtm_explorer.ui.text import chooser, style
+from rtm_explorer.ui.text import chooser
 
 frame.header(
     "Text",
     "Choose a text and press **Analyse** to find its phrases, topics and changes of subject. "
     "This page then shows what was read and what was left out.",
 )
-style.add()
 analysis = session.analysis()
 if analysis is None:
     chooser.show(None)

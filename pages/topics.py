@@ -1,3 +1,5 @@
+"""What are the themes, where do they occur, and how do they move over time?"""
+
 from rtm_explorer.ui import frame
 from rtm_explorer.ui.topics import page
 

@@ -1,3 +1,5 @@
+"""Which model, how many topics, and is it done?"""
+
 import streamlit as st
 
 from rtm_explorer.pipeline import steps

@@ -13,8 +13,8 @@ from rtm.corpus import Corpus
 from rtm_explorer.changes.edits import Edits, Mark, all_edits
 from rtm_explorer.changes.topic_mix import NO_TOPIC, Topics, main_topics
 from rtm_explorer.memo import remembered
+from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.segments import SEGMENTS
 
 if TYPE_CHECKING:
     from rtm.topics import TopicModel
@@ -68,7 +68,7 @@ class Segments(NamedTuple):
 
 def collection(analysis: Analysis) -> Segments:
     """Of every document, by the project's method."""
-    found, corpus = analysis[SEGMENTS], analysis.corpus
+    found, corpus = analysis[steps.SEGMENTS], analysis.corpus
     edits = all_edits(analysis.project, corpus)
     is_edge = np.zeros(corpus.n_tokens + 1, np.bool_)
     is_edge[corpus.document_starts] = is_edge[found.places[found.is_boundary]] = True

@@ -14,8 +14,9 @@ from filters.texttiling import Tiling, nearest
 from rtm.arrays import Ints
 from rtm.corpus import Corpus
 from rtm_explorer.memo import remembered
+from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.segments import CONTEXTS, LONG_DOCUMENT, SEGMENTS, LongDocumentSettings
+from rtm_explorer.pipeline.long_document import LONG_DOCUMENT, LongDocumentSettings
 
 LONG = 40_000
 """A trained context reads a document of more tokens in a job."""
@@ -40,8 +41,8 @@ METHODS = {
 
 def project_method(analysis: Analysis) -> str:
     """The one that the whole collection and its exports use."""
-    settings = analysis.settings(SEGMENTS)
-    if settings.context not in CONTEXTS:
+    settings = analysis.settings(steps.SEGMENTS)
+    if settings.context not in steps.CONTEXTS:
         return DEFAULT
     return settings.context + ("-words" if settings.any_word else "")
 
@@ -62,16 +63,16 @@ def find(
     method, tokens = METHODS[name], corpus.tokens_of(document)
     found: Segmentation | None
     is_own = corpus is analysis.corpus
-    if is_own and name == project_method(analysis) and analysis.has(SEGMENTS):
-        found = _stored(analysis[SEGMENTS], document)
+    if is_own and name == project_method(analysis) and analysis.has(steps.SEGMENTS):
+        found = _stored(analysis[steps.SEGMENTS], document)
     elif name == DEFAULT:
         found = _untrained(corpus, document)
     elif is_own and tokens.stop - tokens.start > LONG:
         found = Analysis(analysis.project, long_job(name, document)).get(LONG_DOCUMENT)
     else:
-        model = analysis.get(CONTEXTS[method.context])
+        model = analysis.get(steps.CONTEXTS[method.context])
         found = model and _trained(model, corpus, document, method.any_word)
-    settings = analysis.settings(SEGMENTS)
+    settings = analysis.settings(steps.SEGMENTS)
     return found and resized(found, settings.detail, count or settings.n_segments)
 
 

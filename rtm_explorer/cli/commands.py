@@ -14,7 +14,7 @@ from rtm_explorer.cli.command import Command, run_steps
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
-from rtm_explorer.pipeline.segments import SEGMENTS
+from rtm_explorer.pipeline.steps import SEGMENTS
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,6 @@ from rtm_explorer.exports.methods import methods
 from rtm_explorer.exports.sheets import to_xlsx
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.segments import SEGMENTS
 from rtm_explorer.pipeline.step import Step
 from rtm_explorer.tables import grammar, segments, text
 from rtm_explorer.tables.topics import groups, summary
@@ -111,13 +110,13 @@ TABLES: dict[str, Table] = {
     "segments": Table(
         "Segments",
         "Text, offsets, speakers, times, and your labels and notes.",
-        (SEGMENTS, steps.RTM),
+        (steps.SEGMENTS, steps.RTM),
         segments.segments,
     ),
     "word-probabilities": Table(
         "Change probabilities",
         "For each word, the probability that the subject changes there.",
-        (SEGMENTS,),
+        (steps.SEGMENTS,),
         segments.word_probabilities,
         is_large=True,
     ),

@@ -17,7 +17,6 @@ from rtm_explorer.changes.edits import ACCEPTED, DELETED
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import STABILITY
-from rtm_explorer.pipeline.segments import CONTEXTS, SEGMENTS
 from rtm_explorer.tables.text import FATE_NAMES, fates
 from rtm_explorer.tables.topics import summary
 from rtm_explorer.tables.topics.bench import Bench
@@ -56,7 +55,7 @@ def methods(analysis: Analysis, model_name: str = "rtm") -> Methods:
     sentences = [*_text(analysis), *_preparation(analysis.corpus)]
     if analysis.has(steps.TOPIC_MODELS[model_name]):
         sentences += _topics(Bench(analysis, model_name))
-    if analysis.has(SEGMENTS):
+    if analysis.has(steps.SEGMENTS):
         sentences += _segments(analysis)
     paragraph = " ".join(sentences)
     return Methods(
@@ -208,11 +207,11 @@ def _reading_topics(bench: Bench) -> Iterator[str]:
 
 
 def _segments(analysis: Analysis) -> Iterator[str]:
-    settings, found = analysis.settings(SEGMENTS), collection(analysis)
+    settings, found = analysis.settings(steps.SEGMENTS), collection(analysis)
     places = " at any word" if settings.any_word and settings.context != "none" else ""
     method = "a Bayesian model of word use and local cohesion that reads each document by itself"
     if settings.context != "none":
-        context = analysis[CONTEXTS[settings.context]]
+        context = analysis[steps.CONTEXTS[settings.context]]
         size = (
             f"LDA with {plural(context.n_topics_, 'topic')}"
             if isinstance(context, LDA)

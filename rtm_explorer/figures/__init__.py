@@ -1,1 +1,1 @@
-"""Data in, plotly figure out."""
+"""Data in, and out a plotly figure or the JSON that a browser view draws."""

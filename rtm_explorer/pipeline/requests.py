@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis, Changes
 from rtm_explorer.pipeline.compute import Report, compute
-from rtm_explorer.pipeline.segments import SEGMENTS
 from rtm_explorer.pipeline.sources import SampleSource, UploadSource
 from rtm_explorer.pipeline.step import Step
 from rtm_explorer.storage.project import Project
@@ -44,7 +43,7 @@ def start(
         draft.delete()
         raise
     draft.open()
-    compute(analysis, [*steps.EVERY_MODEL, SEGMENTS], executor, _portion(report, _READING_SHARE, 1))
+    compute(analysis, steps.EVERY_MODEL, executor, _portion(report, _READING_SHARE, 1))
 
 
 def apply(

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import TYPE_CHECKING, Any, Literal
 
+from pydantic import Field
+
+import filters
 import rtm
 from rtm.settings import Settings
 from rtm_explorer.pipeline.sources import Source
@@ -11,6 +15,7 @@ from rtm_explorer.pipeline.step import Step, Work
 from sample_corpora import Sample
 
 if TYPE_CHECKING:
+    from filters.segmentation import Segmentations
     from rtm.reading import Reading
 
 
@@ -52,6 +57,30 @@ def _fit_mixture(
     return rtm.DirichletMixture(**dict(settings)).fit(corpus, progress=work.progress)
 
 
+@cache
+def _segment_settings() -> type[Settings]:
+    class CollectionSettings(filters.SegmentSettings):
+        context: Literal["none", "dm", "lda"] = Field(
+            default="none",
+            title="Trained context",
+            description="None reads each text by itself. The others are the mean shift model over "
+            "the Dirichlet mixture (dm) or the LDA that was trained on all the texts.",
+        )
+
+    return CollectionSettings
+
+
+def context_needed(settings: Any) -> dict[Step[Any], Settings | None]:
+    """The trained model, if any, that a way of segmenting reads with."""
+    return {CONTEXTS[settings.context]: None} if settings.context in CONTEXTS else {}
+
+
+def _segment(
+    work: Work, settings: filters.SegmentSettings, corpus: rtm.Corpus, context: Any = None
+) -> Segmentations:
+    return filters.segment_corpus(corpus, settings, context, work.executor, work.progress)
+
+
 READING = Step("reading", "Reading the text", lambda: rtm.ReadSettings, (), _read, share=0.5)
 CORPUS = Step(
     "corpus", "Finding words and sentences", lambda: rtm.Preparation, (READING,), _prepare
@@ -88,7 +117,18 @@ MIXTURE = Step(
     to_save_memory="Lower the number of components",
 )
 
-EVERY_MODEL: tuple[Step[Any], ...] = (GRAMMAR, LDA, RTM, MIXTURE)
+SEGMENTS = Step(
+    "segments",
+    "Finding changes of subject",
+    _segment_settings,
+    (CORPUS,),
+    _segment,
+    also_needs=context_needed,
+    share=0.3,
+)
+
+EVERY_MODEL: tuple[Step[Any], ...] = (GRAMMAR, LDA, RTM, MIXTURE, SEGMENTS)
+CONTEXTS: dict[str, Step[Any]] = {"dm": MIXTURE, "lda": LDA}
 TOPIC_MODELS: dict[str, Step[Any]] = {"rtm": RTM, "lda": LDA}
 
 

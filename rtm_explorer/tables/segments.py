@@ -12,17 +12,17 @@ from rtm.document import Turn
 from rtm_explorer.changes.collection import Segments, collection
 from rtm_explorer.changes.edits import ACCEPTED
 from rtm_explorer.changes.topic_mix import Topics
-from rtm_explorer.changes.wording import cut_before
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.quoting import cut_before
 
 
 def segments(analysis: Analysis) -> pd.DataFrame:
-    """A row for each segment of every document. Needs `pipeline.segments.SEGMENTS`."""
+    """A row for each segment of every document. Needs `steps.SEGMENTS`."""
     return segment_rows(collection(analysis), analysis)
 
 
 def word_probabilities(analysis: Analysis) -> pd.DataFrame:
-    """A row for each word of every document. Needs `pipeline.segments.SEGMENTS`."""
+    """A row for each word of every document. Needs `steps.SEGMENTS`."""
     return word_rows(collection(analysis))
 
 
@@ -33,8 +33,8 @@ def segment_rows(found: Segments, analysis: Analysis, model_name: str = "rtm") -
     documents = [corpus.documents[index] for index in indices.tolist()]
     numbers = np.arange(len(firsts)) - np.searchsorted(indices, indices) + 1
     starts = [
-        cut_before(corpus, document.text, token) if number > 1 else 0
-        for document, token, number in zip(documents, firsts.tolist(), numbers, strict=True)
+        cut_before(corpus, index, token)
+        for index, token in zip(indices.tolist(), firsts.tolist(), strict=True)
     ]
     ends = [after or len(d.text) for d, after in zip(documents, [*starts[1:], 0], strict=True)]
     spans = list(zip(documents, starts, ends, strict=True))

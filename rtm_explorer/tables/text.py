@@ -13,6 +13,7 @@ from rtm.reading import Report
 from rtm.text import LANGUAGES, Fate, token_fates
 from rtm_explorer.memo import remembered
 from rtm_explorer.pipeline import steps
+from rtm_explorer.wording import plural
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,7 +59,7 @@ def summary(corpus: rtm.Corpus) -> dict[str, str]:
 def how_read(report: Report) -> str:
     """Such as "Read 1 file (utf-8). Text from “body”, dates from “year”." """
     encodings = f" ({', '.join(report.encodings)})" if report.encodings else ""
-    sentences = [f"Read {report.n_files:,} file{'s' * (report.n_files != 1)}{encodings}."]
+    sentences = [f"Read {plural(report.n_files, 'file')}{encodings}."]
     for part, label in (("text", "Text"), ("id", "Names"), ("date", "Dates")):
         columns = dict.fromkeys(filter(None, (getattr(table, part) for table in report.tables)))
         if columns:
@@ -141,4 +142,5 @@ def documents(corpus: rtm.Corpus) -> pd.DataFrame:
         }
     )
     metadata = pd.DataFrame([document.metadata for document in corpus.documents])
-    return facts.join(metadata, rsuffix=" (metadata)")
+    metadata = metadata.rename(columns={name: f"{name} (metadata)" for name in facts})
+    return pd.concat([facts, metadata], axis=1)

@@ -1,11 +1,11 @@
 """Choosing a document. The choice carries from page to page."""
 
-from functools import lru_cache
 from itertools import islice
 
 import streamlit as st
 
 import rtm
+from rtm_explorer.memo import remembered
 
 KEY = "at_document"
 _MOST_LISTED = 500
@@ -51,7 +51,7 @@ def _label(corpus: rtm.Corpus, index: int) -> str:
     return f"{index + 1}. {document.id}" + (f" ({document.date})" if is_dated else "")
 
 
-@lru_cache(2)
+@remembered
 def _matches(corpus: rtm.Corpus, query: str) -> list[int]:
     """The document with that number, then those whose name or date holds the query."""
     query = query.strip().casefold()

@@ -6,6 +6,8 @@ from typing import Literal
 
 import streamlit as st
 
+from rtm_explorer.wording import shortened
+
 Kind = Literal["info", "success", "warning", "error", "fault"]
 
 _LONGEST_CELL = 240
@@ -33,6 +35,5 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 def _cell(value: object) -> str:
     text = f"{value:,}" if isinstance(value, int) else str(value)
-    shown = text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"
     kind = "rtm-short" if len(text) <= 12 else ""
-    return f'<td class="{kind}" dir="auto">{escape(shown)}</td>'
+    return f'<td class="{kind}" dir="auto">{escape(shortened(text, _LONGEST_CELL))}</td>'

@@ -10,7 +10,6 @@ from benchmarks.text_page import start_sample, upload
 from filters import metrics
 from rtm.reading import File
 from rtm_explorer.pipeline import steps
-from rtm_explorer.pipeline.segments import SEGMENTS
 from rtm_explorer.tables.segments import segments
 
 
@@ -150,7 +149,7 @@ def test_other_methods_and_counts_are_the_librarys(app, analyse):
 
 def test_boundaries_are_corrected_scored_kept_and_exported(app, analyse):
     page, analysis = opened(app, "interviews"), analyse("interviews")
-    result = analysis[SEGMENTS][0]
+    result = analysis[steps.SEGMENTS][0]
     places, (first, second, third) = result.places, result.boundaries
     expect(page.locator(".speaker").first).to_have_attribute("data-name", "Interviewer 0:00:00")
 
@@ -213,7 +212,7 @@ def test_boundaries_are_corrected_scored_kept_and_exported(app, analyse):
 
 def test_joins_are_revealed_and_a_strip_opens_its_segment(app, analyse):
     page, analysis = opened(app, "spliced"), analyse("spliced")
-    corpus, result = analysis.corpus, analysis[SEGMENTS][0]
+    corpus, result = analysis.corpus, analysis[steps.SEGMENTS][0]
     truth = np.searchsorted(corpus.token_start[result.places], corpus.documents[0].joins)
     expect(page.locator(".words .join")).to_have_count(0)
     page.get_by_role("button", name="Reveal the joins").click()
@@ -233,7 +232,7 @@ def test_joins_are_revealed_and_a_strip_opens_its_segment(app, analyse):
     expect(page.locator(".bar output")).to_contain_text(f"{len(table)} segments in {len(corpus)}")
     totals = table.topic.value_counts().sort_index()
     expect(page.locator(".legend .total")).to_have_text([str(total) for total in totals])
-    box, wanted = page.locator(".strips svg").bounding_box(), analysis[SEGMENTS][-1]
+    box, wanted = page.locator(".strips svg").bounding_box(), analysis[steps.SEGMENTS][-1]
     page.mouse.move(box["x"] + box["width"] - 5, box["y"] + box["height"] - 5)
     expect(page.locator(".bar output")).to_contain_text(table.keywords.iloc[-1])
     page.mouse.down()

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks import text_page
 from benchmarks.topics_page import click_point, enter, open_view, rows, search
-from rtm_explorer.tables.topics.documents import clock
+from rtm_explorer.quoting import clock
 from sample_corpora import CATALOGUE
 
 

@@ -12,12 +12,12 @@ from rtm.reading import File
 from rtm_explorer.changes import methods
 from rtm_explorer.changes.collection import collection
 from rtm_explorer.changes.edits import Edits
+from rtm_explorer.changes.joining import joined
 from rtm_explorer.changes.topic_mix import Topics, topic_counts
-from rtm_explorer.changes.wording import cut_before, joined
 from rtm_explorer.exports import sheets
 from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.segments import SEGMENTS
+from rtm_explorer.quoting import cut_before
 from rtm_explorer.tables.segments import segments, word_probabilities
 
 
@@ -28,7 +28,7 @@ def edit(analysis, action, *arguments, document=0):
 
 def changed(analysis, step, **values):
     changes = {step: analysis.settings(step).replace(**values)}
-    requests.apply(analysis.project, changes, [SEGMENTS], connect(), lambda doing, done: None)
+    requests.apply(analysis.project, changes, [steps.SEGMENTS], connect(), lambda doing, done: None)
     return Analysis(analysis.project)
 
 
@@ -69,7 +69,7 @@ def test_wordless_documents_have_no_segments(analyse):
 
 def test_edits_reach_the_table_and_outlast_a_new_preparation_and_method(analyse):
     analysis = analyse("bulletin")
-    result = analysis[SEGMENTS][0]
+    result = analysis[steps.SEGMENTS][0]
     _, first, second, third, fourth, _ = result.edges.tolist()
     moved, added = int(result.places[result.boundaries[1] + 1]), int(result.places[-2])
     edit(analysis, "write", 0, "label", "Harbour")
@@ -91,7 +91,7 @@ def test_edits_reach_the_table_and_outlast_a_new_preparation_and_method(analyse)
 
     for step, values in [
         (steps.CORPUS, {"stemming": True, "excluded_words": ("harbour",)}),
-        (SEGMENTS, {"context": "lda", "any_word": True}),
+        (steps.SEGMENTS, {"context": "lda", "any_word": True}),
         (steps.CORPUS, {"units": "characters"}),
     ]:
         analysis = changed(analysis, step, **values)
@@ -113,7 +113,7 @@ def test_edits_that_a_new_preparation_puts_in_one_word_are_all_kept(analyse):
 
 def test_two_tabs_keep_each_others_edits(analyse):
     analysis = analyse("bulletin")
-    cut = int(analysis[SEGMENTS][0].edges[1])
+    cut = int(analysis[steps.SEGMENTS][0].edges[1])
     tabs = [Edits.of(analysis.project, analysis.corpus, 0) for _ in range(2)]
     analysis.project.update(tabs[0].write(cut, "label", "Books"))
     analysis.project.update(tabs[1].write(cut, "note", "From the other tab"))
@@ -164,7 +164,7 @@ def test_each_subject_of_the_bulletin_has_its_own_topic(analyse):
 def test_opening_punctuation_goes_with_the_new_segment(before, after):
     corpus = rtm.prepare([before + after])
     token = np.searchsorted(corpus.token_start, len(before))
-    assert cut_before(corpus, before + after, token) == len(before)
+    assert cut_before(corpus, 0, token) == len(before)
 
 
 @pytest.mark.parametrize(("first", "glue"), [("One. Two.", " "), ("One.\n\nTwo.\n", "\n\n")])

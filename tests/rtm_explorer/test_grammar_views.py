@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import rtm
+from rtm_explorer.figures.excerpt import excerpt
 from rtm_explorer.figures.grammar import merges as merging
-from rtm_explorer.figures.grammar.excerpt import excerpt
 from rtm_explorer.figures.grammar.rule import rule_details
 from rtm_explorer.figures.trees import forest
 from rtm_explorer.pipeline import steps

@@ -10,7 +10,7 @@ import numpy as np
 from rtm.arrays import Ints, starts_of
 from rtm.grammar import Grammar
 from rtm.grammar.trace import trace
-from rtm_explorer.figures.grammar.excerpt import excerpt
+from rtm_explorer.figures.excerpt import excerpt
 from rtm_explorer.memo import remembered
 
 STEPS = 120

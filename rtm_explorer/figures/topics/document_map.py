@@ -6,7 +6,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from rtm.document import Document
-from rtm_explorer.figures.topics.trends import DOCUMENT, literal
+from rtm_explorer.figures.labels import literal
+from rtm_explorer.figures.topics.trends import DOCUMENT
 from rtm_explorer.topic_styles import TopicStyle
 
 MOST_DOTS = 3000

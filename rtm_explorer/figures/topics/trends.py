@@ -4,13 +4,13 @@ Each clickable point carries `[GROUP, group, column]` or `[DOCUMENT, document]` 
 """
 
 from collections.abc import Sequence
-from html import escape
 from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
 
 from rtm.arrays import Floats, Ints
+from rtm_explorer.figures.labels import literal
 from rtm_explorer.palette import NEUTRAL
 from rtm_explorer.tables.topics.groups import Grouping
 from rtm_explorer.tables.topics.prevalence import Estimates
@@ -209,7 +209,3 @@ def _ceiling(series: Sequence[Series], groups: Ints, dots: Dots | None) -> float
     top = means.max(initial=0)
     top = max(top, min(highs.max(initial=0), 1.6 * top), dots.values.max(initial=0) if dots else 0)
     return 1.08 * float(top) or 1.0
-
-
-def literal(text: str, width: int) -> str:
-    return escape(text if len(text) <= width else text[: width - 1] + "…", quote=False)

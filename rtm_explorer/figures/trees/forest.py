@@ -9,7 +9,7 @@ from rtm.arrays import Bools, Floats, Ints
 from rtm.corpus import REMOVED
 from rtm.grammar.forest import Forest
 from rtm.trees import Evidence, Parameters, best_topics, evidence
-from rtm_explorer.figures.grammar.excerpt import excerpt
+from rtm_explorer.figures.excerpt import excerpt
 from rtm_explorer.memo import remembered
 
 _MOST_TOKENS = 400

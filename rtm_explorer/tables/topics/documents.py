@@ -1,6 +1,5 @@
-"""Documents as the rows of a table, and where in one a quotation comes from."""
+"""Documents and passages as the rows of a table."""
 
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -8,15 +7,11 @@ import pandas as pd
 
 from rtm.arrays import Ints
 from rtm.corpus import Corpus
-from rtm.document import Document, Turn
 from rtm.topics import TopicModel
-from rtm_explorer.changes.wording import cut_before
 from rtm_explorer.memo import remembered
+from rtm_explorer.quoting import cut_before
 from rtm_explorer.tables.topics.groups import columns
 from rtm_explorer.tables.topics.prevalence import document_words, passage_words
-
-_CITED_VALUES = 3
-_LONGEST_CITED_VALUE = 60
 
 
 def describe_documents(corpus: Corpus, documents: Ints, table: pd.DataFrame) -> pd.DataFrame:
@@ -44,7 +39,10 @@ def passage_table(model: TopicModel, labels: Sequence[str]) -> pd.DataFrame:
     corpus = model.corpus_
     documents, starts = corpus.passage_document, corpus.passage_starts
     begins = np.array(
-        [edge(corpus, d, t) for d, t in zip(documents.tolist(), starts.tolist(), strict=False)]
+        [
+            cut_before(corpus, d, t)
+            for d, t in zip(documents.tolist(), starts.tolist(), strict=False)
+        ]
     )
     ends = np.append(begins[1:], 0)
     ends[corpus.document_passages[1:] - 1] = [len(d.text) for d in corpus.documents]
@@ -58,50 +56,6 @@ def passage_table(model: TopicModel, labels: Sequence[str]) -> pd.DataFrame:
     }
     table = _with_shares(own, model.passage_topic_, passage_words(model), labels)
     return describe_documents(corpus, documents, table)
-
-
-def edge(corpus: Corpus, document: int, token: int) -> int:
-    """The offset at which to cut before a token, which may be the one after the document's last."""
-    text = corpus.documents[document].text
-    if token <= corpus.document_starts[document]:
-        return 0
-    if token >= corpus.document_starts[document + 1]:
-        return len(text)
-    return cut_before(corpus, text, token)
-
-
-def turn_at(document: Document, offset: int) -> Turn | None:
-    """The turn that holds an offset, or else the next."""
-    index = bisect_right(document.turns, offset, key=lambda turn: turn.end)
-    return document.turns[index] if index < len(document.turns) else None
-
-
-def details(document: Document, offset: int | None = None) -> list[str]:
-    """What a citation needs besides the id: date and metadata, and who spoke at `offset`, when."""
-    values = [v for v in document.metadata.values() if 0 < len(v) <= _LONGEST_CITED_VALUE]
-    parts = [document.date or "", *values[:_CITED_VALUES]]
-    if offset is not None and (turn := turn_at(document, offset)):
-        parts += [turn.speaker, clock(turn.start_time)]
-    return [part for part in dict.fromkeys(parts) if part and part != document.id]
-
-
-def speaker_labels(corpus: Corpus, index: int) -> dict[int, str]:
-    """Who speaks from each token on, where the text itself does not say."""
-    document, tokens = corpus.documents[index], corpus.tokens_of(index)
-    starts = np.searchsorted(corpus.token_start[tokens], [turn.start for turn in document.turns])
-    ends = [0, *(turn.end for turn in document.turns)]
-    return {
-        tokens.start + start: f"{turn.speaker} {clock(turn.start_time)}".strip()
-        for turn, start, end in zip(document.turns, starts.tolist(), ends, strict=False)
-        if not document.text[end : turn.start].strip()
-    }
-
-
-def clock(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
-    whole = int(seconds)
-    return f"{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}"
 
 
 @remembered

@@ -10,7 +10,8 @@ import pandas as pd
 from rtm.arrays import Ints
 from rtm.corpus import Break, Corpus
 from rtm.topics import TopicModel
-from rtm_explorer.tables.topics.documents import describe_documents, details, edge
+from rtm_explorer.quoting import cut_before, details
+from rtm_explorer.tables.topics.documents import describe_documents
 from rtm_explorer.tables.topics.groups import Grouping
 from rtm_explorer.tables.topics.prevalence import modelled_tokens, span_shares
 
@@ -171,7 +172,7 @@ def _pieces(
     text = corpus.documents[document].text
     within = slice(*np.searchsorted(tokens, [first, stop]))
     starts, ends = corpus.token_start[tokens[within]], corpus.token_end[tokens[within]]
-    done = edge(corpus, document, first) if first < stop else 0
+    done = cut_before(corpus, document, first) if first < stop else 0
     pieces: list[Piece] = []
     for start, end, topic in zip(
         starts.tolist(), ends.tolist(), topics[within].tolist(), strict=True
@@ -182,5 +183,5 @@ def _pieces(
         else:
             pieces += [Piece(gap, NO_TOPIC), Piece(text[start:end], topic)]
         done = end
-    end = edge(corpus, document, stop) if first < stop else len(text)
+    end = cut_before(corpus, document, stop) if first < stop else len(text)
     return [piece for piece in [*pieces, Piece(text[done:end], NO_TOPIC)] if piece.text]

@@ -16,7 +16,8 @@ from rtm.errors import InputError
 from rtm.text.forms import normalise
 from rtm.topics import TopicModel
 from rtm_explorer.memo import remembered
-from rtm_explorer.tables.topics.documents import date_order, describe_documents, turn_at
+from rtm_explorer.quoting import turn_at
+from rtm_explorer.tables.topics.documents import date_order, describe_documents
 from rtm_explorer.tables.topics.prevalence import modelled_tokens
 
 Order = Literal["Text order", "Word before", "Word after"]

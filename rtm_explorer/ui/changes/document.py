@@ -10,8 +10,9 @@ from rtm_explorer.changes import methods
 from rtm_explorer.changes.collection import Curve, Segments
 from rtm_explorer.changes.edits import Edits
 from rtm_explorer.changes.methods import METHODS, TEXT_TILING
+from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.segments import CONTEXTS, LONG_DOCUMENT, SEGMENTS
+from rtm_explorer.pipeline.long_document import LONG_DOCUMENT
 from rtm_explorer.ui import charts, frame, literal, session
 from rtm_explorer.ui.changes import events, payload
 from rtm_explorer.ui.component import browser_view
@@ -66,7 +67,9 @@ def _downloads(analysis: Analysis, segments: Segments) -> None:
 
 
 def _offer_job(analysis: Analysis, document: int, name: str) -> None:
-    if not frame.ready(analysis, [CONTEXTS[METHODS[name].context]], "Train this method's model"):
+    if not frame.ready(
+        analysis, [steps.CONTEXTS[METHODS[name].context]], "Train this method's model"
+    ):
         return
     if session.is_busy(analysis):
         literal.notice("Work is under way. You can use the other methods meanwhile.")
@@ -82,6 +85,6 @@ def _offer_adoption(analysis: Analysis, name: str) -> None:
         st.caption(f"“All documents” and the project's exports use “{title}”.", width="content")
         if name != TEXT_TILING:
             _, context, any_word = METHODS[name]
-            settings = analysis.settings(SEGMENTS).replace(context=context, any_word=any_word)
-            arguments = (analysis, [SEGMENTS], {SEGMENTS: settings})
+            settings = analysis.settings(steps.SEGMENTS).replace(context=context, any_word=any_word)
+            arguments = (analysis, [steps.SEGMENTS], {steps.SEGMENTS: settings})
             st.button("Use this method there too", on_click=session.apply, args=arguments)

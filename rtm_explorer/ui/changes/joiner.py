@@ -7,9 +7,10 @@ import streamlit as st
 
 from filters.segmentation.places import find_places
 from rtm.corpus import Corpus
-from rtm_explorer.changes.wording import cut_before, joined
+from rtm_explorer.changes.joining import joined
 from rtm_explorer.memo import remembered
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.quoting import cut_before
 from rtm_explorer.ui import literal
 from rtm_explorer.ui.changes import document
 
@@ -67,7 +68,7 @@ def _excerpt(corpus: Corpus, index: int) -> str:
     text, tokens = corpus.documents[index].text, corpus.tokens_of(index)
     places = find_places(corpus, tokens.start, tokens.stop)
     later = places[np.searchsorted(places, tokens.start + _EXCERPT_TOKENS) :]
-    return text[: cut_before(corpus, text, later[0])] if len(later) else text
+    return text[: cut_before(corpus, index, later[0])] if len(later) else text
 
 
 @remembered

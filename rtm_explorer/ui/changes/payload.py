@@ -20,11 +20,11 @@ from rtm_explorer.changes import methods
 from rtm_explorer.changes.collection import Curve, Segments
 from rtm_explorer.changes.edits import ACCEPTED, Edits
 from rtm_explorer.changes.topic_mix import Topics, topic_counts
-from rtm_explorer.changes.wording import cut_before
 from rtm_explorer.memo import remembered
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.tables.topics.documents import speaker_labels
+from rtm_explorer.quoting import cut_before, speaker_labels
+from rtm_explorer.ui import place
 from rtm_explorer.ui.changes.events import FOCUS, TRUTH
 
 if TYPE_CHECKING:
@@ -39,8 +39,7 @@ Json = dict[str, Any]
 
 
 def model_name() -> str:
-    name = st.session_state.get("at_model")
-    return name if name in steps.TOPIC_MODELS else "rtm"
+    return place.current("at_model", list(steps.TOPIC_MODELS))
 
 
 def of_document(analysis: Analysis, segments: Segments, method: str) -> Json:
@@ -97,8 +96,7 @@ def _text(corpus: Corpus, document: int, first: int, stop: int) -> Json:
     """`gaps[i]` stands before `words[i]`, and there is one more at the end."""
     text, tokens = corpus.documents[document].text, corpus.tokens_of(document)
     starts, ends = corpus.token_start[first:stop].tolist(), corpus.token_end[first:stop].tolist()
-    opening = cut_before(corpus, text, first) if first > tokens.start else 0
-    closing = cut_before(corpus, text, stop) if stop < tokens.stop else len(text)
+    opening, closing = cut_before(corpus, document, first), cut_before(corpus, document, stop)
     places = find_places(corpus, tokens.start, tokens.stop)
     return {
         "words": [text[a:b] for a, b in zip(starts, ends, strict=True)],
@@ -107,7 +105,7 @@ def _text(corpus: Corpus, document: int, first: int, stop: int) -> Json:
         "speakers": [
             [token - tokens.start, label]
             for token, label in speaker_labels(corpus, document).items()
-            if first <= token < stop and label
+            if first <= token < stop
         ],
         "sentences": (places[(places >= first) & (places < stop)] - tokens.start).tolist(),
     }
@@ -133,7 +131,8 @@ def _overview(curve: Curve, origin: int, end: int) -> list[float]:
 
 def _segments(segments: Segments, edits: Edits, first: int, stop: int) -> list[Json]:
     corpus, edges, origin = segments.corpus, segments.edges.tolist(), edits.tokens.start
-    text, keywords = corpus.documents[corpus.document_of(origin)].text, segments.keywords()
+    document, keywords = corpus.document_of(origin), segments.keywords()
+    text = corpus.documents[document].text
     rows = []
     for index in range(np.searchsorted(edges, first, "right") - 1, np.searchsorted(edges, stop)):
         token, mark = edges[index], edits.mark(edges[index])
@@ -146,7 +145,7 @@ def _segments(segments: Segments, edits: Edits, first: int, stop: int) -> list[J
             "accepted": mark.state == ACCEPTED,
         }
         if index and token >= first:
-            row["opening"] = text[cut_before(corpus, text, token) : corpus.token_start[token]]
+            row["opening"] = text[cut_before(corpus, document, token) : corpus.token_start[token]]
             sides = evidence(corpus, edges[index - 1], token, edges[index + 1], _EVIDENCE_WORDS)
             row["evidence"] = [
                 [

@@ -10,9 +10,9 @@ import streamlit as st
 from rtm_explorer.changes.collection import Segments, collection
 from rtm_explorer.changes.methods import METHODS, project_method
 from rtm_explorer.changes.topic_mix import Topics
+from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.segments import SEGMENTS
-from rtm_explorer.ui import charts, forms, frame, session
+from rtm_explorer.ui import charts, forms, frame, place, session
 from rtm_explorer.ui.changes import events, payload
 from rtm_explorer.ui.component import browser_view
 
@@ -26,7 +26,7 @@ _PART = "at_changes_part"
 def show(analysis: Analysis, controls: "DeltaGenerator") -> None:
     from rtm_explorer.tables.segments import segment_rows
 
-    if not frame.ready(analysis, [SEGMENTS], "Segment every document"):
+    if not frame.ready(analysis, [steps.SEGMENTS], "Segment every document"):
         return
     corpus, segments, name = analysis.corpus, collection(analysis), payload.model_name()
     with controls:
@@ -47,7 +47,7 @@ def show(analysis: Analysis, controls: "DeltaGenerator") -> None:
 
 def _settings(analysis: Analysis) -> None:
     with st.popover(METHODS[project_method(analysis)].title, icon=":material/tune:"):
-        settings = forms.settings_form(analysis.settings(SEGMENTS), "changes-settings")
+        settings = forms.settings_form(analysis.settings(steps.SEGMENTS), "changes-settings")
         st.button(
             "Segment every document",
             type="primary",
@@ -58,24 +58,15 @@ def _settings(analysis: Analysis) -> None:
 
 def _apply(analysis: Analysis, settings: Any) -> None:
     st.session_state[events.METHOD] = None  # One document then follows the project again.
-    session.apply(analysis, [SEGMENTS], {SEGMENTS: settings})
+    session.apply(analysis, [steps.SEGMENTS], {steps.SEGMENTS: settings})
 
 
 def _pick_part(count: int) -> range:
     parts = [range(count)[at : at + _MOST_DOCUMENTS] for at in range(0, count, _MOST_DOCUMENTS)]
     if len(parts) == 1:
         return parts[0]
-    st.session_state[_PART] = min(st.session_state.get(_PART, 0), len(parts) - 1)
-    index = st.selectbox(
-        "Documents",
-        range(len(parts)),
-        format_func=lambda at: f"Documents {parts[at].start + 1:,} to {parts[at].stop:,}",
-        key=_PART,
-        label_visibility="collapsed",
-        width=280,
-        persist_state="session",
-    )
-    return parts[index]
+    names = [f"Documents {part.start + 1:,} to {part.stop:,}" for part in parts]
+    return parts[place.select("Documents", range(len(parts)), _PART, names.__getitem__, 280)]
 
 
 def _data(analysis: Analysis, segments: Segments, model_name: str) -> dict[str, Any]:

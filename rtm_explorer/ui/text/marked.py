@@ -1,15 +1,15 @@
 """A stretch of a document in its original wording, with each token marked by what became of it."""
 
-from collections.abc import Iterator
 from html import escape
 
 import rtm
 from rtm.text import Fate
-from rtm_explorer.changes.wording import cut_before
+from rtm_explorer.quoting import cut_before, speaker_labels
 from rtm_explorer.tables.text import FATE_NAMES, fates
 
 _CLASSES = {Fate.MODELLED: "rtm-modelled", Fate.STOP_WORD: "rtm-stop"}
 _NEW_PASSAGE = '</p><p dir="auto">'
+_SPEAKER = '<span class="rtm-speaker">{}</span>'
 _LEGEND = (
     '<div class="rtm-legend"><span class="rtm-modelled">modelled</span>'
     '<span class="rtm-stop">stop word: only inside phrases</span>'
@@ -21,19 +21,18 @@ def marked_text(
     corpus: rtm.Corpus, document: int, first: int, stop: int, height: str, show_stems: bool = False
 ) -> str:
     """HTML for tokens `first:stop`, with a paragraph to each passage."""
-    text, tokens = corpus.documents[document].text, corpus.tokens_of(document)
-    starts = corpus.passage_edges(document)
-    at = 0 if first == tokens.start else cut_before(corpus, text, first)
-    end = len(text) if stop == tokens.stop else cut_before(corpus, text, stop)
+    text, starts = corpus.documents[document].text, corpus.passage_edges(document)
+    at = cut_before(corpus, document, first)
+    end = cut_before(corpus, document, stop) if first < stop else len(text)
     # (start, end, order, HTML): passage ends and speakers take no room, and precede a token.
     marks = [
-        (cut := cut_before(corpus, text, token), cut, 0, _NEW_PASSAGE)
+        (cut := cut_before(corpus, document, token), cut, 0, _NEW_PASSAGE)
         for token in starts[(starts > first) & (starts < stop)].tolist()
     ]
     marks += [
-        (place, place, 1, label)
-        for place, label in _speakers(corpus.documents[document])
-        if at <= place < end
+        (cut := cut_before(corpus, document, token), cut, 1, _SPEAKER.format(escape(label)))
+        for token, label in speaker_labels(corpus, document).items()
+        if first <= token < stop
     ]
     for token in range(first, stop):
         start, finish = int(corpus.token_start[token]), int(corpus.token_end[token])
@@ -58,14 +57,3 @@ def _token(corpus: rtm.Corpus, token: int, wording: str, show_stems: bool) -> st
         if show_stems and word != corpus.forms[corpus.token_form[token]]:
             html = f"<ruby>{html}<rt>{escape(word)}</rt></ruby>"
     return f'<span class="{_CLASSES.get(fate, "rtm-removed")}" title="{escape(hint)}">{html}</span>'
-
-
-def _speakers(document: rtm.Document) -> Iterator[tuple[int, str]]:
-    """The offset and label of each change of speaker that the text itself does not name."""
-    end, speaker = 0, ""
-    for turn in document.turns:
-        if turn.speaker != speaker and not document.text[end : turn.start].strip():
-            minutes, seconds = divmod(int(turn.start_time or 0), 60)
-            time = "" if turn.start_time is None else f" {minutes}:{seconds:02}"
-            yield turn.start, f'<span class="rtm-speaker">{escape(turn.speaker)}{time}</span>'
-        end, speaker = turn.end, turn.speaker

@@ -7,7 +7,6 @@ import streamlit as st
 from rtm.corpus import Corpus
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.segments import SEGMENTS
 from rtm_explorer.tables.topics.search import Matches
 from rtm_explorer.ui import session
 
@@ -39,7 +38,7 @@ def button(analysis: Analysis, corpus: Corpus, matches: Matches) -> None:
         on_click=session.apply,
         args=(
             analysis,
-            [*steps.EVERY_MODEL, SEGMENTS],
+            steps.EVERY_MODEL,
             {steps.CORPUS: preparation.replace(**{field: excluded})},
         ),
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from rtm_explorer.ui import place
+from rtm_explorer.ui import document_picker, place
 from rtm_explorer.ui.place import Option
 
 VIEW, TOPIC, QUERY, GROUP = "at_topics_view", "at_topic", "at_search", "at_topics_group"
@@ -16,7 +16,7 @@ _KEYS = {
     "topic": TOPIC,
     "query": QUERY,
     "group": GROUP,
-    "document": "at_document",
+    "document": document_picker.KEY,
     "focus": FOCUS,
     "marks": MARKS,
     "word": WORD,

@@ -7,15 +7,11 @@ import numpy as np
 import streamlit as st
 
 from rtm.corpus import Break, Corpus
+from rtm_explorer.quoting import details, speaker_labels
 from rtm_explorer.tables.topics import groups
 from rtm_explorer.tables.topics.bench import Bench
 from rtm_explorer.tables.topics.company import distinctive_words
-from rtm_explorer.tables.topics.documents import (
-    details,
-    share_table,
-    similar_documents,
-    speaker_labels,
-)
+from rtm_explorer.tables.topics.documents import share_table, similar_documents
 from rtm_explorer.tables.topics.excerpts import marked, whole_sentences
 from rtm_explorer.tables.topics.prevalence import document_words, passage_words
 from rtm_explorer.ui import charts, literal

@@ -11,9 +11,9 @@ from rtm.corpus import Corpus
 from rtm.errors import InputError
 from rtm_explorer.figures.topics import trends
 from rtm_explorer.palette import topic_colour
+from rtm_explorer.quoting import details
 from rtm_explorer.tables.topics import company, search
 from rtm_explorer.tables.topics.bench import Bench
-from rtm_explorer.tables.topics.documents import details
 from rtm_explorer.tables.topics.prevalence import rate_table, word_rate
 from rtm_explorer.tables.topics.search import Matches
 from rtm_explorer.ui import charts, literal

@@ -1,8 +1,9 @@
 // The chart's frame and its pointer: hovering, selecting, dragging a boundary, zooming and panning.
 
-import { html, scale, svg } from "../kit/dom.js";
+import { clamp, html, scale, svg } from "../kit/dom.js";
+import { count } from "../kit/wording.js";
 import { ROWS, detail, overview } from "./layers.js";
-import { clamp, count, lastAtMost, nearestIndex, reading } from "./values.js";
+import { lastAtMost, nearestIndex, reading } from "./values.js";
 
 const [LEFT, RIGHT] = [76, 10];
 const SNAP_PIXELS = 14;

@@ -1,10 +1,10 @@
 // What the chart shows: the whole text at the top, and beneath it the part that is in range.
 
-import { svg } from "../kit/dom.js";
-import { clamp, mainOf, percent } from "./values.js";
+import { clamp, svg } from "../kit/dom.js";
+import { percent } from "../kit/wording.js";
+import { NEUTRAL, mainOf } from "./values.js";
 
 export const ROWS = { overview: [2, 28], tiles: [40, 68], band: [71, 99], curve: [112, 190], bottom: 202 };
-const NEUTRAL = "#8A8F98";
 const LEAST_TILE_PIXELS = 3;
 
 const ruler = document.createElement("canvas").getContext("2d");

@@ -1,7 +1,8 @@
 // Beside the text: the chosen boundary's evidence and edits, or else the scores or the segments.
 
 import { html, topicBadge } from "../kit/dom.js";
-import { count, lastAtMost, reading } from "./values.js";
+import { count, plural } from "../kit/wording.js";
+import { lastAtMost, reading } from "./values.js";
 
 const button = (text, onclick, attributes = {}) => html("button", { onclick, "data-focus": text, ...attributes }, text);
 
@@ -34,7 +35,7 @@ function contents(view) {
       style && topicBadge(style)));
   });
   return [
-    html("div", { class: "row heading" }, html("h2", {}, `${count(total)} segment${total === 1 ? "" : "s"}`),
+    html("div", { class: "row heading" }, html("h2", {}, plural(total, "segment")),
       rows.length < total && html("span", { class: "muted" }, `${rows.length} here`), html("span", { class: "spacer" }),
       button("Accept all", () => view.act("accept-all"), { class: "quiet", disabled: data.accepted === total - 1 }),
       button("Clear my edits", () => view.act("clear"), { class: "quiet", disabled: !data.hasEdits })),

@@ -1,11 +1,11 @@
 // A strip for each document, a tile for each segment, and a legend that picks out one topic.
 
-import { html, svg, topicBadge } from "../kit/dom.js";
+import { clamp, html, svg, topicBadge } from "../kit/dom.js";
 import { saveButtons } from "../kit/save.js";
-import { clamp, count, lastAtMost } from "./values.js";
+import { clipped, count, plural } from "../kit/wording.js";
+import { NEUTRAL, lastAtMost } from "./values.js";
 
 const [LEFT, NAME_LETTERS, NAME_HEIGHT] = [150, 21, 15];
-const NEUTRAL = "#8A8F98";
 
 export default function draw(root, { edges, labels, topics, styles, names, starts }, { send, memory }) {
   const figure = svg("svg", { tabindex: 0, role: "img", "aria-label": "Segments of every document. Arrow keys move, and Enter opens." });
@@ -40,12 +40,11 @@ export default function draw(root, { edges, labels, topics, styles, names, start
       layer.texts.push(svg("text", { x: tile.x + 3, y: tile.y + tile.height / 2 + 4, style: { fill: style?.ink ?? "#000" } }, text));
     });
     const every = Math.ceil(NAME_HEIGHT / height);
-    const shortened = (name) => ([...name].length > NAME_LETTERS ? `${[...name].slice(0, NAME_LETTERS - 1).join("")}…` : name);
     figure.setAttribute("width", width);
     figure.setAttribute("height", names.length * height + 2);
     figure.replaceChildren(
       svg("g", {}, names.map((name, row) => row % every === 0 &&
-        svg("text", { class: "name", x: LEFT - 6, y: Math.max((row + 0.5) * height + 5, 11) }, shortened(name)))),
+        svg("text", { class: "name", x: LEFT - 6, y: Math.max((row + 0.5) * height + 5, 11) }, clipped(name, NAME_LETTERS)))),
       ...[...layers].map(([topic, { d, texts }]) =>
         svg("g", { "data-topic": topic }, svg("path", { d: d.join(""), fill: styles[topic]?.colour ?? NEUTRAL }), texts)),
       outline);
@@ -57,13 +56,13 @@ export default function draw(root, { edges, labels, topics, styles, names, start
     current = segment;
     outline.setAttribute("visibility", segment === null ? "hidden" : "visible");
     if (segment === null) {
-      const hint = `${count(labels.length)} segments in ${count(names.length)} document${names.length === 1 ? "" : "s"}. Click one to read it.`;
+      const hint = `${plural(labels.length, "segment")} in ${plural(names.length, "document")}. Click one to read it.`;
       return readout.replaceChildren(html("span", { class: "muted" }, hint));
     }
     for (const [name, value] of Object.entries(tileOf(segment))) outline.setAttribute(name, value);
     const style = styles[topics[segment]];
     readout.replaceChildren(html("bdi", {}, names[rowOf(segment)]), ": ", html("b", {}, html("bdi", {}, labels[segment])),
-      ` · ${count(edges[segment + 1] - edges[segment])} words `, style ? topicBadge(style) : "");
+      ` · ${plural(edges[segment + 1] - edges[segment], "word")} `, style ? topicBadge(style) : "");
   }
 
   function pickOut(topic) {

@@ -1,7 +1,7 @@
 // The untouched text. Marks are drawn by the style sheet, so copying gives the original wording.
 
-import { html } from "../kit/dom.js";
-import { clamp, lastAtMost, mainOf } from "./values.js";
+import { clamp, html } from "../kit/dom.js";
+import { lastAtMost, mainOf } from "./values.js";
 
 export function textPane(view) {
   const { data, memory } = view;

@@ -1,8 +1,7 @@
 // How many segments, which extra curves, what to score against, and undo.
 
-import { html } from "../kit/dom.js";
+import { clamp, html } from "../kit/dom.js";
 import { saveButtons } from "../kit/save.js";
-import { clamp } from "./values.js";
 
 export function toolbar(view) {
   const { data, memory } = view;

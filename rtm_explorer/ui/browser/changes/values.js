@@ -1,8 +1,8 @@
 // Looking up and wording the numbers that Python sent.
 
-export const percent = (value) => (value > 0 && value < 0.005 ? "<1%" : `${Math.round(value * 100)}%`);
-export const count = (value) => value.toLocaleString("en");
-export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+import { percent } from "../kit/wording.js";
+
+export const NEUTRAL = "#8A8F98";
 
 /** The main values of a curve: probabilities, or TextTiling's depths. */
 export const mainOf = (curve) => curve.probability ?? curve.depth;

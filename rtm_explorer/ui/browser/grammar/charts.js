@@ -1,7 +1,8 @@
 // The figures beside the text: the contest for a rule, the compression curve, and where a pair occurs.
 
-import { scale, svg } from "../kit/dom.js";
-import { count, pressable, ruler, setAll } from "./flow.js";
+import { clamp, pressable, scale, setAll, svg } from "../kit/dom.js";
+import { ruler } from "../kit/flow.js";
+import { count } from "../kit/wording.js";
 
 const FONT = 15, ROW = 30, NUMBERS = 52;
 const BOLD = 0.94; // Of the room that plain text may fill.
@@ -73,7 +74,7 @@ export function drawStrip(figure, bins, place) {
         const tall = Math.max(2, (floor * n) / most);
         return n > 0 && svg("rect", { class: "now", x: i * pitch, y: floor - tall, width: Math.max(pitch - 0.5, 1), height: tall });
       }),
-      place !== undefined && svg("path", { class: "pointer", d: `M${Math.max(4, Math.min(width - 4, place * width))},${floor}l4,6h-8Z` }),
+      place !== undefined && svg("path", { class: "pointer", d: `M${clamp(place * width, 4, width - 4)},${floor}l4,6h-8Z` }),
     ];
   });
 }

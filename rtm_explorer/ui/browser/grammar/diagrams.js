@@ -1,7 +1,8 @@
 // One rule's tree, and its neighbours in the rule graph.
 
-import { scale, svg } from "../kit/dom.js";
-import { count, isRightToLeft, pressable, ruler, setAll } from "./flow.js";
+import { pressable, scale, setAll, svg } from "../kit/dom.js";
+import { isRightToLeft, ruler } from "../kit/flow.js";
+import { count } from "../kit/wording.js";
 
 const FONT = 15, BOX = 26;
 

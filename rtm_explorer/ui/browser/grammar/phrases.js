@@ -1,9 +1,10 @@
 // The list of phrases, and the chosen rule: its tree, its graph, longer phrases and its uses.
 
-import { html, svg } from "../kit/dom.js";
+import { html, scrollPageTo, svg, whenSized } from "../kit/dom.js";
+import { isRightToLeft } from "../kit/flow.js";
 import { saveButtons } from "../kit/save.js";
+import { count } from "../kit/wording.js";
 import { drawGraph, drawTree } from "./diagrams.js";
-import { count, isRightToLeft, scrollPageTo, whenSized } from "./flow.js";
 import { times } from "./story.js";
 
 export default function draw(root, { listed, nFound, chosen }, { send, memory }) {

@@ -1,10 +1,10 @@
 // Plays Re-Pair's steps. Position s shows the text once rule s is made; position 0, as it was read.
 
-import { html, svg } from "../kit/dom.js";
+import { html, scrollPageTo, svg, whenSized } from "../kit/dom.js";
 import { player } from "../kit/player.js";
 import { saveButtons } from "../kit/save.js";
+import { count } from "../kit/wording.js";
 import { drawContest, drawCurve, drawStrip } from "./charts.js";
-import { count, scrollPageTo, whenSized } from "./flow.js";
 import { stage } from "./stage.js";
 import { storyteller } from "./story.js";
 

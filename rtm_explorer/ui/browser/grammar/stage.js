@@ -2,8 +2,8 @@
 //
 // Every token keeps its own slot throughout, so a merge never moves the rest of the text.
 
-import { html, svg } from "../kit/dom.js";
-import { flow, isRightToLeft, measured, ruler, setAll, wording } from "./flow.js";
+import { html, setAll, svg } from "../kit/dom.js";
+import { flow, isRightToLeft, measured, ruler, wording } from "../kit/flow.js";
 
 const SIZES = [64, 48, 38, 30, 24, 20, 17];
 const ROOMY = 30;

@@ -1,7 +1,8 @@
 // What each step says in words, and the rows of its contest.
 
 import { html } from "../kit/dom.js";
-import { count, isRightToLeft } from "./flow.js";
+import { isRightToLeft } from "../kit/flow.js";
+import { count } from "../kit/wording.js";
 
 export const times = (n) => (n === 1 ? "once" : n === 2 ? "twice" : `${count(n)} times`);
 

@@ -1,6 +1,6 @@
 // Play, pause, step, scrub and speed for a trace of positions `first` to `last`.
 
-import { html } from "./dom.js";
+import { clamp, html } from "./dom.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 10];
 const SETTLE_MS = 600;
@@ -28,7 +28,7 @@ export function player({ first = 0, last, interval = 1000, label, show, settled 
 
   function seek(wanted) {
     const previous = position;
-    position = Math.max(first, Math.min(last, wanted));
+    position = clamp(wanted, first, last);
     slider.value = position;
     output.textContent = label(position);
     back.disabled = position === first;

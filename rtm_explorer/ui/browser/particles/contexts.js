@@ -2,7 +2,8 @@
 // Stacked, their left ends trace a distribution, which the exact line lets one check.
 
 import { svg } from "../kit/dom.js";
-import { label, percent, plural, through, whole } from "./marks.js";
+import { count, plural } from "../kit/wording.js";
+import { label, percent, through } from "./marks.js";
 
 const LEAST_LABELLED = 13;
 const FAINTEST = 0.02;
@@ -53,7 +54,7 @@ export function contextsPanel(data, trace, { x, top, bottom, right }) {
     if (!row) return;
     const middle = (row.top + row.bottom) / 2;
     const thickness = Math.max(row.bottom - row.top, 3);
-    const text = `Particle ${whole(index + 1)}: weight ${percent(row.weight)}, remembers ${plural(now - row.start + 1, data.unit)}`;
+    const text = `Particle ${count(index + 1)}: weight ${percent(row.weight)}, remembers ${plural(now - row.start + 1, data.unit)}`;
     focus.append(past([{ ...row, top: middle - thickness / 2, bottom: middle + thickness / 2 }], thickness),
       svg("rect", { x: x(row.start), width: x(now + 1) - x(row.start), y: middle - thickness / 2, height: thickness }),
       label(Math.min(Math.max(x(now + 1), x(0) + 360), right), middle + (middle < top + 30 ? 16 : -14), text, { class: "tip halo end" }));

@@ -1,7 +1,8 @@
 // The particles' family tree: one lane each, and a fork wherever resampling copied one.
 
-import { scale, svg } from "../kit/dom.js";
-import { label, plural, pointer } from "./marks.js";
+import { pointer, scale, svg } from "../kit/dom.js";
+import { plural } from "../kit/wording.js";
+import { label } from "./marks.js";
 
 const SPAN = 80, BARS = 46, FOOT = 18, FORK = 7;
 const MOST_DOTTED = 200;

@@ -1,11 +1,10 @@
 // Plays the particle filter. Position t shows what it believes once word t is read.
 
-import { whenSized } from "../grammar/flow.js";
-import { html, svg } from "../kit/dom.js";
+import { html, svg, whenSized } from "../kit/dom.js";
 import { player } from "../kit/player.js";
 import { saveButtons } from "../kit/save.js";
+import { clipped, count, plural } from "../kit/wording.js";
 import { familyTree } from "./family.js";
-import { clipped, plural, whole } from "./marks.js";
 import { nextHeight, nextWords } from "./next.js";
 import { textView } from "./text.js";
 import { timeline } from "./timeline.js";
@@ -21,7 +20,7 @@ export default function draw(root, data, { send, memory }) {
 
   const controls = player({
     last, interval: STEP_MS, show, settled: send,
-    label: (t) => `${data.unit === "word" ? "Word" : "Letter"} ${whole(t + 1)} of ${whole(last + 1)}`,
+    label: (t) => `${data.unit === "word" ? "Word" : "Letter"} ${count(t + 1)} of ${count(last + 1)}`,
   });
   const seek = (t) => {
     controls.pause();
@@ -79,7 +78,7 @@ function tell({ text, unit }, trace, t, particles) {
   const restarted = trace.restarts[t].length;
   const survivors = trace.parents[t] && new Set(trace.parents[t]).size;
   const events = [
-    survivors && `resampling replaced ${whole(trace.count - survivors)}`,
+    survivors && `resampling replaced ${count(trace.count - survivors)}`,
     restarted ? `${plural(restarted, "particle")} restarted` : "no particle restarted",
   ];
   let weight = 0;

@@ -1,8 +1,9 @@
 // The charts that share the text's axis: the particles' contexts, and under them one strip a quantity.
 
-import { scale, svg } from "../kit/dom.js";
+import { pointer, scale, svg } from "../kit/dom.js";
+import { clipped, count } from "../kit/wording.js";
 import { contextsPanel } from "./contexts.js";
-import { clipped, figure, label, line, percent, pointer, through, whole } from "./marks.js";
+import { figure, label, line, percent, through } from "./marks.js";
 
 const LEFT = 182, RIGHT = 40, TOP = 18, AXIS = 18, GAP = 9;
 const SHARES = { contexts: 3.7, tracked: 1.8, change: 1.1, size: 0.95, rate: 0.95 };
@@ -51,11 +52,11 @@ export function timeline(element, data, trace, { seek, hover }) {
         readout(under + 16 * i, `tracked-${i}`, (t) => percent(probabilities[t]), { x: 70, class: "end" }));
     }));
 
-  const effective = strip("size", "Effective particles", trace.count, whole, (y, under) => [
+  const effective = strip("size", "Effective particles", trace.count, count, (y, under) => [
     line(LEFT, y(data.resampleBelow), right, y(data.resampleBelow), { class: "threshold" }),
     curve(data.effectiveSize, y, { class: "estimate" }),
     svg("path", { class: "resampled", d: trace.parents.map((parents, t) => (parents ? `M${x(t)},${y(0) - 7}l3,7h-6z` : "")).join("") }),
-    readout(under, "size", (t) => `${figure(data.effectiveSize[t])} of ${whole(trace.count)}`)]);
+    readout(under, "size", (t) => `${figure(data.effectiveSize[t])} of ${count(trace.count)}`)]);
 
   const { top, bottom } = bands.contexts;
   const gap = svg("g", {},
@@ -68,7 +69,7 @@ export function timeline(element, data, trace, { seek, hover }) {
     svg("rect", { class: "band", x: LEFT, y: top, width: right - LEFT, height: bottom - top }),
     key(data, top), gap, tracked, againstExact("change", "A change just here?", data.change), effective,
     againstExact("rate", data.isRateLearned ? "Learned change rate" : "Fixed change rate", data.rate),
-    veil, cursor, ...ticks(size).map((n) => label(x(n - 0.5), height - 7, whole(n), { class: "tick middle" })),
+    veil, cursor, ...ticks(size).map((n) => label(x(n - 0.5), height - 7, count(n), { class: "tick middle" })),
     label(0, height - 7, `Position, in ${data.unit}s`, { class: "tick" }),
     contexts.element, truthMarks(data.truth, ends, x, floor));
 

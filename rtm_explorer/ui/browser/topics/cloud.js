@@ -1,13 +1,14 @@
 // The commonest words in alphabetical order, each as large as it is frequent.
 
 import { html, scale } from "../kit/dom.js";
+import { plural } from "../kit/wording.js";
 import { moving } from "./shared.js";
 
 export default function draw(root, words, { send }) {
   const size = scale([Math.sqrt(words.at(-1).uses), Math.sqrt(words[0].uses)], [0.9, 2.6]);
   const button = ({ word, uses, colour, topic }) =>
     html("button", {
-      class: "quiet", dir: "auto", title: `${uses.toLocaleString("en")} uses, mostly in ${topic}`,
+      class: "quiet", dir: "auto", title: `${plural(uses, "use")}, mostly in ${topic}`,
       style: { "font-size": `${size(Math.sqrt(uses))}rem`, "text-decoration": `underline 0.12em ${colour}`, "text-underline-offset": "0.18em" },
       onclick: moving(send, { view: "Search", query: word }),
     }, word);

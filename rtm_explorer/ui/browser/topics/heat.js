@@ -2,7 +2,8 @@
 
 import { html, svg } from "../kit/dom.js";
 import { saveButtons } from "../kit/save.js";
-import { clip, percent } from "./shared.js";
+import { clipped, plural } from "../kit/wording.js";
+import { percent } from "./shared.js";
 
 const [WIDTH, NAMES, ROW] = [710, 195, 17];
 
@@ -15,16 +16,16 @@ export default function draw(root, { rows, columns, isAxis, chosen }, { send }) 
     const x = NAMES + index * cell;
     if (isSlanted) {
       const transform = `translate(${x + cell / 2 + 2} ${top - 3}) rotate(-65)`;
-      return svg("text", { transform, "font-size": Math.min(11, cell * 0.88) }, clip(label, 18));
+      return svg("text", { transform, "font-size": Math.min(11, cell * 0.88) }, clipped(label, 18));
     }
-    if (!isAxis) return svg("text", { x: x + cell / 2, y: 12, "font-size": 11, "text-anchor": "middle" }, clip(label, 22));
+    if (!isAxis) return svg("text", { x: x + cell / 2, y: 12, "font-size": 11, "text-anchor": "middle" }, clipped(label, 22));
     return index % every === 0 && x < WIDTH - 55 && svg("text", { x, y: 12, "font-size": 11 }, label.replace("Week of ", ""));
   };
   const row = ({ number, name, colour, shares }, index) => {
     const y = top + index * ROW;
     const most = Math.max(...shares) || 1;
     return svg("g", {},
-      svg("text", { x: NAMES - 6, y: y + 12, "text-anchor": "end", "font-size": 12 }, `${number} · \u2068${clip(name, 28)}\u2069`),
+      svg("text", { x: NAMES - 6, y: y + 12, "text-anchor": "end", "font-size": 12 }, `${number} · \u2068${clipped(name, 28)}\u2069`),
       shares.map((share, column) => {
         const { label, documents, mark } = columns[column];
         const isChosen = JSON.stringify(chosen) === JSON.stringify([number - 1, mark]);
@@ -32,7 +33,7 @@ export default function draw(root, { rows, columns, isAxis, chosen }, { send }) 
           x: NAMES + column * cell, y, width: cell - (cell > 6 ? 1 : 0), height: ROW - 1, fill: colour,
           "fill-opacity": 0.05 + (0.95 * share) / most, stroke: isChosen && "var(--ink)", "stroke-width": 2,
           style: { cursor: "pointer" }, onclick: () => send({ topic: number - 1, group: mark }),
-        }, svg("title", {}, `${name}\n${label}: ${percent(share)} (${documents} document${documents === 1 ? "" : "s"})`));
+        }, svg("title", {}, `${name}\n${label}: ${percent(share)} (${plural(documents, "document")})`));
       }),
       cell > 40 && shares.map((share, column) => svg("text", {
         x: NAMES + (column + 0.5) * cell, y: y + 12, "text-anchor": "middle", "font-size": 11, "pointer-events": "none",

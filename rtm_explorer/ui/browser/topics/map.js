@@ -1,8 +1,9 @@
 // Topics as circles on a plane. A line joins each to the topic that it is most like.
 
-import { html, scale, svg } from "../kit/dom.js";
+import { html, pressable, scale, svg } from "../kit/dom.js";
 import { saveButtons } from "../kit/save.js";
-import { clip, percent } from "./shared.js";
+import { clipped } from "../kit/wording.js";
+import { percent } from "./shared.js";
 
 const [WIDTH, HEIGHT] = [790, 450];
 const MANY = 25;
@@ -23,8 +24,7 @@ export default function draw(root, { circles, chosen }, { send }) {
     const isChosen = c.number - 1 === chosen;
     const pick = () => send({ topic: isChosen ? null : c.number - 1 });
     return svg("g", {
-      role: "button", tabindex: 0, "aria-label": `${c.number} ${c.name}`, style: { cursor: "pointer" },
-      onclick: pick, onkeydown: (event) => event.key === "Enter" && pick(),
+      ...pressable(`${c.number} ${c.name}`, pick), style: { cursor: "pointer" },
     },
     svg("title", {}, `${c.name}: ${percent(c.size)}`),
     svg("circle", { cx: c.x, cy: c.y, r: Math.max(c.r, 10), fill: "transparent" }),
@@ -49,7 +49,7 @@ function labels(circles) {
   const isClear = (a) => circles.every((c) =>
     Math.hypot(Math.max(Math.abs(a.x - c.x) - a.half, 0), Math.max(Math.abs(a.y - c.y) - 6, 0)) >= c.r);
   return circles.map((c) => {
-    const text = clip(c.name, isCrowded ? 17 : 26);
+    const text = clipped(c.name, isCrowded ? 17 : 26);
     const half = (LETTER_WIDTH * text.length) / 2;
     const r = Math.max(c.r, 9);
     const spots = [[0, r + 9], [0, -r - 9], [r + half + 3, 0], [-r - half - 3, 0]]

@@ -1,11 +1,9 @@
 // What the Topics page's views have in common.
 
 import { html } from "../kit/dom.js";
+import { count } from "../kit/wording.js";
 
 export const percent = (share) => `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
-
-export const clip = (text, length) =>
-  [...text].length > length ? `${[...text].slice(0, length - 1).join("")}…` : text;
 
 /** A click handler that sends a move. A move to another view starts at the top of the page. */
 export function moving(send, move) {
@@ -55,6 +53,6 @@ export function pager(noun, page, pages, send, move) {
     html("button", { disabled: to < 0 || to >= pages, onclick: () => send(move(to)) }, label);
   return pages > 1 && html("div", { class: "row" },
     button("Previous", page - 1),
-    html("span", { class: "muted" }, `${noun} ${(page + 1).toLocaleString("en")} of ${pages.toLocaleString("en")}`),
+    html("span", { class: "muted" }, `${noun} ${count(page + 1)} of ${count(pages)}`),
     button("Next", page + 1));
 }

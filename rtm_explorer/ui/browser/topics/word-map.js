@@ -1,8 +1,9 @@
 // Words on a plane, each on its main topic's colour and as large as it is frequent.
 
-import { html, scale, svg } from "../kit/dom.js";
+import { html, pressable, scale, svg } from "../kit/dom.js";
 import { saveButtons } from "../kit/save.js";
-import { clip, moving } from "./shared.js";
+import { clipped, plural } from "../kit/wording.js";
+import { moving } from "./shared.js";
 
 const [WIDTH, HEIGHT] = [1200, 450];
 const SPIRAL_STEPS = 600;
@@ -14,18 +15,15 @@ export default function draw(root, words, { send }) {
   const pen = html("canvas").getContext("2d");
   const boxes = [];
   const drawn = words.toSorted((a, b) => b.uses - a.uses).map((word) => {
-    const [text, height] = [clip(word.word, 24), size(Math.sqrt(word.uses))];
+    const [text, height] = [clipped(word.word, 24), size(Math.sqrt(word.uses))];
     pen.font = `${height}px ${getComputedStyle(root).fontFamily}`;
     const box = freeBox({ x: x(word.x), y: y(word.y), width: pen.measureText(text).width + 8, height: height + 4 }, boxes);
     boxes.push(box);
     const search = moving(send, { view: "Search", query: word.word });
-    return svg("g", {
-      role: "button", tabindex: 0, "aria-label": word.word, style: { cursor: "pointer" },
-      onclick: search, onkeydown: (event) => event.key === "Enter" && search(),
-    },
-    svg("title", {}, `${word.uses.toLocaleString("en")} uses, mostly in ${word.topic} · ${word.name}`),
-    svg("rect", { ...box, x: box.x - box.width / 2, y: box.y - box.height / 2, rx: 4, fill: word.colour, "fill-opacity": 0.35 }),
-    svg("text", { x: box.x, y: box.y, dy: "0.32em", "text-anchor": "middle", "font-size": height }, text));
+    return svg("g", { ...pressable(word.word, search), style: { cursor: "pointer" } },
+      svg("title", {}, `${plural(word.uses, "use")}, mostly in ${word.topic} · ${word.name}`),
+      svg("rect", { ...box, x: box.x - box.width / 2, y: box.y - box.height / 2, rx: 4, fill: word.colour, "fill-opacity": 0.35 }),
+      svg("text", { x: box.x, y: box.y, dy: "0.32em", "text-anchor": "middle", "font-size": height }, text));
   });
   const figure = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-label": "Word map", style: { width: "100%" } }, drawn);
   root.append(figure, html("div", { style: { "text-align": "right" } }, saveButtons("word-map", () => figure)));

@@ -1,9 +1,9 @@
 // The trees over the words. Elements are made once and then moved, so that a change of view glides.
 
-import { html, svg } from "../kit/dom.js";
-import { ruler, setAll, wording } from "../grammar/flow.js";
-import { layout, RADIUS } from "./layout.js";
-import { percent } from "./numbers.js";
+import { html, setAll, svg } from "../kit/dom.js";
+import { ruler, wording } from "../kit/flow.js";
+import { percent } from "../kit/wording.js";
+import { RADIUS, layout } from "./layout.js";
 
 const LEGEND_FONT = 14, LEGEND_ROW = 24, MOST_IN_LEGEND = 12;
 // A node is drawn with a radius of 10 and then scaled.

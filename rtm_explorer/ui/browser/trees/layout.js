@@ -1,6 +1,7 @@
 // Where a passage's words and nodes stand, in pixels.
 
-import { flow, isRightToLeft, measured } from "../grammar/flow.js";
+import { clamp } from "../kit/dom.js";
+import { flow, isRightToLeft, measured } from "../kit/flow.js";
 
 const SIZES = [44, 34, 26, 21, 18];
 // In ems.
@@ -40,7 +41,7 @@ export function layout(data, nodes, measure, { width, height, top, isModel, show
     const indent = nLines === 1 ? Math.max(margin, (width - lastWidth * size) / 2) : margin;
     for (const token of tokens) token.at = direction > 0 ? indent + token.x * size : width - indent - token.x * size;
     const lines = Array.from({ length: nLines }, () => ({ room: 0 }));
-    raise(nodes, tokens, asModel, (x) => Math.max(margin, Math.min(width - margin, x + direction * 2.5 * size)));
+    raise(nodes, tokens, asModel, (x) => clamp(x + direction * 2.5 * size, margin, width - margin));
     for (const node of nodes) {
       const room = node.lift + (node.topics ? (asModel ? 3 : 1.6) * RADIUS + 0.2 : 0.3);
       lines[node.line].room = Math.max(lines[node.line].room, room);

@@ -1,12 +1,6 @@
-// How probabilities are written.
+// How small probabilities are written.
 
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-
-/** Never rounds to certainty or to nothing. */
-export function percent(share) {
-  if (share > 0 && share < 0.005) return "<1%";
-  return share < 1 && share >= 0.995 ? ">99%" : `${Math.round(100 * share)}%`;
-}
 
 /** Two significant figures. */
 export function decimal(value) {

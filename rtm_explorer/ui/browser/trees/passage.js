@@ -1,8 +1,9 @@
 // A passage's trees, the switches between their views, and the chosen node's explanation.
 
-import { html } from "../kit/dom.js";
+import { clamp, html, whenSized } from "../kit/dom.js";
+import { isRightToLeft } from "../kit/flow.js";
 import { saveButtons } from "../kit/save.js";
-import { count, isRightToLeft, whenSized } from "../grammar/flow.js";
+import { count } from "../kit/wording.js";
 import { forest } from "./forest.js";
 import { linked } from "./layout.js";
 import { explanation } from "./why.js";
@@ -95,7 +96,7 @@ function firstChoice(nodes, withTopics, wanted) {
 function pager({ document, view, views }, send, memory) {
   const turn = (name, wanted) => {
     memory.focus = name;
-    send({ document, view: Math.max(0, Math.min(views - 1, wanted)) });
+    send({ document, view: clamp(wanted, 0, views - 1) });
   };
   const button = (text, name, by) =>
     html("button", { "aria-label": name, title: name, disabled: view + by < 0 || view + by >= views, onclick: () => turn(name, view + by) }, text);

@@ -1,9 +1,9 @@
 // The left and right transition matrices.
 
-import { html, svg, topicBadge } from "../kit/dom.js";
+import { clamp, html, setAll, svg, topicBadge, whenSized } from "../kit/dom.js";
 import { saveButtons } from "../kit/save.js";
-import { setAll, whenSized } from "../grammar/flow.js";
-import { decimal, percent } from "./numbers.js";
+import { percent } from "../kit/wording.js";
+import { decimal } from "./numbers.js";
 
 const MARGIN = 48, KEY = 40, LARGEST = 430, LARGEST_CELL = 70;
 const KEY_STOPS = [0, 0.01, 0.1, 0.25, 0.5, 1];
@@ -29,7 +29,7 @@ function matrix(side, given, rows, styles) {
   let cell, at = [Math.floor(likeliestSwitch / n), likeliestSwitch % n];
 
   function point(...wanted) {
-    const [row, column] = (at = wanted.map((index) => Math.max(0, Math.min(n - 1, index))));
+    const [row, column] = (at = wanted.map((index) => clamp(index, 0, n - 1)));
     const named = (topic) => [topicBadge(styles[topic]), " ", html("bdi", {}, styles[topic].name)];
     setAll(cursor, { x: MARGIN + column * cell, y: MARGIN + row * cell, width: cell, height: cell });
     reading.replaceChildren(...named(row), " → ", ...named(column), ": ", html("b", {}, rows[row][column] ? decimal(rows[row][column]) : "under 10⁻⁵"));

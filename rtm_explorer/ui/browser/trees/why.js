@@ -1,7 +1,8 @@
 // "Why this topic?": the factors whose product gives a node's probabilities.
 
 import { html, topicBadge } from "../kit/dom.js";
-import { decimal, percent } from "./numbers.js";
+import { percent } from "../kit/wording.js";
+import { decimal } from "./numbers.js";
 
 const ABOVE = { root: "Passage's mix", left: "From its parent", right: "From its left sibling" };
 

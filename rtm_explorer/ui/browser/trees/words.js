@@ -1,14 +1,13 @@
 // Words whose topic changes with their phrase.
 
-import { html, topicBadge } from "../kit/dom.js";
-import { count, scrollPageTo } from "../grammar/flow.js";
-import { percent } from "./numbers.js";
+import { html, scrollPageTo, topicBadge } from "../kit/dom.js";
+import { percent, plural } from "../kit/wording.js";
 
 export default function draw(root, { rows, styles }, { send }) {
   const mostBits = Math.max(...rows.map((row) => row.bits));
   const place = ({ word, phrase, count: n, topic, probability, symbol, offset }) =>
     html("button", {
-      title: `${phrase}: ${count(n)} uses`,
+      title: `${phrase}: ${plural(n, "use")}`,
       onclick: () => {
         send({ symbol, offset, topic });
         scrollPageTo("trees-top");

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rtm.corpus import Corpus
+from rtm_explorer.wording import shortened
 
 _LONGEST_MARK = 12
 
@@ -43,5 +44,4 @@ def _divide(between: str) -> tuple[str, str]:
 
 
 def _mark(text: str) -> str:
-    mark = " ".join(text.split())
-    return mark if len(mark) <= _LONGEST_MARK else mark[: _LONGEST_MARK - 1] + "…"
+    return shortened(" ".join(text.split()), _LONGEST_MARK)

@@ -1,13 +1,11 @@
 // Setting tokens in lines, for figures that draw over a text.
 
-import { svg } from "../kit/dom.js";
+import { svg } from "./dom.js";
 
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
 const LONGEST_WORD_EMS = 14;
 const REFERENCE_SIZE = 100;
 const pen = document.createElement("canvas").getContext("2d");
-
-export const count = (number) => number.toLocaleString("en");
 
 /** Widths in the font of `element`, in ems. */
 export function ruler(element) {
@@ -77,42 +75,4 @@ export function wording(token, size, direction, pad = 0) {
     }, text);
   return [mark(token.before, token.lead, -1), svg("text", { class: "word" }, token.text), mark(token.after, token.trail, 1)]
     .filter(Boolean);
-}
-
-/** Calls `draw` now, and again whenever `element` changes size. Returns the function that stops it. */
-export function whenSized(element, draw) {
-  let drawn;
-  const check = () => {
-    const size = `${element.offsetWidth}×${element.offsetHeight}`;
-    if (size === drawn || !element.offsetWidth) return;
-    draw();
-    drawn = `${element.offsetWidth}×${element.offsetHeight}`;
-  };
-  const observer = new ResizeObserver(() => requestAnimationFrame(check));
-  observer.observe(element);
-  check();
-  return () => observer.disconnect();
-}
-
-/** Makes an SVG element work as a button does. */
-export function pressable(name, action) {
-  return {
-    role: "button", tabindex: 0, "aria-label": name, onclick: action,
-    onkeydown: (event) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      action();
-    },
-  };
-}
-
-/** Scrolls to the Streamlit container with this key, clear of the navigation bar. */
-export function scrollPageTo(key) {
-  const container = document.querySelector(`.st-key-${key}`);
-  container.style.scrollMarginTop = "4rem";
-  container.scrollIntoView({ behavior: "smooth" });
-}
-
-export function setAll(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
 }

@@ -1,0 +1,150 @@
+"""Every view of every page, with its downloads, on texts and settings that are nearly empty."""
+
+import json
+from pathlib import Path
+
+import pytest
+import streamlit as st
+from streamlit.testing.v1 import AppTest
+
+from rtm.executors import connect
+from rtm.reading import File
+from rtm_explorer.pipeline import requests, steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.tables.topics.bench import Bench
+from rtm_explorer.tables.topics.groups import axes
+from rtm_explorer.ui import frame, session
+
+PAGES = Path(__file__).parents[2] / "pages"
+LINES = [
+    "Red apples grow on red trees.",
+    "Blue boats sail on blue water.",
+    "Red boats hold apples.",
+]
+SPOKEN = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ann>{}\n\n01:05.000 --> 01:09.000\n<v Bo>{}\n"
+
+
+def plain(text):
+    return [File("text.txt", text.encode())]
+
+
+def table(*rows):
+    return [File("rows.csv", "\n".join(["date,text,group", *rows]).encode())]
+
+
+TEXTS = {
+    "two words": plain("apples boats"),
+    "one word repeated": plain("apples " * 500),
+    "empty ends": table("2001,?!,a", *(f"200{n},{LINES[n]},b" for n in range(3)), "2009,the of,"),
+    "partly dated": table(f"2001,{LINES[0]},a", f",{LINES[1]},a", f"2003-04-05,{LINES[2]},b"),
+    "subtitles": [File("talk.vtt", SPOKEN.format(*LINES).encode())],
+}
+
+FAR = 10**6
+PAST_THE_END = {
+    "document": FAR,
+    "topic": FAR,
+    "step": FAR,
+    "rule": FAR,
+    "topics_page": FAR,
+    "topics_group": ["document", None, FAR],
+    "topics_compared": [0, FAR],
+    "reader_focus": [FAR, FAR + 1],
+    "reader_marks": FAR,
+    "map_word": "gone",
+    "tree_token": FAR,
+    "tree_length": FAR,
+    "filter_part": [0, FAR],
+    "changes_part": FAR,
+}
+
+
+def views(analysis):
+    """Each page, and the session state that opens one of its views."""
+    corpus = analysis.corpus
+    word = corpus.vocabulary[corpus.content.words[0]]
+    for tab in ("What was read", "Documents", "Files and columns", "Preparation"):
+        yield "text", {f"text-tab-{analysis.project.id}": tab}
+    for state in ({}, {"at_grammar_units": "characters"}, {"at_grammar_text": "?!"}):
+        yield "grammar", state
+    for view in ("Overview", "Map", "Document", "Search"):
+        yield "topics", {"at_topics_view": view}
+    for kind in ("words", "documents"):
+        yield "topics", {"at_topics_view": "Map", "at_map": kind}
+    for axis in axes(corpus):
+        for view in ("Topic", "Trends", "Search"):
+            yield "topics", {"at_topics_view": view, "at_topics_axis": axis, "at_search": word}
+    for state in ({"trees-tab": "Transitions"}, {"at_tree_text": "?!"}, {"at_tree_text": "Zzz"}):
+        yield "trees", state
+    for context in ("mixture", "lda", "plain"):
+        yield "particles", {"at_filter_context": context}
+    for method in ("default", "dm-words", "lda", "texttiling"):
+        yield "changes", {"at_changes_method": method}
+    yield "changes", {"at_changes_view": "all"}
+    yield "changes", {"at_changes_view": "join"}
+    yield "changes", {"at_changes_view": "join", "at_changes_texts": ["The", "Zzz"]}
+
+
+def script(path):
+    import runpy
+
+    runpy.run_path(path)
+
+
+@pytest.fixture
+def faults(monkeypatch):
+    """Draws every view, presses its downloads, and returns what went wrong."""
+    drawn = []
+
+    def mount(key, data, **_):
+        drawn.append(json.dumps(data, allow_nan=False))
+
+    monkeypatch.setattr(st.components.v2, "component", lambda *_, **__: mount)
+    monkeypatch.setattr(st, "download_button", lambda label, data, *_, **__: data())
+    monkeypatch.setattr(st, "page_link", lambda *_, **__: None)
+    monkeypatch.setattr(frame, "header", lambda *_: None)
+    monkeypatch.setattr(session, "active_jobs", list)
+
+    def faults(analysis, only=None, **place):
+        monkeypatch.setattr(session, "analysis", lambda: Analysis(analysis.project))
+        found = []
+        for page, state in views(analysis):
+            if only and page not in only:
+                continue
+            app = AppTest.from_function(script, args=[str(PAGES / f"{page}.py")])
+            for key, value in ({f"at_{k}": v for k, v in place.items()} | state).items():
+                app.session_state[key] = value
+            errors = app.run(timeout=300).exception
+            found += [(page, state, error.message, error.stack_trace[-2:]) for error in errors]
+        assert drawn
+        return found
+
+    return faults
+
+
+def retrained(analysis, step, **values):
+    changes = {step: analysis.settings(step).replace(**values)}
+    requests.apply(analysis.project, changes, steps.EVERY_MODEL, connect(), lambda *_: None)
+    return Analysis(analysis.project)
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_a_tiny_text_shows_on_every_page(faults, analyse, name):
+    assert faults(analyse(TEXTS[name])) == []
+
+
+def test_a_saved_place_may_lie_past_the_end_of_the_text(faults, analyse):
+    assert faults(analyse(TEXTS["empty ends"]), **PAST_THE_END) == []
+
+
+@pytest.mark.parametrize("values", [{"n_topics": 1}, {"n_topics": 30}, {"preset": "paper"}])
+def test_any_model_can_be_read(faults, analyse, values):
+    analysis = retrained(analyse(TEXTS["empty ends"]), steps.RTM, **values)
+    assert faults(analysis, ("topics", "trees"), document=1) == []
+
+
+def test_every_topic_may_be_hidden(faults, analyse):
+    bench = Bench(analyse(TEXTS["partly dated"]), "rtm")
+    for topic in range(len(bench.styles)):
+        bench.edits.save(topic, hidden=True)
+    assert faults(bench.analysis, ("topics", "trees", "changes")) == []
