@@ -8,10 +8,20 @@ from pathlib import Path
 from benchmarks.harness import Options, Ratio, duration, print_table
 from rtm.errors import InputError
 
-RATIO_MODULES: tuple[str, ...] = ()
+RATIO_MODULES = ("repair", "topic_speed", "mixture", "segment_speed", "one_button", "clicks")
 """Each has `ratios(options)`, which yields rows of the speed table."""
 
-REPORTS: dict[str, str] = {}
+REPORTS = {
+    "paper": "the RTM paper's table 1 and figures 4 and 5",
+    "coherence": "NPMI beside tomotopy",
+    "mean_shift": "the slides' perplexity table",
+    "segment_accuracy": "Pk, WindowDiff and F1 beside NLTK and ruptures",
+    "scale": "every step at every size, in Python and on the command line",
+    "pages": "start-up, and the pages at every size",
+    "reading": "each file format at every size",
+    "workbench": "search and exports at every size",
+    "classroom": "thirty visitors at once",
+}
 """Modules with `report(options)`, and what each prints."""
 
 
@@ -19,7 +29,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         "python -m benchmarks",
         description="With no name, prints every speed ratio.",
-        epilog="reports:\n" + "\n".join(f"  {name:14}{text}" for name, text in REPORTS.items()),
+        epilog="reports:\n" + "\n".join(f"  {name:18}{text}" for name, text in REPORTS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("names", nargs="*", help=f"a report, or of: {', '.join(RATIO_MODULES)}")
@@ -28,6 +38,8 @@ def main() -> None:
     parser.add_argument("--output", type=Path, help="a folder for figures")
     parser.add_argument("--quick", action="store_true", help="small inputs, to check that it runs")
     flags = parser.parse_args()
+    if unknown := set(flags.names) - {*RATIO_MODULES, *REPORTS}:
+        parser.error(f"there is no benchmark named {min(unknown)}")
     options = Options(flags.data, flags.irepair, flags.output, flags.quick)
     modules = [import_module(f"benchmarks.{name}") for name in flags.names or RATIO_MODULES]
     if timed_modules := [module for module in modules if hasattr(module, "ratios")]:

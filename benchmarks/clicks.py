@@ -34,7 +34,7 @@ Element.prototype.attachShadow = function (options) {
     watch(root);
     return root;
 };
-addEventListener("pointerdown", () => { window.pressed = window.painted = performance.now(); }, true);
+addEventListener("pointerdown", () => window.pressed = window.painted = performance.now(), true);
 """
 _AT_REST = """() => performance.now() - window.painted > 400
     && document.querySelector('[data-test-script-state="notRunning"]')"""

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from rtm.errors import InputError
 from rtm.executors import connect
+from rtm_explorer.server.network import own_address
 from rtm_explorer.server.options import Options
+from rtm_explorer.server.service import VISITOR_UPLOAD_MEGABYTES
 from rtm_explorer.storage.workspace import Workspace
 
 
@@ -44,7 +46,9 @@ def start(flags: argparse.Namespace) -> None:
     if flags.port is not None:
         streamlit_flags += ["--server.port", str(flags.port)]
     if options.classroom:
-        streamlit_flags += ["--server.maxUploadSize", "100"]
+        streamlit_flags += ["--server.maxUploadSize", str(VISITOR_UPLOAD_MEGABYTES)]
+        # This is the address that Streamlit prints, which the lecturer passes on.
+        streamlit_flags += ["--browser.serverAddress", flags.address or own_address()]
 
     from rtm_explorer.ui.launch import launch
 

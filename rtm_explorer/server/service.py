@@ -16,6 +16,7 @@ from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.workspace import LOCAL_OWNER, Workspace
 
 VISITOR_BYTES = 500_000_000
+VISITOR_UPLOAD_MEGABYTES = 100
 VISITOR_DAYS = 14
 VISITOR_JOB_SECONDS = 600
 CLASSROOM_WORKERS = 3

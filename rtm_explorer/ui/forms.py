@@ -26,8 +26,14 @@ def settings_form(
     ]
     values = _widgets([field for field in fields if not field.is_expert], current, key)
     if expert := [field for field in fields if field.is_expert]:
-        with st.expander("Expert settings"):
-            values |= _widgets(expert, current, key)
+        # Drawn only while open. What was entered there still counts once it is closed again.
+        details = st.expander("Expert settings", key=f"{key}-expert", on_change="rerun")
+        stored, entered = st.session_state.get(f"_expert-{key}", (None, {}))
+        if details.open:
+            with details:
+                stored, entered = current, _widgets(expert, current, key)
+            st.session_state[f"_expert-{key}"] = (stored, entered)
+        values |= entered if stored == current else {}
     try:
         return current.replace(**values)
     except InputError as error:
