@@ -78,7 +78,9 @@ def context_needed(settings: Any) -> dict[Step[Any], Settings | None]:
 def _segment(
     work: Work, settings: filters.SegmentSettings, corpus: rtm.Corpus, context: Any = None
 ) -> Segmentations:
-    return filters.segment_corpus(corpus, settings, context, work.executor, work.progress)
+    # A cluster's workers cannot import the subclass above.
+    plain = filters.SegmentSettings(**settings.model_dump(exclude={"context"}))
+    return filters.segment_corpus(corpus, plain, context, work.executor, work.progress)
 
 
 READING = Step("reading", "Reading the text", lambda: rtm.ReadSettings, (), _read, share=0.5)

@@ -1,4 +1,5 @@
 import dataclasses
+import pickle
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from rtm.executors import connect
 from rtm.reading import File
 from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.evaluation import STABILITY, SWEEP
 from rtm_explorer.storage.project import RESULTS_KEPT
 from rtm_explorer.storage.workspace import Workspace
 from sample_corpora import CATALOGUE
@@ -44,6 +46,22 @@ def test_only_what_a_setting_affects_is_computed_and_only_once(analysis):
     changed, original = rtm.GrammarSettings(min_count=3), analysis.settings(steps.GRAMMAR)
     assert apply(analysis, {steps.GRAMMAR: changed}) == [steps.GRAMMAR.doing, steps.RTM.doing]
     assert apply(analysis, {steps.GRAMMAR: original}) == []
+
+
+@pytest.mark.parametrize("step", [steps.SEGMENTS, SWEEP, *STABILITY.values()], ids=lambda s: s.name)
+def test_what_a_step_hands_to_a_cluster_can_travel(analysis, step):
+    sent = []
+
+    class Travelling:
+        def map(self, *arguments):
+            sent.append(pickle.dumps(arguments[:3]))
+            function, shared, tasks = pickle.loads(sent[-1])
+            return [function(shared, task) for task in tasks]
+
+    analysis.topic_styles("rtm")  # Leaves a cache on the model.
+    analysis.project.release([analysis.key(step)])
+    requests.apply(analysis.project, {}, [step], Travelling(), lambda doing, done: None)
+    assert sent and analysis.has(step)
 
 
 def test_a_stale_model_is_not_shown(analysis):
