@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from rtm.errors import InputError
 from sample_corpora import CATALOGUE
 
 CORPORA = ("brown", "reuters")
+_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
 
 
 def records(folder: Path, name: str) -> list[dict[str, Any]]:
@@ -32,6 +34,11 @@ def corpora(options: Options) -> Iterator[tuple[str, list[Document]]]:
     for name in CORPORA:
         found = records(options.data, name)[::stride]
         yield name, [Document(str(record["id"]), record["text"]) for record in found]
+
+
+def plain_words(text: str) -> list[str]:
+    """Words by one simple rule, so that every tool is given the same ones."""
+    return _WORD.findall(text.lower())
 
 
 def text_of_size(n_words: int, n_documents: int | None = None) -> list[Document]:

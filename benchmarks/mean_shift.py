@@ -8,13 +8,12 @@ import numpy as np
 
 import filters
 import rtm
-from benchmarks.data import corpora
+from benchmarks.data import corpora, plain_words
 from benchmarks.harness import Options, print_table
 from rtm import threads
 from rtm.arrays import Floats, Ints
 from sample_corpora import CATALOGUE
 
-_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
 _SENTENCE_END = re.compile(r"\n|(?<=\w{4}[.?!]) ")
 _SIZE = 30
 _SENTENCES = 100
@@ -26,9 +25,7 @@ _SPEEDS = {"Unspliced": _SENTENCES, "Every 25 sentences": 25, "Every 10": 10, "E
 def report(options: Options) -> None:
     """On the first corpus: Brown, if there is a data folder."""
     name, documents = next(corpora(options))
-    texts = [
-        [_WORD.findall(part) for part in _SENTENCE_END.split(d.text.lower())] for d in documents
-    ]
+    texts = [[plain_words(part) for part in _SENTENCE_END.split(d.text.lower())] for d in documents]
     training = [[word for part in text for word in part] for i, text in enumerate(texts) if i % 10]
     counts = Counter(word for text in training for word in text)
     training = [[word for word in text if counts[word] >= 3] for text in training]

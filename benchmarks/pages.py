@@ -12,7 +12,7 @@ from benchmarks.clicks import time_clicks, watched_app
 from benchmarks.driver import Server, launch_chromium
 from benchmarks.harness import Options, duration, print_table
 from benchmarks.scale import write_input
-from benchmarks.text_page import add_files, analyse
+from benchmarks.text_page import add_files, press_analyse
 
 _SIZES = ("1,000 words", "1.1M", "11M")
 
@@ -29,7 +29,7 @@ def _visit(browser: Browser, size: str) -> dict[str, str]:
             cells = {"From the command to the first page": duration(time.perf_counter() - start)}
             add_files(app, path)
             start = time.perf_counter()
-            analyse(app)
+            press_analyse(app)
             cells["Analyse: reading to every model"] = duration(time.perf_counter() - start)
             times = time_clicks(app, rounds=2)
             for turn, title in enumerate(("first time", "again")):

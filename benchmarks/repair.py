@@ -1,6 +1,5 @@
 """Re-Pair beside Navarro's C program and the BPE trainer of `tokenizers`."""
 
-import re
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -10,17 +9,16 @@ from pathlib import Path
 import numpy as np
 
 import rtm
-from benchmarks.data import corpora
+from benchmarks.data import corpora, plain_words
 from benchmarks.harness import Options, Ratio, timed
 
-_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
 _MILLION = 1_000_000
 _FIRST_CHARACTER = 0x20000
 
 
 def ratios(options: Options) -> Iterator[Ratio]:
     for name, documents in corpora(options):
-        texts = [_WORD.findall(document.text.lower()) for document in documents]
+        texts = [plain_words(document.text) for document in documents]
         if options.irepair:
             words = [word for text in texts for word in text][:_MILLION]
             yield _beside_irepair(name, rtm.Corpus.from_tokens([words]), options.irepair)

@@ -23,13 +23,17 @@ def paste(app: App, text: str) -> None:
 
 
 def upload(app: App, *paths: Path) -> None:
+    add_files(app, *paths)
+    press_analyse(app)
+
+
+def add_files(app: App, *paths: Path) -> None:
     """Files, or one folder."""
     choose_source(app, "Upload a folder" if paths[0].is_dir() else "Upload files")
     app.page.locator("input[type=file]").set_input_files(list(paths))
     app.page.get_by_test_id("stFileChip").first.wait_for()
     app.page.get_by_test_id("stFileChipIconSpinner").first.wait_for(state="detached")
     app.settle()
-    press_analyse(app)
 
 
 def choose_source(app: App, kind: str) -> None:

@@ -1,17 +1,15 @@
 """Other tools' LDA, and the texts that all the topic benchmarks share."""
 
-import re
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
 import rtm
-from benchmarks.data import corpora
+from benchmarks.data import corpora, plain_words
 from benchmarks.harness import Options
 from rtm import threads
 from rtm.arrays import Floats
 
-_WORD = re.compile(r"[a-z0-9]+(?:'[a-z]+)?")
 _SHORTEST_PARAGRAPH = 20
 
 Trainer = Callable[[], Callable[[], Floats]]
@@ -30,7 +28,7 @@ def texts(options: Options) -> Iterator[tuple[str, list[str]]]:
 
 def all_words(documents: list[str]) -> rtm.Corpus:
     """As the paper prepares text: nothing is removed."""
-    return rtm.Corpus.from_tokens(_WORD.findall(text.lower()) for text in documents)
+    return rtm.Corpus.from_tokens(plain_words(text) for text in documents)
 
 
 def prepared(documents: list[str]) -> rtm.Corpus:

@@ -72,7 +72,9 @@ def _widget(field: SettingField, value: Any, key: str) -> Any:
         None if limit is None else number(limit) for limit in (field.minimum, field.maximum)
     )
     step, digits = (1, "%d") if number is int else (0.01, "%g")
-    return st.number_input(field.title, low, high, None, step, digits, **shared)
+    # Streamlit lets a box be emptied only if its first value is None.
+    first: Any = None if field.is_optional else "min"
+    return st.number_input(field.title, low, high, first, step, digits, **shared)
 
 
 def _choice(value: Any) -> str:
