@@ -83,7 +83,7 @@ def test_a_restart_finds_the_same_results(analysis, tmp_path):
 
 
 def test_a_setting_that_leaves_no_words_changes_nothing(analysis):
-    with pytest.raises(rtm.InputError, match="(?i)fewest uses"):
+    with pytest.raises(rtm.InputError, match=r"(?i)fewest uses"):
         apply(analysis, {steps.CORPUS: rtm.Preparation(min_word_count=10_000)})
     assert Analysis(analysis.project)[steps.RTM] is analysis[steps.RTM]
 
@@ -114,7 +114,7 @@ def test_a_job_that_does_not_fit_is_refused_beforehand(analysis):
     huge = dataclasses.replace(
         steps.LDA, name="huge", memory=lambda *_: 10**15, run=lambda *_: pytest.fail("It ran.")
     )
-    with pytest.raises(rtm.InputError, match="GB of memory.*Lower the number of topics"):
+    with pytest.raises(rtm.InputError, match=r"GB of memory.*Lower the number of topics"):
         apply(analysis, {}, [huge])
 
 
