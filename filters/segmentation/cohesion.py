@@ -29,17 +29,16 @@ def cohesion(text: Sentences, *reaches: float) -> list[Cohesion]:
     n_words, n_sentences = len(text.counts), len(text.starts) - 1
     weights, holders = np.zeros(len(text.words)), np.zeros(n_words)
     _mark_first_uses(text.words, text.starts, np.full(n_words, -1), weights, holders)
-    lengths = np.diff(text.documents)
-    weights *= np.log(text.per_word(lengths + 1) / holders)[text.words]
-    sentence = np.repeat(np.arange(n_sentences), np.diff(text.starts))
+    weights *= np.log(text.per_word(text.lengths + 1) / holders)[text.words]
+    sentence = np.arange(n_sentences).repeat(text.starts[1:] - text.starts[:-1])
     weights /= np.sqrt(np.bincount(sentence, weights * weights))[sentence]
     results = []
     for reach in reaches:
-        decay = np.exp(-np.arange(lengths.max(initial=0) + 1) / reach)
+        decay = np.exp(-np.arange(text.lengths.max(initial=0) + 1) / reach)
         means = np.zeros((3, n_sentences))
         _link(text.words, weights, sentence, decay, np.zeros((2, n_words)), means[0], 1)
         _link(text.words, weights, sentence, decay, np.zeros((2, n_words)), means[1], -1)
-        _average(text.documents, np.cumsum(decay) - decay, means)
+        _average(text.documents, decay.cumsum() - decay, means)
         results.append(Cohesion(*means))
     return results
 
@@ -97,7 +96,7 @@ def relatedness(text: Sentences) -> Floats:
     """
     ratios = np.ones(len(text.documents) - 1)
     holders = np.empty(len(text.words), np.int64)
-    slots = text.slots()
+    slots = text.slots
     _relatedness(text.words, text.starts, text.documents, slots, slots.copy(), holders, ratios)
     return ratios
 

@@ -21,7 +21,7 @@ LONGEST = 128
 
 
 def empty_band(text: Sentences) -> Floats:
-    longest = min(np.diff(text.documents).max(initial=1), LONGEST)
+    longest = min(text.lengths.max(initial=1), LONGEST)
     return np.zeros((len(text.starts) - 1, longest), np.float32)
 
 
@@ -31,16 +31,17 @@ def add_urn(band: Floats, text: Sentences, alpha: Floats, total: Floats, weight:
     `alpha` is per word id; `total`, Σα, and `weight` are per document. The factor Π α[word] is the
     same for every segmentation and is left out.
     """
-    slots = text.slots()
-    rank = np.arange(len(text.words)) - np.repeat(slots[:-1], text.counts)
-    gains = np.log1p(1 / (np.repeat(alpha, text.counts) + rank))
+    # Each word's α, α + 1, α + 2, ... in its slots.
+    gains = np.log1p(
+        1 / ((alpha - text.slots[:-1]).repeat(text.counts) + np.arange(len(text.words)))
+    )
     _add_urn(
         band,
         text.words,
         text.starts,
         text.documents,
-        slots,
-        slots.copy(),
+        text.slots,
+        text.slots.copy(),
         np.empty(len(text.words), np.int64),
         gains,
         total,

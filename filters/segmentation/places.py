@@ -43,6 +43,12 @@ class Sentences(NamedTuple):
     """The word ids of each document."""
     counts: Ints
     """Of each word id."""
+    slots: Ints
+    """Where each word id's occurrences begin, in a table that lists them word by word."""
+    sizes: Ints
+    """The words in each document."""
+    lengths: Ints
+    """The number of sentences in each document."""
 
     @classmethod
     def of(cls, words: Ints, tokens: Ints, starts: Ints, documents: Ints) -> "Sentences":
@@ -50,21 +56,17 @@ class Sentences(NamedTuple):
         offsets = np.append(np.searchsorted(tokens, starts), len(tokens))
         words = words.astype(np.int64)
         vocabularies = np.zeros(len(documents), np.int64)
-        _renumber(words, offsets[documents], np.full(words.max(initial=0) + 1, -1), vocabularies)
-        return cls(words, offsets, documents, vocabularies, np.bincount(words))
-
-    @property
-    def sizes(self) -> Ints:
-        """The words in each document."""
-        return np.diff(self.starts[self.documents])
+        edges = offsets[documents]
+        _renumber(words, edges, np.full(words.max(initial=0) + 1, -1), vocabularies)
+        counts = np.bincount(words)
+        sizes, lengths = edges[1:] - edges[:-1], documents[1:] - documents[:-1]
+        return cls(
+            words, offsets, documents, vocabularies, counts, starts_of(counts), sizes, lengths
+        )
 
     def per_word(self, values: Floats | Ints) -> Floats:
         """Each document's value for each of its word ids."""
-        return np.repeat(values, np.diff(self.vocabularies)).astype(np.float64)
-
-    def slots(self) -> Ints:
-        """Where each word id's occurrences begin, in a table that lists them word by word."""
-        return starts_of(self.counts)
+        return values.astype(np.float64).repeat(self.vocabularies[1:] - self.vocabularies[:-1])
 
 
 @kernel

@@ -85,20 +85,22 @@ def change_probability(
     trust = np.interp(unrelated, (0, 1), w.function)
     lattice.add_urn(band, function, usual, np.full_like(trust, w.function_prior), trust)
 
-    cues = _cues(corpus, content, starts, stop, w)
+    cues = _cues(corpus, stems, content, starts, stop, w)
     cost = w.cost * (1 - unrelated) + np.interp(related, _SHAPELESS, (0, w.shapeless))
-    cues -= np.repeat(cost, np.diff(documents))
+    cues -= cost.repeat(content.lengths)
     share = np.minimum(w.length / np.maximum(content.sizes, 1), 1 / _FEWEST_SEGMENTS)
-    mean = np.log(np.clip(np.diff(documents) * share, _FEWEST_SENTENCES, lattice.LONGEST / 3))
+    mean = np.log(np.clip(content.lengths * share, _FEWEST_SENTENCES, lattice.LONGEST / 3))
     lengths = np.column_stack((mean, np.ones_like(mean), w.opening * (1 - unrelated)))
     _, moments = lattice.change_probability(band, documents, cues, lengths)
     _learn_lengths(lengths, moments * unrelated[:, None])
     return lattice.change_probability(band, documents, cues, lengths)[0]
 
 
-def _cues(corpus: Corpus, content: Sentences, starts: Ints, stop: int, w: Weights) -> Floats:
+def _cues(
+    corpus: Corpus, stems: Stems, content: Sentences, starts: Ints, stop: int, w: Weights
+) -> Floats:
     """They say where changes are, not how many: in each document their mean odds are fixed."""
-    sizes = content.documents[1:] - content.documents[:-1]
+    sizes = content.lengths
     firsts, sizes = content.documents[:-1][sizes > 0], sizes[sizes > 0]
     inner = np.ones(len(starts))
     inner[firsts] = 0
@@ -112,7 +114,7 @@ def _cues(corpus: Corpus, content: Sentences, starts: Ints, stop: int, w: Weight
     roots = np.sqrt((near.across, wide.ahead, _previous(wide.back)))
     roots -= mean(roots)
     across, ahead, back = inner * roots / np.sqrt(mean(roots**2) + 1e-4)
-    leans, turns = openers(corpus, starts, stop)
+    leans, turns = openers(corpus, stems.roles, starts, stop)
     is_heading = headings(corpus, starts, stop)
     cues = (
         w.across * across

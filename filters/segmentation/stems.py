@@ -4,14 +4,18 @@ A word used twice is the best evidence of a segment, so the segmenter keeps the 
 topic models cut, and it always stems. It obeys the corpus's stop list and exclusions.
 """
 
+from itertools import count
+from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from filters.segmentation.openers import roles_of
 from rtm.arrays import Bools, Ints
-from rtm.corpus import Corpus, number_distinct
+from rtm.corpus import Corpus
 from rtm.text import Fate, token_fates
+from rtm.text.forms import which
 from rtm.text.words import are_numbers, group_forms
 
 UNREAD = -1
@@ -28,6 +32,8 @@ class Stems(NamedTuple):
     counts: Ints
     families: Ints
     """Per stem. Those that begin alike, as "economi" and "economist" do, share a family."""
+    roles: Ints
+    """Per form: what it says at the start of a sentence."""
 
     def content(self, first: int, stop: int) -> Ints:
         """The content words among these tokens, as tokens."""
@@ -55,11 +61,9 @@ def _read(corpus: Corpus) -> Stems:
         of_token, is_stop = corpus.token_form, np.zeros(len(corpus.forms), np.bool_)
         families: Ints = np.arange(len(is_stop))
     else:
-        words = group_forms(corpus.forms, preparation.replace(stemming=True))
+        words = group_forms(corpus.forms, preparation.model_copy(update={"stemming": True}))
         of_form, is_stop = words.of_form, words.is_stop
-        families, _ = number_distinct(
-            [key[:_FAMILY_LETTERS] if key.isalpha() else key for key in words.keys]
-        )
+        families = _families(words.keys)
         if preparation.units == "words":
             for form in np.flatnonzero(are_numbers(words.spellings)).tolist():
                 of_form[form] = len(is_stop) + min(len(corpus.forms[form]), _LONGEST_NUMBER) - 1
@@ -69,4 +73,12 @@ def _read(corpus: Corpus) -> Stems:
         if excludes or any(document.turns for document in corpus.documents):
             of_token[token_fates(corpus) >= Fate.EXCLUDED_WORD] = UNREAD
     counts = np.bincount(of_token + 1, minlength=len(is_stop) + 1)[1:]
-    return Stems(of_token, np.append(~is_stop, False), counts, families)
+    return Stems(of_token, np.append(~is_stop, False), counts, families, roles_of(corpus))
+
+
+def _families(keys: list[str]) -> Ints:
+    """Each is numbered by its first stem. A stem that is not all letters stands alone."""
+    firsts: dict[str, int] = {}
+    beginnings = map(itemgetter(slice(_FAMILY_LETTERS)), keys)
+    first = np.fromiter(map(firsts.setdefault, beginnings, count()), np.int32, len(keys))
+    return np.where(which(str.isalpha, keys), first, np.arange(len(keys), 2 * len(keys)))

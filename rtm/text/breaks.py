@@ -24,7 +24,8 @@ def line_breaks(chunks: Chunks, units: str) -> Ints:
     lengths = np.diff(chunks.starts[firsts], prepend=0)
     if units == "words":
         # A line that goes on in lower case continues its sentence, however narrow the column.
-        goes_on = [chunks.distinct[chunk][0].islower() for chunk in chunks.ids[firsts].tolist()]
+        distinct = chunks.distinct
+        goes_on = [distinct[chunk][0].islower() for chunk in chunks.ids[firsts].tolist()]
         breaks[firsts[(lengths < _WRAPPED[0]) & ~np.array(goes_on, np.bool_)]] = Break.SENTENCE
         breaks[firsts[lengths > _WRAPPED[1]]] = Break.PARAGRAPH
     else:

@@ -11,6 +11,7 @@ import numpy as np
 from rtm.arrays import Ints
 from rtm.kernel import kernel
 
+SEPARATOR = ord("\n")
 _SPACE, _LINE_END = 1, 2
 _KINDS = np.zeros(0x3002, np.uint8)
 _KINDS[[code for code in range(len(_KINDS)) if chr(code).isspace()]] = _SPACE
@@ -18,11 +19,21 @@ _KINDS[[ord(end) for end in "\n\r\v\f\x85\u2028\u2029"]] = _LINE_END
 
 
 class Chunks(NamedTuple):
-    distinct: list[str]
+    spelled: Ints
+    """The code points of the distinct chunks, with a `SEPARATOR` after each."""
+    n_distinct: int
     ids: Ints
     starts: Ints
     line_ends: Ints
     """Line ends in the white space before each chunk: 0, 1, or 2 for any more."""
+
+    @property
+    def distinct(self) -> list[str]:
+        return decode(self.spelled).split()
+
+
+def decode(codes: Ints) -> str:
+    return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
 
 def split_chunks(text: str) -> Chunks:
@@ -33,16 +44,17 @@ def split_chunks(text: str) -> Chunks:
     most = len(codes) // 2 + 1
     ids, starts, first, lengths = np.empty((4, most), np.int32)
     line_ends = np.empty(most, np.uint8)
+    spelled = np.empty(len(codes), np.uint32)
     slots = min(1 << most.bit_length() + 1, 1 << 18)
     while True:
         table = np.zeros(slots, np.uint64)
-        count, n_distinct = _scan(codes, _KINDS, table, ids, starts, line_ends, first, lengths)
+        count, n_distinct, size = _scan(
+            codes, _KINDS, table, ids, starts, line_ends, first, lengths, spelled
+        )
         if count >= 0:
             break
         slots *= 8
-    spans = zip(first[:n_distinct].tolist(), lengths[:n_distinct].tolist(), strict=True)
-    distinct = [text[start : start + length] for start, length in spans]
-    return Chunks(distinct, ids[:count], starts[:count], line_ends[:count])
+    return Chunks(spelled[:size], n_distinct, ids[:count], starts[:count], line_ends[:count])
 
 
 @kernel
@@ -55,13 +67,14 @@ def _scan(
     line_ends: Ints,
     first: Ints,
     lengths: Ints,
-) -> tuple[int, int]:
-    """Count chunks and distinct chunks, or return -1 once the hash table is half full.
+    spelled: Ints,
+) -> tuple[int, int, int]:
+    """Count chunks, distinct chunks and their codes, or return -1 once the table is half full.
 
     An entry of the table holds 32 bits of a chunk's hash above its id + 1.
     """
     mask, last_kind, half = len(table) - 1, len(kinds) - 1, np.uint64(32)
-    count = n_distinct = ends = at = 0
+    count = n_distinct = size = ends = at = 0
     while at < len(codes):
         kind = kinds[min(codes[at], last_kind)]
         if kind:
@@ -89,15 +102,19 @@ def _scan(
             slot = (slot + 1) & mask
         if found < 0:
             if 2 * n_distinct > mask:
-                return -1, 0
+                return -1, 0, 0
             found = n_distinct
             n_distinct += 1
             first[found], lengths[found] = start, at - start
             table[slot] = tag << half | np.uint64(n_distinct)
+            for index in range(start, at + 1):
+                spelled[size] = codes[index]
+                size += 1
+            spelled[size - 1] = SEPARATOR
         ids[count], starts[count], line_ends[count] = found, start, min(ends, 2)
         count += 1
         ends = 0
-    return count, n_distinct
+    return count, n_distinct, size
 
 
 @kernel

@@ -2,6 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+
+import numpy as np
+
+from rtm.arrays import Bools
 
 # Soft hyphens, direction marks and the like. Joiners stay: Persian and Hindi spell with them.
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
@@ -12,6 +17,11 @@ _REPAIRS = {
     "\u0e4d\u0e32": "\u0e33",  # NFKC takes apart the Thai and Lao vowel "am".
     "\u0ecd\u0eb2": "\u0eb3",
 }
+
+
+def which(test: Callable[[str], bool], wordings: list[str]) -> Bools:
+    """Whether each passes. With a built-in test, no Python runs per wording."""
+    return np.frombuffer(bytearray(map(test, wordings)), np.bool_)
 
 
 def normalise(wordings: list[str], language: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
+from itertools import filterfalse
 
 import Stemmer
 import stopwordsiso
@@ -67,7 +68,7 @@ def can_stem(language: str) -> bool:
 def stem(words: list[str], language: str) -> list[str]:
     """Snowball stems, or the words themselves where the language has no stemmer."""
     if not can_stem(language):
-        return words
+        return words.copy()
     # A stemmer is not thread-safe, and its cache only slows a list of distinct words.
     return Stemmer.Stemmer(LANGUAGES[language].lower(), 0).stemWords(words)
 
@@ -80,11 +81,11 @@ def guess_language(sample: str) -> str:
         for language, script in _SCRIPTS.items():
             if len(script.findall(letters)) > 0.2 * len(letters):
                 return language
-    counts = Counter(word for word in words if not word.isdigit())
+    counts = Counter(filterfalse(str.isdigit, words))
     total = counts.total()
 
-    def found(language: str) -> set[str]:
-        return counts.keys() & stop_list(language)
+    def found(language: str) -> frozenset[str]:
+        return stop_list(language).intersection(counts)
 
     def hits(language: str) -> float:
         # Many lists hold the whole alphabet, so a single letter says little.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -132,10 +133,10 @@ def _resolve_language(texts: Sequence[str], preparation: Preparation) -> Prepara
     )
     language = language or guess_language(sample)
     if spaced is None:
-        runs = [run for run in sample.split() if not run.isascii()]
+        runs = [run for run in sample.split() if not run.isascii()] if language in UNSPACED else []
         longest = 6 if language == "th" else 3
-        spaced = language in UNSPACED and len(runs) > 3 and len("".join(runs)) < longest * len(runs)
-    return preparation.replace(language=language, already_spaced=spaced)
+        spaced = len(runs) > 3 and len("".join(runs)) < longest * len(runs)
+    return preparation.model_copy(update={"language": language, "already_spaced": spaced})
 
 
 def _build(documents: list[Document], tokens: Tokens, preparation: Preparation) -> Corpus:
@@ -144,27 +145,32 @@ def _build(documents: list[Document], tokens: Tokens, preparation: Preparation) 
     form_counts = np.bincount(tokens.form, minlength=len(tokens.forms))
     form_counts -= np.bincount(tokens.form[removed], minlength=len(tokens.forms))
     counts = np.bincount(words.of_form, form_counts, len(words.keys)).astype(np.int64)
-    length = preparation.passage_length
-    preparation = preparation.replace(
-        min_word_count=preparation.min_word_count or _automatic_cut(counts[~words.is_stop]),
-        passage_length=(
-            automatic_length(len(tokens.form), preparation.units) if length is None else length
-        ),
-    )
-    kept = np.flatnonzero(counts >= np.where(words.is_stop, 1, preparation.min_word_count or 1))
+    if preparation.min_word_count is None:
+        preparation = preparation.replace(min_word_count=_automatic_cut(counts[~words.is_stop]))
+    if preparation.passage_length is None:
+        length = automatic_length(len(tokens.form), preparation.units)
+        preparation = preparation.replace(passage_length=length)
+    is_kept = counts >= np.where(words.is_stop, 1, preparation.min_word_count or 1)
+    kept = np.flatnonzero(is_kept)
     ids = np.full(len(counts), REMOVED, np.int32)
     ids[kept] = np.arange(len(kept))
     token_word = ids[words.of_form][tokens.form]
     token_word[removed] = REMOVED
-    # Each word is shown as its commonest form: the first of its forms in this order.
-    order = np.argsort(-form_counts, kind="stable")
-    commonest = order[np.unique(words.of_form[order], return_index=True)[1]]
-    vocabulary = [words.spellings[form] for form in commonest[kept].tolist()]
+    vocabulary = list(compress(_shown(words, form_counts), is_kept.tobytes()))
     corpus = _assemble(documents, tokens, preparation, vocabulary, words.is_stop[kept], token_word)
     if preparation.max_word_share < 1:
         too_common = _passages_per_word(corpus) > preparation.max_word_share * corpus.n_passages
         return replace(corpus, is_stop=corpus.is_stop | too_common)
     return corpus
+
+
+def _shown(words: Words, form_counts: Ints) -> list[str]:
+    """Each word is shown as its commonest form."""
+    if len(words.keys) == len(words.of_form):
+        return words.spellings
+    order = np.argsort(-form_counts, kind="stable")
+    commonest = order[np.unique(words.of_form[order], return_index=True)[1]]
+    return [words.spellings[form] for form in commonest.tolist()]
 
 
 def _automatic_cut(counts: Ints) -> int:

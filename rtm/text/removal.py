@@ -118,9 +118,9 @@ def _between_turns(documents: Sequence[Document]) -> Iterator[Span]:
 
 def _tokens_in(tokens: Tokens, spans: Iterator[Span]) -> Ints:
     """The tokens that start inside any of the spans."""
-    document, start, end = np.array(list(spans), np.int64).reshape(-1, 3).T
-    if not len(document):
-        return document
+    if not (listed := list(spans)):
+        return np.zeros(0, np.int64)
+    document, start, end = np.array(listed, np.int64).T
     # With its document in the high bits, a token's offset rises through the whole corpus.
     sizes = np.diff(tokens.document_starts)
     offsets = np.repeat(np.arange(len(sizes)) << 32, sizes)

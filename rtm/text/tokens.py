@@ -86,11 +86,9 @@ def _tokenise_batch(texts: Sequence[str], preparation: Preparation, sentences: b
     if sentences and units != "symbols":
         jobs.append(lambda: sentence_starts(text, language))
     chunks, *sentence_offsets = threads.run(call, jobs)
-    pieces = split_pieces(chunks.distinct, units, language, bool(preparation.already_spaced))
-    tokens_in_chunk = np.diff(
-        np.searchsorted(np.flatnonzero(pieces.rows[:, 0] >= 0), pieces.starts)
-    )
-    count = int(np.bincount(chunks.ids, minlength=len(chunks.distinct)) @ tokens_in_chunk)
+    pieces = split_pieces(chunks, units, language, bool(preparation.already_spaced))
+    tokens_in_chunk = np.add.reduceat(pieces.rows[:, 0] >= 0, pieces.starts[:-1])
+    count = int(np.bincount(chunks.ids, minlength=chunks.n_distinct) @ tokens_in_chunk)
     form, start, end = (np.empty(count, np.int32) for _ in range(3))
     breaks = np.empty(count, np.uint8)
     gaps = line_breaks(chunks, units) if sentences else np.minimum(chunks.line_ends, 1)

@@ -1,13 +1,14 @@
 """Which word of the vocabulary each form stands for."""
 
 import re
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from rtm.arrays import Bools, Ints
 from rtm.corpus import number_distinct
-from rtm.text.forms import normalise
+from rtm.text.forms import normalise, which
 from rtm.text.languages import stem, stop_list
 from rtm.text.preparation import Preparation
 
@@ -30,28 +31,36 @@ class Words(NamedTuple):
 
 
 def group_forms(forms: list[str], preparation: Preparation) -> Words:
-    """`preparation.language` must be resolved."""
+    """`forms` are distinct, and `preparation.language` must be resolved."""
     language = str(preparation.language)
     spellings = keys = forms
     if preparation.units == "words":
         # Plain text marks emphasis _like this_, and ICU counts the underscores as letters.
-        spellings = keys = [form.strip("_") for form in forms]
+        if "_" in "".join(forms):
+            spellings = keys = [form.strip("_") for form in forms]
         if language in _ELIDING:
             spellings = keys = [_ELISION.sub("", form) for form in spellings]
     stops = _stop_words(spellings, preparation)
+    is_listed = which(stops.__contains__, spellings)
     if preparation.stemming and preparation.units == "words":
-        # The space keeps a stop word apart from a stem that is spelled the same.
-        stems = zip(spellings, stem(spellings, language), strict=True)
-        keys = [f" {word}" if word in stops else root for word, root in stems]
+        keys = stem(spellings, language)
+        for form in np.flatnonzero(is_listed).tolist():
+            # The space keeps a stop word apart from a stem that is spelled the same.
+            keys[form] = f" {spellings[form]}"
+    if keys is forms:
+        return Words(forms, np.arange(len(forms), dtype=np.int32), forms, is_listed)
     of_form, distinct = number_distinct(keys)
     is_stop = np.zeros(len(distinct), np.bool_)
-    is_stop[of_form] = np.fromiter(map(stops.__contains__, spellings), np.bool_, len(spellings))
+    is_stop[of_form] = is_listed
     return Words(spellings, of_form, distinct, is_stop)
 
 
 def are_numbers(forms: list[str]) -> Bools:
     """Figures, ordinals such as "21st" and decades such as "1990s"."""
-    return np.array([form[0].isdigit() and bool(_NUMBER.fullmatch(form)) for form in forms], bool)
+    found = np.zeros(len(forms), np.bool_)
+    others = ~which(str.isalpha, forms)
+    found[others] = [bool(_NUMBER.fullmatch(form)) for form in compress(forms, others.tobytes())]
+    return found
 
 
 def _stop_words(spellings: list[str], preparation: Preparation) -> frozenset[str]:
