@@ -85,8 +85,8 @@ def _through_commands(path: Path) -> dict[str, str]:
     cells = {}
     for name in ("read", "grammar", "topics", "segment"):
         command = [sys.executable, "-m", "rtm_explorer", name, str(path), "--json"]
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        seconds, status = timed(partial(subprocess.call, command, **quiet), repeats=2, budget=3)
+        run = partial(subprocess.call, command, stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT)
+        seconds, status = timed(run, repeats=2, budget=3)
         cells[f"`rtm-explorer {name} --json`"] = "refused" if status else duration(seconds)
     return cells
 

@@ -95,13 +95,14 @@ def write(archive: zipfile.ZipFile, value: Any, shared: Mapping[str, Any] | None
             return {"tuple": [encode(part) for part in item]}
         if type(item) is dict and all(isinstance(key, str) for key in item):
             return {"dict": {key: encode(part) for key, part in item.items()}}
-        if CLASSES.get(type(item).__name__) is not type(item):
-            raise TypeError(f"A {type(item).__name__} cannot be saved.")
+        class_name = type(item).__name__
+        if CLASSES.get(class_name) is not type(item):
+            raise TypeError(f"A {class_name} cannot be saved.")
         try:
-            fields = {name: getattr(item, name) for name in _field_names(type(item))}
+            fields = {name: getattr(item, name) for name in _field_names(class_name)}
         except AttributeError:
-            raise InputError(f"Fit the {type(item).__name__} before saving it.") from None
-        return {"class": type(item).__name__, "fields": {k: encode(v) for k, v in fields.items()}}
+            raise InputError(f"Fit the {class_name} before saving it.") from None
+        return {"class": class_name, "fields": {k: encode(v) for k, v in fields.items()}}
 
     manifest = {"format": FORMAT, "version": VERSION, "value": encode(value)}
     archive.writestr(_member(MANIFEST), json.dumps(manifest, separators=(",", ":")))
@@ -155,7 +156,8 @@ def _plain(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
 
 
 @cache
-def _field_names(cls: type) -> tuple[str, ...]:
+def _field_names(class_name: str) -> tuple[str, ...]:
+    cls = CLASSES[class_name]
     if issubclass(cls, Settings):
         return tuple(cls.model_fields)
     return tuple(field.name for field in dataclasses.fields(cls))
@@ -163,7 +165,7 @@ def _field_names(cls: type) -> tuple[str, ...]:
 
 def _build(name: str, values: dict[str, Any]) -> Any:
     if name not in CLASSES:
-        for public_name in rtm.__all__:  # Classes register themselves when they are imported.
+        for public_name in dir(rtm):  # Classes register themselves when they are imported.
             getattr(rtm, public_name)
     if name not in CLASSES:
         raise InputError(f"This file is damaged, or its {name!r} has not been imported yet.")

@@ -8,6 +8,7 @@ caller's `__pycache__`.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -20,11 +21,9 @@ _VECTOR_MATH = {"reassoc", "contract", "arcp", "nsz"}
 
 def _compiled(function: Function, **options: Any) -> Function:
     dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    if not numba.config.DISABLE_JIT:
-        try:  # noqa: SIM105
+    if dispatcher is not function:  # It is the function itself under NUMBA_DISABLE_JIT.
+        with suppress(RuntimeError):  # No folder is writable: compile on each start.
             dispatcher.enable_caching()
-        except RuntimeError:
-            pass  # No folder is writable: compile on each start.
     return cast(Function, dispatcher)
 
 

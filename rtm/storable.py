@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 Class = TypeVar("Class", bound=type)
 
-CLASSES: dict[str, type] = {}
+CLASSES: dict[str, Any] = {}
 
 
 def storable(cls: Class) -> Class:

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import zipfile
-from typing import IO
 
 from rtm import archive
 from rtm.atomic import replacing
@@ -30,9 +29,9 @@ def to_bytes(project: Project) -> bytes:
     return buffer.getvalue()
 
 
-def add_to(workspace: Workspace, source: IO[bytes]) -> Project:
+def add_to(workspace: Workspace, source: io.BytesIO) -> Project:
     """Add the project in a file to the workspace, whole or not at all."""
-    origin = hashlib.file_digest(source, "sha256").hexdigest()  # type: ignore[arg-type]
+    origin = hashlib.file_digest(source, "sha256").hexdigest()
     with archive.opened(source) as file:
         unpacked = sum(info.file_size for info in file.infolist())
         if unpacked > MAX_UNPACKED_BYTES or len(file.infolist()) > MAX_FILES:
