@@ -99,6 +99,15 @@ def _topic_tables(model_name: str) -> dict[str, Table]:
     return {f"{model_name}-{name}": table for name, table in tables.items()}
 
 
+def _segment_table(model_name: str) -> Table:
+    return Table(
+        "Segments",
+        "Text, offsets, speakers, times, and your labels and notes.",
+        (steps.SEGMENTS, steps.TOPIC_MODELS[model_name]),
+        lambda analysis: segments.segments(analysis, model_name),
+    )
+
+
 TABLES: dict[str, Table] = {
     **{name: table for model in steps.TOPIC_MODELS for name, table in _topic_tables(model).items()},
     "rules": Table(
@@ -107,12 +116,7 @@ TABLES: dict[str, Table] = {
         (steps.GRAMMAR,),
         lambda analysis: grammar.rules(analysis[steps.GRAMMAR]),
     ),
-    "segments": Table(
-        "Segments",
-        "Text, offsets, speakers, times, and your labels and notes.",
-        (steps.SEGMENTS, steps.RTM),
-        segments.segments,
-    ),
+    "segments": _segment_table("rtm"),
     "word-probabilities": Table(
         "Change probabilities",
         "For each word, the probability that the subject changes there.",
@@ -130,8 +134,9 @@ TABLES: dict[str, Table] = {
 
 
 def tables_for(model_name: str) -> dict[str, Table]:
-    """All but those about the other topic model."""
-    return {name: table for name, table in TABLES.items() if table.model_name in (None, model_name)}
+    """All but those about the other topic model. The segments get this model's topics."""
+    own = {name: table for name, table in TABLES.items() if table.model_name in (None, model_name)}
+    return own | {"segments": _segment_table(model_name)}
 
 
 def is_ready(analysis: Analysis, table: Table) -> bool:

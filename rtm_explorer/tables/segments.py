@@ -16,9 +16,9 @@ from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.quoting import cut_before
 
 
-def segments(analysis: Analysis) -> pd.DataFrame:
+def segments(analysis: Analysis, model_name: str = "rtm") -> pd.DataFrame:
     """A row for each segment of every document. Needs `steps.SEGMENTS`."""
-    return segment_rows(collection(analysis), analysis)
+    return segment_rows(collection(analysis), analysis, model_name)
 
 
 def word_probabilities(analysis: Analysis) -> pd.DataFrame:
@@ -26,7 +26,7 @@ def word_probabilities(analysis: Analysis) -> pd.DataFrame:
     return word_rows(collection(analysis))
 
 
-def segment_rows(found: Segments, analysis: Analysis, model_name: str = "rtm") -> pd.DataFrame:
+def segment_rows(found: Segments, analysis: Analysis, model_name: str) -> pd.DataFrame:
     """`text` is the document's `text[start:end]`. Topics are given if the model is trained."""
     corpus, firsts, marks = found.corpus, found.edges[:-1], found.marks()
     indices = corpus.document_of(firsts)

@@ -10,13 +10,13 @@ _STOPS = {
     "Grammar": "Press Play. The pair that repeats most becomes one symbol, again and again, "
     "until the text's stock phrases have turned into small trees.",
     "Topics": "The model has sorted those phrases, and the other words, into topics. "
-    "Can you name each one from its words?",
-    "Trees": "Here are the trees over the text, with a topic at every node. "
-    "Click a node to see why it got that topic.",
+    "Click a card to read its passages. Can you name it?",
+    "Trees": "Here are the trees over the text, with a topic in every circle. "
+    "Click one, and the table beside it says why it got that topic.",
     "Particles": "Now the text is read a word at a time. Each particle guesses where the subject "
     "last changed: press Play and watch the bad guesses die out.",
     "Changes": "With the whole text in view, the changes of subject stand out. "
-    "Click a boundary to see the words behind it.",
+    "Click a boundary's diamond to see the words behind it, or drag it.",
 }
 _PAGES = list(_STOPS)
 

@@ -11,6 +11,7 @@ from filters import metrics
 from rtm.reading import File
 from rtm_explorer.pipeline import steps
 from rtm_explorer.tables.segments import segments
+from tests.browser.downloads import save
 
 
 def opened(app, sample):
@@ -46,12 +47,6 @@ def handle(page, token):
 def on_curve(page, token, length):
     box = page.locator(".curves .grid").nth(1).bounding_box()
     return box["x"] + box["width"] * token / length, box["y"]
-
-
-def download(page, name):
-    with page.expect_download() as saved:
-        page.get_by_role("button", name=name).click()
-    return saved.value.path()
 
 
 def view(app, name):
@@ -94,7 +89,7 @@ def test_the_default_is_shown_linked_and_explained(app, analyse):
     expect(page.locator(".panel")).to_contain_text(f"word {result.edges[4] + 2}")
     page.get_by_role("button", name="Zoom in").click()
     expect_cuts(page, result.edges[3:5])
-    assert "cup, final, team" in download(page, "Save changes as SVG").read_text()
+    assert "cup, final, team" in save(page, "Save changes as SVG").read_text()
 
 
 def test_other_methods_and_counts_are_the_librarys(app, analyse):
@@ -193,7 +188,7 @@ def test_boundaries_are_corrected_scored_kept_and_exported(app, analyse):
     app.choose("Method", "MSM-LDA, at sentences")
     expect(page.locator(".boundary.accepted")).to_have_count(4)
     app.choose("Method", "Default")
-    with download(page, "Segments").open(encoding="utf-8-sig") as file:
+    with save(page, "Segments").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert [int(row["start"]) for row in rows[1:]] == analysis.corpus.token_start[
         places[mine]

@@ -8,6 +8,7 @@ import rtm
 from benchmarks.text_page import paste, start_sample
 from rtm.grammar.trace import trace
 from rtm_explorer.pipeline import steps
+from tests.browser.downloads import save
 
 
 def open_grammar(app, sample):
@@ -188,12 +189,11 @@ def test_right_to_left_text_in_the_dark_saves_as_it_is_shown(visit, analyse):
     words = page.locator(".tiles .word")
     expect(words).to_have_text([corpus.wording(token, token) for token in range(corpus.n_tokens)])
     assert (np.diff([words.nth(token).bounding_box()["x"] for token in range(3)]) < 0).all()
-    with page.expect_download() as saved:
-        page.get_by_role("button", name="Save merges as SVG").click()
-    assert corpus.wording(0, 0) in ElementTree.parse(saved.value.path()).getroot().itertext()
-    with page.expect_download() as saved:
-        page.get_by_role("button", name="Save rule-graph as PNG").click()
-    assert saved.value.path().read_bytes().startswith(b"\x89PNG")
+    assert (
+        corpus.wording(0, 0)
+        in ElementTree.parse(save(page, "Save merges as SVG")).getroot().itertext()
+    )
+    assert save(page, "Save rule-graph as PNG").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_text_with_no_repeats_says_so(app):

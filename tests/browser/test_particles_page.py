@@ -10,6 +10,7 @@ import filters
 from benchmarks.text_page import start_sample, upload
 from rtm_explorer.pipeline import steps
 from sample_corpora import CATALOGUE
+from tests.browser.downloads import save
 
 
 def open_particles(app, sample):
@@ -209,9 +210,7 @@ def test_a_long_document_comes_in_parts_and_everything_saves(app, analyse):
     assert page.locator(".truth .true-change").count() > 0
     body = page.locator(".body").bounding_box()
     assert body["y"] + body["height"] <= 720
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Data").click()
-    table = pd.read_csv(download.value.path())
+    table = pd.read_csv(save(page, "Data"))
     run = filters.MeanShift(analysis[steps.MIXTURE], memory=False).filter(words)
     np.testing.assert_allclose(table["change"], run.change, rtol=1e-4)
     for name, text in (
@@ -219,12 +218,10 @@ def test_a_long_document_comes_in_parts_and_everything_saves(app, analyse):
         ("next-words", "Never"),
         ("family-tree", "back"),
     ):
-        with page.expect_download() as download:
-            page.get_by_role("button", name=f"Save {name} as SVG").click()
-        assert text in "".join(ElementTree.parse(download.value.path()).getroot().itertext())
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save particles as PNG").click()
-    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+        assert text in "".join(
+            ElementTree.parse(save(page, f"Save {name} as SVG")).getroot().itertext()
+        )
+    assert save(page, "Save particles as PNG").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(("sample", "direction"), [("arabic", "rtl"), ("japanese", "ltr")])
@@ -251,3 +248,14 @@ def test_markup_stays_text_and_tiny_documents_work(app, tmp_path):
     assert "NaN" not in app.page.locator(".body").inner_html()
     app.choose("Document", "3. c")
     expect(app.page.get_by_text("no modelled words")).to_be_visible()
+
+
+def test_the_toolbar_keeps_to_one_row_with_many_documents(app, tmp_path):
+    rows = ["?!", "Red apples grow. Blue boats sail. " * 200, *(f"Boat {n}" for n in range(600))]
+    (tmp_path / "many.csv").write_text("\n".join(["text", *rows]))
+    upload(app, tmp_path / "many.csv")
+    for title, last in ("Particles", "Data"), ("Changes", "Words"):
+        app.open(title)
+        picker = app.page.locator(".st-key-document-choice").bounding_box()
+        button = app.page.get_by_test_id("stDownloadButton").filter(has_text=last).bounding_box()
+        assert button["y"] == pytest.approx(picker["y"], abs=5)

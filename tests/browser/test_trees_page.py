@@ -1,6 +1,7 @@
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -9,6 +10,7 @@ from rtm.grammar.forest import Forest
 from rtm.trees import tree_posterior
 from rtm_explorer.pipeline import steps
 from rtm_explorer.tables.trees import ambiguous_words
+from tests.browser.downloads import download, save
 
 
 def open_trees(app, sample):
@@ -50,11 +52,12 @@ def test_nodes_and_lda_show_the_librarys_topics(app, analyse):
     model, lda, corpus = analysis[steps.RTM], analysis[steps.LDA], analysis.corpus
     page = open_trees(app, "sotu")
     page.get_by_role("button", name="Next passage").click()
-    first, stop = corpus.passage_starts[1:3]
+    second = corpus.document_passages[analysis.sample.first_shown] + 1
+    first, stop = corpus.passage_starts[second : second + 2]
     expect(page.locator(".forest .word")).to_have_text(
         [corpus.wording(token, token) for token in range(first, stop)]
     )
-    trees = trees_of(model, 1)
+    trees = trees_of(model, second)
     probabilities = np.concatenate([tree.probabilities for tree in trees])
     expect_topics(page, probabilities.argmax(axis=1))
     arcs = page.locator(".node").evaluate_all(
@@ -74,6 +77,17 @@ def test_nodes_and_lda_show_the_librarys_topics(app, analyse):
     app.choose("Document", corpus.documents[200].id)
     trees = trees_of(model, corpus.document_passages[200])
     expect_topics(page, np.concatenate([tree.best_topics for tree in trees]))
+
+
+def test_the_tables_of_grammar_and_trees_download(app, analyse):
+    model = analyse("tale")[steps.RTM]
+    page = open_trees(app, "tale")
+    open_tab(app, "Transitions")
+    table = pd.read_csv(download(page.locator(".st-key-transitions-data button")))
+    np.testing.assert_allclose(table.iloc[:, 2:], np.vstack((model.left_, model.right_)), atol=1e-6)
+    app.open("Grammar")
+    assert pd.read_csv(save(page, "All rules"))["count"].tolist() == model.grammar_.counts.tolist()
+    assert len(pd.read_csv(save(page, "Uses of R"))) > 1
 
 
 def test_why_this_topic_gives_the_models_numbers(app, analyse):
@@ -130,9 +144,7 @@ def test_a_right_child_hangs_from_its_left_sibling_in_the_graphical_model(app, a
     page.get_by_role("button", name="Graphical model").click()
     assert sources() == [-1, 0, 1, 2, 1, -1, 5, 6, -1, 8, 9, 10, 9] == forest.sources()[0].tolist()
     expect(page.locator(".theta")).to_have_count(3)
-    with page.expect_download() as saved:
-        page.get_by_role("button", name="Save trees as SVG").click()
-    assert "θ" in ElementTree.parse(saved.value.path()).getroot().itertext()
+    assert "θ" in ElementTree.parse(save(page, "Save trees as SVG")).getroot().itertext()
     app.click("Formula")
     expect(page.locator(".katex-display")).to_have_count(4)
 
@@ -181,6 +193,7 @@ def test_finding_one_of_many_documents(app, tmp_path):
     path.write_text("\n".join(["id,text", *rows]))
     upload(app, path)
     app.open("Trees")
+    app.page.locator(".st-key-document-finder button:visible").click()
     app.page.get_by_role("textbox", name="Find a document").fill("NOTE-700")
     app.page.get_by_role("textbox", name="Find a document").press("Enter")
     expect(app.page.locator(".forest .word").last).to_have_text("heron")

@@ -7,12 +7,7 @@ from benchmarks import text_page
 from benchmarks.topics_page import click_point, enter, open_view, rows, search
 from rtm_explorer.quoting import clock
 from sample_corpora import CATALOGUE
-
-
-def download(app, button):
-    with app.page.expect_download() as started:
-        button.click()
-    return started.value.path()
+from tests.browser.downloads import download
 
 
 def copied(app):
@@ -30,7 +25,7 @@ def test_a_historian_finds_when_health_care_rose_and_quotes_the_passage(visit):
 
     search(app, "health care")
     expect(page.get_by_role("button", name="1961 Eisenhower, 1961-01-12")).to_be_visible()
-    rates = pd.read_csv(download(app, page.locator(".st-key-word-use-data button")))
+    rates = pd.read_csv(download(page.locator(".st-key-word-use-data button")))
     peak = rates["per 10,000 words"].idxmax()
     assert rates["group"][peak] == "1990–1994"
     click_point(app, "word-use", peak)
@@ -47,7 +42,7 @@ def test_a_historian_finds_when_health_care_rose_and_quotes_the_passage(visit):
     rows(app, "Its topics").first.click()
     app.settle()
     enter(app, "Topic name", "Health care")
-    shares = pd.read_csv(download(app, page.locator(".st-key-topic-prevalence-data button")))
+    shares = pd.read_csv(download(page.locator(".st-key-topic-prevalence-data button")))
     assert set(shares["name"]) == {"Health care"}
     assert shares["share"][peak] > 5 * shares["share"][:20].mean()
     click_point(app, "topic-prevalence", peak)
@@ -60,7 +55,7 @@ def test_a_historian_finds_when_health_care_rose_and_quotes_the_passage(visit):
     expect(page.get_by_role("button", name="Health care", exact=True)).to_be_visible()
     app.open("Project")
     expect(page.get_by_text("We analysed 237 documents")).to_be_visible()
-    report = download(app, page.get_by_role("button", name="HTML report"))
+    report = download(page.get_by_role("button", name="HTML report"))
     offline = app.context.new_page()
     offline.set_content(report.read_text("utf-8"))
     expect(offline.get_by_role("heading", name="Health care")).to_be_visible()
@@ -98,7 +93,7 @@ def test_a_researcher_exports_corrected_segments_of_transcripts(app, tmp_path):
     expect(page.get_by_role("button", name="Put back and retrain")).to_be_enabled()
 
     app.open("Project")
-    file = download(app, page.locator(".st-key-download-segments-xlsx button"))
+    file = download(page.locator(".st-key-download-segments-xlsx button"))
     table = pd.read_excel(file, engine="openpyxl")
     assert table["document"].nunique() == 6
     baker = table[table["document"].str.startswith("Baker")]

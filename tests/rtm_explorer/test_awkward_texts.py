@@ -130,7 +130,7 @@ def retrained(analysis, step, **values):
 
 @pytest.mark.parametrize("name", TEXTS)
 def test_a_tiny_text_shows_on_every_page(faults, analyse, name):
-    assert faults(analyse(TEXTS[name])) == []
+    assert faults(analyse(TEXTS[name]), document=0) == []
 
 
 def test_a_saved_place_may_lie_past_the_end_of_the_text(faults, analyse):

@@ -172,3 +172,10 @@ def test_a_join_adds_no_new_kind_of_break(first, glue):
     document = joined(first, " Three.")
     assert document.text == first.strip() + glue + "Three."
     assert document.text[document.joins[0] :] == "Three."
+
+
+def test_a_new_preparation_segments_the_text_again(analyse):
+    project = analyse("bulletin").project
+    changes = {steps.CORPUS: rtm.Preparation(stemming=True)}
+    requests.apply(project, changes, steps.EVERY_MODEL, connect(), lambda doing, done: None)
+    assert Analysis(project).has(steps.SEGMENTS)

@@ -52,6 +52,15 @@ def test_shares_keep_each_documents_metadata_after_an_emptied_row(analyse, input
     assert "1 document had no words left" in methods(analysis).paragraph
 
 
+@pytest.mark.parametrize("model_name", steps.TOPIC_MODELS)
+def test_segments_name_the_topics_of_the_model_that_is_exported(analyse, model_name):
+    bench = Bench(analyse("bulletin"), model_name)
+    for topic in bench.used:
+        bench.edits.save(topic, name=f"Named in {model_name}")
+    table = catalogue.tables_for(model_name)["segments"](bench.analysis)
+    assert set(table["topic_name"]) == {f"Named in {model_name}"}
+
+
 def test_the_workbook_holds_names_as_typed_and_no_formula(hostile, markup):
     book = openpyxl.load_workbook(io.BytesIO(catalogue.workbook(hostile, "rtm")))
     cells = {sheet.title: [cell for row in sheet for cell in row] for sheet in book}
