@@ -16,11 +16,10 @@ from typing import IO, Any
 
 import numpy as np
 
-import rtm
 from rtm.atomic import replacing
 from rtm.errors import InputError
 from rtm.settings import Settings
-from rtm.storable import CLASSES
+from rtm.storable import CLASSES, class_named
 
 FORMAT = "rtm-explorer"
 VERSION = 1
@@ -37,9 +36,12 @@ _SIGNS_OF_DAMAGE = (
     AttributeError,
     RuntimeError,
     OverflowError,
-    MemoryError,
     OSError,
 )
+
+
+class DamagedError(InputError):
+    """The file will never open, in this release or a later one."""
 
 
 def save(value: Any, path: str | PathLike[str], shared: Mapping[str, Any] | None = None) -> None:
@@ -66,7 +68,7 @@ def opened(file: IO[bytes]) -> Iterator[zipfile.ZipFile]:
     except InputError:
         raise
     except _SIGNS_OF_DAMAGE as error:
-        raise InputError("This file is damaged, or was not saved by RTM Explorer.") from error
+        raise DamagedError("This file is damaged, or was not saved by RTM Explorer.") from error
 
 
 def write(archive: zipfile.ZipFile, value: Any, shared: Mapping[str, Any] | None = None) -> None:
@@ -164,12 +166,7 @@ def _field_names(class_name: str) -> tuple[str, ...]:
 
 
 def _build(name: str, values: dict[str, Any]) -> Any:
-    if name not in CLASSES:
-        for public_name in dir(rtm):  # Classes register themselves when they are imported.
-            getattr(rtm, public_name)
-    if name not in CLASSES:
-        raise InputError(f"This file is damaged, or its {name!r} has not been imported yet.")
-    cls = CLASSES[name]
+    cls = class_named(name)
     if issubclass(cls, Settings):
         return cls(**values)
     item: Any = object.__new__(cls)

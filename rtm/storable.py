@@ -1,11 +1,19 @@
 """The classes that a saved file may hold. Nothing else is ever built from a file."""
 
 import dataclasses
+from importlib import import_module
 from typing import Any, TypeVar
 
 Class = TypeVar("Class", bound=type)
 
 CLASSES: dict[str, Any] = {}
+
+# A class registers when its module is imported, which a new process may not have done yet.
+_HOMES = (
+    *("rtm.document", "rtm.reading", "rtm.text", "rtm.grammar", "rtm.topics", "rtm.mixture"),
+    *("filters.segmentation", "filters.mean_shift"),
+    *("rtm.evaluation.comparing", "rtm.evaluation.sweeping", "rtm.evaluation.reseeding"),
+)
 
 
 def storable(cls: Class) -> Class:
@@ -19,6 +27,14 @@ def storable(cls: Class) -> Class:
     if dataclasses.is_dataclass(cls) and not hasattr(cls, "__slots__"):
         cls.__getstate__ = _fields_alone  # type: ignore[method-assign, assignment]
     return cls
+
+
+def class_named(name: str) -> Any:
+    """Raises `KeyError` for any class that is not storable."""
+    for home in _HOMES:
+        if name not in CLASSES:
+            import_module(home)
+    return CLASSES[name]
 
 
 def _fields_alone(item: Any) -> dict[str, Any]:

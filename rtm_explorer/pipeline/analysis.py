@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import rtm
+from rtm.archive import DamagedError
 from rtm.settings import Settings
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.sources import SampleSource, Source, source_of
@@ -84,9 +85,9 @@ class Analysis:
         shelf, name = self.project.workspace.shelf, self.project.file_name(task.key)
         try:
             return shelf.get(name, lambda: self.referred_to_by(task))
-        except rtm.InputError:
-            self.project.release([task.key])  # Pages then offer to compute it again.
-            raise
+        except DamagedError:
+            shelf.discard(name)  # Pages then offer to compute it again.
+            raise rtm.InputError("A saved result was damaged. It can be made again.") from None
 
     def referred_to_by(self, task: Task) -> dict[str, Any]:
         """The earlier results that a stored result names instead of repeating."""

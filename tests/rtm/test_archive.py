@@ -1,6 +1,10 @@
 import json
 import random
+import re
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -78,6 +82,15 @@ def test_only_listed_classes_are_built(saved):
     with_manifest(saved, lambda manifest: {**manifest, "value": {"class": "Popen", "fields": {}}})
     with pytest.raises(rtm.InputError, match="damaged"):
         rtm.load(saved)
+
+
+def test_a_new_process_finds_every_storable_class():
+    root = Path(rtm.__file__).parents[1]
+    sources = [path.read_text("utf-8") for path in root.glob("[rf]*/**/*.py")]
+    names = re.findall(r"^@storable\n(?:@.*\n)*class (\w+)", "\n".join(sources), re.MULTILINE)
+    assert {"RTM", "Segmentations", "Sweep"} <= set(names)
+    script = f"from rtm.storable import class_named\nfor name in {names}: class_named(name)"
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_failed_save_leaves_the_earlier_file(saved):
