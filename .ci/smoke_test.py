@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
-from benchmarks.driver import PAGES, Server  # noqa: E402
-from benchmarks.visitor import Visitor  # noqa: E402
+from benchmarks.driving.driver import PAGES, Server  # noqa: E402
+from benchmarks.driving.visitor import Visitor  # noqa: E402
 
 
 def output(*command):

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import psutil
 
-from benchmarks.driver import PAGES, Server
+from benchmarks.driving.driver import PAGES, Server
+from benchmarks.driving.visitor import Visitor
 from benchmarks.harness import Options, duration, print_table
-from benchmarks.visitor import Visitor
 
 READING_SECONDS = 3.0
 """The mean pause between a visitor's clicks."""

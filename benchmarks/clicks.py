@@ -12,9 +12,9 @@ from typing import Any
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
-from benchmarks.driver import PAGES, App, Server, launch_chromium
+from benchmarks.driving.driver import PAGES, App, Server, launch_chromium
+from benchmarks.driving.text_page import start_sample
 from benchmarks.harness import Options, Ratio
-from benchmarks.text_page import start_sample
 
 _EMPTY_PAGE = "import streamlit as st\nst.button('Rerun')\n"
 _EMPTY_FLAGS = ("--server.address=127.0.0.1", "--server.headless=1", "--browser.gatherUsageStats=0")

@@ -9,10 +9,10 @@ import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.clicks import time_clicks, watched_app
-from benchmarks.driver import Server, launch_chromium
+from benchmarks.driving.driver import Server, launch_chromium
+from benchmarks.driving.text_page import add_files, press_analyse
 from benchmarks.harness import Options, duration, print_table
 from benchmarks.scale import write_input
-from benchmarks.text_page import add_files, press_analyse
 
 _SIZES = ("1,000 words", "1.1M", "11M")
 

@@ -41,7 +41,7 @@ def write(analysis: Analysis, flags: Namespace) -> None:
 def _one_table(analysis: Analysis, flags: Namespace, kind: str) -> bytes:
     from rtm_explorer.exports import catalogue, sheets
 
-    table = catalogue.TABLES[flags.table]
+    table = (catalogue.TABLES | catalogue.tables_for(flags.model))[flags.table]
     run_steps(analysis, table.needs, flags)
     frame = table(analysis)
     return sheets.to_csv(frame) if kind == ".csv" else sheets.to_xlsx({table.title: frame})

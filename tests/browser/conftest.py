@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from benchmarks.driver import App, Server, launch_chromium
+from benchmarks.driving.driver import App, Server, launch_chromium
 
 
 @pytest.fixture(scope="session")

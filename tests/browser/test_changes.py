@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import filters
 from benchmarks.data import text_of_size
-from benchmarks.text_page import start_sample, upload
+from benchmarks.driving.text_page import start_sample, upload
 from filters import metrics
 from rtm.reading import File
 from rtm_explorer.pipeline import steps

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from benchmarks.text_page import open_tab, start_sample
+from benchmarks.driving.text_page import open_tab, start_sample
 from rtm import evaluation
 from rtm_explorer.pipeline import steps
 

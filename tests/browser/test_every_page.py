@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.text_page import open_tab, paste, start_sample, upload
-from benchmarks.topics_page import enter, open_view
+from benchmarks.driving.text_page import open_tab, paste, start_sample, upload
+from benchmarks.driving.topics_page import enter, open_view
 from sample_corpora import CATALOGUE
 
 

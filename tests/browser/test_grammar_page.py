@@ -5,7 +5,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 import rtm
-from benchmarks.text_page import paste, start_sample
+from benchmarks.driving.text_page import paste, start_sample
 from rtm.grammar.trace import trace
 from rtm_explorer.pipeline import steps
 from tests.browser.downloads import save

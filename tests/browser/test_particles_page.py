@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import filters
-from benchmarks.text_page import start_sample, upload
+from benchmarks.driving.text_page import start_sample, upload
 from rtm_explorer.pipeline import steps
 from sample_corpora import CATALOGUE
 from tests.browser.downloads import save

@@ -8,8 +8,8 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driver import Server
-from benchmarks.text_page import paste, start_sample, upload
+from benchmarks.driving.driver import Server
+from benchmarks.driving.text_page import paste, start_sample, upload
 from rtm_explorer.pipeline import steps
 
 

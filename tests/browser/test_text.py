@@ -1,6 +1,13 @@
 from playwright.sync_api import expect
 
-from benchmarks.text_page import choose_source, open_tab, paste, press_analyse, start_sample, upload
+from benchmarks.driving.text_page import (
+    choose_source,
+    open_tab,
+    paste,
+    press_analyse,
+    start_sample,
+    upload,
+)
 from rtm_explorer.tables import text as tables
 
 

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks import text_page
-from benchmarks.topics_page import enter, open_view, rows, search
+from benchmarks.driving import text_page
+from benchmarks.driving.topics_page import enter, open_view, rows, search
 from rtm_explorer.pipeline import steps
 
 VIEWS = ["Topic", "Map", "Trends", "Document", "Search", "Overview"]

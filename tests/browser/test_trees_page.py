@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.text_page import open_tab, start_sample, upload
+from benchmarks.driving.text_page import open_tab, start_sample, upload
 from rtm.grammar.forest import Forest
 from rtm.trees import tree_posterior
 from rtm_explorer.pipeline import steps

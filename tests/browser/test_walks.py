@@ -3,8 +3,8 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks import text_page
-from benchmarks.topics_page import click_point, enter, open_view, rows, search
+from benchmarks.driving import text_page
+from benchmarks.driving.topics_page import click_point, enter, open_view, rows, search
 from rtm_explorer.quoting import clock
 from sample_corpora import CATALOGUE
 from tests.browser.downloads import download

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from websockets.exceptions import ConnectionClosed
 
-from benchmarks.driver import Server
-from benchmarks.visitor import Visitor
+from benchmarks.driving.driver import Server
+from benchmarks.driving.visitor import Visitor
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.storage.workspace import Workspace
@@ -18,8 +18,8 @@ KILLS = 20
 
 def test_a_killed_server_loses_nothing_that_it_showed_as_done(analyse, tmp_path):
     analyse("interviews", workspace=Workspace.at(tmp_path)).project.rename("0")
-    generator, numbers = random.Random(0), itertools.count(1)
-    shown = {"name": 0, "seed": 0}
+    generator, numbers = random.Random(0), itertools.count(10)
+    shown = {"name": 0, "topics": 0}
 
     def save_once(visitor):
         number = next(numbers)
@@ -27,10 +27,10 @@ def test_a_killed_server_loses_nothing_that_it_showed_as_done(analyse, tmp_path)
         visitor.enter("text_input", "Project name", string_value=str(number))
         shown["name"] = number
         visitor.open("Train")
-        visitor.enter("number_input", "Seed", double_value=number)
+        visitor.enter("number_input", "Topics", double_value=number)
         visitor.click("Retrain RTM")
         visitor.wait_for_jobs()
-        shown["seed"] = number
+        shown["topics"] = number
 
     for _ in range(KILLS):
         with Server(tmp_path) as server:
@@ -45,5 +45,5 @@ def test_a_killed_server_loses_nothing_that_it_showed_as_done(analyse, tmp_path)
         [project] = Workspace.at(tmp_path).projects()
         analysis = Analysis(project)
         assert int(project.name) >= shown["name"]
-        assert analysis[steps.RTM].settings.seed >= shown["seed"]
+        assert analysis[steps.RTM].settings.n_topics >= shown["topics"]
         assert all(analysis.get(step) for step in steps.EVERY_MODEL)

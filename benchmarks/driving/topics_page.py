@@ -1,8 +1,8 @@
-"""Using the Topics page. The browser tests use this too."""
+"""Using the Topics page."""
 
 from playwright.sync_api import Locator
 
-from benchmarks.driver import App
+from benchmarks.driving.driver import App
 
 
 def open_view(app: App, name: str) -> None:

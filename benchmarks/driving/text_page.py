@@ -1,8 +1,8 @@
-"""Giving the app a text through its Text page. The browser tests use this too."""
+"""Giving the app a text through its Text page."""
 
 from pathlib import Path
 
-from benchmarks.driver import App
+from benchmarks.driving.driver import App
 from sample_corpora import CATALOGUE
 
 

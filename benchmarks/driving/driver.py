@@ -1,4 +1,4 @@
-"""Running the app on loopback and using it in Chromium. The browser tests use this too."""
+"""Running the app on loopback and using it in Chromium."""
 
 from __future__ import annotations
 

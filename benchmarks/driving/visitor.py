@@ -9,7 +9,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.sync.client import connect
 
-from benchmarks.driver import PATIENCE_SECONDS
+from benchmarks.driving.driver import PATIENCE_SECONDS
 
 _POLL_SECONDS = 0.3
 _FAULTS = ('class="rtm-notice rtm-fault"', 'class="rtm-notice rtm-error"')
