@@ -82,10 +82,14 @@ def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
 def _tokenise_batch(texts: Sequence[str], preparation: Preparation, sentences: bool) -> Tokens:
     units, language = preparation.units, str(preparation.language)
     text = _without_surrogates(_BETWEEN_TEXTS.join(texts))
-    jobs: list[Callable[[], Any]] = [lambda: split_chunks(text)]
     if sentences and units != "symbols":
-        jobs.append(lambda: sentence_starts(text, language))
-    chunks, *sentence_offsets = threads.run(call, jobs)
+        jobs: list[Callable[[], Any]] = [
+            lambda: split_chunks(text),
+            lambda: sentence_starts(text, language),
+        ]
+        chunks, *sentence_offsets = threads.run(call, jobs)
+    else:
+        chunks, sentence_offsets = split_chunks(text), []
     pieces = split_pieces(chunks, units, language, bool(preparation.already_spaced))
     tokens_in_chunk = np.add.reduceat(pieces.rows[:, 0] >= 0, pieces.starts[:-1])
     count = int(np.bincount(chunks.ids, minlength=chunks.n_distinct) @ tokens_in_chunk)
@@ -100,9 +104,10 @@ def _tokenise_batch(texts: Sequence[str], preparation: Preparation, sentences: b
     text_starts = starts_of([len(text) + len(_BETWEEN_TEXTS) for text in texts]).astype(np.int32)
     document_starts = np.searchsorted(start, text_starts)
     breaks[document_starts[document_starts < count]] = Break.DOCUMENT
-    shift = np.repeat(text_starts[:-1], np.diff(document_starts))
-    start -= shift
-    end -= shift
+    if len(texts) > 1:
+        shift = np.repeat(text_starts[:-1], np.diff(document_starts))
+        start -= shift
+        end -= shift
     return Tokens(pieces.forms, form, start, end, breaks, document_starts)
 
 

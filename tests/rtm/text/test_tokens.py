@@ -78,6 +78,12 @@ def test_batches_change_nothing(monkeypatch):
         assert np.array_equal(getattr(batched, name), getattr(whole, name))
 
 
+def test_words_that_bypass_icu_keep_their_forms_order_and_breaks():
+    text = "Zoo, (zoo) café well-known - Well a`b a[b ZOO., café, ant"
+    assert rtm.prepare([text]).forms == ["zoo", "café", "well", "known", "a", "b", "ant"]
+    assert broken(text) == "zoo |zoo |café well known |well a |b a |b zoo |café |ant"
+
+
 def test_the_table_of_chunks_grows():
     words = [f"w{number}" for number in range(140_000)]
     chunks = split_chunks(" ".join(words + words[:5]))
