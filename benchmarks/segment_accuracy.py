@@ -22,7 +22,6 @@ METHODS: dict[str, Segmenter] = {
 
 def report(options: Options) -> None:
     header = ["Set", "Method", "Pk", "WindowDiff", "F1", "Segments", "True segments"]
-    header += ["Pk, even texts", "Pk, odd texts"]
     print_table("Segmentation with no segment count given (%)", header, _rows(options))
 
 
@@ -43,5 +42,4 @@ def _measure(segmenter: Segmenter, texts: list[Text]) -> Floats:
         found = segmenter(sentences)
         scores = metrics.score(truth, found, len(sentences))
         rows.append([*(100 * value for value in scores), len(found) + 1, len(truth) + 1])
-    table = np.array(rows)
-    return np.append(table.mean(axis=0), [table[::2, 0].mean(), table[1::2, 0].mean()])
+    return np.mean(rows, axis=0)

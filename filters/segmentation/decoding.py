@@ -15,8 +15,8 @@ from rtm.arrays import Bools, Floats, Ints
 from rtm.kernel import kernel
 
 # A window wants a boundary if the chance that it holds no change is below this.
-_DOUBT = 0.4
-# The worth of hitting a change exactly, against about 0.4 for being in all of its windows.
+_DOUBT = 0.5
+# The worth of hitting a change exactly, against about 0.5 for being in all of its windows.
 _EXACT_PLACE = 0.5
 _LEAST_WORTH = 0.03
 

@@ -53,7 +53,7 @@ class Sentences(NamedTuple):
     @classmethod
     def of(cls, words: Ints, tokens: Ints, starts: Ints, documents: Ints) -> "Sentences":
         """The `words` at `tokens`, in sentences that begin at the tokens `starts`."""
-        offsets = np.append(np.searchsorted(tokens, starts), len(tokens))
+        offsets = np.concatenate((tokens.searchsorted(starts), (len(tokens),)))
         words = words.astype(np.int64)
         vocabularies = np.zeros(len(documents), np.int64)
         edges = offsets[documents]

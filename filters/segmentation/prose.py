@@ -21,31 +21,31 @@ from rtm.corpus import Break, Corpus
 class Weights(NamedTuple):
     """A pair is for (a text on one subject, unrelated passages). Cues are in log odds."""
 
-    unrelated_below: float = 0.21
+    unrelated_below: float = 0.184
     """The relatedness at which a text counts as half of each kind."""
     sharpness: float = 8.0
-    content: tuple[float, float] = (0.03, 0.8)
+    content: tuple[float, float] = (0.063, 0.98)
     """The power to which the likelihood of the content words is raised."""
-    function: tuple[float, float] = (0.07, 0.4)
-    """The same for function words, whose mix shows a change of tense, person or style."""
+    function: float = 0.5
+    """The share of it for function words, whose mix shows a change of tense, person or style."""
     content_prior: float = 0.9
     """Pseudo-counts for each stem."""
     function_prior: float = 300.0
     """Pseudo-counts in all, shared out as in the whole text."""
-    length: float = 150.0
+    length: float = 210.0
     """The content words in a typical segment."""
-    opening: float = -1.3
+    opening: float = -1.44
     """A first segment is an introduction, shorter by this much in log length."""
-    cost: float = 0.7
-    """Of each further segment in a text on one subject."""
+    cost: float = 1.19
+    """Of each further segment."""
     shapeless: float = 3.0
     """A further cost where distant sentences are as alike as neighbours."""
-    across: float = -1.3
+    across: float = -1.07
     """For each standard deviation of the cohesion across the place."""
-    sides: float = 0.3
+    sides: float = 0.35
     """The same for the two sentences beside it, each with its own side."""
-    leans: float = -1.4
-    turns: float = 1.2
+    opener: float = 1.14
+    """For opening words that move on, and against ones that refer back."""
     paragraph: float = 2.5
     heading: float = 2.0
     under_heading: float = -6.0
@@ -82,11 +82,12 @@ def change_probability(
     trust = np.interp(unrelated, (0, 1), w.content)
     lattice.add_urn(band, content, flat, w.content_prior * types, trust)
     usual = w.function_prior * function.counts / function.per_word(function.sizes)
-    trust = np.interp(unrelated, (0, 1), w.function)
-    lattice.add_urn(band, function, usual, np.full_like(trust, w.function_prior), trust)
+    lattice.add_urn(
+        band, function, usual, np.full_like(trust, w.function_prior), w.function * trust
+    )
 
     cues = _cues(corpus, stems, content, starts, stop, w)
-    cost = w.cost * (1 - unrelated) + np.interp(related, _SHAPELESS, (0, w.shapeless))
+    cost = w.cost + np.interp(related, _SHAPELESS, (0, w.shapeless))
     cues -= cost.repeat(content.lengths)
     share = np.minimum(w.length / np.maximum(content.sizes, 1), 1 / _FEWEST_SEGMENTS)
     mean = np.log(np.clip(content.lengths * share, _FEWEST_SENTENCES, lattice.LONGEST / 3))
@@ -119,8 +120,8 @@ def _cues(
     cues = (
         w.across * across
         + w.sides * (ahead + back)
-        + w.leans * leans
-        + w.turns * turns
+        + w.opener * turns
+        - w.opener * leans
         + w.paragraph * (corpus.token_break[starts] == int(Break.PARAGRAPH))
         + w.heading * is_heading
         + w.under_heading * _previous(is_heading)

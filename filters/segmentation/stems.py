@@ -63,9 +63,12 @@ def _read(corpus: Corpus) -> Stems:
     else:
         words = group_forms(corpus.forms, preparation.model_copy(update={"stemming": True}))
         of_form, is_stop = words.of_form, words.is_stop
-        families = _families(words.keys)
+        is_word = which(str.isalpha, words.keys)
+        families = _families(words.keys, is_word)
         if preparation.units == "words":
-            for form in np.flatnonzero(are_numbers(words.spellings)).tolist():
+            unsure = np.flatnonzero(~is_word[of_form])
+            numbers = unsure[are_numbers([words.spellings[form] for form in unsure.tolist()])]
+            for form in numbers.tolist():
                 of_form[form] = len(is_stop) + min(len(corpus.forms[form]), _LONGEST_NUMBER) - 1
             is_stop = np.append(is_stop, np.ones(_LONGEST_NUMBER, np.bool_))
         of_token = of_form[corpus.token_form]
@@ -76,9 +79,9 @@ def _read(corpus: Corpus) -> Stems:
     return Stems(of_token, np.append(~is_stop, False), counts, families, roles_of(corpus))
 
 
-def _families(keys: list[str]) -> Ints:
+def _families(keys: list[str], is_word: Bools) -> Ints:
     """Each is numbered by its first stem. A stem that is not all letters stands alone."""
     firsts: dict[str, int] = {}
     beginnings = map(itemgetter(slice(_FAMILY_LETTERS)), keys)
     first = np.fromiter(map(firsts.setdefault, beginnings, count()), np.int32, len(keys))
-    return np.where(which(str.isalpha, keys), first, np.arange(len(keys), 2 * len(keys)))
+    return np.where(is_word, first, np.arange(len(keys), 2 * len(keys)))
