@@ -1,0 +1,74 @@
+"""What earlier releases stored still opens, whole. The files in data/formats never change."""
+
+import json
+import zipfile
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+
+import rtm
+from rtm import archive
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
+from rtm_explorer.storage import project_file
+from rtm_explorer.storage.workspace import Workspace
+from rtm_explorer.tables.segments import segments
+
+FOLDERS = [
+    Path(__file__).parents[1] / "data" / "formats" / str(version)
+    for version in range(1, archive.VERSION + 1)
+]
+each_version = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
+
+
+def from_project_file(folder, target):
+    data = BytesIO((folder / "project.rtmproject").read_bytes())
+    return project_file.add_to(Workspace.at(target), data)
+
+
+def from_workspace(folder, target):
+    with zipfile.ZipFile(folder / "workspace.zip") as file:
+        file.extractall(target)
+    [project] = Workspace.at(target).projects()
+    return project
+
+
+def contents(analysis):
+    """Something of everything that a project holds."""
+    table = segments(analysis)
+    return {
+        "name": analysis.project.name,
+        "files": [file.name for file in analysis.source.files()],
+        "report": str(analysis[steps.READING].report),
+        "dates": [document.date for document in analysis.corpus.documents],
+        "speakers": [turn.speaker for d in analysis.corpus.documents for turn in d.turns],
+        "stemming": analysis.settings(steps.CORPUS).stemming,
+        "rules": analysis[steps.GRAMMAR].rules.tolist(),
+        "free energy": list(analysis[steps.RTM].free_energy_),
+        "lda priors": analysis[steps.LDA].alpha_.tolist(),
+        "mixture weights": analysis[steps.MIXTURE].weights_.tolist(),
+        "topic name": analysis.topic_styles("rtm")[0].name,
+        "topic note": analysis.topic_styles("rtm")[0].note,
+        "segments": table[["start", "end", "boundary", "label", "note"]].to_numpy().tolist(),
+        "comparison": [entrant.nats for entrant in analysis[COMPARE].entrants],
+        "sweep": analysis[SWEEP].nats.tolist(),
+        "stability": analysis[STABILITY["rtm"]].similarity.tolist(),
+    }
+
+
+@each_version
+@pytest.mark.parametrize("opened", [from_project_file, from_workspace])
+def test_a_project_opens_whole(folder, opened, tmp_path):
+    expected = json.loads((folder / "expected.json").read_text("utf-8"))
+    assert contents(Analysis(opened(folder, tmp_path))) == expected
+
+
+@each_version
+def test_a_saved_model_opens_and_reads_new_text(folder):
+    model = rtm.load(folder / "model.rtm")
+    expected = json.loads((folder / "expected.json").read_text("utf-8"))
+    assert list(model.free_energy_) == expected["free energy"]
+    topic = model.topic_word_[:, model.corpus_.word_index["harbour"]].argmax()
+    assert model.transform(["The harbour, the harbour."]).argmax() == topic
