@@ -10,7 +10,7 @@ from numpy.testing import assert_equal
 
 import filters
 import rtm
-from benchmarks.driver import free_port
+from benchmarks.driving.driver import free_port
 from rtm import evaluation
 from rtm.executors import Cluster, connect, task_progress
 from sample_corpora import CATALOGUE
