@@ -1,6 +1,7 @@
 """The gate around a mock app, called directly with no socket."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from starlette.datastructures import Headers
@@ -25,7 +26,8 @@ def request(hosts, kind="http", client="127.0.0.1", **headers):
     pairs = {"host": "localhost:8501", **{k.replace("_", "-"): v for k, v in headers.items()}}
     raw = [(name.encode(), value.encode()) for name, value in pairs.items()]
     scope = {"type": kind, "scheme": "http", "headers": raw, "client": (client, 1)}
-    asyncio.run(Gate(app, lambda: hosts)(scope, None, send))
+    with ThreadPoolExecutor(1) as other_thread:  # Playwright may have a loop running on this one.
+        other_thread.submit(asyncio.run, Gate(app, lambda: hosts)(scope, None, send)).result()
     return owners[0] if owners else None, Headers(raw=sent[0].get("headers", []))
 
 
