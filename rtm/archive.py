@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -92,7 +93,7 @@ def write(archive: zipfile.ZipFile, value: Any, shared: Mapping[str, Any] | None
         if isinstance(item, int | str):
             return item
         if type(item) is list:
-            return item if set(map(type, item)) <= _SCALARS else [encode(part) for part in item]
+            return encode_list(item)
         if type(item) is tuple:
             return {"tuple": [encode(part) for part in item]}
         if type(item) is dict and all(isinstance(key, str) for key in item):
@@ -105,6 +106,20 @@ def write(archive: zipfile.ZipFile, value: Any, shared: Mapping[str, Any] | None
         except AttributeError:
             raise InputError(f"Fit the {class_name} before saving it.") from None
         return {"class": class_name, "fields": {k: encode(v) for k, v in fields.items()}}
+
+    def encode_list(items: list[Any]) -> Any:
+        kinds = set(map(type, items))
+        if kinds <= _SCALARS:
+            return items
+        cls = kinds.pop()
+        if kinds or CLASSES.get(cls.__name__) is not cls:
+            return [encode(item) for item in items]
+        # By column, which is many times quicker for 200,000 documents.
+        columns = {
+            name: encode_list(list(map(attrgetter(name), items)))
+            for name in _field_names(cls.__name__)
+        }
+        return {"class": cls.__name__, "columns": columns}
 
     manifest = {"format": FORMAT, "version": VERSION, "value": encode(value)}
     archive.writestr(_member(MANIFEST), json.dumps(manifest, separators=(",", ":")))
@@ -131,8 +146,10 @@ def read(archive: zipfile.ZipFile, shared: Mapping[str, Any] | None = None) -> A
             return item if set(map(type, item)) <= _SCALARS else [decode(part) for part in item]
         if type(item) is not dict:
             return item
-        if "class" in item:
-            return _build(item["class"], {k: decode(v) for k, v in item["fields"].items()})
+        if "columns" in item:
+            return _build(item["class"], {k: decode(v) for k, v in item["columns"].items()})
+        if "fields" in item:
+            return _build(item["class"], {k: [decode(v)] for k, v in item["fields"].items()})[0]
         if "dict" in item:
             return {key: decode(part) for key, part in item["dict"].items()}
         if "tuple" in item:
@@ -165,19 +182,23 @@ def _field_names(class_name: str) -> tuple[str, ...]:
     return tuple(field.name for field in dataclasses.fields(cls))
 
 
-def _build(name: str, values: dict[str, Any]) -> Any:
-    cls = class_named(name)
+def _build(class_name: str, columns: dict[str, list[Any]]) -> list[Any]:
+    """One object for each row. A field with no column takes its default."""
+    cls = class_named(class_name)
     if issubclass(cls, Settings):
-        return cls(**values)
-    item: Any = object.__new__(cls)
+        rows = zip(*columns.values(), strict=True)
+        return [cls(**dict(zip(columns, row, strict=True))) for row in rows]
+    items: list[Any] = [object.__new__(cls) for _ in range(max(map(len, columns.values())))]
     for field in dataclasses.fields(cls):
-        if field.name in values:
-            value = values[field.name]
-        elif field.default_factory is not dataclasses.MISSING:
-            value = field.default_factory()
-        elif field.default is not dataclasses.MISSING:
-            value = field.default
-        else:
-            raise KeyError(field.name)
-        object.__setattr__(item, field.name, value)
-    return item
+        values = columns.get(field.name) or [_default(field) for _ in items]
+        for item, value in zip(items, values, strict=True):
+            object.__setattr__(item, field.name, value)
+    return items
+
+
+def _default(field: dataclasses.Field[Any]) -> Any:
+    if field.default_factory is not dataclasses.MISSING:
+        return field.default_factory()
+    if field.default is dataclasses.MISSING:
+        raise KeyError(field.name)
+    return field.default
