@@ -55,16 +55,25 @@ def _through_python(path: Path) -> dict[str, str]:
     def measure(name: str, work: Callable[[], Any]) -> Any:
         seconds, result = timed(work, repeats=2, budget=1)
         cells[name] = duration(seconds)
-        if hasattr(result, "n_iter_"):
-            cells[f"{name}, per iteration"] = duration(seconds / max(result.n_iter_, 1))
         return result
+
+    def measure_iteration(name: str, fit: Callable[..., Any]) -> None:
+        """The difference between a long and a short run leaves out the setting up."""
+        long, short = (timed(partial(fit, max_iter=n), repeats=3, budget=2) for n in (9, 1))
+        more = long.result.n_iter_ - short.result.n_iter_
+        cells[f"{name}, one iteration"] = duration(
+            max(long.seconds - short.seconds, 0) / max(more, 1)
+        )
 
     documents = measure("Reading", lambda: rtm.read_documents([path])).documents
     corpus = measure("Preparation", lambda: rtm.prepare(documents))
     grammar = measure("Re-Pair", lambda: rtm.repair(corpus))
     lda = measure("LDA", lambda: rtm.LDA(N_TOPICS).fit(corpus))
+    measure_iteration("LDA", lambda **s: rtm.LDA(N_TOPICS, tolerance=0, **s).fit(corpus))
     model = measure("RTM", lambda: rtm.RTM(N_TOPICS).fit(grammar, start=lda))
+    measure_iteration("RTM", lambda **s: rtm.RTM(N_TOPICS, tolerance=0, **s).fit(grammar, lda))
     mixture = measure("Dirichlet mixture", lambda: rtm.DirichletMixture(N_TOPICS).fit(corpus))
+    measure_iteration("Mixture", lambda **s: rtm.DirichletMixture(N_TOPICS, **s).fit(corpus))
     measure("Segmenting every document", lambda: filters.segment_corpus(corpus))
     words, mean_shift = corpus.content.words[:10_000], filters.MeanShift(mixture)
     measure("Particle filter, 10,000 words", lambda: mean_shift.filter(words))
@@ -77,7 +86,7 @@ def _through_python(path: Path) -> dict[str, str]:
     measure("Loading it", lambda: rtm.load(saved))
     shares = share_table(model, list(np.arange(N_TOPICS).astype(str)))
     measure("Document shares as CSV", lambda: to_csv(shares))
-    measure("Document shares as XLSX", lambda: to_xlsx({"Shares": shares}))
+    measure("Their first 10,000 rows as XLSX", lambda: to_xlsx({"Shares": shares[:10_000]}))
     return cells
 
 

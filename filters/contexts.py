@@ -223,7 +223,12 @@ def _keep_in_range(beam: Beam, n: int) -> None:
     while n and beam.latest[LENGTH, n - 1] < 16:
         n -= 1
     for m in range(len(state)):
+        # This pass has no branch, so it vectorises, and it seldom finds anything.
+        due = 0
         for s in range(n):
+            value = state[m, s]
+            due += ((value > 0) & (value < 1e-180)) | ((value > 1e-140) & (debt[m, s] != 0))
+        for s in range(n if due else 0):
             while 0 < state[m, s] < 1e-180:
                 state[m, s] *= 1e40
                 debt[m, s] += 1

@@ -153,7 +153,8 @@ def _filter(
                     follow_resampling(lineage, swarm, n, index)
         if is_tidy:
             n = drop_unused_starts(swarm, n, beam, index)
-            follow_dropping(lineage, swarm)
+            if lineage.size:
+                follow_dropping(lineage, swarm)
 
         open_start(context, beam, n, t)
         known = links[t, WORD] != UNKNOWN
@@ -163,7 +164,8 @@ def _filter(
         if t > 0:
             word, change = weigh(swarm, n, latest, known)
             if restart(swarm, n, uniforms[step, 1]):
-                follow_restarts(lineage, swarm, n, uniforms[step, 2])
+                if lineage.size:
+                    follow_restarts(lineage, swarm, n, uniforms[step, 2])
                 n += 1
             effective_size, rate = normalise(swarm, n, word)
         out[step, 0], out[step, 1] = math.log(word) if known else 0.0, min(change / word, 1.0)

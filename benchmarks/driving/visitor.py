@@ -29,7 +29,7 @@ class Visitor:
             max_size=None,
             proxy=None,
         ).__enter__()
-        self._page = ""
+        self._page = self._page_hash = ""
         self._poll: str | None = None
         self.elements: list[Any] = []
 
@@ -67,6 +67,7 @@ class Visitor:
     def _rerun(self, *states: WidgetState, fragment: str = "") -> float:
         request = BackMsg()
         request.rerun_script.page_name = self._page
+        request.rerun_script.page_script_hash = self._page_hash if fragment else ""
         request.rerun_script.fragment_id = fragment
         request.rerun_script.is_auto_rerun = bool(fragment)
         request.rerun_script.widget_states.widgets.extend(states)
@@ -86,6 +87,8 @@ class Visitor:
             message = ForwardMsg.FromString(self._socket.recv(PATIENCE_SECONDS, decode=False))
             if message.HasField("auto_rerun"):
                 poll = message.auto_rerun.fragment_id
+            elif message.HasField("navigation"):
+                self._page_hash = message.navigation.page_script_hash
             elif message.delta.HasField("new_element"):
                 elements.append(message.delta.new_element)
             elif message.HasField("script_finished"):

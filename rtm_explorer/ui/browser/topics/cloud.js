@@ -5,11 +5,12 @@ import { plural } from "../kit/wording.js";
 import { moving } from "./shared.js";
 
 export default function draw(root, words, { send }) {
+  // Sizes go in quarter steps, as each new size makes the browser load the font again.
   const size = scale([Math.sqrt(words.at(-1).uses), Math.sqrt(words[0].uses)], [0.9, 2.6]);
   const button = ({ word, uses, colour, topic }) =>
     html("button", {
       class: "quiet", dir: "auto", title: `${plural(uses, "use")}, mostly in ${topic}`,
-      style: { "font-size": `${size(Math.sqrt(uses))}rem`, "text-decoration": `underline 0.12em ${colour}`, "text-underline-offset": "0.18em" },
+      style: { "font-size": `${Math.round(size(Math.sqrt(uses)) * 4) / 4}rem`, "text-decoration": `underline 0.12em ${colour}`, "text-underline-offset": "0.18em" },
       onclick: moving(send, { view: "Search", query: word }),
     }, word);
   Object.assign(root.style, { textAlign: "center", lineHeight: 1.2 });

@@ -12,6 +12,7 @@ export default function draw(root, { rows, columns, isAxis, chosen }, { send }) 
   const cell = (WIDTH - NAMES - (isSlanted ? 50 : 0)) / columns.length;
   const top = isSlanted ? 96 : 18;
   const every = isAxis ? Math.ceil(80 / cell) : 1;
+  const chosenColumn = columns.findIndex(({ mark }) => JSON.stringify(mark) === JSON.stringify(chosen?.[1]));
   const heading = ({ label }, index) => {
     const x = NAMES + index * cell;
     if (isSlanted) {
@@ -24,17 +25,22 @@ export default function draw(root, { rows, columns, isAxis, chosen }, { send }) 
   const row = ({ number, name, colour, shares }, index) => {
     const y = top + index * ROW;
     const most = Math.max(...shares) || 1;
+    // One listener and one tooltip for the row, as there can be thousands of cells.
+    const tooltip = svg("title");
+    const onpointerover = ({ target }) => {
+      const column = cells.indexOf(target);
+      const { label, documents } = columns[column];
+      tooltip.textContent = `${name}\n${label}: ${percent(shares[column])} (${plural(documents, "document")})`;
+    };
+    const onclick = ({ target }) => send({ topic: number - 1, group: columns[cells.indexOf(target)].mark });
+    const cells = shares.map((share, column) => svg("rect", {
+      x: NAMES + column * cell, y, width: cell - (cell > 6 ? 1 : 0), height: ROW - 1,
+      "fill-opacity": 0.05 + (0.95 * share) / most,
+      stroke: chosen?.[0] === number - 1 && column === chosenColumn && "var(--ink)",
+    }));
     return svg("g", {},
       svg("text", { x: NAMES - 6, y: y + 12, "text-anchor": "end", "font-size": 12 }, `${number} · \u2068${clipped(name, 28)}\u2069`),
-      shares.map((share, column) => {
-        const { label, documents, mark } = columns[column];
-        const isChosen = JSON.stringify(chosen) === JSON.stringify([number - 1, mark]);
-        return svg("rect", {
-          x: NAMES + column * cell, y, width: cell - (cell > 6 ? 1 : 0), height: ROW - 1, fill: colour,
-          "fill-opacity": 0.05 + (0.95 * share) / most, stroke: isChosen && "var(--ink)", "stroke-width": 2,
-          style: { cursor: "pointer" }, onclick: () => send({ topic: number - 1, group: mark }),
-        }, svg("title", {}, `${name}\n${label}: ${percent(share)} (${plural(documents, "document")})`));
-      }),
+      svg("g", { fill: colour, "stroke-width": 2, cursor: "pointer", onpointerover, onclick }, tooltip, cells),
       cell > 40 && shares.map((share, column) => svg("text", {
         x: NAMES + (column + 0.5) * cell, y: y + 12, "text-anchor": "middle", "font-size": 11, "pointer-events": "none",
         style: { fill: share > 0.7 * most ? rows[index].ink : "var(--ink)" },
