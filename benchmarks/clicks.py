@@ -84,6 +84,8 @@ def time_clicks(app: App, rounds: int) -> dict[str, list[float]]:
         for title in (*PAGES[1:], PAGES[0]):
             clicks = {"open": _link(title), **WITHIN.get(title, {})}
             for name, find in clicks.items():
+                if find(app.page).is_disabled():  # A short text has no next passage.
+                    continue
                 seconds = click_to_paint(app.page, find(app.page))
                 times.setdefault(f"{title}: {name}", []).append(seconds)
     return times

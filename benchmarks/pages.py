@@ -32,7 +32,7 @@ def _visit(browser: Browser, size: str) -> dict[str, str]:
             press_analyse(app)
             cells["Analyse: reading to every model"] = duration(time.perf_counter() - start)
             times = time_clicks(app, rounds=2)
-            for turn, title in enumerate(("first time", "again")):
+            for turn, title in ((0, "first time"), (-1, "again")):
                 seconds = {click: both[turn] for click, both in times.items()}
                 slowest = max(seconds, key=seconds.__getitem__)
                 cells[f"Median click, {title}"] = duration(median(seconds.values()))
