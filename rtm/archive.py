@@ -4,6 +4,7 @@ docs/file-format.md describes it.
 """
 
 import dataclasses
+import gc
 import json
 import zipfile
 import zlib
@@ -72,6 +73,19 @@ def opened(file: IO[bytes]) -> Iterator[zipfile.ZipFile]:
         raise DamagedError("This file is damaged, or was not saved by RTM Explorer.") from error
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A manifest has no cycles, and searching it for them takes two thirds of a large save."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def write(archive: zipfile.ZipFile, value: Any, shared: Mapping[str, Any] | None = None) -> None:
     """Add a value's manifest and arrays to an open archive."""
     names = {id(item): name for name, item in (shared or {}).items()}
@@ -125,6 +139,7 @@ def write(archive: zipfile.ZipFile, value: Any, shared: Mapping[str, Any] | None
     archive.writestr(_member(MANIFEST), json.dumps(manifest, separators=(",", ":")))
 
 
+@_collector_paused()
 def read(archive: zipfile.ZipFile, shared: Mapping[str, Any] | None = None) -> Any:
     """The value in an archive from `opened`."""
     manifest = json.loads(archive.read(_plain(archive, MANIFEST)))

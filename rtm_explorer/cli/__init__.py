@@ -1,6 +1,7 @@
 """The `rtm-explorer` command. docs/command-line.md describes it."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -45,6 +46,7 @@ def _run(arguments: Sequence[str]) -> None:
             command.add_flags(subparser)
     flags = parser.parse_args(arguments)
     if flags.command:
+        gc.set_threshold(100_000)  # Or a large corpus's documents are searched over and over.
         COMMANDS[flags.command].run(flags)
     else:
         serve.start(flags)
