@@ -12,6 +12,7 @@ from rtm.errors import InputError
 
 VERSION = 1
 
+_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS projects (
@@ -54,7 +55,7 @@ class Database:
             [(version,)] = self.rows("PRAGMA user_version")
             if version > VERSION:
                 raise InputError("This workspace is from a newer RTM Explorer. Update to open it.")
-            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            for pragma in _PRAGMAS:
                 self.rows(f"PRAGMA {pragma}")
             if version < VERSION:
                 self._connection.executescript(_SCHEMA)
