@@ -1,7 +1,6 @@
 """Charts of the tables in `rtm_explorer.tables.evaluation`."""
 
 from collections.abc import Sequence
-from html import escape
 
 import pandas as pd
 from plotly.graph_objects import Bar, Figure, Scatter
@@ -145,5 +144,3 @@ def stability_figure(table: pd.DataFrame, styles: Sequence[TopicStyle], same: fl
         },
     )
     return figure.add_vline(same, line={"color": NEUTRAL, "dash": "dot", "width": 1})
-
-
