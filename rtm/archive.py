@@ -6,6 +6,7 @@ docs/file-format.md describes it.
 import dataclasses
 import gc
 import json
+import math
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -90,12 +91,15 @@ def write(archive: zipfile.ZipFile, value: Any, shared: Mapping[str, Any] | None
     """Add a value's manifest and arrays to an open archive."""
     names = {id(item): name for name, item in (shared or {}).items()}
     arrays: dict[int, str] = {}
+    written: dict[int, int] = {}
 
     def encode(item: Any) -> Any:
         if type(item) in _SCALARS:
             return item
         if id(item) in names:
             return {"shared": names[id(item)]}
+        if id(item) in written:
+            return {"earlier": written[id(item)]}
         if isinstance(item, np.ndarray):
             if id(item) not in arrays:
                 arrays[id(item)] = f"arrays/{len(arrays)}.npy"
@@ -119,7 +123,13 @@ def write(archive: zipfile.ZipFile, value: Any, shared: Mapping[str, Any] | None
             fields = {name: getattr(item, name) for name in _field_names(class_name)}
         except AttributeError:
             raise InputError(f"Fit the {class_name} before saving it.") from None
-        return {"class": class_name, "fields": {k: encode(v) for k, v in fields.items()}}
+        encoded: dict[str, Any] = {
+            "class": class_name,
+            "fields": {k: encode(v) for k, v in fields.items()},
+        }
+        if type(item).__eq__ is object.__eq__:  # Such as a corpus, which RTM refers to twice.
+            encoded["number"] = written[id(item)] = len(written)
+        return encoded
 
     def encode_list(items: list[Any]) -> Any:
         kinds = set(map(type, items))
@@ -151,9 +161,17 @@ def read(archive: zipfile.ZipFile, shared: Mapping[str, Any] | None = None) -> A
             f"up to {VERSION}). Update RTM Explorer to open it."
         )
 
+    numbered: dict[int | None, Any] = {}
+
     @cache
     def array(name: str) -> Any:
-        with archive.open(_plain(archive, name)) as member:
+        info = _plain(archive, name)
+        with archive.open(info) as member:
+            np.lib.format.read_magic(member)
+            shape, _, dtype = np.lib.format.read_array_header_1_0(member)
+            if math.prod(shape) * dtype.itemsize > info.file_size:
+                raise ValueError("an array that claims more than its member holds")
+            member.seek(0)
             return np.lib.format.read_array(member, allow_pickle=False)
 
     def decode(item: Any) -> Any:
@@ -164,7 +182,11 @@ def read(archive: zipfile.ZipFile, shared: Mapping[str, Any] | None = None) -> A
         if "columns" in item:
             return _build(item["class"], {k: decode(v) for k, v in item["columns"].items()})
         if "fields" in item:
-            return _build(item["class"], {k: [decode(v)] for k, v in item["fields"].items()})[0]
+            [built] = _build(item["class"], {k: [decode(v)] for k, v in item["fields"].items()})
+            numbered[item.get("number")] = built
+            return built
+        if "earlier" in item:
+            return numbered[item["earlier"]]
         if "dict" in item:
             return {key: decode(part) for key, part in item["dict"].items()}
         if "tuple" in item:
@@ -208,6 +230,8 @@ def _build(class_name: str, columns: dict[str, list[Any]]) -> list[Any]:
         values = columns.get(field.name) or [_default(field) for _ in items]
         for item, value in zip(items, values, strict=True):
             object.__setattr__(item, field.name, value)
+    if hasattr(cls, "is_whole") and not all(item.is_whole() for item in items):
+        raise ValueError(f"an inconsistent {class_name}")
     return items
 
 

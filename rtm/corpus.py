@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple, overload
 
 import numpy as np
 
+from rtm import integrity
 from rtm.arrays import Bools, Ints, ranges, starts_of
 from rtm.document import Document
 from rtm.errors import InputError
@@ -116,6 +117,31 @@ class Corpus:
         return (
             f"<Corpus: {len(self):,} documents, {self.n_tokens:,} tokens, "
             f"{len(self.vocabulary):,} words>"
+        )
+
+    def is_whole(self) -> bool:
+        n = self.n_tokens
+        if not (
+            integrity.are_all(self.documents, Document)
+            and integrity.are_all(self.forms, str)
+            and integrity.are_all(self.vocabulary, str)
+            and integrity.are_flags(self.is_stop, len(self.vocabulary))
+            and integrity.are_starts(self.passage_starts, self.n_passages, n)
+            and integrity.are_starts(self.document_passages, len(self), self.n_passages, 1)
+        ):
+            return False
+        longest = max((len(document.text) for document in self.documents), default=0)
+        firsts = self.document_starts[self.document_starts < n]
+        return (
+            integrity.are_indices(self.token_form, (n,), len(self.forms))
+            and integrity.are_indices(self.token_word, (n,), len(self.vocabulary), REMOVED)
+            and integrity.are_indices(self.token_start, (n,), longest + 1)
+            and integrity.are_indices(self.token_end, (n,), longest + 1)
+            and (self.token_break.shape, self.token_break.dtype) == ((n,), np.uint8)
+            and integrity.is_within(self.token_break, Break.NONE, Break.DOCUMENT)
+            and np.array_equal(
+                np.flatnonzero(self.token_break == Break.DOCUMENT), np.unique(firsts)
+            )
         )
 
     @property

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from filters.segmentation import explain
+from rtm import integrity
 from rtm.arrays import Bools, Floats, Ints
 from rtm.corpus import Corpus
 from rtm.storable import storable
@@ -29,6 +30,10 @@ class Segmentation:
 
     def __repr__(self) -> str:
         return f"<Segmentation: {len(self.boundaries) + 1:,} segments, {len(self.places):,} places>"
+
+    def is_whole(self) -> bool:
+        tokens = self.corpus.tokens_of(self.document)
+        return _has_places(self, tokens) and _rises(self.boundaries, slice(1, len(self.places)))
 
     @property
     def edges(self) -> Ints:
@@ -60,6 +65,10 @@ class Segmentations:
     is_boundary: Bools
     filtered: Floats | None = None
 
+    def is_whole(self) -> bool:
+        has_flags = integrity.are_flags(self.is_boundary, len(self.places))
+        return has_flags and _has_places(self, slice(0, self.corpus.n_tokens))
+
     def __len__(self) -> int:
         return len(self.corpus)
 
@@ -77,3 +86,15 @@ class Segmentations:
             np.flatnonzero(self.is_boundary[part]),
             None if self.filtered is None else self.filtered[part],
         )
+
+
+def _has_places(result: Segmentation | Segmentations, tokens: slice) -> bool:
+    curves = [result.probability] + ([] if result.filtered is None else [result.filtered])
+    return _rises(result.places, tokens) and all(
+        integrity.are_amounts(curve, result.places.shape) for curve in curves
+    )
+
+
+def _rises(indices: Ints, within: slice) -> bool:
+    is_inside = integrity.are_indices(indices, (len(indices),), within.stop, within.start)
+    return is_inside and bool((np.diff(indices) > 0).all())

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from rtm import integrity
 from rtm.arrays import Bools, Ints
 from rtm.corpus import Corpus
 from rtm.grammar.merger import NEVER
@@ -16,6 +17,8 @@ from rtm.kernel import kernel
 from rtm.storable import storable
 
 _LABEL_END = 150
+_LONGEST_UNUSED_RULE = 2**24
+"""A few dozen rules could otherwise stand for more words than memory holds."""
 
 
 @storable
@@ -42,6 +45,20 @@ class Grammar:
         return (
             f"<Grammar: {len(self.rules):,} rules, "
             f"{len(self.joins):,} words as {len(self.symbols):,} symbols>"
+        )
+
+    def is_whole(self) -> bool:
+        """Each test makes the kernels of the next one safe to run."""
+        n_rules, n = len(self.rules), len(self.corpus.kept.words)
+        return (
+            integrity.are_indices(self.rules, (n_rules, 2), self.n_symbols)
+            and bool((np.arange(self.n_words, self.n_symbols) > self.rules.T).all())
+            and integrity.is_within(self.lengths, 1, max(n, _LONGEST_UNUSED_RULE))
+            and integrity.are_indices(self.counts, (n_rules,), n + 1)
+            and integrity.are_indices(self.joins, (n,), NEVER + 1)
+            and integrity.is_within(self.joins[self.joins != NEVER], 0, n_rules - 1)
+            and bool((self.joins[self.corpus.barriers] == NEVER).all())
+            and np.array_equal(self.lengths[self.symbols], np.diff(self.positions, append=n))
         )
 
     @property

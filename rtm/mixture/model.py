@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
+from rtm import integrity
 from rtm.arrays import Floats, Ints
 from rtm.corpus import Corpus
 from rtm.errors import InputError
@@ -106,6 +107,14 @@ class DirichletMixture:
             progress,
         )
         return self
+
+    def is_whole(self) -> bool:
+        n_components, n_words = self.alphas_.shape
+        return (
+            integrity.are_amounts(self.weights_, (n_components,))
+            and integrity.are_amounts(self.alphas_, (n_components, n_words))
+            and bool(self.weights_.max() > 0 and self.alphas_.max(axis=1).min() > 0)
+        )
 
     @property
     def is_trained(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rtm import integrity
 from rtm.arrays import Bools, Floats, Ints
 from rtm.corpus import Corpus, Stream
 from rtm.errors import InputError
@@ -66,6 +67,16 @@ class TopicModel(ABC):
     def __repr__(self) -> str:
         chosen = self.settings.model_dump(exclude_defaults=True)
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in chosen.items())})"
+
+    def is_whole(self) -> bool:
+        n_topics, n_words = self.n_topics_, len(self.corpus_.vocabulary)
+        return (
+            integrity.are_flags(self.modelled_, n_words)
+            and integrity.are_amounts(self.word_counts_, (n_topics, n_words))
+            and integrity.are_amounts(self.passage_counts_, (self.corpus_.n_passages, n_topics))
+            and integrity.are_amounts(self.alpha_, (n_topics,))
+            and bool(self.alpha_.min() > 0 and 0 < self.beta_ < np.inf)
+        )
 
     @property
     def n_topics_(self) -> int:

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from rtm import integrity
 from rtm.arrays import Bools, Floats, Ints, starts_of
 from rtm.corpus import Corpus
 from rtm.errors import InputError
@@ -100,6 +101,18 @@ class RTM(TopicModel):
         own = variational.memory_needed(*sizes, self._topic_count(corpus))
         start = self.settings.start_settings()
         return own if start is None else max(own, LDA(**dict(start)).memory_needed(corpus))
+
+    def is_whole(self) -> bool:
+        n_topics, own, parsed = self.n_topics_, self.corpus_, self.grammar_.corpus
+        return (
+            super().is_whole()
+            and own.vocabulary == parsed.vocabulary
+            and np.array_equal(own.token_word, parsed.token_word)
+            and np.array_equal(own.passage_starts, parsed.passage_starts)
+            and integrity.are_amounts(self.left_, (n_topics, n_topics))
+            and integrity.are_amounts(self.right_, (n_topics, n_topics))
+            and integrity.are_amounts(self.rule_counts_, (len(self.grammar_.rules), n_topics))
+        )
 
     @property
     def gamma_(self) -> float:

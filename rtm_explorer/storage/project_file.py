@@ -2,7 +2,11 @@
 
 import hashlib
 import io
+import re
 import zipfile
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
 
 from rtm import archive
 from rtm.atomic import replacing
@@ -14,6 +18,19 @@ from rtm_explorer.storage.workspace import Workspace
 SUFFIX = ".rtmproject"
 MAX_UNPACKED_BYTES = 16_000_000_000
 MAX_FILES = 250_000
+
+_ENTRY_TYPES: dict[str, Any] = {
+    "source": dict[Literal["sample"], str] | dict[Literal["uploads"], list[list[str]]],
+    "settings/.+": dict[str, Any],
+    r"topic/\w+/(answered|[0-9]+/edited)": float,
+    r"topic/\w+/[0-9]+/(name|note)": str,
+    r"topic/\w+/[0-9]+/hidden": bool,
+    r"topic/\w+/[0-9]+/words": dict[str, float],
+    r"boundary/\w+/count": int,
+    r"boundary/\w+/[0-9]+/(state|label|note)": str,
+    "(topic|boundary)/.*": None,
+}
+"""By the first pattern that a key matches. Any other entry may hold anything."""
 
 
 def to_bytes(project: Project) -> bytes:
@@ -44,6 +61,7 @@ def add_to(workspace: Workspace, source: io.BytesIO) -> Project:
         if not isinstance(value, dict) or "project" not in value:
             raise InputError("This file holds a saved model, not a project. Use rtm.load on it.")
         contents = value["project"]
+        _check_entries(contents["entries"], contents["files"])
         project = workspace.create(str(contents["name"]), origin)
         try:
             for key, kind in reversed(contents["files"].items()):
@@ -58,3 +76,14 @@ def add_to(workspace: Workspace, source: io.BytesIO) -> Project:
             project.delete()
             raise
     return project
+
+
+def _check_entries(entries: dict[str, Any], files: dict[str, str]) -> None:
+    """Raises what `archive.opened` reports as damage."""
+    adapters = {pattern: TypeAdapter(kind) for pattern, kind in _ENTRY_TYPES.items()}
+    for key, value in entries.items():
+        if pattern := next((p for p in adapters if re.fullmatch(p, key, re.DOTALL)), None):
+            adapters[pattern].validate_python(value, strict=True)
+    source = entries["source"]
+    if "sample" not in source and any(key not in files for _, key in source["uploads"]):
+        raise ValueError("an upload is missing")

@@ -1,3 +1,4 @@
+import io
 import json
 import random
 import re
@@ -9,8 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import filters
 import rtm
 from rtm import archive
+from rtm.grammar.merger import NEVER
 from sample_corpora import CATALOGUE
 
 
@@ -28,12 +31,8 @@ def saved(model, tmp_path):
 
 def with_manifest(path, change):
     with zipfile.ZipFile(path) as file:
-        members = {name: file.read(name) for name in file.namelist()}
-    members["manifest.json"] = json.dumps(change(json.loads(members["manifest.json"])))
-    with zipfile.ZipFile(path, "w") as file:
-        for name, data in members.items():
-            file.writestr(name, data)
-    return path
+        manifest = json.loads(file.read("manifest.json"))
+    return with_member(path, "manifest.json", json.dumps(change(manifest)))
 
 
 def test_a_loaded_model_gives_the_same_results(model, saved):
@@ -70,6 +69,90 @@ def test_damage_is_reported_or_harmless(saved, tmp_path):
         else:
             assert (tmp_path / "again.rtm").read_bytes() == whole
     assert refused > 50
+
+
+def test_a_corpus_is_stored_once(saved):
+    loaded = rtm.load(saved)
+    assert loaded.corpus_ is loaded.grammar_.corpus
+
+
+def with_member(path, name, data):
+    with zipfile.ZipFile(path) as file:
+        members = {member: file.read(member) for member in file.namelist()}
+    with zipfile.ZipFile(path, "w") as file:
+        for member, content in (members | {name: data}).items():
+            file.writestr(member, content)
+    return path
+
+
+def with_first(array, value):
+    edited = array.copy()
+    edited.flat[0] = value
+    return edited
+
+
+def spoilt(array):
+    """Versions of an array that no kernel may be given."""
+    yield from (array[..., :-1], array[None], array.astype(np.complex64))
+    if array.dtype.kind == "f":
+        yield from (with_first(array, value) for value in (np.nan, np.inf, -1))
+    if array.dtype.kind == "i":
+        yield from (with_first(array, value) for value in (-2, 10**9))
+
+
+@pytest.mark.parametrize("kind", ["rtm", "mixture", "segments"])
+def test_an_edited_array_is_refused(model, kind, tmp_path):
+    value = {
+        "rtm": lambda: model,
+        "mixture": lambda: rtm.DirichletMixture(3).fit(model.corpus_),
+        "segments": lambda: filters.segment_corpus(model.corpus_),
+    }[kind]()
+    path = tmp_path / "file"
+    rtm.save(value, path)
+    whole, arrays = path.read_bytes(), dict(np.load(path))
+    del arrays["manifest.json"]
+    # No kernel reads the history of the free energy.
+    read_by_kernels = {k: a for k, a in arrays.items() if not np.array_equal(a, model.free_energy_)}
+    assert len(read_by_kernels) >= 2
+    for name, array in read_by_kernels.items():
+        for edited in spoilt(array):
+            if kind == "mixture" and edited.shape == (3, array.shape[-1] - 1):
+                continue  # A mixture over fewer words is still a mixture.
+            np.save(buffer := io.BytesIO(), edited)
+            path.write_bytes(whole)
+            with pytest.raises(rtm.InputError, match="damaged"):
+                rtm.load(with_member(path, f"{name}.npy", buffer.getvalue()))
+
+
+def test_an_array_cannot_claim_more_than_the_file_holds(saved):
+    header = {"descr": "<f8", "fortran_order": False, "shape": (10**15,)}
+    np.lib.format.write_array_header_1_0(buffer := io.BytesIO(), header)
+    with pytest.raises(rtm.InputError, match="damaged"):
+        rtm.load(with_member(saved, "arrays/0.npy", buffer.getvalue()))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"rules": [[0, 1], [3, 2]]},
+        {"joins": [NEVER, 1, NEVER, 0, NEVER, 0, NEVER, 0]},
+        {"joins": [0, 0, NEVER, 0, NEVER, 0, NEVER, 0]},
+        {"rules": [[0, 1], *([n, n] for n in range(2, 40))], "counts": [4] + [0] * 38},
+    ],
+    ids=["a rule holds itself", "a tree is too long", "a join to nothing", "2^39 words"],
+)
+def test_rules_must_fit_their_text(changes, tmp_path):
+    corpus = rtm.Corpus.from_tokens([list("abababab")])
+    sound = {"rules": [[0, 1], [2, 2]], "counts": [4, 0], "joins": [NEVER, 0] * 4}
+
+    def reloaded(fields):
+        arrays = {name: np.array(values, np.int32) for name, values in fields.items()}
+        rtm.save(rtm.Grammar(corpus, min_count=2, **arrays), tmp_path / "file")
+        return rtm.load(tmp_path / "file")
+
+    assert reloaded(sound).symbols.tolist() == [2] * 4
+    with pytest.raises(rtm.InputError, match="damaged"):
+        reloaded(sound | changes)
 
 
 def test_a_newer_format_is_named(saved):

@@ -14,6 +14,7 @@ from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.tables.topics.bench import Bench
 from rtm_explorer.tables.topics.groups import axes
 from rtm_explorer.ui import frame, session
+from sample_corpora import CATALOGUE
 
 PAGES = Path(__file__).parents[2] / "pages"
 LINES = [
@@ -131,6 +132,12 @@ def retrained(analysis, step, **values):
 @pytest.mark.parametrize("name", TEXTS)
 def test_a_tiny_text_shows_on_every_page(faults, analyse, name):
     assert faults(analyse(TEXTS[name]), document=0) == []
+
+
+@pytest.mark.parametrize("text", [*TEXTS.values(), *CATALOGUE])
+def test_what_was_stored_passes_the_checks_on_loading(analyse, text):
+    analysis = analyse(text)
+    assert all(analysis[step].is_whole() for step in (steps.CORPUS, *steps.EVERY_MODEL))
 
 
 def test_a_saved_place_may_lie_past_the_end_of_the_text(faults, analyse):

@@ -62,6 +62,28 @@ def test_a_damaged_project_file_adds_nothing(analysis, tmp_path):
     assert not list(there.shelf.path("").iterdir())
 
 
+@pytest.mark.parametrize(
+    "entries",
+    [
+        {"source": None},
+        {"source": {}},
+        {"source": {"paths": ["notes.txt"]}},
+        {"source": {"uploads": [["bulletin.txt", "absent"]]}},
+        {"settings/lda": 3},
+        {"topic/a/0/name": ["Weather"]},
+        {"topic/a/first/name": "Weather"},
+        {"boundary/a/12/offsets": "x"},
+    ],
+    ids=str,
+)
+def test_a_project_file_with_a_senseless_entry_is_refused(analysis, tmp_path, entries):
+    analysis.project.update(entries)
+    there = Workspace.at(tmp_path / "there")
+    with pytest.raises(rtm.InputError, match="damaged"):
+        project_file.add_to(there, io.BytesIO(project_file.to_bytes(analysis.project)))
+    assert there.projects() == []
+
+
 def test_a_project_file_past_the_limit_is_refused(analysis, workspace, monkeypatch):
     monkeypatch.setattr(project_file, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(rtm.InputError, match="may unpack to"):
