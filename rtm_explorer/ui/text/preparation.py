@@ -1,5 +1,6 @@
 """Changing how words are prepared, with the effect shown on one passage before it is applied."""
 
+from secrets import token_hex
 from typing import Any
 
 import streamlit as st
@@ -105,7 +106,8 @@ def _stop_list(current: rtm.Preparation, language: str, key: str) -> tuple[str, 
     standard, box = sorted(stop_list(language)), f"{key}-stops-{language}"
 
     def fill(words: list[str] | tuple[str, ...]) -> None:
-        st.session_state[box] = ", ".join(words)
+        # A new box each time. One in a closed popover would miss the update, and send its old text.
+        st.session_state[f"_{box}"] = (token_hex(4), ", ".join(words))
 
     def take_file() -> None:
         if upload := st.session_state[f"{box}-file"]:
@@ -114,11 +116,13 @@ def _stop_list(current: rtm.Preparation, language: str, key: str) -> tuple[str, 
             except rtm.InputError as error:
                 st.session_state["_stop-list-problem"] = f"{upload.name}: {error}"
 
-    if box not in st.session_state:
+    if f"_{box}" not in st.session_state:
         fill(standard if current.stop_words is None else current.stop_words)
+    revision, filled = st.session_state[f"_{box}"]
     typed = st.text_area(
         "Stop words, between commas or one a line",
-        key=box,
+        filled,
+        key=f"{box}-{revision}",
         height=170,
         width=520,
         persist_state="session",
