@@ -27,10 +27,6 @@ def rows(app: App, name: str) -> Locator:
 
 
 def click_point(app: App, chart: str, index: int) -> None:
-    """Click a point of a chart's last line. Plotly takes a click only once it shows the hover."""
-    frame = app.page.locator(f".st-key-{chart}")
-    frame.locator(".scatterlayer .trace").last.locator(".point").nth(index).hover(force=True)
-    frame.locator(".hovertext").wait_for()
-    app.page.mouse.down()
-    app.page.mouse.up()
+    """Click a point of a chart's last series."""
+    app.page.locator(f".st-key-{chart} .series").last.locator(".point").nth(index).click(force=True)
     app.settle()

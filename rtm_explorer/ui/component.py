@@ -1,12 +1,20 @@
 """Mounting a view that the browser draws, from its files under `browser/`."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from secrets import token_hex
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from rtm_explorer.ui.hosting import BROWSER_FOLDER
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_WANTED = "_wanted_table_"
 
 # Streamlit runs this from a blob address, so it needs the page's to find the modules.
 _LOADER = """
@@ -17,11 +25,16 @@ export default kit.mounting(view.default);
 
 
 def browser_view(
-    name: str, data: Any, key: str, on_event: Callable[[Any], None] | None = None
+    name: str,
+    data: Any,
+    key: str,
+    on_event: Callable[[Any], None] | None = None,
+    table: Callable[[], pd.DataFrame] | None = None,
 ) -> None:
     """Draw `browser/<name>.js`, styled by `browser/<name>.css`, from JSON `data`.
 
-    What the view passes to `send` reaches `on_event` before the next rerun.
+    What the view passes to `send` reaches `on_event` before the next rerun. Its `dataButton` saves
+    `table` as `<key>.csv`. That travels with the page, so give a long table a `data_button`.
     """
 
     def forward() -> None:
@@ -29,8 +42,27 @@ def browser_view(
         if on_event and event is not None:
             on_event(event)
 
+    def note_wish() -> None:
+        st.session_state[_WANTED + key] = True
+
+    file = None
+    if table and _is_wanted(key):
+        from rtm_explorer.exports import sheets
+
+        text = sheets.to_csv(table()).decode()
+        file = {"id": token_hex(), "name": sheets.file_name(key, "csv"), "text": text}
     mount = st.components.v2.component(name.replace("/", "."), js=_LOADER % name, css=_css(name))
-    mount(key=key, data=data, on_event_change=forward)
+    mount(
+        key=key,
+        data={"shown": data, "file": file},
+        on_event_change=forward,
+        on_table_change=note_wish,
+    )
+
+
+def _is_wanted(key: str) -> bool:
+    """True once after a press of the view's data button."""
+    return st.session_state.pop(_WANTED + key, False)
 
 
 @cache

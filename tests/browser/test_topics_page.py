@@ -106,7 +106,7 @@ def test_markup_is_shown_as_typed_in_every_view(app, inputs, tmp_path):
     app.open("Topics")
     open_view(app, "Topic")
     enter(app, "Topic name", markup)
-    expect(app.page.locator(".xtick").filter(has_text=markup[:20])).to_have_count(1)
+    expect(app.page.locator("text.tick").filter(has_text=markup[:20])).to_have_count(1)
     for view in VIEWS:
         open_view(app, view)
         expect(app.page.locator("img[src*='127.0.0.1:9/'], .katex")).to_have_count(0)

@@ -25,7 +25,7 @@ def test_a_historian_finds_when_health_care_rose_and_quotes_the_passage(visit):
 
     search(app, "health care")
     expect(page.get_by_role("button", name="1961 Eisenhower, 1961-01-12")).to_be_visible()
-    rates = pd.read_csv(download(page.locator(".st-key-word-use-data button")))
+    rates = pd.read_csv(download(page.locator(".st-key-word-use .data")))
     peak = rates["per 10,000 words"].idxmax()
     assert rates["group"][peak] == "1990–1994"
     click_point(app, "word-use", peak)
@@ -42,7 +42,7 @@ def test_a_historian_finds_when_health_care_rose_and_quotes_the_passage(visit):
     rows(app, "Its topics").first.click()
     app.settle()
     enter(app, "Topic name", "Health care")
-    shares = pd.read_csv(download(page.locator(".st-key-topic-prevalence-data button")))
+    shares = pd.read_csv(download(page.locator(".st-key-topic-prevalence .data")))
     assert set(shares["name"]) == {"Health care"}
     assert shares["share"][peak] > 5 * shares["share"][:20].mean()
     click_point(app, "topic-prevalence", peak)

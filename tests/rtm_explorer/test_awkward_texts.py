@@ -13,7 +13,7 @@ from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.tables.topics.bench import Bench
 from rtm_explorer.tables.topics.groups import axes
-from rtm_explorer.ui import frame, session
+from rtm_explorer.ui import component, frame, session
 from sample_corpora import CATALOGUE
 
 PAGES = Path(__file__).parents[2] / "pages"
@@ -102,6 +102,7 @@ def faults(monkeypatch):
 
     monkeypatch.setattr(st.components.v2, "component", lambda *_, **__: mount)
     monkeypatch.setattr(st, "download_button", lambda label, data, *_, **__: data())
+    monkeypatch.setattr(component, "_is_wanted", lambda key: True)
     monkeypatch.setattr(st, "page_link", lambda *_, **__: None)
     monkeypatch.setattr(frame, "header", lambda *_: None)
     monkeypatch.setattr(session, "active_jobs", list)

@@ -6,7 +6,7 @@ import numpy as np
 
 from rtm.arrays import Floats, Ints
 from rtm.topics import TopicModel
-from rtm_explorer.figures.topics.trends import Series, charted, known_runs
+from rtm_explorer.figures.topics.trends import Series, charted, known_runs, on_axis
 from rtm_explorer.memo import remembered
 from rtm_explorer.tables.topics.groups import DATE, POSITION, Grouping, axes, grouping
 from rtm_explorer.tables.topics.prevalence import topic_prevalence
@@ -45,8 +45,7 @@ def sparklines(model: TopicModel) -> list[Sparkline]:
 
 
 def _sparkline(grouping: Grouping, groups: Ints, series: Series) -> Sparkline:
-    places = [grouping.places[group] for group in groups]
-    x = np.array(places, "datetime64[D]" if isinstance(places[0], str) else float).astype(float)
+    x = on_axis([grouping.places[group] for group in groups])
     x = 100 * (x - x[0]) / np.ptp(x)
     mean, low, high = series.at(groups)
     top = _HEADROOM * float(mean.max()) or 1.0

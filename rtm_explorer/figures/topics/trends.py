@@ -1,25 +1,21 @@
 """Topic shares and word rates, over time, along the text or by group.
 
-Each clickable point carries `[GROUP, group, column]` or `[DOCUMENT, document]` as its custom data.
+Each clickable point carries `[GROUP, group, column]` or `[DOCUMENT, document]` as its pick.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import plotly.graph_objects as go
 
 from rtm.arrays import Floats, Ints
-from rtm_explorer.figures.labels import literal
-from rtm_explorer.palette import NEUTRAL
+from rtm_explorer.figures.ticks import Ticks, day_ticks, round_values, year_ticks
 from rtm_explorer.tables.topics.groups import Grouping
 from rtm_explorer.tables.topics.prevalence import Estimates
+from rtm_explorer.wording import shortened
 
 GROUP, DOCUMENT = 0, 1
 MOST_BARS = 50
-
-_LEVEL_LABELS = 8
-_KEEP_BRIGHT = {"unselected": {"marker": {"opacity": 1}}}
 
 
 class Series(NamedTuple):
@@ -36,14 +32,13 @@ class Series(NamedTuple):
 
 class Scale(NamedTuple):
     title: str
-    ticks: str
-    """A d3 format."""
+    tick: Callable[[float], str]
     hover: str
     """A Python format."""
 
 
-SHARE = Scale("Topic share", ".2~p", ".1%")
-RATE = Scale("Uses per 10,000 words", ",~r", ",.1f")
+SHARE = Scale("Topic share", lambda share: f"{100 * share:g}%", ".1%")
+RATE = Scale("Uses per 10,000 words", lambda rate: f"{rate:,g}", ",.1f")
 
 
 class Dots(NamedTuple):
@@ -52,7 +47,6 @@ class Dots(NamedTuple):
     documents: Ints
     places: list[float | str]
     values: Floats
-    groups: Ints
     names: list[str]
 
 
@@ -73,134 +67,95 @@ def known_runs(values: Floats) -> list[Ints]:
     return np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)
 
 
-def trend_figure(
+def on_axis(places: Sequence[Any]) -> Floats:
+    """Numbers as they are, and ISO dates as days since 1970."""
+    is_dated = len(places) > 0 and isinstance(places[0], str)
+    return np.array(places, "datetime64[D]" if is_dated else float).astype(float)
+
+
+def trend_chart(
     grouping: Grouping,
     series: Sequence[Series],
     scale: Scale,
     chosen: int | None = None,
     dots: Dots | None = None,
-) -> go.Figure:
-    """Means with their intervals. The `chosen` group is ringed."""
+) -> dict[str, Any]:
+    """Means with their intervals, for `browser/topics/trend.js`. The `chosen` group is ringed."""
     groups = charted(grouping, series)
-    is_bars = grouping.kind == "category"
-    x: list[Any] = list(range(len(groups))) if is_bars else [grouping.places[g] for g in groups]
-    traces = [] if is_bars else _backdrop(series, groups, x, scale, dots)
-    for one in series:
-        mean, low, high = one.at(groups)
-        ring = [3 if group == chosen else 0 for group in groups]
-        trace = {
-            "name": literal(one.name, 40),
-            "x": x,
-            "y": mean.tolist(),
-            "customdata": [[GROUP, group, one.column] for group in groups.tolist()],
-            "hovertext": _descriptions(grouping, one, groups, scale),
-            "hoverinfo": "text",
-            "marker": {"color": one.colour, "line": {"width": ring, "color": NEUTRAL}},
-        }
-        if is_bars:
-            errors = {"array": high - mean, "arrayminus": mean - low, "width": 0, "color": NEUTRAL}
-            traces.append({"type": "bar", **trace, "error_y": errors, **_KEEP_BRIGHT})
-        else:
-            size = 7 if len(groups) <= 100 else 4
-            trace["marker"]["size"] = [15 if width else size for width in ring]
-            trace["marker"]["opacity"] = 1
-            line = {"color": one.colour, "width": 2}
-            traces.append({"mode": "lines+markers", **trace, "line": line, **_KEEP_BRIGHT})
-    layout = {
-        "height": 320 if is_bars and len(groups) > _LEVEL_LABELS else 230,
-        "margin": {"l": 0, "r": 0, "t": 6, "b": 0},
-        "showlegend": len(series) > 1,
-        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"},
-        "hovermode": "closest",
-        "hoverdistance": 40,
-        "dragmode": False,
-        "xaxis": {"fixedrange": True, **_x_axis(grouping, series[0], groups, x)},
-        "yaxis": {
-            "title": {"text": scale.title, "font": {"size": 12}},
-            "tickformat": scale.ticks,
-            "range": [0, _ceiling(series, groups, dots)],
-            "fixedrange": True,
-        },
+    top = _ceiling(series, groups, dots)
+    if grouping.kind == "category":
+        x, span = np.arange(len(groups), dtype=float), [-0.5, len(groups) - 0.5]
+        ticks = list(zip(x.tolist(), _bar_labels(grouping, series[0], groups), strict=True))
+    else:
+        x, span, ticks = _axis(grouping, groups, dots)
+    return {
+        "title": scale.title,
+        "isBars": grouping.kind == "category",
+        "across": {"span": span, "ticks": ticks},
+        "up": {"span": [0, top], "ticks": [(y, scale.tick(y)) for y in round_values(0, top, 5)]},
+        "series": [_drawn(grouping, one, groups, x, scale, chosen) for one in series],
+        "dots": _dots(dots, scale) if dots else [],
     }
-    return go.Figure(traces, layout)
 
 
-def _backdrop(
-    series: Sequence[Series],
-    groups: Ints,
-    x: list[Any],
-    scale: Scale,
-    dots: Dots | None,
-) -> list[dict[str, Any]]:
-    """The bands, broken where there is no interval or no use at all, and the documents."""
-    quiet = {"showlegend": False, "mode": "lines", "hoverinfo": "skip"}
-    traces: list[dict[str, Any]] = []
-    for one in series:
-        mean, low, high = one.at(groups)
-        outline: list[tuple[Any, Any]] = []
-        for run in known_runs(np.where(mean > 0, low, np.nan)):
-            outline += [(x[i], high[i]) for i in run] + [(x[i], low[i]) for i in run[::-1]]
-            outline.append((None, None))
-        xs, ys = zip(*outline, strict=True)
-        band = {
-            "fill": "toself",
-            "fillcolor": one.colour,
-            "line": {"width": 1, "color": one.colour},
-        }
-        opacity = 0.2 if len(series) == 1 else 0.12
-        traces.append({"x": xs, "y": ys, "opacity": opacity, **band, **quiet})
-    if dots:
-        # A dot that lies under its group's point would take the click that was meant for that.
-        means = series[0].at(dots.groups)[0]
-        is_covered = np.abs(dots.values - means) < 0.04 * _ceiling(series, groups, dots)
-        for hover, part in ("skip", is_covered), ("text", ~is_covered):
-            own = np.flatnonzero(part).tolist()
-            traces.append(
-                {
-                    **quiet,
-                    "mode": "markers",
-                    "x": [dots.places[i] for i in own],
-                    "y": dots.values[own].tolist(),
-                    "customdata": [[DOCUMENT, index] for index in dots.documents[own].tolist()],
-                    "hovertext": [
-                        f"{literal(dots.names[i], 60)}<br>{dots.values[i]:{scale.hover}}"
-                        for i in own
-                    ],
-                    "hoverinfo": hover,
-                    "marker": {"color": NEUTRAL, "size": 4, "opacity": 0.6},
-                    "unselected": {"marker": {"opacity": 0.6}},
-                }
-            )
-    return traces
-
-
-def _descriptions(grouping: Grouping, one: Series, groups: Ints, scale: Scale) -> list[str]:
-    texts = []
-    for group, mean, low, high in zip(groups, *one.at(groups), strict=True):
+def _drawn(
+    grouping: Grouping, one: Series, groups: Ints, x: Floats, scale: Scale, chosen: int | None
+) -> dict[str, Any]:
+    means, lows, highs = one.at(groups)
+    points = []
+    for group, place, mean, low, high in zip(groups.tolist(), x, means, lows, highs, strict=True):
         count = one.estimates.documents[group]
         spread = f"{count:,} documents; 95% interval {low:{scale.hover}} to {high:{scale.hover}}"
-        texts.append(
-            f"<b>{literal(grouping.labels[group], 60)}</b><br>"
-            f"{literal(one.name, 60)}: {mean:{scale.hover}}<br>"
-            + (spread if count > 1 else "1 document, so no interval")
+        points.append(
+            {
+                "x": float(place),
+                "y": float(mean),
+                "interval": [float(low), float(high)] if np.isfinite(low + high) else None,
+                "lines": [
+                    shortened(grouping.labels[group], 60),
+                    f"{shortened(one.name, 60)}: {mean:{scale.hover}}",
+                    spread if count > 1 else "1 document, so no interval",
+                ],
+                "pick": [GROUP, group, one.column],
+                "isChosen": group == chosen,
+            }
         )
-    return texts
+    # A band breaks where there is no interval, or no use at all.
+    bands = [run.tolist() for run in known_runs(np.where(means > 0, lows + highs, np.nan))]
+    return {"name": one.name, "colour": one.colour, "points": points, "bands": bands}
 
 
-def _x_axis(grouping: Grouping, first: Series, groups: Ints, x: list[Any]) -> dict[str, Any]:
-    if grouping.kind == "order":
-        return {"range": [0, 100], "ticksuffix": "%", "showgrid": False}
-    if grouping.kind == "time" and x and isinstance(x[0], str):
-        return {"type": "date"}
-    if grouping.kind == "time":
-        return {"type": "linear", "tickformat": "d", "dtick": 1 if x and np.ptp(x) < 10 else None}
+def _dots(dots: Dots, scale: Scale) -> list[dict[str, Any]]:
+    columns = dots.documents.tolist(), on_axis(dots.places).tolist(), dots.values.tolist()
+    return [
+        {
+            "x": x,
+            "y": y,
+            "lines": [shortened(name, 60), f"{y:{scale.hover}}"],
+            "pick": [DOCUMENT, i],
+        }
+        for i, x, y, name in zip(*columns, dots.names, strict=True)
+    ]
+
+
+def _axis(grouping: Grouping, groups: Ints, dots: Dots | None) -> tuple[Floats, list[float], Ticks]:
+    """The groups' places, the ends of the axis, and its ticks."""
+    places = [grouping.places[group] for group in groups]
+    x = on_axis(places)
+    if grouping.kind == "order" or not places:
+        return x, [0, 100], [(share, f"{share:.0f}%") for share in round_values(0, 100, 5)]
+    drawn = np.append(x, on_axis(dots.places if dots else []))
+    margin = 0.025 * np.ptp(drawn) or 1
+    span = [float(drawn.min() - margin), float(drawn.max() + margin)]
+    return x, span, (day_ticks if isinstance(places[0], str) else year_ticks)(*span)
+
+
+def _bar_labels(grouping: Grouping, first: Series, groups: Ints) -> list[str]:
     counts = first.estimates.documents[groups]
-    labels = [
-        literal(grouping.labels[group], 24) + (f" ({count:,})" if counts.max() > 1 else "")
+    return [
+        shortened(grouping.labels[group], 24) + (f" ({count:,})" if counts.max() > 1 else "")
         for group, count in zip(groups, counts, strict=True)
     ]
-    size = 12 if len(groups) <= 25 else 10
-    return {"tickvals": x, "ticktext": labels, "automargin": True, "tickfont": {"size": size}}
 
 
 def _ceiling(series: Sequence[Series], groups: Ints, dots: Dots | None) -> float:

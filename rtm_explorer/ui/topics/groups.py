@@ -13,7 +13,7 @@ from rtm_explorer.figures.topics import trends
 from rtm_explorer.tables.topics import groups
 from rtm_explorer.tables.topics.groups import Grouping
 from rtm_explorer.tables.topics.periods import periods_for
-from rtm_explorer.ui import charts
+from rtm_explorer.ui.component import browser_view
 from rtm_explorer.ui.topics import place
 from rtm_explorer.wording import plural
 
@@ -88,18 +88,17 @@ def chart(
     dots: trends.Dots | None = None,
     picks_topic: bool = False,
 ) -> None:
-    def on_select(points: list[dict[str, Any]]) -> None:
-        if not points:
-            place.go({"group": None})
-        elif clicked := points[0].get("customdata"):
-            kind, index, *column = clicked
-            mark = division.mark(index) if kind == trends.GROUP else [groups.DOCUMENT, None, index]
-            place.go({"group": mark} | ({"topic": column[0]} if picks_topic else {}))
+    def on_pick(pick: list[int]) -> None:
+        kind, index, *column = pick
+        mark = division.mark(index) if kind == trends.GROUP else [groups.DOCUMENT, None, index]
+        topic = {"topic": column[0]} if picks_topic else {}
+        is_again = mark == st.session_state.get(place.GROUP) and not picks_topic
+        place.go({"group": None if is_again else mark} | topic)
 
     ringed = chosen.group if chosen and chosen.grouping is division.grouping else None
-    figure = trends.trend_figure(division.grouping, series, scale, ringed, dots)
+    drawn = trends.trend_chart(division.grouping, series, scale, ringed, dots)
     note = _explanation(division.grouping, series, scale, dots)
-    charts.chart(figure, slug, data, on_select, note)
+    browser_view("topics/trend", {**drawn, "name": slug, "note": note}, slug, on_pick, data)
 
 
 def _explanation(

@@ -1,7 +1,7 @@
 """Short lists whose every row leads somewhere, each with the data behind it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -37,14 +37,17 @@ def title(text: str, slug: str, data: Callable[[], pd.DataFrame]) -> None:
 
 
 def bars(
-    heading: str, slug: str, rows: Sequence[Row], data: Callable[[], pd.DataFrame], empty: str = ""
+    heading: str,
+    slug: str,
+    rows: Sequence[Row],
+    data: Callable[[], pd.DataFrame],
+    empty: str = "",
+    note: str = "",
 ) -> None:
     """A list with no rows says `empty`, or is left out."""
     if rows or empty:
-        with st.container(gap=None):
-            title(heading, slug, data)
-            shown = {"name": heading, "rows": [asdict(row) for row in rows], "empty": empty}
-            browser_view("topics/bars", shown, f"{slug}-bars", place.go)
+        shown = {"name": heading, "rows": [vars(row) for row in rows], "empty": empty, "note": note}
+        browser_view("topics/bars", shown, slug, place.go, data)
 
 
 def search_for(query: str) -> dict[str, Any]:
@@ -85,6 +88,7 @@ def topic_bars(
     values: Iterable[tuple[int, float]],
     move: Callable[[int], dict[str, Any]] = lambda topic: {"view": "Topic", "topic": topic},
     empty: str = "",
+    note: str = "",
 ) -> None:
     """Topics, each with a value between 0 and 1."""
     styled = [(bench.styles[topic], float(value)) for topic, value in values]
@@ -93,9 +97,8 @@ def topic_bars(
         for style, value in styled
     ]
     cells = [(style.number, style.name, value) for style, value in styled]
-    bars(
-        heading, slug, rows, lambda: pd.DataFrame(cells, columns=["topic", "name", "value"]), empty
-    )
+    columns = ["topic", "name", "value"]
+    bars(heading, slug, rows, lambda: pd.DataFrame(cells, columns=columns), empty, note)
 
 
 def largest(bench: Bench, shares: Floats, n: int) -> list[tuple[int, float]]:

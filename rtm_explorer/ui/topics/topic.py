@@ -54,10 +54,9 @@ def _vocabulary(bench: Bench, topic: int) -> None:
     left, right = st.columns(2)
     with left:
         words = summary.word_table(model, [style], relevance)
-        lists.bars(
-            "Words", "topic-words", lists.in_topic(words, "word", style.colour), lambda: words
-        )
-        literal.caption("Colour: uses in this topic. Grey: in all.")
+        rows = lists.in_topic(words, "word", style.colour)
+        note = "Colour: uses in this topic. Grey: in all."
+        lists.bars("Words", "topic-words", rows, lambda: words, note=note)
     with right:
         if isinstance(model, RTM):
             phrases = summary.phrase_table(model, [style], relevance)
@@ -84,17 +83,16 @@ def _evidence(bench: Bench, topic: int) -> None:
         estimates = topic_prevalence(model, division.grouping)
         series = [trends.Series(style.label, style.colour, topic, estimates)]
         chosen = groups.pick_group(bench.corpus, division, series)
-    with st.container(gap=None):
-        groups.chart(
-            "topic-prevalence",
-            division,
-            series,
-            trends.SHARE,
-            chosen,
-            lambda: prevalence_table(model, division.grouping, names, [topic]),
-            _dots(bench, division, topic),
-        )
-        passages.show(bench, topic, chosen)
+    groups.chart(
+        "topic-prevalence",
+        division,
+        series,
+        trends.SHARE,
+        chosen,
+        lambda: prevalence_table(model, division.grouping, names, [topic]),
+        _dots(bench, division, topic),
+    )
+    passages.show(bench, topic, chosen)
 
 
 def _dots(bench: Bench, division: groups.Division, topic: int) -> trends.Dots | None:
@@ -109,6 +107,5 @@ def _dots(bench: Bench, division: groups.Division, topic: int) -> trends.Dots | 
         np.array(indices),
         [(document.year if by_year else document.date) or "" for document in documents],
         bench.model.doc_topic_[indices, topic],
-        grouping.span_group[indices],
         [document.id for document in documents],
     )

@@ -1,5 +1,7 @@
 """All topics over time or by group, a few of them compared, and the passages behind any cell."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -72,29 +74,29 @@ def _heat(
 ) -> None:
     model, grouping, names = bench.model, division.grouping, bench.names
     columns = trends.charted(grouping, series)
-    with st.container(gap=None):
-        lists.title("Every topic", "prevalence", lambda: prevalence_table(model, grouping, names))
-        if len(columns) * len(series) > _MOST_CELLS and grouping.kind != "category":
-            literal.caption("Choose a longer period to see every topic at once.")
-            return
-        shares = np.array([one.at(columns)[0] for one in series])
-        peaks = shares.argmax(axis=1) if len(columns) else np.zeros(len(series))
-        rows = [
-            {**vars(bench.styles[series[row].column]), "shares": shares[row].round(4).tolist()}
-            for row in np.argsort(peaks, kind="stable")
-        ]
-        documents = series[0].estimates.documents
-        data = {
-            "rows": rows,
-            "columns": [
-                {
-                    "label": grouping.labels[g],
-                    "documents": int(documents[g]),
-                    "mark": division.mark(g),
-                }
-                for g in columns.tolist()
-            ],
-            "isAxis": grouping.kind != "category",
-            "chosen": chosen and [topic, st.session_state.get(place.GROUP)],
-        }
-        browser_view("topics/heat", data, "topics-heat", place.go)
+    table = partial(prevalence_table, model, grouping, names)
+    if len(columns) * len(series) > _MOST_CELLS and grouping.kind != "category":
+        lists.title("Every topic", "prevalence", table)
+        literal.caption("Choose a longer period to see every topic at once.")
+        return
+    shares = np.array([one.at(columns)[0] for one in series])
+    peaks = shares.argmax(axis=1) if len(columns) else np.zeros(len(series))
+    rows = [
+        {**vars(bench.styles[series[row].column]), "shares": shares[row].round(4).tolist()}
+        for row in np.argsort(peaks, kind="stable")
+    ]
+    documents = series[0].estimates.documents
+    data = {
+        "rows": rows,
+        "columns": [
+            {
+                "label": grouping.labels[g],
+                "documents": int(documents[g]),
+                "mark": division.mark(g),
+            }
+            for g in columns.tolist()
+        ],
+        "isAxis": grouping.kind != "category",
+        "chosen": chosen and [topic, st.session_state.get(place.GROUP)],
+    }
+    browser_view("topics/heat", data, "prevalence", place.go, table)

@@ -1,17 +1,25 @@
-// Turns `draw(root, data, { send, memory })` into a Streamlit component.
+// Turns `draw(root, data, { send, memory, dataButton })` into a Streamlit component.
 //
 // Streamlit calls a component on every rerun. `draw` runs only when the data has changed, on an
 // empty root, and may return a function that undoes its timers and listeners. `memory` is an object
-// that lasts from one drawing to the next.
+// that lasts from one drawing to the next. `dataButton(title)` makes the button that saves the
+// view's table.
+
+import { html } from "./dom.js";
+import { download } from "./save.js";
 
 const mounted = new WeakMap();
 
 export function mounting(draw) {
-  return ({ parentElement, data, setTriggerValue }) => {
+  return ({ parentElement, data: { shown, file }, setTriggerValue }) => {
     if (!mounted.has(parentElement)) mounted.set(parentElement, { memory: {} });
     const view = mounted.get(parentElement);
     view.trigger = setTriggerValue;
-    const signature = JSON.stringify(data);
+    if (file && file.id !== view.savedFile) {
+      view.savedFile = file.id;
+      download(new Blob([file.text], { type: "text/csv" }), file.name);
+    }
+    const signature = JSON.stringify(shown);
     if (view.signature !== signature || !view.root?.parentNode) {
       view.undo?.();
       const root = document.createElement("div");
@@ -20,7 +28,10 @@ export function mounting(draw) {
       else parentElement.append(root);
       Object.assign(view, { root, signature });
       const send = (event) => view.trigger("event", event);
-      view.undo = draw(root, data, { send, memory: view.memory });
+      const dataButton = (title) => html("button", {
+        class: "quiet data", "aria-label": `Save the data of ${title}`, onclick: () => view.trigger("table", true),
+      }, "Data");
+      view.undo = draw(root, shown, { send, memory: view.memory, dataButton });
     }
     return () => {
       view.undo?.();

@@ -3,11 +3,11 @@
 import { html, svg } from "../kit/dom.js";
 import { saveButtons } from "../kit/save.js";
 import { clipped, plural } from "../kit/wording.js";
-import { percent } from "./shared.js";
+import { percent, titled } from "./shared.js";
 
 const [WIDTH, NAMES, ROW] = [710, 195, 17];
 
-export default function draw(root, { rows, columns, isAxis, chosen }, { send }) {
+export default function draw(root, { rows, columns, isAxis, chosen }, { send, dataButton }) {
   const isSlanted = !isAxis && columns.length > 4;
   const cell = (WIDTH - NAMES - (isSlanted ? 50 : 0)) / columns.length;
   const top = isSlanted ? 96 : 18;
@@ -48,7 +48,7 @@ export default function draw(root, { rows, columns, isAxis, chosen }, { send }) 
   };
   const figure = svg("svg", { viewBox: `0 0 ${WIDTH} ${top + rows.length * ROW}`, "aria-label": "Every topic by group", style: { width: "100%" } },
     columns.map(heading), rows.map(row));
-  root.append(figure, html("div", { class: "row", style: { "justify-content": "space-between" } },
+  root.append(titled("Every topic", dataButton), figure, html("div", { class: "row", style: { "justify-content": "space-between" } },
     html("span", { class: "muted" }, "Each row is strongest where its topic peaks. Click a cell to read it."),
     saveButtons("prevalence", () => figure)));
 }

@@ -1,9 +1,9 @@
 // Excerpts with their sources, each one click from its document and from the clipboard.
 
 import { html } from "../kit/dom.js";
-import { copyButton, markedText, moving, percent } from "./shared.js";
+import { copyButton, markedText, moving, percent, titled } from "./shared.js";
 
-export default function draw(root, { cards, styles, more }, { send }) {
+export default function draw(root, { title, empty, cards, styles, more }, { send, dataButton }) {
   const card = ({ source, details, share, pieces, cut_before, cut_after, quotation, move }) =>
     html("article", {},
       html("header", {},
@@ -14,6 +14,7 @@ export default function draw(root, { cards, styles, more }, { send }) {
         html("button", { class: "quiet", onclick: moving(send, move) }, "Open the document"),
         copyButton("Copy quotation", () => quotation),
         html("span", { class: "muted" }, `${percent(share)} of its passage is this topic`)));
-  root.append(...cards.map(card));
+  root.append(titled(title, dataButton), ...cards.map(card));
+  if (!cards.length) root.append(html("div", { class: "muted", dir: "auto" }, empty));
   if (more) root.append(html("button", { onclick: moving(send, more) }, "More passages"));
 }

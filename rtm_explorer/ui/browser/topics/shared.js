@@ -13,6 +13,9 @@ export function moving(send, move) {
   };
 }
 
+/** A view's heading, with the button for its data. */
+export const titled = (title, dataButton) => html("div", { class: "titled" }, html("h3", { dir: "auto" }, title), dataButton(title));
+
 /** Pieces of text, of which those whose topic has a style are marked in its colour. */
 export function markedText(pieces, styles) {
   return pieces.map(([text, topic]) => {
