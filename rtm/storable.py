@@ -39,4 +39,4 @@ def class_named(name: str) -> Any:
 
 def _fields_alone(item: Any) -> dict[str, Any]:
     """What is sent to a cluster leaves behind the caches that have grown on the object."""
-    return {name: value for name, value in vars(item).items() if name in item.__dataclass_fields__}
+    return {name: vars(item)[name] for name in item.__dataclass_fields__ if name in vars(item)}

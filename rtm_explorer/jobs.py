@@ -70,6 +70,9 @@ class Jobs:
     def active(self, owner: str) -> list[Job]:
         return [job for job in self._jobs.get(owner, []) if not job.finished.is_set()]
 
+    def is_any_active(self) -> bool:
+        return any(map(self.active, list(self._jobs)))
+
     def failed(self, owner: str) -> list[Job]:
         return [job for job in self._jobs.get(owner, []) if job.error]
 

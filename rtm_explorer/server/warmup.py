@@ -56,6 +56,9 @@ class Warmup:
             report("Getting ready, on this first start only", 0.0)
         self._imported.wait()
 
+    def is_done(self) -> bool:
+        return self._compiled.is_set() and self._imported.is_set()
+
     def _load_kernels(self) -> None:
         self._imported.set()
         self._compiled.wait()

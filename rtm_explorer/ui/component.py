@@ -8,6 +8,7 @@ from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
+from pydantic_core import to_json
 
 from rtm_explorer.ui.hosting import BROWSER_FOLDER
 
@@ -54,7 +55,8 @@ def browser_view(
     mount = st.components.v2.component(name.replace("/", "."), js=_LOADER % name, css=_css(name))
     mount(
         key=key,
-        data={"shown": data, "file": file},
+        # As bytes, since Streamlit would encode anything else twice, and more slowly.
+        data=to_json(file) + b"\n" + to_json(data),
         on_event_change=forward,
         on_table_change=note_wish,
     )

@@ -13,11 +13,16 @@ _MOST_LISTED = 500
 _WIDTH = 280
 
 
+def resolve(corpus: rtm.Corpus, saved: int | None) -> int:
+    """With no saved choice, the first document that has a modelled word."""
+    if saved is None:
+        return corpus.document_of(int(corpus.content.tokens[0]))
+    return min(saved, len(corpus) - 1)
+
+
 def pick_document(corpus: rtm.Corpus) -> int:
     """The chosen document's index. Put it in a horizontal container; one document shows nothing."""
-    first_modelled = corpus.document_of(int(corpus.content.tokens[0]))
-    current = min(st.session_state.get(KEY, first_modelled), len(corpus) - 1)
-    st.session_state[KEY] = current
+    current = st.session_state[KEY] = resolve(corpus, st.session_state.get(KEY))
     if len(corpus) == 1:
         return current
     first = max(0, min(current - _MOST_LISTED // 2, len(corpus) - _MOST_LISTED))

@@ -7,14 +7,16 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from rtm.errors import InputError
-from rtm_explorer.ui import job_bar, literal, place, session, sharing, tour
+from rtm_explorer.ui import ahead, job_bar, literal, place, session, sharing, tour
 from rtm_explorer.ui.hosting import BROWSER_FOLDER, service
 
 
 def show(page: StreamlitPage) -> None:
-    st.set_page_config(f"{page.title} · RTM Explorer", str(BROWSER_FOLDER / "icon.svg"), "wide")
+    # The browser keeps the icon, and would load it again each time that it was sent.
+    icon = None if st.session_state.get("_arrived") else str(BROWSER_FOLDER / "icon.svg")
+    st.set_page_config(f"{page.title} · RTM Explorer", icon, "wide")
     st.html(_style())
-    with service().warmup.drawing_page():
+    with service().warmup.drawing_page(), service().idle.drawing_page():
         _draw(page)
 
 
@@ -24,9 +26,11 @@ def _draw(page: StreamlitPage) -> None:
         _arrive()
         job_bar.show()
         tour.guide(page.title)
+        ahead.load_scripts()
     project = session.project()
     if project:
         place.save(project)
+        ahead.prepare(project)
     page.run()
     if project:
         place.save(project)

@@ -47,7 +47,7 @@ def model_cards(analysis: Analysis) -> None:
         _card(analysis, steps.MIXTURE, "MSM-DM", "Kinds of passage.")
         if mixture := analysis.get(steps.MIXTURE):
             literal.caption(f"{len(mixture.weights_)} kinds. {_ending(mixture)}")
-            kinds = _typical_words(mixture, analysis.corpus)
+            kinds = typical_words(mixture, analysis.corpus)
             _list(_line(n, NEUTRAL, words, ()) for n, words in enumerate(kinds, 1))
 
 
@@ -85,9 +85,7 @@ def _topics(analysis: Analysis, name: str) -> None:
     literal.caption(f"{model.n_topics_} topics{unused}. {_ending(model)}")
     _list(
         _line(style.number, style.colour, words, phrases)
-        for style, (words, phrases) in zip(
-            analysis.topic_styles(name), _summary(model), strict=True
-        )
+        for style, (words, phrases) in zip(analysis.topic_styles(name), summary(model), strict=True)
         if not style.hidden
     )
 
@@ -110,14 +108,14 @@ def _ending(model: rtm.LDA | rtm.RTM | rtm.DirichletMixture) -> str:
 
 
 @remembered
-def _summary(model: rtm.LDA | rtm.RTM) -> list[tuple[list[str], list[str]]]:
+def summary(model: rtm.LDA | rtm.RTM) -> list[tuple[list[str], list[str]]]:
     words = model.top_words(_WORDS)
     phrases = model.top_phrases(_PHRASES) if isinstance(model, rtm.RTM) else [[]] * len(words)
     return list(zip(words, phrases, strict=True))
 
 
 @remembered
-def _typical_words(mixture: rtm.DirichletMixture, corpus: rtm.Corpus) -> list[list[str]]:
+def typical_words(mixture: rtm.DirichletMixture, corpus: rtm.Corpus) -> list[list[str]]:
     return [[corpus.vocabulary[word] for word in ids] for ids in mixture.top_word_ids(_WORDS)]
 
 

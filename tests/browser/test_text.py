@@ -16,7 +16,7 @@ def figure(app, name):
 
 
 def marked(app, kind):
-    return app.page.locator(f".rtm-marked .rtm-{kind}").all_inner_texts()
+    return app.page.locator(f".marked .{kind}").all_inner_texts()
 
 
 def written(folder, name, text):
@@ -103,7 +103,7 @@ def test_the_preview_follows_the_settings_before_they_are_applied(app, inputs, t
     app.click("Edit the stop list")
     stop_list = written(tmp_path, "stop.txt", "\ufeffon\r\na\r\nfarm\r\n")
     app.page.locator("input[type=file]").set_input_files(stop_list)
-    expect(app.page.locator(".rtm-marked .rtm-modelled")).to_have_text(["near", "the", "coast"])
+    expect(app.page.locator(".marked .modelled")).to_have_text(["near", "the", "coast"])
     app.page.keyboard.press("Escape")
 
     fewest = app.page.get_by_role("spinbutton", name="Fewest uses of a word")
@@ -134,4 +134,4 @@ def test_markup_is_shown_as_typed_and_fetches_nothing(app, inputs, tmp_path):
         open_tab(app, tab)
         expect(app.page.get_by_role("cell", name=markup, exact=True)).to_have_count(count)
         expect(app.page.locator("[data-testid=stMain] :is(b, img, .katex)")).to_have_count(0)
-    expect(app.page.locator(".rtm-marked")).to_have_text(markup * 2)
+    expect(app.page.locator(".marked")).to_have_text(markup * 2)

@@ -98,7 +98,7 @@ def faults(monkeypatch):
     drawn = []
 
     def mount(key, data, **_):
-        drawn.append(json.dumps(data, allow_nan=False))
+        drawn.extend(json.loads(line, parse_constant=pytest.fail) for line in data.split(b"\n"))
 
     monkeypatch.setattr(st.components.v2, "component", lambda *_, **__: mount)
     monkeypatch.setattr(st, "download_button", lambda label, data, *_, **__: data())

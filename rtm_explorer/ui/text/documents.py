@@ -3,12 +3,13 @@
 import streamlit as st
 
 import rtm
+from rtm_explorer.figures.marked import marked_text
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.tables import text as tables
 from rtm_explorer.ui import charts, literal
+from rtm_explorer.ui.component import browser_view
 from rtm_explorer.ui.document_picker import pick_document
-from rtm_explorer.ui.text.marked import marked_text
 
 _WORDS_A_PAGE = 1000
 
@@ -22,7 +23,9 @@ def show(analysis: Analysis) -> None:
         if len(edges) > 2:
             page = st.pagination(len(edges) - 1, key=f"page-{analysis.key(steps.CORPUS)}-{index}")
     text, facts = st.columns([7, 3], gap="medium")
-    text.html(marked_text(corpus, index, edges[page - 1], edges[page], height="25rem"))
+    with text:
+        passages = marked_text(corpus, index, edges[page - 1], edges[page])
+        browser_view("text/marked", {"passages": passages, "height": "25rem"}, "text-document")
     with facts:
         document = corpus.documents[index]
         literal.table(

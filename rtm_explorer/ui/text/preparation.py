@@ -13,6 +13,7 @@ from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.tables.text import speakers
 from rtm_explorer.ui import forms, literal, session
+from rtm_explorer.ui.component import browser_view
 from rtm_explorer.ui.text.preview import preview
 
 
@@ -34,7 +35,7 @@ def show(analysis: Analysis) -> None:
                 width=140,
             )
         shown = preview(corpus, None if wanted == current else wanted, passage - 1)
-        st.html(shown.html)
+        browser_view("text/marked", {"passages": shown.passages, "height": "17rem"}, "text-preview")
         literal.caption(shown.totals)
         if shown.problem:
             literal.notice(shown.problem, "error")

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import rtm
 from rtm.text import prepare_again, require_enough_words
+from rtm_explorer.figures.marked import Piece, marked_text
 from rtm_explorer.memo import remembered
-from rtm_explorer.ui.text.marked import marked_text
 
 _LONGEST = 400
 # Characters that can be split into words afresh within one click.
@@ -14,7 +14,7 @@ _QUICK_TO_PREPARE = 500_000
 
 
 class Preview(NamedTuple):
-    html: str
+    passages: list[list[Piece]]
     totals: str
     problem: str = ""
 
@@ -30,7 +30,7 @@ def preview(corpus: rtm.Corpus, wanted: rtm.Preparation | None, passage: int) ->
         if wanted and sum(len(each.text) for each in corpus.documents) > _QUICK_TO_PREPARE:
             return _of_excerpt(corpus.documents[document], offset, wanted)
         draft = rtm.prepare(corpus.documents, wanted)
-    shown = Preview(_passage_html(draft, document, offset), _totals(draft))
+    shown = Preview(_passage(draft, document, offset), _totals(draft))
     try:
         require_enough_words(draft)
     except rtm.InputError as error:
@@ -42,7 +42,7 @@ def _of_excerpt(document: rtm.Document, offset: int, wanted: rtm.Preparation) ->
     excerpt = replace(document, text=document.text[offset : offset + 5000], turns=())
     draft = rtm.prepare([excerpt], wanted.replace(min_word_count=1, max_word_share=1))
     caveat = "Rare and common words are found only once this is applied to the whole text."
-    return Preview(_passage_html(draft, 0, 0), caveat)
+    return Preview(_passage(draft, 0, 0), caveat)
 
 
 def _totals(corpus: rtm.Corpus) -> str:
@@ -54,7 +54,7 @@ def _totals(corpus: rtm.Corpus) -> str:
     )
 
 
-def _passage_html(corpus: rtm.Corpus, document: int, offset: int) -> str:
+def _passage(corpus: rtm.Corpus, document: int, offset: int) -> list[list[Piece]]:
     tokens = corpus.tokens_of(document)
     token = tokens.start + int(corpus.token_start[tokens].searchsorted(offset))
     edges = corpus.passage_edges(document)
@@ -63,4 +63,4 @@ def _passage_html(corpus: rtm.Corpus, document: int, offset: int) -> str:
     if stop - first > _LONGEST:
         first = min(token, stop - _LONGEST)
     is_stemmed = bool(corpus.preparation and corpus.preparation.stemming)
-    return marked_text(corpus, document, first, min(stop, first + _LONGEST), "17rem", is_stemmed)
+    return marked_text(corpus, document, first, min(stop, first + _LONGEST), is_stemmed)

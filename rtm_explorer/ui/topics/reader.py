@@ -21,7 +21,7 @@ from rtm_explorer.ui.document_picker import pick_document
 from rtm_explorer.ui.topics import lists, place
 from rtm_explorer.wording import plural
 
-_PAGE_TOKENS = 10_000
+_PAGE_TOKENS = 4000
 _STRIP_CELLS = 200
 _NO_MARKS = -1
 

@@ -11,15 +11,16 @@ import { download } from "./save.js";
 const mounted = new WeakMap();
 
 export function mounting(draw) {
-  return ({ parentElement, data: { shown, file }, setTriggerValue }) => {
+  return ({ parentElement, data, setTriggerValue }) => {
     if (!mounted.has(parentElement)) mounted.set(parentElement, { memory: {} });
     const view = mounted.get(parentElement);
     view.trigger = setTriggerValue;
+    const [first, signature] = new TextDecoder().decode(data).split("\n");
+    const file = JSON.parse(first);
     if (file && file.id !== view.savedFile) {
       view.savedFile = file.id;
       download(new Blob([file.text], { type: "text/csv" }), file.name);
     }
-    const signature = JSON.stringify(shown);
     if (view.signature !== signature || !view.root?.parentNode) {
       view.undo?.();
       const root = document.createElement("div");
@@ -31,7 +32,7 @@ export function mounting(draw) {
       const dataButton = (title) => html("button", {
         class: "quiet data", "aria-label": `Save the data of ${title}`, onclick: () => view.trigger("table", true),
       }, "Data");
-      view.undo = draw(root, shown, { send, memory: view.memory, dataButton });
+      view.undo = draw(root, JSON.parse(signature), { send, memory: view.memory, dataButton });
     }
     return () => {
       view.undo?.();
