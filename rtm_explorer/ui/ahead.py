@@ -27,7 +27,7 @@ def prepare(project: Project) -> None:
     results = (project.id, list(project.holdings()))
     if state.get("_prepared") != results and not session.active_jobs():
         state["_prepared"] = results
-        work = _first_views(Analysis(project), state.get("at_document"))
+        work = first_views(Analysis(project), state.get("at_document"))
         service().idle.submit(project.workspace.owner, work)
 
 
@@ -49,7 +49,7 @@ def _scripts() -> list[str]:
     ]
 
 
-def _first_views(analysis: Analysis, document: int | None) -> Iterator[object]:
+def first_views(analysis: Analysis, document: int | None) -> Iterator[object]:
     """Each of these is `remembered`, and is called here as its page calls it by default."""
     from rtm_explorer.changes import collection, methods, topic_mix
     from rtm_explorer.figures.grammar.merges import merges

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from benchmarks.driving import text_page
 from benchmarks.driving.topics_page import enter, open_view, rows, search
 from rtm_explorer.pipeline import steps
+from tests.browser.downloads import download, save
 
 VIEWS = ["Topic", "Map", "Trends", "Document", "Search", "Overview"]
 
@@ -51,6 +52,31 @@ def test_every_view_leads_on_and_shows_the_models_own_numbers(app, analyse):
     app.choose("Map of", "Map of words")
     page.get_by_role("button", name="orbit", exact=True).click()
     expect(rows(app, "Concordance").locator("b").first).to_have_text("orbit", ignore_case=True)
+
+    page.get_by_role("radio", name="Word tree").click()
+    branch = page.get_by_role("group", name="Word tree").get_by_role("button").first
+    phrase = branch.get_attribute("aria-label")
+    branch.click()
+    uses = len(analysis.corpus.find(phrase)[0])
+    expect(page.locator(".st-key-search-headline")).to_contain_text(f"“{phrase}”: {uses} uses")
+    search(app, "orbit")
+    page.get_by_role("radio", name="Word links").click()
+    inner = page.get_by_role("group", name="Word links").locator(".word.ring-1")
+    expect(inner.first).to_have_text(rows(app, "Words nearby").locator("bdi").first.inner_text())
+
+    open_view(app, "Map")
+    app.choose("Map of", "Map of groups")
+    page.get_by_label("Group map", exact=True).get_by_role("button", name="inland").click()
+    expect(page.get_by_text("Best passages in inland")).to_be_visible()
+
+    open_view(app, "Topic")
+    chart = page.locator(".st-key-topic-prevalence")
+    shares = pd.read_csv(download(chart.locator(".data")))
+    chart.get_by_role("img").press("ArrowRight")
+    expect(chart.get_by_role("status")).to_contain_text(f"{shares['share'][0]:.1%}")
+    chart.get_by_role("img").press("Enter")
+    expect(page.get_by_text(f"Best passages in {shares['group'][0]}")).to_be_visible()
+    assert "Topic share" in save(page, "Save topic-prevalence as SVG").read_text("utf-8")
 
     open_view(app, "Trends")
     page.get_by_label("Every topic by group").locator("rect").first.click()

@@ -7,13 +7,17 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
+import rtm
 from rtm.executors import connect
 from rtm.reading import File
+from rtm_explorer import replay
+from rtm_explorer.figures.grammar import merges
 from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.tables import trees
 from rtm_explorer.tables.topics.bench import Bench
 from rtm_explorer.tables.topics.groups import axes
-from rtm_explorer.ui import component, frame, session
+from rtm_explorer.ui import ahead, component, frame, session
 from sample_corpora import CATALOGUE
 
 PAGES = Path(__file__).parents[2] / "pages"
@@ -75,6 +79,9 @@ def views(analysis):
     for axis in axes(corpus):
         for view in ("Topic", "Trends", "Search"):
             yield "topics", {"at_topics_view": view, "at_topics_axis": axis, "at_search": word}
+        yield "topics", {"at_topics_view": "Map", "at_map": "groups", "at_topics_axis": axis}
+    for shape in ("Word tree", "Word links"):
+        yield "topics", {"at_topics_view": "Search", "at_search": word, "at_search_shape": shape}
     for state in ({"trees-tab": "Transitions"}, {"at_tree_text": "?!"}, {"at_tree_text": "Zzz"}):
         yield "trees", state
     for context in ("mixture", "lda", "plain"):
@@ -139,6 +146,18 @@ def test_a_tiny_text_shows_on_every_page(faults, analyse, name):
 def test_what_was_stored_passes_the_checks_on_loading(analyse, text):
     analysis = analyse(text)
     assert all(analysis[step].is_whole() for step in (steps.CORPUS, *steps.EVERY_MODEL))
+
+
+def test_pages_open_on_what_was_prepared_ahead(faults, analyse, monkeypatch):
+    analysis = analyse(plain(CATALOGUE["bulletin"].load()[0].text + " Ahead."))
+    list(ahead.first_views(analysis, None))
+    monkeypatch.setattr(merges, "trace", None)
+    monkeypatch.setattr(replay, "_next_words", None)
+    monkeypatch.setattr(trees, "phrase_dependence", None)
+    monkeypatch.setattr(rtm.RTM, "phrases", None)
+    opening = [(page, {}) for page in ("grammar", "topics", "trees", "particles")]
+    monkeypatch.setitem(globals(), "views", lambda analysis: opening)
+    assert faults(analysis) == []
 
 
 def test_a_saved_place_may_lie_past_the_end_of_the_text(faults, analyse):

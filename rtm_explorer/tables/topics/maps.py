@@ -1,4 +1,4 @@
-"""Topics, words and documents laid out on a plane, so that the similar lie near each other."""
+"""Topics, words, documents and groups on a plane, where the similar lie near each other."""
 
 from collections.abc import Sequence
 
@@ -10,10 +10,12 @@ from rtm.topics import TopicModel
 from rtm.topics.ranking import RELEVANCE
 from rtm_explorer.memo import remembered
 from rtm_explorer.tables.topics.documents import describe_documents
-from rtm_explorer.tables.topics.prevalence import document_words
+from rtm_explorer.tables.topics.groups import Grouping
+from rtm_explorer.tables.topics.prevalence import document_words, topic_prevalence
 from rtm_explorer.tables.topics.summary import LISTED_WORDS, best_words, sizes
 from rtm_explorer.topic_styles import TopicStyle
 
+MOST_GROUPS = 60
 _MAPPED_WORDS = 160
 _LAYOUT_STEPS = 100
 _NEAREST = 0.3
@@ -88,6 +90,30 @@ def document_map(model: TopicModel, labels: Sequence[str]) -> pd.DataFrame:
         }
     )
     return describe_documents(model.corpus_, documents, table).set_axis(documents)
+
+
+def group_map(model: TopicModel, grouping: Grouping, styles: Sequence[TopicStyle]) -> pd.DataFrame:
+    """The largest groups, indexed by their number, each with the one of some topics that it holds
+    most of, and with the group whose topic shares are most like its own."""
+    estimates = topic_prevalence(model, grouping)
+    words = np.bincount(grouping.span_group + 1, np.diff(grouping.starts), len(grouping.labels) + 1)
+    filled = np.flatnonzero(estimates.documents)
+    groups = np.sort(filled[np.argsort(-words[filled + 1], kind="stable")[:MOST_GROUPS]])
+    shares = estimates.mean[groups]
+    similarity = np.sqrt(shares) @ np.sqrt(shares).T
+    places, nearest = _scaled(similarity), (similarity - np.eye(len(groups))).argmax(axis=1)
+    main = [styles[i] for i in shares[:, [style.number - 1 for style in styles]].argmax(axis=1)]
+    columns = {
+        "group": [grouping.labels[group] for group in groups],
+        "share of words": words[groups + 1] / model.corpus_.n_tokens,
+        "topic": [style.number for style in main],
+        "main topic": [style.name for style in main],
+        "x": places[:, 0],
+        "y": places[:, 1],
+        "nearest": groups[nearest],
+        "nearest group": [grouping.labels[group] for group in groups[nearest]],
+    }
+    return pd.DataFrame(columns, groups)
 
 
 @remembered

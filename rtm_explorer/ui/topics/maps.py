@@ -1,4 +1,4 @@
-"""Topics on a plane beside their words, and maps of words and of documents."""
+"""Topics on a plane beside their words, and maps of words, documents and groups."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,11 +8,17 @@ import streamlit as st
 from rtm_explorer.figures.topics.document_map import MOST_DOTS, document_figure
 from rtm_explorer.tables.topics import summary
 from rtm_explorer.tables.topics.bench import Bench
-from rtm_explorer.tables.topics.maps import document_map, topic_map, word_map
+from rtm_explorer.tables.topics.maps import (
+    MOST_GROUPS,
+    document_map,
+    group_map,
+    topic_map,
+    word_map,
+)
 from rtm_explorer.ui import charts, literal
 from rtm_explorer.ui.component import browser_view
 from rtm_explorer.ui.place import current
-from rtm_explorer.ui.topics import lists, place
+from rtm_explorer.ui.topics import groups, lists, place
 from rtm_explorer.ui.topics.topic import pick_relevance
 
 
@@ -20,10 +26,10 @@ def show(bench: Bench) -> None:
     if not bench.shown:
         literal.notice("Every topic is hidden.")
         return
-    kinds = ["topics", "words", *["documents"] * (len(bench.corpus) > 2)]
+    kinds = ["topics", "words", *["documents"] * (len(bench.corpus) > 2), "groups"]
     kind = current("at_map", kinds)
     if kind != "topics":
-        (_word_map if kind == "words" else _documents)(bench, kinds)
+        {"words": _word_map, "documents": _documents, "groups": _groups}[kind](bench, kinds)
         return
     left, right = st.columns([2, 1], gap="medium")
     word = _chosen_word(bench)
@@ -90,12 +96,21 @@ def _topics(bench: Bench, kinds: list[str], topic: int | None, word: str | None)
             )
         charts.data_button("topic-map", lambda: table)
     circles = [
-        {**vars(bench.styles[k]), "x": x, "y": y, "size": size, "nearest": nearest}
+        {
+            **vars(bench.styles[k]),
+            "id": k + 1,
+            "x": x,
+            "y": y,
+            "size": size,
+            "nearest": nearest,
+            "isChosen": k == topic,
+            "move": {"topic": None if k == topic else k},
+        }
         for k, x, y, size, nearest in zip(
             shown, table["x"], table["y"], sizes.tolist(), table["nearest topic"], strict=True
         )
     ]
-    browser_view("topics/map", {"circles": circles, "chosen": topic}, "topics-map", place.go)
+    browser_view("topics/map", {"title": "Topic map", "circles": circles}, "topics-map", place.go)
 
 
 def _word_map(bench: Bench, kinds: list[str]) -> None:
@@ -125,3 +140,31 @@ def _documents(bench: Bench, kinds: list[str]) -> None:
 
     figure = document_figure(table, bench.corpus.documents, bench.styles)
     charts.chart(figure, "document-map", lambda: table, read)
+
+
+def _groups(bench: Bench, kinds: list[str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _pick_kind(kinds)
+        division = groups.pick_division(bench.corpus)
+        table = group_map(bench.model, division.grouping, [bench.styles[k] for k in bench.shown])
+        literal.caption(
+            "Groups with similar topics lie near, each marked with its main topic. Click one to "
+            "read it." + f" The {MOST_GROUPS} largest are drawn." * (len(table) == MOST_GROUPS)
+        )
+        charts.data_button("group-map", lambda: table.drop(columns="nearest"))
+    circles = [
+        {
+            **vars(bench.styles[row["topic"] - 1]),
+            "id": group,
+            "x": row["x"],
+            "y": row["y"],
+            "nearest": row["nearest"],
+            "name": row["group"],
+            "hint": row["main topic"],
+            "size": row["share of words"],
+            "move": {"view": "Trends", "topic": row["topic"] - 1, "group": division.mark(group)},
+        }
+        for group, row in table.to_dict("index").items()
+    ]
+    data = {"title": "Group map", "circles": circles, "isWide": True}
+    browser_view("topics/map", data, "groups-map", place.go)

@@ -1,12 +1,9 @@
 """Everything about one word or phrase."""
 
-from typing import Any, get_args
-
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from rtm.arrays import Ints
 from rtm.corpus import Corpus
 from rtm.errors import InputError
 from rtm_explorer.figures.topics import trends
@@ -16,12 +13,11 @@ from rtm_explorer.tables.topics import company, search
 from rtm_explorer.tables.topics.bench import Bench
 from rtm_explorer.tables.topics.prevalence import rate_table, word_rate
 from rtm_explorer.tables.topics.search import Matches
-from rtm_explorer.ui import charts, literal
+from rtm_explorer.ui import literal
 from rtm_explorer.ui.component import browser_view
-from rtm_explorer.ui.topics import exclusion, groups, lists, place
+from rtm_explorer.ui.topics import exclusion, groups, lists, place, uses
 from rtm_explorer.wording import plural
 
-_LINES = 25
 _CLOUD_WORDS = 120
 _MOST_COMPARED = 5
 
@@ -67,7 +63,7 @@ def _headline(corpus: Corpus, matches: Matches) -> None:
         "query": matches.query,
         "counts": f"{plural(len(matches), 'use')} in {plural(count, 'document')}",
         "first": ", ".join([document.id, *details(document, int(corpus.token_start[first]))]),
-        "move": _read(corpus, first, matches.length),
+        "move": uses.reading_at(corpus, first, matches.length),
     }
     browser_view("topics/headline", data, "search-headline", place.go)
 
@@ -107,37 +103,7 @@ def _uses(corpus: Corpus, matches: Matches) -> None:
             lambda: rate_table(grouping, searches),
         )
         where = f" in {chosen.grouping.labels[chosen.group]}" if chosen else ""
-        _concordance(corpus, firsts, matches.length, where)
-
-
-def _concordance(corpus: Corpus, firsts: Ints, length: int, where: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        literal.heading(f"{plural(len(firsts), 'use')}{where}")
-        order = place.select("Sort uses", get_args(search.Order), "at_search_order", width=150)
-        ordered = search.in_order(corpus, firsts, length, order)
-        charts.data_button("concordance", lambda: search.concordance(corpus, ordered, length))
-    pages = -(-len(ordered) // _LINES)
-    page = min(place.page(), max(pages - 1, 0))
-    lines = []
-    for first in ordered[page * _LINES :][:_LINES].tolist():
-        document, start = corpus.documents[corpus.document_of(first)], corpus.token_start[first]
-        lines.append(
-            {
-                "texts": search.in_context(
-                    document.text, start, corpus.token_end[first + length - 1]
-                ),
-                "source": document.id,
-                "details": details(document, int(start)),
-                "move": _read(corpus, first, length),
-            }
-        )
-    data = {"lines": lines, "page": page, "pages": pages}
-    browser_view("topics/concordance", data, "search-concordance", place.go)
-
-
-def _read(corpus: Corpus, first: int, length: int) -> dict[str, Any]:
-    document = corpus.document_of(first)
-    return {"view": "Document", "document": document, "focus": [first, first + length], "marks": -1}
+        uses.show(corpus, matches, firsts, where)
 
 
 def _cloud(bench: Bench) -> None:
@@ -149,9 +115,9 @@ def _cloud(bench: Bench) -> None:
             "Each word is underlined in the colour of its main topic."
         )
     words = []
-    for word, uses in company.commonest_words(corpus, _CLOUD_WORDS).itertuples(index=False):
+    for word, count in company.commonest_words(corpus, _CLOUD_WORDS).itertuples(index=False):
         style = bench.styles[model.word_counts_[:, corpus.word_index[word]].argmax()]
-        words.append({"word": word, "uses": uses, "colour": style.colour, "topic": style.label})
+        words.append({"word": word, "uses": count, "colour": style.colour, "topic": style.label})
     browser_view("topics/cloud", words, "search-cloud", place.go)
     texts = exclusion.excluded(bench.analysis)
     counts = pd.DataFrame({"excluded": texts, "uses": [len(corpus.find(t)[0]) for t in texts]})

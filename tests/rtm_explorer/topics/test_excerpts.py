@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from rtm.reading import File
 from rtm_explorer.tables.topics import groups, maps, summary
@@ -91,3 +92,13 @@ def test_the_map_puts_similar_topics_nearer(analyse):
     assert maps.topic_map(bench.model, bench.styles[:1])[["x", "y"]].to_numpy().tolist() == [
         [0.5, 0.5]
     ]
+
+
+def test_the_map_of_groups_puts_those_with_similar_topics_nearer(analyse):
+    bench = Bench(analyse("planted"), "rtm")
+    table = maps.group_map(
+        bench.model, groups.grouping(bench.corpus, groups.DOCUMENT), bench.styles
+    )
+    shares, places = bench.model.doc_topic_[table.index], table[["x", "y"]].to_numpy()
+    assert (table["topic"] == shares.argmax(axis=1) + 1).all()
+    assert np.corrcoef(pdist(places), pdist(np.sqrt(shares)))[0, 1] > 0.6

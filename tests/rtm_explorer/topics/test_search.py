@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import rtm
 from rtm import Document
-from rtm_explorer.tables.topics import company, groups, search
+from rtm_explorer.tables.topics import company, groups, search, webs
 from sample_corpora import CATALOGUE
 
 TEXTS = [
@@ -136,3 +136,37 @@ def test_a_searchs_topics_are_those_of_its_words(query):
     every = model.token_topics(0, corpus.n_tokens)
     sums = every[(matches.firsts[:, None] + np.arange(matches.length)).ravel()].sum(axis=0)
     assert search.topics_of(model, matches) == pytest.approx(sums / (sums.sum() or 1), abs=0.02)
+
+
+@pytest.mark.parametrize("query", ["the", "the harbour", "night"])
+@pytest.mark.parametrize("key", ["bulletin", "interviews"])
+def test_each_branch_of_a_word_tree_has_the_uses_that_its_search_finds(key, query):
+    corpus = rtm.prepare(CATALOGUE[key].load())
+    matches = search.search(corpus, query)
+    tree = webs.word_tree(corpus, matches, matches.firsts)
+    assert tree.empty == (not len(matches))
+    assert tree["uses"].tolist() == [len(corpus.find(phrase)[0]) for phrase in tree["phrase"]]
+    leaves = tree[~tree.index.isin(tree["parent"])]
+    assert (leaves.groupby("side").size() <= webs.TREE_ROWS).all()
+
+
+def test_a_word_tree_stays_within_sentences(corpus):
+    matches = search.search(corpus, "health")
+    tree = webs.word_tree(corpus, matches, matches.firsts)
+    first = tree[tree["depth"] == 1]
+    assert set(zip(first["phrase"], first["uses"], strict=True)) == {
+        ("health care", 3),
+        ("tax health", 1),
+        ("better health", 1),
+        ("i health", 1),
+    }
+
+
+def test_word_links_lead_from_a_search_to_its_company_and_on_to_theirs():
+    texts = [["ship", "sail"], ["sail", "wind"], ["barn", "hay"]] * 5
+    corpus = rtm.Corpus.from_tokens(texts)
+    links = webs.word_links(corpus, search.search(corpus, "ship"))
+    assert links[["ring", "near", "word", "uses"]].to_numpy().tolist() == [
+        [1, "ship", "sail", 5],
+        [2, "sail", "wind", 5],
+    ]

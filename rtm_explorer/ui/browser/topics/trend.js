@@ -6,7 +6,6 @@ import { saveButtons } from "../kit/save.js";
 import { clipped } from "../kit/wording.js";
 
 const FONT = 12, PLOT_HEIGHT = 196, LINE = 18, REACH = 40;
-const SLANT = Math.PI / 4;
 // One for each series, so that colour is not the only cue.
 const SHAPES = [
   "M1,0A1,1 0 1 1 -1,0A1,1 0 1 1 1,0", "M-.9,-.9H.9V.9H-.9Z", "M0,-1.3L1.2,.9H-1.2Z", "M0,-1.3L1.3,0L0,1.3L-1.3,0Z",
@@ -74,7 +73,8 @@ function plot(figure, { title, isBars, across, up, series, dots }, width) {
   const [top, floor] = [key.height + 8, key.height + 8 + PLOT_HEIGHT];
   let left = widest(up.ticks) + 30;
   const isSlanted = isBars && widest(across.ticks) + 8 > (width - left) / across.ticks.length;
-  if (isSlanted) left = Math.max(left, widest(across.ticks.slice(0, 2)) * Math.cos(SLANT));
+  const degrees = across.ticks.length > 12 ? 45 : 20, slant = (degrees * Math.PI) / 180;
+  if (isSlanted) left = Math.max(left, widest(across.ticks.slice(0, 2)) * Math.cos(slant) - width / across.ticks.length / 2);
   const x = scale(across.span, [left, width - (isBars ? 0 : 16)]), unclamped = scale(up.span, [floor, top]);
   const y = (value) => Math.max(unclamped(value), top);
   const pitch = x(1) - x(0), barWidth = Math.min(0.8 * pitch, 120) / series.length;
@@ -89,13 +89,13 @@ function plot(figure, { title, isBars, across, up, series, dots }, width) {
     return { ...dot, at, box: [at[0], at[0], at[1], at[1]], isDot: true };
   });
   const under = ([place, label]) => svg("text", isSlanted
-    ? { class: "tick end", transform: `translate(${x(place) + 3} ${floor + 10}) rotate(-45)`, "font-size": Math.min(FONT, pitch * 0.75) }
+    ? { class: "tick end", transform: `translate(${x(place) + 3} ${floor + 10}) rotate(${-degrees})`, "font-size": Math.min(FONT, pitch * 0.75) }
     : { class: "tick middle", x: x(place), y: floor + 16 }, `\u2068${label}\u2069`);
 
-  setAll(figure, { width, "font-size": FONT, height: floor + 22 + (isSlanted ? widest(across.ticks) * Math.sin(SLANT) : 0) });
+  setAll(figure, { width, "font-size": FONT, height: floor + 22 + (isSlanted ? widest(across.ticks) * Math.sin(slant) : 0) });
   figure.replaceChildren(svg("g", {},
     key.items,
-    svg("text", { class: "tick middle", transform: `translate(11 ${(top + floor) / 2}) rotate(-90)` }, title),
+    svg("text", { class: "tick middle", transform: `translate(${left - widest(up.ticks) - 19} ${(top + floor) / 2}) rotate(-90)` }, title),
     svg("path", { class: "grid", d: up.ticks.map(([value]) => `M${left},${y(value)}H${width}`).join("") }),
     up.ticks.map(([value, label]) => svg("text", { class: "tick end", x: left - 6, y: y(value) + 4 }, label)),
     across.ticks.map(under),
