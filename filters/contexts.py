@@ -26,6 +26,8 @@ MIXTURE, TOPICS = range(2)
 PREDICTIVE, COUNT, LENGTH = range(3)
 """Rows of `Beam.latest`: p(y | h), n(y) and |h|."""
 
+OUT_OF_RANGE = "The model's parameters are too large or too small to compute with on this text."
+
 
 class Context(NamedTuple):
     kind: int

@@ -9,9 +9,11 @@ from __future__ import annotations
 
 import numpy as np
 
+from filters.contexts import OUT_OF_RANGE
 from filters.forward import FLOOR, Block, Forward
 from filters.results import ExactResult
 from rtm.arrays import Bools, Floats, Ints
+from rtm.errors import InputError
 from rtm.kernel import vector_kernel
 from rtm.progress import Progress
 
@@ -51,9 +53,13 @@ def infer(forward: Forward, known: Bools, progress: Progress) -> ExactResult:
             _best_path(block, rates[weights.argmax()], later[-2], later[-1], next_start)
         progress(1 - 0.55 * block.first / n_words)
 
+    if not np.isfinite(forward.filtered).all():
+        raise InputError(OUT_OF_RANGE)
     boundaries = [0]
     while boundaries[-1] < n_words:
         boundaries.append(int(next_start[boundaries[-1]]))
+        if boundaries[-1] <= boundaries[-2]:  # Every path has underflowed.
+            raise InputError(OUT_OF_RANGE)
     log_predictive, change, mean_rate = forward.filtered
     return ExactResult(
         np.where(known, log_predictive, 0.0),

@@ -7,7 +7,15 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from filters.contexts import PREDICTIVE, Beam, Context, advance, next_words, open_start
+from filters.contexts import (
+    OUT_OF_RANGE,
+    PREDICTIVE,
+    Beam,
+    Context,
+    advance,
+    next_words,
+    open_start,
+)
 from filters.history import UNKNOWN, WORD, History
 from filters.lineage import ANCESTOR, COLUMN, follow_dropping, follow_resampling, follow_restarts
 from filters.results import FilterResult, Trace
@@ -24,6 +32,7 @@ from filters.swarm import (
     weigh,
 )
 from rtm.arrays import Floats, Ints
+from rtm.errors import InputError
 from rtm.kernel import lean_kernel
 from rtm.progress import Progress, silent
 
@@ -121,6 +130,8 @@ class ParticleFilter:
             self._rng.random((len(out), 3)),
             out,
         )
+        if not self._n_starts:
+            raise InputError(OUT_OF_RANGE)
 
 
 @lean_kernel
@@ -134,7 +145,8 @@ def _filter(
     uniforms: Floats,
     out: Floats,
 ) -> tuple[int, float]:
-    """Read one word per row of `out`. Returns the new number of starts and effective size."""
+    """Read one word per row of `out`. Returns the new number of starts and effective size,
+    or zeros once a probability has left the range of floating point."""
     (context, beam, links), (swarm, lineage, index), (n_particles, least_size) = (
         text,
         particles,
@@ -163,6 +175,8 @@ def _filter(
         word, change, rate = latest[PREDICTIVE, 0], 0.0, swarm[RATE, 0]
         if t > 0:
             word, change = weigh(swarm, n, latest, known)
+            if not 0 < word < math.inf:
+                return 0, 0.0
             if restart(swarm, n, uniforms[step, 1]):
                 if lineage.size:
                     follow_restarts(lineage, swarm, n, uniforms[step, 2])

@@ -159,3 +159,10 @@ def test_words_that_an_lda_does_not_model_are_unknown():
     assert result.known.tolist() == (~corpus.is_stop[corpus.kept.words]).tolist()
     assert not result.known.all()
     assert np.isfinite(result.log_predictive).all()
+
+
+@pytest.mark.parametrize("method", ["filter", "exact"])
+def test_parameters_beyond_floating_point_are_refused(method):
+    mixture = rtm.DirichletMixture.from_parameters([1, 1], np.full((2, 3), 1e200))
+    with pytest.raises(rtm.InputError, match="too large or too small"):
+        getattr(filters.MeanShift(mixture), method)([0, 1, 2] * 100)
