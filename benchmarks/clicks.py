@@ -16,7 +16,8 @@ from benchmarks.driving.driver import PAGES, App, Server, launch_chromium
 from benchmarks.driving.text_page import start_sample
 from benchmarks.harness import Options, Ratio
 
-_EMPTY_PAGE = "import streamlit as st\nst.button('Rerun')\n"
+# One line of text changes, or a rerun would have nothing to paint.
+_EMPTY_PAGE = "import time, streamlit as st\nst.button('Rerun')\nst.text(time.time())\n"
 _EMPTY_FLAGS = ("--server.address=127.0.0.1", "--server.headless=1", "--browser.gatherUsageStats=0")
 _WATCH = """
 const watch = (root) => new MutationObserver(() => {

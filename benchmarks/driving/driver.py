@@ -21,8 +21,18 @@ PATIENCE_SECONDS = 300
 """Long enough for a first start, which compiles every kernel."""
 
 _CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+# The page calls itself idle until a busy server has begun to answer.
+_NOTE_UNANSWERED = """
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (data) {
+    window.isUnanswered = true;
+    this.addEventListener("message", () => window.isUnanswered = false, { once: true });
+    send.call(this, data);
+};
+"""
 _IS_IDLE = """() =>
-    document.querySelector('[data-test-script-state="notRunning"] .st-key-rtm-header')
+    !window.isUnanswered
+    && document.querySelector('[data-test-script-state="notRunning"] .st-key-rtm-header')
     && !document.querySelector('[class*="st-key-rtm-job"], [data-stale="true"]')"""
 _STAYS_IDLE = f"""async () => {{
     for (let frame = 0; frame < 12; frame++) {{
@@ -102,6 +112,7 @@ class App:
             **{"viewport": {"width": 1280, "height": 720}, **context}
         )
         self.context.set_default_timeout(PATIENCE_SECONDS * 1000 / 5)
+        self.context.add_init_script(_NOTE_UNANSWERED)
         self._problems: list[str] = []
         self.context.on("request", lambda request: self._note_request(request.url))
         self.context.on("weberror", lambda error: self._problems.append(str(error.error)))
