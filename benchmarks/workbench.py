@@ -17,7 +17,7 @@ from rtm_explorer.exports.report import html_report
 from rtm_explorer.pipeline import requests
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.storage.workspace import Workspace
-from rtm_explorer.tables.topics import company, groups, search, summary
+from rtm_explorer.tables.topics import company, groups, search, summary, webs
 from rtm_explorer.tables.topics.bench import Bench
 from rtm_explorer.tables.topics.excerpts import best_passages
 from rtm_explorer.tables.topics.prevalence import topic_prevalence, word_rate
@@ -70,6 +70,11 @@ def _jobs(bench: Bench) -> dict[str, Callable[[], object]]:
         company.longer_phrases(corpus, matches, 10)
         company.nearby_words(corpus, matches, 10)
 
+    def draw_webs(query: str) -> None:
+        matches = search.search(corpus, query)
+        webs.word_tree(corpus, matches, matches.firsts)
+        webs.word_links(corpus, matches)
+
     return {
         "Overview of the topics": lambda: summary.topic_table(model, bench.styles),
         "Every topic over time": lambda: topic_prevalence(model, by_date()),
@@ -78,6 +83,7 @@ def _jobs(bench: Bench) -> dict[str, Callable[[], object]]:
         "Search “united states”": lambda: look_up("united states"),
         "Search “americ*”": lambda: look_up("americ*"),
         "Search “the”": lambda: look_up("the"),
+        "Its word tree and word links": lambda: draw_webs("the"),
         "Methods paragraph": lambda: methods(analysis),
         "HTML report": lambda: html_report(analysis),
         "Document shares, CSV": lambda: sheets.to_csv(tables["rtm-shares"](analysis)),

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 from pydantic_core import to_json
 
+from rtm_explorer.server import handover
 from rtm_explorer.ui.hosting import BROWSER_FOLDER
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def browser_view(
     """Draw `browser/<name>.js`, styled by `browser/<name>.css`, from JSON `data`.
 
     What the view passes to `send` reaches `on_event` before the next rerun. Its `dataButton` saves
-    `table` as `<key>.csv`. That travels with the page, so give a long table a `data_button`.
+    `table` as `<key>.csv`.
     """
 
     def forward() -> None:
@@ -50,8 +50,8 @@ def browser_view(
     if table and _is_wanted(key):
         from rtm_explorer.exports import sheets
 
-        text = sheets.to_csv(table()).decode()
-        file = {"id": token_hex(), "name": sheets.file_name(key, "csv"), "text": text}
+        secret = handover.offer(sheets.to_csv(table()))
+        file = {"path": f"tables/{secret}", "name": sheets.file_name(key, "csv")}
     mount = st.components.v2.component(name.replace("/", "."), js=_LOADER % name, css=_css(name))
     mount(
         key=key,

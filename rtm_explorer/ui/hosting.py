@@ -12,12 +12,13 @@ from typing import Any
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.responses import Response
-from starlette.routing import Mount
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from rtm.errors import InputError
 from rtm_explorer.private_log import keep_text_out_of_logs
 from rtm_explorer.server.gate import Gate, is_loopback
+from rtm_explorer.server.handover import hand_over
 from rtm_explorer.server.options import Options
 from rtm_explorer.server.service import Service
 from rtm_explorer.ui import literal
@@ -29,7 +30,10 @@ def app_arguments() -> dict[str, Any]:
     return {
         "lifespan": _lifespan,
         "middleware": [Middleware(Gate, served_hosts=_served_hosts)],
-        "routes": [Mount("/browser", _Scripts(directory=BROWSER_FOLDER))],
+        "routes": [
+            Mount("/browser", _Scripts(directory=BROWSER_FOLDER)),
+            Route("/tables/{secret}", hand_over),
+        ],
         "on_script_error": show_failure,
     }
 

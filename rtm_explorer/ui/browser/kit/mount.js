@@ -6,7 +6,6 @@
 // view's table.
 
 import { html } from "./dom.js";
-import { download } from "./save.js";
 
 const mounted = new WeakMap();
 
@@ -17,9 +16,9 @@ export function mounting(draw) {
     view.trigger = setTriggerValue;
     const [first, signature] = new TextDecoder().decode(data).split("\n");
     const file = JSON.parse(first);
-    if (file && file.id !== view.savedFile) {
-      view.savedFile = file.id;
-      download(new Blob([file.text], { type: "text/csv" }), file.name);
+    if (file && file.path !== view.savedFile) {
+      view.savedFile = file.path;
+      html("a", { href: new URL(file.path, document.baseURI), download: file.name }).click();
     }
     if (view.signature !== signature || !view.root?.parentNode) {
       view.undo?.();

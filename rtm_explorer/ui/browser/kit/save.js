@@ -69,7 +69,7 @@ async function savePng({ blob, width, height }, name) {
   canvas.toBlob((png) => download(png, `${name}.png`));
 }
 
-export function download(blob, name) {
+function download(blob, name) {
   const link = html("a", { href: URL.createObjectURL(blob), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60000);
