@@ -90,11 +90,12 @@ class Segmentations:
 
 def _has_places(result: Segmentation | Segmentations, tokens: slice) -> bool:
     curves = [result.probability] + ([] if result.filtered is None else [result.filtered])
-    return _rises(result.places, tokens) and all(
+    # A sentence with no words shares the next one's place, or lies at the very end.
+    return _rises(result.places, slice(tokens.start, tokens.stop + 1)) and all(
         integrity.are_amounts(curve, result.places.shape) for curve in curves
     )
 
 
 def _rises(indices: Ints, within: slice) -> bool:
     is_inside = integrity.are_indices(indices, (len(indices),), within.stop, within.start)
-    return is_inside and bool((np.diff(indices) > 0).all())
+    return is_inside and bool((np.diff(indices) >= 0).all())

@@ -71,6 +71,12 @@ def test_damage_is_reported_or_harmless(saved, tmp_path):
     assert refused > 50
 
 
+def test_a_segmentation_with_empty_sentences_loads(tmp_path):
+    found = filters.segment(["", "The tide was high.", "!!", "The train was late.", ""])
+    rtm.save(found, tmp_path / "file")
+    np.testing.assert_array_equal(rtm.load(tmp_path / "file").places, found.places)
+
+
 def test_a_corpus_is_stored_once(saved):
     loaded = rtm.load(saved)
     assert loaded.corpus_ is loaded.grammar_.corpus
