@@ -89,16 +89,23 @@ def _extensions(
     """The commonest ways to add one token, on either side and within a sentence."""
     if before + length + after >= _LONGEST_PHRASE:
         return
-    for left, right in (before + 1, after), (before, after + 1):
-        # `later` is the later of the two tokens that would be joined.
-        later = uses - before if left > before else uses + length + after
-        open_ = later < corpus.n_tokens
-        open_[open_] = corpus.token_break[later[open_]] <= Break.CLAUSE
-        forms = corpus.token_form[later[open_] - (left > before)]
-        distinct, counts = np.unique(forms, return_counts=True)
-        for index in np.argsort(-counts, kind="stable")[: 3 * n]:
-            if counts[index] > 1:
-                yield uses[open_][forms == distinct[index]], left, right
+    for firsts in branches(corpus, uses - before, -1, 3 * n):
+        if len(firsts) > 1:
+            yield firsts + before + 1, before + 1, after
+    for lasts in branches(corpus, uses + length + after - 1, 1, 3 * n):
+        if len(lasts) > 1:
+            yield lasts - length - after, before, after + 1
+
+
+def branches(corpus: Corpus, tokens: Ints, step: int, n: int) -> list[Ints]:
+    """The tokens one `step` from these within a sentence, grouped by their `n` commonest forms."""
+    # The later of two neighbours holds the break between them.
+    later = tokens + max(step, 0)
+    later = later[later < corpus.n_tokens]
+    beside = later[corpus.token_break[later] <= Break.CLAUSE] + min(step, 0)
+    forms = corpus.token_form[beside]
+    distinct, counts = np.unique(forms, return_counts=True)
+    return [beside[forms == form] for form in distinct[np.argsort(-counts, kind="stable")[:n]]]
 
 
 def nearby_words(corpus: Corpus, matches: Matches, n: int) -> pd.DataFrame:

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from rtm.arrays import Ints
-from rtm.corpus import Break, Corpus
+from rtm.corpus import Corpus
 from rtm_explorer.memo import remembered
-from rtm_explorer.tables.topics.company import nearby_words
+from rtm_explorer.tables.topics.company import branches, nearby_words
 from rtm_explorer.tables.topics.search import Matches
 
 ROOT = -1
@@ -30,7 +30,9 @@ def word_tree(corpus: Corpus, matches: Matches, firsts: Ints) -> pd.DataFrame:
     for side, step, ends in (("before", -1, firsts), ("after", 1, firsts + matches.length - 1)):
         tie, has_child = count(), set()
         # Each entry: its uses negated, its depth, a tie-break, its parent, and its last tokens.
-        queue = [(-len(t), 1, next(tie), ROOT, t) for t in _branches(corpus, ends, step)]
+        queue = [
+            (-len(t), 1, next(tie), ROOT, t) for t in branches(corpus, ends, step, _MOST_BRANCHES)
+        ]
         heapq.heapify(queue)
         n_leaves = 0
         while queue:
@@ -45,34 +47,25 @@ def word_tree(corpus: Corpus, matches: Matches, firsts: Ints) -> pd.DataFrame:
             stem = matches.query if parent == ROOT else rows[parent][4]
             phrase = corpus.joiner.join([stem, word][::step])
             rows.append((side, depth, parent, word, phrase, len(tokens)))
-            for longer in _branches(corpus, tokens, step) if depth < TREE_DEPTH else []:
+            if depth == TREE_DEPTH:
+                continue
+            for longer in branches(corpus, tokens, step, _MOST_BRANCHES):
                 heapq.heappush(queue, (-len(longer), depth + 1, next(tie), len(rows) - 1, longer))
     return pd.DataFrame(rows, columns=["side", "depth", "parent", "word", "phrase", "uses"])
-
-
-def _branches(corpus: Corpus, tokens: Ints, step: int) -> list[Ints]:
-    """The tokens one step on from these, grouped by their commonest forms."""
-    later = tokens + max(step, 0)
-    later = later[later < corpus.n_tokens]
-    beside = later[corpus.token_break[later] <= Break.CLAUSE] + min(step, 0)
-    forms = corpus.token_form[beside]
-    distinct, counts = np.unique(forms, return_counts=True)
-    commonest = distinct[np.argsort(-counts, kind="stable")[:_MOST_BRANCHES]]
-    return [beside[forms == form] for form in commonest]
 
 
 @remembered
 def word_links(corpus: Corpus, matches: Matches) -> pd.DataFrame:
     """The `nearby_words` of a search, and then those of each of them."""
     own = set(corpus.token_word[matches.firsts[0] :][: matches.length].tolist())
-    inner = nearby_words(corpus, matches, _INNER_WORDS + len(own))
-    inner = inner[~inner["word"].map(corpus.word_index).isin(own)].head(_INNER_WORDS)
-    tables = [inner.assign(near=matches.query, ring=1)]
-    for word in inner["word"]:
-        index = corpus.word_index[word]
-        uses = Matches(word, np.flatnonzero(corpus.token_word == index), 1)
-        outer = nearby_words(corpus, uses, _OUTER_WORDS + len(own))
-        outer = outer[~outer["word"].map(corpus.word_index).isin(own)].head(_OUTER_WORDS)
-        tables.append(outer.assign(near=word, ring=2))
-    table = pd.concat(tables, ignore_index=True)
-    return table[["ring", "near", *inner.columns]]
+
+    def links(near: Matches, n: int, ring: int) -> pd.DataFrame:
+        table = nearby_words(corpus, near, n + len(own))
+        table = table[~table["word"].map(corpus.word_index).isin(own)].head(n)
+        return table.assign(ring=ring, near=near.query)[["ring", "near", *table.columns]]
+
+    tables = [links(matches, _INNER_WORDS, 1)]
+    for word in tables[0]["word"]:
+        uses = Matches(word, np.flatnonzero(corpus.token_word == corpus.word_index[word]), 1)
+        tables.append(links(uses, _OUTER_WORDS, 2))
+    return pd.concat(tables, ignore_index=True)
