@@ -35,6 +35,8 @@ def infer(forward: Forward, known: Bools, progress: Progress) -> ExactResult:
         blocks.clear()
         blocks += _to_next_checkpoint(forward)
         progress(0.45 * forward.t / n_words)
+    if not np.isfinite(forward.filtered).all():
+        raise InputError(OUT_OF_RANGE)
 
     weights = forward.weights
     smoothed, next_start = np.zeros(n_words), np.full(n_words, n_words)
@@ -53,8 +55,6 @@ def infer(forward: Forward, known: Bools, progress: Progress) -> ExactResult:
             _best_path(block, rates[weights.argmax()], later[-2], later[-1], next_start)
         progress(1 - 0.55 * block.first / n_words)
 
-    if not np.isfinite(forward.filtered).all():
-        raise InputError(OUT_OF_RANGE)
     boundaries = [0]
     while boundaries[-1] < n_words:
         boundaries.append(int(next_start[boundaries[-1]]))

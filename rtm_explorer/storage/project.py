@@ -105,6 +105,11 @@ class Project:
         )
         return {key: kind for key, kind, file in rows if self.workspace.shelf.has(file)}
 
+    def last_held(self) -> float | None:
+        """When a file was last claimed. Unlike `holdings`, this does not look at each file."""
+        query = "SELECT max(used) FROM holdings WHERE project = ?"
+        return self.workspace.database.rows(query, self.id)[0][0]
+
     def release(self, keys: Collection[str]) -> None:
         with self.workspace.database.transaction():
             for key in keys:

@@ -24,7 +24,7 @@ _WIDGETS = (
 def prepare(project: Project) -> None:
     """Acts once for each set of results."""
     state = st.session_state
-    results = (project.id, list(project.holdings()))
+    results = (project.id, project.last_held())
     if state.get("_prepared") != results and not session.active_jobs():
         state["_prepared"] = results
         work = first_views(Analysis(project), state.get("at_document"))
