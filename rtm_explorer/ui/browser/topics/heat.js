@@ -1,9 +1,8 @@
 // Topics down, groups across. Each row is shaded against its own highest share.
 
-import { html, svg } from "../kit/dom.js";
-import { saveButtons } from "../kit/save.js";
-import { clipped, plural } from "../kit/wording.js";
-import { percent, titled } from "./shared.js";
+import { svg } from "../kit/dom.js";
+import { clipped, isolated, plural } from "../kit/wording.js";
+import { footer, percent, titled } from "./shared.js";
 
 const [WIDTH, NAMES, ROW] = [710, 195, 17];
 
@@ -39,7 +38,7 @@ export default function draw(root, { rows, columns, isAxis, chosen }, { send, da
       stroke: chosen?.[0] === number - 1 && column === chosenColumn && "var(--ink)",
     }));
     return svg("g", {},
-      svg("text", { x: NAMES - 6, y: y + 12, "text-anchor": "end", "font-size": 12 }, `${number} · \u2068${clipped(name, 28)}\u2069`),
+      svg("text", { x: NAMES - 6, y: y + 12, "text-anchor": "end", "font-size": 12 }, `${number} · ${isolated(clipped(name, 28))}`),
       svg("g", { fill: colour, "stroke-width": 2, cursor: "pointer", onpointerover, onclick }, tooltip, cells),
       cell > 40 && shares.map((share, column) => svg("text", {
         x: NAMES + (column + 0.5) * cell, y: y + 12, "text-anchor": "middle", "font-size": 11, "pointer-events": "none",
@@ -48,7 +47,6 @@ export default function draw(root, { rows, columns, isAxis, chosen }, { send, da
   };
   const figure = svg("svg", { viewBox: `0 0 ${WIDTH} ${top + rows.length * ROW}`, "aria-label": "Every topic by group", style: { width: "100%" } },
     columns.map(heading), rows.map(row));
-  root.append(titled("Every topic", dataButton), figure, html("div", { class: "row", style: { "justify-content": "space-between" } },
-    html("span", { class: "muted" }, "Each row is strongest where its topic peaks. Click a cell to read it."),
-    saveButtons("prevalence", () => figure)));
+  root.append(titled("Every topic", dataButton), figure,
+    footer("Each row is strongest where its topic peaks. Click a cell to read it.", "prevalence", figure));
 }

@@ -1,6 +1,7 @@
 // What the Topics page's views have in common.
 
 import { html } from "../kit/dom.js";
+import { saveButtons } from "../kit/save.js";
 import { count } from "../kit/wording.js";
 
 export const percent = (share) => `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
@@ -15,6 +16,10 @@ export function moving(send, move) {
 
 /** A view's heading, with the button for its data. */
 export const titled = (title, dataButton) => html("div", { class: "titled" }, html("h3", { dir: "auto" }, title), dataButton(title));
+
+/** A line on a figure, with the buttons that save it as `name`, and any other. */
+export const footer = (note, name, figure, ...buttons) =>
+  html("div", { class: "row" }, html("span", { class: "muted", style: { flex: 1 } }, note), saveButtons(name, () => figure), buttons);
 
 /** Pieces of text, of which those whose topic has a style are marked in its colour. */
 export function markedText(pieces, styles) {

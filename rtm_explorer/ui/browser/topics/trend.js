@@ -2,8 +2,8 @@
 
 import { clamp, html, pointer, scale, setAll, svg, whenSized } from "../kit/dom.js";
 import { ruler } from "../kit/flow.js";
-import { saveButtons } from "../kit/save.js";
-import { clipped } from "../kit/wording.js";
+import { clipped, isolated } from "../kit/wording.js";
+import { footer } from "./shared.js";
 
 const FONT = 12, PLOT_HEIGHT = 196, LINE = 18, REACH = 40;
 // One for each series, so that colour is not the only cue.
@@ -16,8 +16,7 @@ export default function draw(root, chart, { send, memory, dataButton }) {
   const figure = svg("svg", { tabindex: 0, role: "img", "aria-label": `${chart.title}. Arrow keys go from point to point.` });
   const tip = html("div", { class: "tip", role: "status", hidden: true });
   const frame = html("div", { class: "frame" }, figure, tip);
-  root.append(frame, html("div", { class: "row" },
-    html("span", { class: "muted note" }, chart.note), saveButtons(chart.name, () => figure), dataButton(chart.name)));
+  root.append(frame, footer(chart.note, chart.name, figure, dataButton(chart.name)));
 
   let targets = [], active;
   const show = (target) => {
@@ -90,7 +89,7 @@ function plot(figure, { title, isBars, across, up, series, dots }, width) {
   });
   const under = ([place, label]) => svg("text", isSlanted
     ? { class: "tick end", transform: `translate(${x(place) + 3} ${floor + 10}) rotate(${-degrees})`, "font-size": Math.min(FONT, pitch * 0.75) }
-    : { class: "tick middle", x: x(place), y: floor + 16 }, `\u2068${label}\u2069`);
+    : { class: "tick middle", x: x(place), y: floor + 16 }, isolated(label));
 
   setAll(figure, { width, "font-size": FONT, height: floor + 22 + (isSlanted ? widest(across.ticks) * Math.sin(slant) : 0) });
   figure.replaceChildren(svg("g", {},
@@ -115,7 +114,7 @@ function legend(series, isBars, width, ems) {
     const text = clipped(name, 40), room = 30 + FONT * ems(text);
     if (x && x + room > width) [x, y] = [0, y + LINE];
     x += room;
-    return [marker(index, [x - room + 7, y], 5, { fill: colour }), svg("text", { x: x - room + 17, y: y + 4 }, `\u2068${text}\u2069`)];
+    return [marker(index, [x - room + 7, y], 5, { fill: colour }), svg("text", { x: x - room + 17, y: y + 4 }, isolated(text))];
   });
   return { items, height: y + LINE / 2 + (isBars ? 6 : 0) };
 }

@@ -1,8 +1,8 @@
 // A search in the middle, the words that stand near it around that, and theirs on the outside.
 
-import { html, pressable, scale, svg } from "../kit/dom.js";
-import { saveButtons } from "../kit/save.js";
+import { pressable, scale, svg } from "../kit/dom.js";
 import { clipped, plural } from "../kit/wording.js";
+import { footer } from "./shared.js";
 
 const [WIDTH, HEIGHT] = [890, 420];
 const RINGS = [[0, 0], [200, 105], [365, 195]];
@@ -34,6 +34,5 @@ export default function draw(root, { query, reach, links }, { send, dataButton }
   const note = links.length
     ? `Words that stand within ${reach} of each other more often than chance, in all of the text. A thicker line is more uses.`
     : "No word stands near it more often than chance.";
-  root.append(figure, html("div", { class: "row" },
-    html("span", { class: "muted note" }, note), saveButtons("word-links", () => figure), dataButton("the word links")));
+  root.append(figure, footer(note, "word-links", figure, dataButton("the word links")));
 }

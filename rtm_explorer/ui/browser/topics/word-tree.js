@@ -1,9 +1,9 @@
 // What leads up to a search and what follows it, as two trees. A word grows with its uses.
 
-import { html, pressable, scale, svg } from "../kit/dom.js";
+import { pressable, scale, svg } from "../kit/dom.js";
 import { isRightToLeft, ruler } from "../kit/flow.js";
-import { saveButtons } from "../kit/save.js";
 import { clipped, count, plural } from "../kit/wording.js";
+import { footer } from "./shared.js";
 
 const [ROW, GAP, ROOT_SIZE, COUNT_SIZE, LEAST_WIDTH] = [24, 20, 20, 11, 890];
 
@@ -47,6 +47,5 @@ export default function draw(root, { query, uses, branches }, { send, dataButton
   const figure = svg("svg", { viewBox, role: "group", "aria-label": "Word tree" },
     svg("text", { class: "root", "font-size": ROOT_SIZE }, name), parts);
   const note = uses ? "The commonest words before and after, within a sentence. Click one to follow that branch." : "";
-  root.append(figure, html("div", { class: "row" },
-    html("span", { class: "muted note" }, note), saveButtons("word-tree", () => figure), dataButton("the word tree")));
+  root.append(figure, footer(note, "word-tree", figure, dataButton("the word tree")));
 }
