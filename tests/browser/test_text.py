@@ -115,6 +115,8 @@ def test_the_preview_follows_the_settings_before_they_are_applied(app, inputs, t
     fewest.press("Enter")
     app.settle()
     app.click("Apply and analyse again")
+    open_tab(app, "What was read")
+    expect(figure(app, "Modelled")).to_have_text("3")
     open_tab(app, "Documents")
     assert marked(app, "modelled") == ["near", "the", "coast"]
 
