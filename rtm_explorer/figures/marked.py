@@ -30,9 +30,13 @@ def marked_text(
     for token, start, end in zip(range(first, stop), *offsets, strict=True):
         if token in openers or token in speakers:
             cut = max(cut_before(corpus, document, token), at)
-            passages[-1].append(Piece(text[at:cut].rstrip() if token in openers else text[at:cut]))
-            passages += [[]] * (token in openers)
-            passages[-1] += [Piece(speakers[token], "speaker")] if token in speakers else []
+            if token in openers:
+                passages[-1].append(Piece(text[at:cut].rstrip()))
+                passages.append([])
+            else:
+                passages[-1].append(Piece(text[at:cut]))
+            if token in speakers:
+                passages[-1].append(Piece(speakers[token], "speaker"))
             at = cut
         passages[-1] += Piece(text[at:start]), _token(corpus, token, text[start:end], show_stems)
         at = max(at, end)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from rtm_explorer.ui import literal
 from rtm_explorer.ui.component import browser_view
 
 if TYPE_CHECKING:
@@ -20,7 +19,6 @@ def chart(
     name: str,
     data: Callable[[], pd.DataFrame],
     on_select: Callable[[list[dict[str, Any]]], None] | None = None,
-    note: str = "",
 ) -> None:
     """`name` is the chart's key and its files' name. `on_select` gets the clicked points."""
 
@@ -39,8 +37,6 @@ def chart(
         with st.container(
             horizontal=True, horizontal_alignment="right", vertical_alignment="center", wrap=False
         ):
-            if note:
-                literal.caption(note)
             with st.container(width=130):
                 browser_view("kit/save-chart", {"name": name}, f"{name}-save")
             data_button(name, data)

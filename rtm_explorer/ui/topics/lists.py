@@ -88,7 +88,6 @@ def topic_bars(
     values: Iterable[tuple[int, float]],
     move: Callable[[int], dict[str, Any]] = lambda topic: {"view": "Topic", "topic": topic},
     empty: str = "",
-    note: str = "",
 ) -> None:
     """Topics, each with a value between 0 and 1."""
     styled = [(bench.styles[topic], float(value)) for topic, value in values]
@@ -98,7 +97,7 @@ def topic_bars(
     ]
     cells = [(style.number, style.name, value) for style, value in styled]
     columns = ["topic", "name", "value"]
-    bars(heading, slug, rows, lambda: pd.DataFrame(cells, columns=columns), empty, note)
+    bars(heading, slug, rows, lambda: pd.DataFrame(cells, columns=columns), empty)
 
 
 def largest(bench: Bench, shares: Floats, n: int) -> list[tuple[int, float]]:
