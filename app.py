@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rtm_explorer.ui import hosting, shell
+from rtm_explorer.kit import hosting, shell
 
 PAGES = ("Text", "Grammar", "Train", "Topics", "Trees", "Particles", "Changes", "Project")
 

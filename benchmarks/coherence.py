@@ -7,7 +7,7 @@ import numpy as np
 import rtm
 from benchmarks import topic_peers
 from benchmarks.harness import Options, print_table
-from rtm.arrays import Floats
+from rtm._core.arrays import Floats
 from rtm.evaluation.quality import mean_npmi
 
 _SEEDS = 3

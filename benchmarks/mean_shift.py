@@ -10,8 +10,8 @@ import filters
 import rtm
 from benchmarks.data import corpora, plain_words
 from benchmarks.harness import Options, print_table
-from rtm import threads
-from rtm.arrays import Floats, Ints
+from rtm._core import threads
+from rtm._core.arrays import Floats, Ints
 from sample_corpora import CATALOGUE
 
 _SENTENCE_END = re.compile(r"\n|(?<=\w{4}[.?!]) ")

@@ -8,7 +8,7 @@ import filters
 import rtm
 from benchmarks.data import corpora
 from benchmarks.harness import Options, Ratio, timed
-from rtm.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints
 
 _SIZE = 50
 _TEXT_LENGTH = 2000

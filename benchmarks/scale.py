@@ -21,9 +21,9 @@ import filters
 import rtm
 from benchmarks.data import text_of_size
 from benchmarks.harness import Options, duration, print_table, timed
-from rtm_explorer.exports.sheets import to_csv, to_xlsx
+from rtm.explore.documents import share_table
 from rtm_explorer.server import first_use
-from rtm_explorer.tables.topics.documents import share_table
+from rtm_explorer.storage.sheets import to_csv, to_xlsx
 
 N_TOPICS = 100
 _SEARCH = "of the"

@@ -9,7 +9,7 @@ from benchmarks import segment_sets
 from benchmarks.harness import Options, print_table
 from benchmarks.segment_sets import Segmenter, Text
 from filters import metrics
-from rtm.arrays import Floats
+from rtm._core.arrays import Floats
 
 METHODS: dict[str, Segmenter] = {
     "filters.segment": segment_sets.default,

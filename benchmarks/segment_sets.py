@@ -11,7 +11,7 @@ import rtm
 from benchmarks.data import records
 from benchmarks.harness import Options
 from filters.segmentation.places import find_places
-from rtm.arrays import starts_of
+from rtm._core.arrays import starts_of
 from rtm.text import sentence_corpus, stop_list
 from sample_corpora import CATALOGUE
 

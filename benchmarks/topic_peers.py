@@ -7,8 +7,8 @@ import numpy as np
 import rtm
 from benchmarks.data import corpora, plain_words
 from benchmarks.harness import Options
-from rtm import threads
-from rtm.arrays import Floats
+from rtm._core import threads
+from rtm._core.arrays import Floats
 
 _SHORTEST_PARAGRAPH = 20
 

@@ -8,7 +8,7 @@ import numpy as np
 import rtm
 from benchmarks import topic_peers
 from benchmarks.harness import Options, Ratio, timed
-from rtm.arrays import Floats, starts_of
+from rtm._core.arrays import Floats, starts_of
 from rtm.topics.folding import fold_in, proportions
 from rtm.topics.pairs import Pairs, count_pairs
 

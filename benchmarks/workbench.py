@@ -10,17 +10,18 @@ import pandas as pd
 from benchmarks.data import text_of_size
 from benchmarks.harness import Options, duration, print_table
 from rtm.executors import connect
+from rtm.explore import collocations, groups, matching, summary, word_graphs
+from rtm.explore.estimates import topic_prevalence, word_rate
+from rtm.explore.excerpts import best_passages
 from rtm.reading import File
-from rtm_explorer.exports import catalogue, sheets
+from rtm_explorer.exports import catalogue
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.exports.report import html_report
 from rtm_explorer.pipeline import requests
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.named_model import NamedModel
+from rtm_explorer.storage import sheets
 from rtm_explorer.storage.workspace import Workspace
-from rtm_explorer.tables.topics import company, groups, search, summary, webs
-from rtm_explorer.tables.topics.bench import Bench
-from rtm_explorer.tables.topics.excerpts import best_passages
-from rtm_explorer.tables.topics.prevalence import topic_prevalence, word_rate
 
 _SIZES = (1_000, 1_000_000, 11_000_000)
 
@@ -44,39 +45,39 @@ def measure(n_words: int) -> dict[str, float]:
         files = [File("text.csv", table.to_csv(index=False).encode())]
         requests.start(project, files, {}, connect(None), lambda doing, done: None)
         seconds = {}
-        for name, job in _jobs(Bench(Analysis(project), "rtm")).items():
+        for name, job in _jobs(NamedModel(Analysis(project), "rtm")).items():
             start = time.perf_counter()
             job()
             seconds[name] = time.perf_counter() - start
         return seconds
 
 
-def _jobs(bench: Bench) -> dict[str, Callable[[], object]]:
-    analysis, model, corpus, tables = bench.analysis, bench.model, bench.corpus, catalogue.TABLES
+def _jobs(named: NamedModel) -> dict[str, Callable[[], object]]:
+    analysis, model, corpus, tables = named.analysis, named.model, named.corpus, catalogue.TABLES
 
     def by_date() -> groups.Grouping:
         return groups.grouping(corpus, groups.DATE)
 
     def look_up(query: str) -> None:
         """All that the Search view shows."""
-        matches = search.search(corpus, query)
+        matches = matching.search(corpus, query)
         if not len(matches):
             return
-        search.first_use(corpus, matches)
-        search.topics_of(model, matches)
-        search.forms_found(corpus, matches)
-        search.in_order(corpus, matches.firsts, matches.length, "Text order")
+        matching.first_use(corpus, matches)
+        matching.topics_of(model, matches)
+        matching.forms_found(corpus, matches)
+        matching.in_order(corpus, matches.firsts, matches.length, "Text order")
         word_rate(by_date(), matches.firsts)
-        company.longer_phrases(corpus, matches, 10)
-        company.nearby_words(corpus, matches, 10)
+        collocations.longer_phrases(corpus, matches, 10)
+        collocations.nearby_words(corpus, matches, 10)
 
     def draw_webs(query: str) -> None:
-        matches = search.search(corpus, query)
-        webs.word_tree(corpus, matches, matches.firsts)
-        webs.word_links(corpus, matches)
+        matches = matching.search(corpus, query)
+        word_graphs.word_tree(corpus, matches, matches.firsts)
+        word_graphs.word_links(corpus, matches)
 
     return {
-        "Overview of the topics": lambda: summary.topic_table(model, bench.styles),
+        "Overview of the topics": lambda: summary.topic_table(model, named.styles),
         "Every topic over time": lambda: topic_prevalence(model, by_date()),
         "A topic's best passages": lambda: best_passages(model, 0, 8),
         "First search: “nation”": lambda: look_up("nation"),

@@ -13,10 +13,10 @@ import numpy as np
 
 from filters.history import KNOWN, PREVIOUS, RANK, UNKNOWN, WORD, earliest_since
 from filters.memory import DISCOUNT, DRIFT, Memory, recall, remember
-from rtm import lanes
-from rtm.arrays import Bools, Floats, Ints
+from rtm._core import lanes
+from rtm._core.arrays import Bools, Floats, Ints
+from rtm._core.kernel import lean_kernel
 from rtm.errors import InputError
-from rtm.kernel import lean_kernel
 from rtm.mixture import DirichletMixture
 
 if TYPE_CHECKING:

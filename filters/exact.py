@@ -12,9 +12,9 @@ import numpy as np
 from filters.contexts import OUT_OF_RANGE
 from filters.forward import FLOOR, Block, Forward
 from filters.results import ExactResult
-from rtm.arrays import Bools, Floats, Ints
+from rtm._core.arrays import Bools, Floats, Ints
+from rtm._core.kernel import vector_kernel
 from rtm.errors import InputError
-from rtm.kernel import vector_kernel
 from rtm.progress import Progress
 
 CHECKPOINT_CELLS = 8_000_000

@@ -18,8 +18,8 @@ import numpy as np
 from filters.contexts import PREDICTIVE, Beam, Context, advance, keep_starts, open_start
 from filters.history import UNKNOWN, WORD, History
 from filters.rates import rate_grid
-from rtm.arrays import Bools, Floats, Ints
-from rtm.kernel import kernel, vector_kernel
+from rtm._core.arrays import Bools, Floats, Ints
+from rtm._core.kernel import kernel, vector_kernel
 
 BLOCK = 128
 NEGLIGIBLE = 1e-100

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtm.arrays import Bools, Ints
+from rtm._core.arrays import Bools, Ints
+from rtm._core.kernel import inline_kernel, kernel
 from rtm.errors import InputError
-from rtm.kernel import inline_kernel, kernel
 
 UNKNOWN = -1
 WORD, RANK, PREVIOUS, JUMP, KNOWN = range(5)

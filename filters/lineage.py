@@ -1,8 +1,8 @@
 """Follows each particle by name, for a trace. The swarm itself only counts them."""
 
 from filters.swarm import COUNT, MOVED
-from rtm.arrays import Floats, Ints
-from rtm.kernel import kernel
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import kernel
 
 COLUMN, ANCESTOR = range(2)
 """Rows of a lineage, which has an entry per particle. Two more rows are work space."""

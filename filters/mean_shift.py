@@ -17,7 +17,7 @@ from filters.forward import Forward
 from filters.history import UNKNOWN, History
 from filters.particles import ParticleFilter
 from filters.results import ExactResult, FilterResult
-from rtm.arrays import Floats
+from rtm._core.arrays import Floats
 from rtm.errors import InputError
 from rtm.mixture import DirichletMixture
 from rtm.progress import Progress, silent

@@ -17,8 +17,8 @@ from typing import NamedTuple
 import numpy as np
 
 from filters.history import KNOWN, RANK, WORD, earliest_since
-from rtm.arrays import Floats, Ints
-from rtm.kernel import lean_kernel
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import lean_kernel
 
 DRIFT = 0.02
 """The chance, per word, that a segment draws its component anew."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rtm.arrays import Ints
+from rtm._core.arrays import Ints
 from rtm.errors import InputError
 
 

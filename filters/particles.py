@@ -31,9 +31,9 @@ from filters.swarm import (
     restart,
     weigh,
 )
-from rtm.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import lean_kernel
 from rtm.errors import InputError
-from rtm.kernel import lean_kernel
 from rtm.progress import Progress, silent
 
 TRACE_CELLS = 1_000_000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rtm.arrays import Floats
+from rtm._core.arrays import Floats
 
 PRIOR_CHANGES = 1.0
 PRIOR_WORDS = 50.0

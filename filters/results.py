@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rtm.arrays import Bools, Floats, Ints
+from rtm._core.arrays import Bools, Floats, Ints
 from rtm.storable import storable
 
 

@@ -24,8 +24,8 @@ import numpy as np
 
 from filters.contexts import PREDICTIVE, Beam, keep_starts
 from filters.rates import PRIOR_CHANGES, PRIOR_WORDS
-from rtm.arrays import Floats, Ints
-from rtm.kernel import lean_kernel
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import lean_kernel
 
 PARTICLES_PER_RESERVE = 16
 AGES = 1000.0

@@ -12,10 +12,10 @@ import numpy as np
 
 from filters.segmentation.places import find_places
 from filters.segmentation.stems import stems_of
-from rtm.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import kernel
 from rtm.corpus import Corpus
 from rtm.errors import InputError
-from rtm.kernel import kernel
 
 # Section 5.3: at least three token sequences lie between boundaries.
 _APART = 3

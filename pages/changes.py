@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from rtm_explorer.features.changes import document, joiner, strips
+from rtm_explorer.features.changes.events import VIEW
+from rtm_explorer.kit import frame
+from rtm_explorer.kit.document_picker import pick_document
 from rtm_explorer.pipeline import steps
-from rtm_explorer.ui import frame
-from rtm_explorer.ui.changes import document, joiner, strips
-from rtm_explorer.ui.changes.events import VIEW
-from rtm_explorer.ui.document_picker import pick_document
 
 FORMULA = r"""
 **The mean shift model.** Before each word the context restarts with probability $\rho$. A way $B$

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from rtm_explorer.features.grammar import phrases, player, source
+from rtm_explorer.kit import frame
 from rtm_explorer.pipeline import steps
-from rtm_explorer.ui import frame
-from rtm_explorer.ui.grammar import phrases, player, source
 
 INTRO = (
     "Re-Pair finds the pair of neighbours that occurs most often and joins it into one symbol. "

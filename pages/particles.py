@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from rtm_explorer.features.particles import page
+from rtm_explorer.kit import frame
 from rtm_explorer.pipeline import steps
-from rtm_explorer.ui import frame, particles
 
 INTRO = (
     "The text is read a word at a time, and each particle is one guess at where the subject last "
@@ -30,6 +31,6 @@ $$a = \rho\, p(y \mid \text{nothing}) \qquad b = (1 - \rho)\, p(y \mid h)$$
 
 analysis = frame.open_page("Particles", INTRO, FORMULA, needs=[steps.CORPUS])
 with (toolbar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall")):
-    choice = particles.controls(analysis)
+    choice = page.controls(analysis)
 if choice:
-    particles.show(analysis, choice, toolbar)
+    page.show(analysis, choice, toolbar)

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from rtm_explorer.ui import frame, projects, session, sharing
-from rtm_explorer.ui.exports import export_section
+from rtm_explorer.features.project import projects
+from rtm_explorer.features.project.exports import export_section
+from rtm_explorer.kit import frame, session, sharing
 
 frame.header(
     "Project",

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from rtm_explorer.features.text import chooser
+from rtm_explorer.kit import frame, session
 from rtm_explorer.pipeline import steps
-from rtm_explorer.ui import frame, session
-from rtm_explorer.ui.text import chooser
 
 frame.header(
     "Text",
@@ -17,7 +17,7 @@ if analysis is None:
     st.stop()
 
 # Imported here, as they load numba, for which a first visit need not wait.
-from rtm_explorer.ui.text import documents, preparation, reading, report  # noqa: E402
+from rtm_explorer.features.text import documents, preparation, reading, report  # noqa: E402
 
 views = {
     "What was read": report.show,

@@ -1,7 +1,7 @@
 """What are the themes, where do they occur, and how do they move over time?"""
 
-from rtm_explorer.ui import frame
-from rtm_explorer.ui.topics import page
+from rtm_explorer.features.topics import page
+from rtm_explorer.kit import frame
 
 analysis = frame.open_page(
     "Topics",

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from rtm_explorer.features.train import cards, compare, stability, sweep
+from rtm_explorer.kit import frame
 from rtm_explorer.pipeline import steps
-from rtm_explorer.ui import frame, training
-from rtm_explorer.ui.evaluation import compare, stability, sweep
 
 FORMULA = r"""
 **LDA.** Each word of passage $d$ draws a topic $z \sim \theta_d$, then $w \sim \phi_z$.
@@ -27,7 +27,7 @@ analysis = frame.open_page(
     needs=[steps.CORPUS],
 )
 sections = {
-    "Models": training.model_cards,
+    "Models": cards.model_cards,
     "Compare": compare.compare_section,
     "How many topics?": sweep.sweep_section,
     "Stability": stability.stability_section,

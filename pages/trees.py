@@ -1,8 +1,8 @@
 """Why does this word, in this phrase, have this topic?"""
 
+from rtm_explorer.features.trees import model, passage
+from rtm_explorer.kit import frame
 from rtm_explorer.pipeline import steps
-from rtm_explorer.ui import frame
-from rtm_explorer.ui.trees import model, passage
 
 INTRO = (
     "RTM gives a topic to every word and every phrase, so a word leans on the phrase it is in. "

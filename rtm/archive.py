@@ -19,7 +19,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from rtm.atomic import replacing
+from rtm._core.atomic import replacing
 from rtm.errors import InputError
 from rtm.settings import Settings
 from rtm.storable import CLASSES, class_named
@@ -230,7 +230,7 @@ def _build(class_name: str, columns: dict[str, list[Any]]) -> list[Any]:
         values = columns.get(field.name) or [_default(field) for _ in items]
         for item, value in zip(items, values, strict=True):
             object.__setattr__(item, field.name, value)
-    if hasattr(cls, "is_whole") and not all(item.is_whole() for item in items):
+    if hasattr(cls, "is_consistent") and not all(item.is_consistent() for item in items):
         raise ValueError(f"an inconsistent {class_name}")
     return items
 

@@ -17,8 +17,8 @@ from typing import TYPE_CHECKING, NamedTuple, overload
 
 import numpy as np
 
-from rtm import integrity
-from rtm.arrays import Bools, Ints, ranges, starts_of
+from rtm._core import integrity
+from rtm._core.arrays import Bools, Ints, ranges, starts_of
 from rtm.document import Document
 from rtm.errors import InputError
 from rtm.storable import storable
@@ -119,7 +119,7 @@ class Corpus:
             f"{len(self.vocabulary):,} words>"
         )
 
-    def is_whole(self) -> bool:
+    def is_consistent(self) -> bool:
         n = self.n_tokens
         if not (
             integrity.are_all(self.documents, Document)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
-from rtm import threads
+from rtm._core import threads
 from rtm.errors import InputError
 from rtm.progress import Progress, silent
 
@@ -52,7 +52,7 @@ def task_progress(done: float) -> None:
 
 @dataclass(frozen=True)
 class Local:
-    """The threads of `rtm.threads`."""
+    """The threads of `rtm._core.threads`."""
 
     def map(
         self,

@@ -21,7 +21,7 @@ def storable(cls: Class) -> Class:
 
     Fields may hold numbers, strings, None, NumPy arrays, lists, tuples, dicts with string keys and
     other storable objects. Class and field names are part of the file format: a field added later
-    needs a default, and a renamed one needs a migration. For arrays, see `rtm.integrity`.
+    needs a default, and a renamed one needs a migration. For arrays, see `rtm._core.integrity`.
     """
     CLASSES[cls.__name__] = cls
     if dataclasses.is_dataclass(cls) and not hasattr(cls, "__slots__"):

@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm import threads
-from rtm.arrays import Floats, Ints, ranges, starts_of
+from rtm._core import threads
+from rtm._core.arrays import Floats, Ints, ranges, starts_of
 from rtm.grammar import Grammar
 from rtm.grammar.forest import Forest
 

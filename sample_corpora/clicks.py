@@ -5,7 +5,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from rtm.arrays import starts_of
+from rtm._core.arrays import starts_of
 from rtm.document import Document
 from sample_corpora.sample import Truth
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from rtm.arrays import Floats, Ints
+    from rtm._core.arrays import Floats, Ints
     from rtm.document import Document
 
 

@@ -33,7 +33,7 @@ WebSocket.prototype.send = function (data) {
 _IS_IDLE = """() =>
     !window.isUnanswered
     && document.querySelector('[data-test-script-state="notRunning"] .st-key-rtm-header')
-    && !document.querySelector('[class*="st-key-rtm-job"], [data-stale="true"]')"""
+    && !document.querySelector('[class*="st-key-rtm-job"], [data-stale="true"], [data-rtm-busy]')"""
 _STAYS_IDLE = f"""async () => {{
     for (let frame = 0; frame < 12; frame++) {{
         if (!({_IS_IDLE})()) return false;

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from filters.segmentation.places import Sentences
-from rtm.arrays import Floats, Ints
-from rtm.kernel import kernel
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import kernel
 
 # Sentences this close are neighbours; ones this many content words apart are distant.
 _NEAR = 2

@@ -11,7 +11,7 @@ from filters.mean_shift import MeanShift
 from filters.segmentation import prose
 from filters.segmentation.places import count_types, find_places, has_words
 from filters.segmentation.stems import UNREAD, Stems
-from rtm.arrays import Bools, Floats, Ints
+from rtm._core.arrays import Bools, Floats, Ints
 from rtm.corpus import Corpus
 from rtm.progress import Progress
 

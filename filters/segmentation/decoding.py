@@ -11,8 +11,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from rtm.arrays import Bools, Floats, Ints
-from rtm.kernel import kernel
+from rtm._core.arrays import Bools, Floats, Ints
+from rtm._core.kernel import kernel
 
 # A window wants a boundary if the chance that it holds no change is below this.
 _DOUBT = 0.5

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from filters.segmentation.stems import stems_of
-from rtm.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints
 from rtm.corpus import Corpus
 
 

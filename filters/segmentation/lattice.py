@@ -13,8 +13,8 @@ import math
 import numpy as np
 
 from filters.segmentation.places import Sentences
-from rtm.arrays import Floats, Ints
-from rtm.kernel import kernel, vector_kernel
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import kernel, vector_kernel
 
 LONGEST = 128
 """The most sentences in a segment of the lattice, which keeps time and memory linear."""

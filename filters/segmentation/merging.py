@@ -9,7 +9,7 @@ import heapq
 import numpy as np
 
 from filters.segmentation.stems import Stems
-from rtm.arrays import Ints
+from rtm._core.arrays import Ints
 
 
 def strongest(stems: Stems, edges: Ints, count: int) -> Ints:

@@ -4,7 +4,7 @@ from itertools import repeat
 
 import numpy as np
 
-from rtm.arrays import Bools, Ints
+from rtm._core.arrays import Bools, Ints
 from rtm.corpus import Break, Corpus
 
 _REFERRING = """

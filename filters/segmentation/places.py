@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm.arrays import Floats, Ints, ranges, starts_of
+from rtm._core.arrays import Floats, Ints, ranges, starts_of
+from rtm._core.kernel import kernel
 from rtm.corpus import Break, Corpus
-from rtm.kernel import kernel
 
 # A longer "sentence", or one of half this length that is a whole document, is text without
 # punctuation. It is cut into pieces.

@@ -14,7 +14,7 @@ from filters.segmentation.cohesion import cohesion, relatedness
 from filters.segmentation.openers import headings, openers
 from filters.segmentation.places import Sentences, count_types
 from filters.segmentation.stems import Stems
-from rtm.arrays import Bools, Floats, Ints
+from rtm._core.arrays import Bools, Floats, Ints
 from rtm.corpus import Break, Corpus
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from filters.segmentation import explain
-from rtm import integrity
-from rtm.arrays import Bools, Floats, Ints
+from rtm._core import integrity
+from rtm._core.arrays import Bools, Floats, Ints
 from rtm.corpus import Corpus
 from rtm.storable import storable
 
@@ -31,7 +31,7 @@ class Segmentation:
     def __repr__(self) -> str:
         return f"<Segmentation: {len(self.boundaries) + 1:,} segments, {len(self.places):,} places>"
 
-    def is_whole(self) -> bool:
+    def is_consistent(self) -> bool:
         tokens = self.corpus.tokens_of(self.document)
         return _has_places(self, tokens) and _rises(self.boundaries, slice(1, len(self.places)))
 
@@ -65,7 +65,7 @@ class Segmentations:
     is_boundary: Bools
     filtered: Floats | None = None
 
-    def is_whole(self) -> bool:
+    def is_consistent(self) -> bool:
         has_flags = integrity.are_flags(self.is_boundary, len(self.places))
         return has_flags and _has_places(self, slice(0, self.corpus.n_tokens))
 

@@ -15,7 +15,7 @@ from filters.segmentation.places import find_places
 from filters.segmentation.results import Segmentation, Segmentations
 from filters.segmentation.settings import SegmentSettings
 from filters.segmentation.stems import Stems, stems_of
-from rtm.arrays import Bools, Floats, Ints, starts_of
+from rtm._core.arrays import Bools, Floats, Ints, starts_of
 from rtm.corpus import Corpus
 from rtm.errors import InputError
 from rtm.executors import Executor, Local, task_progress

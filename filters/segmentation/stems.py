@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from filters.segmentation.openers import roles_of
-from rtm.arrays import Bools, Ints
+from rtm._core.arrays import Bools, Ints
 from rtm.corpus import Corpus
 from rtm.text import Fate, token_fates
 from rtm.text.forms import which

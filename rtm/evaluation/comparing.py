@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rtm.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints
 from rtm.evaluation import likelihood
 from rtm.evaluation.quality import diversity, mean_npmi
 from rtm.evaluation.splitting import Split, hold_out

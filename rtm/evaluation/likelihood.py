@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rtm.arrays import Floats
+from rtm._core.arrays import Floats
 from rtm.corpus import Break, Corpus
 from rtm.evaluation.splitting import Split
 from rtm.grammar import Grammar

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints
 from rtm.topics import TopicModel
 
 

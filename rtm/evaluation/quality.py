@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rtm.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints
 from rtm.corpus import Corpus
 from rtm.topics import TopicModel
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from rtm.arrays import Bools, Floats
+from rtm._core.arrays import Bools, Floats
 from rtm.evaluation.matching import TopicWords, match_topics, topic_words
 from rtm.executors import Executor, Local, task_progress
 from rtm.progress import Progress, silent

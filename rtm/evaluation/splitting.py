@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rtm.arrays import Bools, Ints, ranges, starts_of
+from rtm._core.arrays import Bools, Ints, ranges, starts_of
 from rtm.corpus import REMOVED, Corpus
 from rtm.document import Document
 from rtm.errors import InputError

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field, model_validator
 
-from rtm.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints
 from rtm.errors import InputError
 from rtm.evaluation.likelihood import nats_given_trees, nats_of_shapes
 from rtm.evaluation.quality import mean_npmi

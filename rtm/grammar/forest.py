@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rtm.arrays import Bools, Ints, starts_of
+from rtm._core.arrays import Bools, Ints, starts_of
 from rtm.grammar.model import Grammar
 
 

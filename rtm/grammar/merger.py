@@ -14,9 +14,9 @@ the left and `length[b]` to the right. Three facts keep this cheap:
 
 import numpy as np
 
-from rtm.arrays import Bools, Ints
+from rtm._core.arrays import Bools, Ints
+from rtm._core.kernel import inline_kernel, kernel
 from rtm.corpus import Corpus
-from rtm.kernel import inline_kernel, kernel
 from rtm.progress import Progress, silent
 
 NEVER = np.iinfo(np.int32).max

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from rtm import integrity
-from rtm.arrays import Bools, Ints
+from rtm._core import integrity
+from rtm._core.arrays import Bools, Ints
+from rtm._core.kernel import kernel
 from rtm.corpus import Corpus
 from rtm.grammar.merger import NEVER
 from rtm.grammar.parse import compress, find_joins
-from rtm.kernel import kernel
 from rtm.storable import storable
 
 _LABEL_END = 150
@@ -47,7 +47,7 @@ class Grammar:
             f"{len(self.joins):,} words as {len(self.symbols):,} symbols>"
         )
 
-    def is_whole(self) -> bool:
+    def is_consistent(self) -> bool:
         """Each test makes the kernels of the next one safe to run."""
         n_rules, n = len(self.rules), len(self.corpus.kept.words)
         return (

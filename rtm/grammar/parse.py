@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rtm.arrays import Bools, Ints
+from rtm._core.arrays import Bools, Ints
+from rtm._core.kernel import inline_kernel, kernel
 from rtm.grammar.merger import NEVER
-from rtm.kernel import inline_kernel, kernel
 
 _NONE = -1
 

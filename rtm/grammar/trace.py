@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm.arrays import Ints
+from rtm._core.arrays import Ints
 from rtm.errors import InputError
 from rtm.grammar.merger import Merger
 from rtm.grammar.model import Grammar

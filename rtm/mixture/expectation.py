@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm import lanes, threads
-from rtm.arrays import Floats, Ints
-from rtm.kernel import kernel, vector_kernel
+from rtm._core import lanes, threads
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import kernel, vector_kernel
 from rtm.mixture.passages import Passages
 
 PART_TOKENS = 40_000

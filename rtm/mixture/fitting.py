@@ -12,15 +12,15 @@ import math
 
 import numpy as np
 
-from rtm import lanes
-from rtm.arrays import Floats, Ints
-from rtm.kernel import kernel
+from rtm._core import lanes
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import kernel
+from rtm._core.special import digamma
 from rtm.mixture import seeding
 from rtm.mixture.expectation import Assignment, Components, Expectation
 from rtm.mixture.means import smoothed_means
 from rtm.mixture.passages import Passages
 from rtm.progress import Progress
-from rtm.special import digamma
 
 TOLERANCE = 2e-3
 """Training stops when a round moves the fit by fewer nats per word than this."""

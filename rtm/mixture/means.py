@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from rtm.arrays import Floats
-from rtm.kernel import kernel
+from rtm._core.arrays import Floats
+from rtm._core.kernel import kernel
 
 STRENGTHS = 2.0 ** np.arange(-5, 8)
 WORDS_PER_BAND = 48

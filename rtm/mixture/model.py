@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
-from rtm import integrity
-from rtm.arrays import Floats, Ints
+from rtm._core import integrity
+from rtm._core.arrays import Floats, Ints
 from rtm.corpus import Corpus
 from rtm.errors import InputError
 from rtm.mixture.fitting import fit_mixture
@@ -108,7 +108,7 @@ class DirichletMixture:
         )
         return self
 
-    def is_whole(self) -> bool:
+    def is_consistent(self) -> bool:
         n_components, n_words = self.alphas_.shape
         return (
             integrity.are_amounts(self.weights_, (n_components,))

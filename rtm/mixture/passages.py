@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm.arrays import Ints, ranges, starts_of
+from rtm._core.arrays import Ints, ranges, starts_of
+from rtm._core.kernel import kernel
 from rtm.corpus import Corpus
-from rtm.kernel import kernel
 
 LONGEST_AUTOMATIC = 250
 SHORTEST_AUTOMATIC = 8

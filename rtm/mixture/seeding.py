@@ -5,7 +5,7 @@ From a random grouping, EM often leaves two clear kinds of passage in one compon
 
 import numpy as np
 
-from rtm.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints
 from rtm.mixture.passages import Passages
 
 DIMENSIONS = 1024

@@ -3,7 +3,7 @@
 import numpy as np
 import sentencex
 
-from rtm.arrays import Ints
+from rtm._core.arrays import Ints
 from rtm.corpus import Break
 from rtm.text.chunks import Chunks
 

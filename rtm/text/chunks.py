@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm.arrays import Ints
-from rtm.kernel import kernel
+from rtm._core.arrays import Ints
+from rtm._core.kernel import kernel
 
 SEPARATOR = ord("\n")
 _SPACE, _LINE_END = 1, 2

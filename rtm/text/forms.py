@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rtm.arrays import Bools
+from rtm._core.arrays import Bools
 
 # Soft hyphens, direction marks and the like. Joiners stay: Persian and Hindi spell with them.
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rtm.arrays import Ints
+from rtm._core.arrays import Ints
+from rtm._core.kernel import kernel
 from rtm.corpus import Break
-from rtm.kernel import kernel
 
 _SENTENCE = int(Break.SENTENCE)
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from icu4py.breakers import CharacterBreaker, WordBreaker
 
-from rtm.arrays import Ints
+from rtm._core.arrays import Ints
+from rtm._core.kernel import kernel
 from rtm.corpus import Break, number_distinct
-from rtm.kernel import kernel
 from rtm.text.chunks import SEPARATOR, Chunks, decode
 from rtm.text.forms import normalise
 

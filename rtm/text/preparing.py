@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from rtm.arrays import Bools, Ints
+from rtm._core.arrays import Bools, Ints
 from rtm.corpus import REMOVED, Break, Corpus
 from rtm.document import Document
 from rtm.errors import InputError

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from rtm.arrays import Ints, ranges
+from rtm._core.arrays import Ints, ranges
 from rtm.corpus import REMOVED, Break, Corpus
 from rtm.document import Document
 from rtm.errors import InputError

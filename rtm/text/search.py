@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rtm.arrays import Ints
+from rtm._core.arrays import Ints
 from rtm.corpus import Break, Corpus
 from rtm.text.tokens import tokenise
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rtm import threads
-from rtm.arrays import Ints, starts_of
+from rtm._core import threads
+from rtm._core.arrays import Ints, starts_of
 from rtm.corpus import Break, Corpus, number_distinct
 from rtm.progress import Progress, silent
 from rtm.text.breaks import line_breaks, sentence_starts

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm.arrays import Bools, Ints
+from rtm._core.arrays import Bools, Ints
 from rtm.corpus import number_distinct
 from rtm.text.forms import normalise, which
 from rtm.text.languages import stem, stop_list

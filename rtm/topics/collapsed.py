@@ -11,8 +11,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import DTypeLike
 
-from rtm import lanes, threads
-from rtm.arrays import Floats, Ints
+from rtm._core import lanes, threads
+from rtm._core.arrays import Floats, Ints
 from rtm.progress import Progress, portion
 from rtm.topics import shares
 from rtm.topics.fitting import Fit, Stopping, best_start

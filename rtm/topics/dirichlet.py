@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
-from rtm import lanes, threads
-from rtm.arrays import Bools, Floats
-from rtm.kernel import inline_kernel, kernel
-from rtm.lanes import (
+from rtm._core import lanes, threads
+from rtm._core.arrays import Bools, Floats
+from rtm._core.kernel import inline_kernel, kernel
+from rtm._core.lanes import (
     DOUBLES,
     Lanes,
     add_to,
@@ -25,7 +25,7 @@ from rtm.lanes import (
     total,
     zeros,
 )
-from rtm.special import digamma
+from rtm._core.special import digamma
 
 _PART_CELLS = 200_000
 # Weights stop at 1e-100, so that the product of three cannot underflow.

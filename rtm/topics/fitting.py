@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
-from rtm.arrays import Floats
+from rtm._core.arrays import Floats
 from rtm.progress import Progress, portion
 from rtm.topics.priors import Priors
 from rtm.topics.settings import TopicSettings

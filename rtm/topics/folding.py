@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from rtm import lanes, threads
-from rtm.arrays import Floats, Ints
-from rtm.kernel import kernel
-from rtm.lanes import DOUBLES, add_to, load, store, total, zeros
+from rtm._core import lanes, threads
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import kernel
+from rtm._core.lanes import DOUBLES, add_to, load, store, total, zeros
 from rtm.topics.pairs import Pairs
 
 _MOST_STEPS = 200

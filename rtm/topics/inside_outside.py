@@ -7,10 +7,10 @@ inverse, so their product is unchanged and long rules cannot underflow.
 
 import numpy as np
 
-from rtm import lanes, threads
-from rtm.arrays import Floats, Ints
-from rtm.kernel import kernel
-from rtm.lanes import DOUBLES, add_to, load, prefetch, store, total, zeros
+from rtm._core import lanes, threads
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import kernel
+from rtm._core.lanes import DOUBLES, add_to, load, prefetch, store, total, zeros
 from rtm.topics.pairs import Blocks
 
 _LOOK_AHEAD = 6

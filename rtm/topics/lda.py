@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from rtm.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints
 from rtm.corpus import Corpus, Stream
 from rtm.errors import InputError
 from rtm.progress import Progress, silent

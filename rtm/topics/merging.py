@@ -9,9 +9,9 @@ import math
 
 import numpy as np
 
-from rtm import threads
-from rtm.arrays import Floats, Ints
-from rtm.kernel import inline_kernel, kernel
+from rtm._core import threads
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import inline_kernel, kernel
 
 _NEGLIGIBLE = 0.3
 _PARTS = 8

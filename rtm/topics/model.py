@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from rtm import integrity
-from rtm.arrays import Bools, Floats, Ints
+from rtm._core import integrity
+from rtm._core.arrays import Bools, Floats, Ints
 from rtm.corpus import Corpus, Stream
 from rtm.errors import InputError
 from rtm.topics.fitting import Fit
@@ -68,7 +68,7 @@ class TopicModel(ABC):
         chosen = self.settings.model_dump(exclude_defaults=True)
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in chosen.items())})"
 
-    def is_whole(self) -> bool:
+    def is_consistent(self) -> bool:
         n_topics, n_words = self.n_topics_, len(self.corpus_.vocabulary)
         return (
             integrity.are_flags(self.modelled_, n_words)

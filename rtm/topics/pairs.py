@@ -8,9 +8,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from rtm import threads
-from rtm.arrays import Floats, Ints, starts_of
-from rtm.kernel import kernel
+from rtm._core import threads
+from rtm._core.arrays import Floats, Ints, starts_of
+from rtm._core.kernel import kernel
 
 Result = TypeVar("Result")
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from rtm.arrays import Bools, Floats, Ints, ranges, starts_of
+from rtm._core.arrays import Bools, Floats, Ints, ranges, starts_of
 from rtm.grammar import Grammar
 from rtm.text.languages import stem
 

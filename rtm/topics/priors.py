@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from rtm.arrays import Floats
-from rtm.kernel import kernel
-from rtm.special import digamma
+from rtm._core.arrays import Floats
+from rtm._core.kernel import kernel
+from rtm._core.special import digamma
 
 ALPHA = 0.1
 BETA = 0.01

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rtm.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints
 from rtm.corpus import Corpus
 from rtm.topics.pairs import count_pairs
 

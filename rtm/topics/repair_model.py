@@ -10,8 +10,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from rtm import integrity
-from rtm.arrays import Bools, Floats, Ints, starts_of
+from rtm._core import integrity
+from rtm._core.arrays import Bools, Floats, Ints, starts_of
 from rtm.corpus import Corpus
 from rtm.errors import InputError
 from rtm.grammar import Grammar
@@ -102,10 +102,10 @@ class RTM(TopicModel):
         start = self.settings.start_settings()
         return own if start is None else max(own, LDA(**dict(start)).memory_needed(corpus))
 
-    def is_whole(self) -> bool:
+    def is_consistent(self) -> bool:
         n_topics, own, parsed = self.n_topics_, self.corpus_, self.grammar_.corpus
         return (
-            super().is_whole()
+            super().is_consistent()
             and own.vocabulary == parsed.vocabulary
             and np.array_equal(own.token_word, parsed.token_word)
             and np.array_equal(own.passage_starts, parsed.passage_starts)

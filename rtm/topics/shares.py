@@ -12,10 +12,10 @@ import math
 
 import numpy as np
 
-from rtm import lanes
-from rtm.arrays import Floats, Ints
-from rtm.kernel import inline_kernel, kernel
-from rtm.lanes import (
+from rtm._core import lanes
+from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import inline_kernel, kernel
+from rtm._core.lanes import (
     SINGLES,
     Lanes,
     add_to,

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rtm import lanes
-from rtm.arrays import Bools, Floats, Ints
+from rtm._core import lanes
+from rtm._core.arrays import Bools, Floats, Ints
 from rtm.progress import Progress
 from rtm.topics.dirichlet import Dirichlets
 from rtm.topics.fitting import Fit, Stopping, best_start

@@ -60,14 +60,14 @@ def _read(analysis: Analysis, flags: Namespace) -> None:
 
 
 def _grammar(analysis: Analysis, flags: Namespace) -> None:
-    from rtm_explorer.tables.grammar import rules
+    from rtm_explorer.features.grammar.tables import rules
 
     run_steps(analysis, [steps.GRAMMAR], flags)
     _print_table("rules", rules(analysis[steps.GRAMMAR]), flags, ["rule", "count", "phrase"])
 
 
 def _topics(analysis: Analysis, flags: Namespace) -> None:
-    from rtm_explorer.tables.topics import summary
+    from rtm.explore import summary
 
     step = steps.TOPIC_MODELS[flags.model]
     run_steps(analysis, [step], flags)
@@ -80,7 +80,7 @@ def _topics(analysis: Analysis, flags: Namespace) -> None:
 
 
 def _segment(analysis: Analysis, flags: Namespace) -> None:
-    from rtm_explorer.tables.segments import segments
+    from rtm_explorer.features.changes.tables import segments
 
     run_steps(analysis, [SEGMENTS], flags)
     brief = ["document", "segment", "start", "end", "keywords"]
@@ -88,21 +88,21 @@ def _segment(analysis: Analysis, flags: Namespace) -> None:
 
 
 def _compare(analysis: Analysis, flags: Namespace) -> None:
-    from rtm_explorer.tables.evaluation import comparison
+    from rtm_explorer.features.train.tables import comparison
 
     run_steps(analysis, [COMPARE], flags)
     _print_table("models", comparison(analysis[COMPARE]), flags)
 
 
 def _sweep(analysis: Analysis, flags: Namespace) -> None:
-    from rtm_explorer.tables.evaluation import sweep
+    from rtm_explorer.features.train.tables import sweep
 
     run_steps(analysis, [SWEEP], flags)
     _print_table("sweep", sweep(analysis[SWEEP]), flags)
 
 
 def _stability(analysis: Analysis, flags: Namespace) -> None:
-    from rtm_explorer.tables.evaluation import stability
+    from rtm_explorer.features.train.tables import stability
 
     step = STABILITY[flags.model]
     run_steps(analysis, [step], flags)

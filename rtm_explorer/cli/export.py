@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from rtm.atomic import replacing
+from rtm._core.atomic import replacing
 from rtm.errors import InputError
 from rtm_explorer.cli.command import run_steps
 from rtm_explorer.pipeline import steps
@@ -39,7 +39,8 @@ def write(analysis: Analysis, flags: Namespace) -> None:
 
 
 def _one_table(analysis: Analysis, flags: Namespace, kind: str) -> bytes:
-    from rtm_explorer.exports import catalogue, sheets
+    from rtm_explorer.exports import catalogue
+    from rtm_explorer.storage import sheets
 
     table = (catalogue.TABLES | catalogue.tables_for(flags.model))[flags.table]
     run_steps(analysis, table.needs, flags)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from rtm.settings import Settings
+from rtm_explorer.pipeline.setting_fields import SettingField, fields_of
 from rtm_explorer.pipeline.step import Step
-from rtm_explorer.setting_fields import SettingField, fields_of
 
 _TYPES = {"integer": int, "number": float, "string": str, "array": str}
 _PREFIX = "setting_"

@@ -50,6 +50,6 @@ def start(flags: argparse.Namespace) -> None:
         # This is the address that Streamlit prints, which the lecturer passes on.
         streamlit_flags += ["--browser.serverAddress", flags.address or own_address()]
 
-    from rtm_explorer.ui.launch import launch
+    from rtm_explorer.cli.launch import launch
 
     launch(streamlit_flags)

@@ -6,16 +6,18 @@ from typing import Any
 
 import pandas as pd
 
+from rtm.explore import groups, summary
+from rtm.explore.documents import passage_table, share_table
+from rtm.explore.estimates import prevalence_table
 from rtm_explorer.exports.methods import methods
-from rtm_explorer.exports.sheets import to_xlsx
+from rtm_explorer.features.changes import tables as segments
+from rtm_explorer.features.grammar import tables as grammar
+from rtm_explorer.features.text import tables as text
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.pipeline.step import Step
-from rtm_explorer.tables import grammar, segments, text
-from rtm_explorer.tables.topics import groups, summary
-from rtm_explorer.tables.topics.bench import Bench
-from rtm_explorer.tables.topics.documents import passage_table, share_table
-from rtm_explorer.tables.topics.prevalence import prevalence_table
+from rtm_explorer.storage.sheets import to_xlsx
 
 _WORDS = 100
 _PHRASES = 50
@@ -37,26 +39,26 @@ class Table:
         return self.build(analysis)
 
 
-def _prevalence(bench: Bench) -> pd.DataFrame:
+def _prevalence(named: NamedModel) -> pd.DataFrame:
     """A column with a value for nearly every document would only repeat the shares."""
-    corpus = bench.corpus
+    corpus = named.corpus
     every = [groups.grouping(corpus, axis) for axis in groups.axes(corpus)]
     useful = [
         one for one in every if one.title != groups.DOCUMENT and len(one.labels) <= _MOST_GROUPS
     ]
-    tables = [prevalence_table(bench.model, one, bench.names) for one in useful or every[-1:]]
+    tables = [prevalence_table(named.model, one, named.names) for one in useful or every[-1:]]
     return pd.concat(tables, ignore_index=True)
 
 
 def _topic_tables(model_name: str) -> dict[str, Table]:
     def table(
-        title: str, holds: str, build: Callable[[Bench], pd.DataFrame], is_large: bool = False
+        title: str, holds: str, build: Callable[[NamedModel], pd.DataFrame], is_large: bool = False
     ) -> Table:
         return Table(
             f"{title} ({model_name.upper()})",
             holds,
             (steps.TOPIC_MODELS[model_name],),
-            lambda analysis: build(Bench(analysis, model_name)),
+            lambda analysis: build(NamedModel(analysis, model_name)),
             model_name,
             is_large,
         )
@@ -65,22 +67,22 @@ def _topic_tables(model_name: str) -> dict[str, Table]:
         "topics": table(
             "Topics",
             "Each topic's name, size, words, coherence and note.",
-            lambda bench: summary.topic_table(bench.model, bench.styles, bench.stability),
+            lambda named: summary.topic_table(named.model, named.styles, named.stability),
         ),
         "words": table(
             "Topic words",
             f"Each topic's best {_WORDS} words, with counts and probabilities.",
-            lambda bench: summary.word_table(bench.model, bench.styles, n=_WORDS),
+            lambda named: summary.word_table(named.model, named.styles, n=_WORDS),
         ),
         "phrases": table(
             "Topic phrases",
             f"Each topic's best {_PHRASES} phrases, with counts and variants.",
-            lambda bench: summary.phrase_table(bench.model, bench.styles, n=_PHRASES),
+            lambda named: summary.phrase_table(named.model, named.styles, n=_PHRASES),
         ),
         "shares": table(
             "Document shares",
             "Each document's date, metadata and share of every topic.",
-            lambda bench: share_table(bench.model, bench.labels),
+            lambda named: share_table(named.model, named.labels),
         ),
         "prevalence": table(
             "Prevalence",
@@ -90,7 +92,7 @@ def _topic_tables(model_name: str) -> dict[str, Table]:
         "passages": table(
             "Passage shares",
             "Each passage's text, offsets and share of every topic.",
-            lambda bench: passage_table(bench.model, bench.labels),
+            lambda named: passage_table(named.model, named.labels),
             is_large=True,
         ),
     }

@@ -7,21 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 import rtm
+from rtm._core.wording import plural
+from rtm.explore import summary
+from rtm.explore.styles import automatic_names
 from rtm.text import LANGUAGES, Fate
 from rtm.text.languages import can_stem
 from rtm.topics import LDA, RTM
 from rtm.topics.ranking import RELEVANCE
 from rtm_explorer import __version__
-from rtm_explorer.changes.collection import collection
-from rtm_explorer.changes.edits import ACCEPTED, DELETED
+from rtm_explorer.annotations.boundaries import ACCEPTED, DELETED
+from rtm_explorer.features.changes.collection import collection
+from rtm_explorer.features.text.tables import FATE_NAMES, fates
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import STABILITY
-from rtm_explorer.tables.text import FATE_NAMES, fates
-from rtm_explorer.tables.topics import summary
-from rtm_explorer.tables.topics.bench import Bench
-from rtm_explorer.topic_styles import automatic_names
-from rtm_explorer.wording import plural
+from rtm_explorer.pipeline.named_model import NamedModel
 
 _REFERENCES = {
     "Asuncion et al. 2009": "Asuncion, A., Welling, M., Smyth, P. and Teh, Y. W. (2009). On "
@@ -54,7 +54,7 @@ def methods(analysis: Analysis, model_name: str = "rtm") -> Methods:
     """Describes the steps that have been run, with the values that automatic settings took."""
     sentences = [*_text(analysis), *_preparation(analysis.corpus)]
     if analysis.has(steps.TOPIC_MODELS[model_name]):
-        sentences += _topics(Bench(analysis, model_name))
+        sentences += _topics(NamedModel(analysis, model_name))
     if analysis.has(steps.SEGMENTS):
         sentences += _segments(analysis)
     paragraph = " ".join(sentences)
@@ -126,11 +126,11 @@ def _preparation(corpus: rtm.Corpus) -> Iterator[str]:
         yield f"{plural(emptied, 'document')} had no words left."
 
 
-def _topics(bench: Bench) -> Iterator[str]:
-    model, settings = bench.model, bench.model.settings
+def _topics(named: NamedModel) -> Iterator[str]:
+    model, settings = named.model, named.model.settings
     topics = plural(model.n_topics_, "topic")
     if isinstance(model, RTM):
-        yield _grammar(model.grammar_, bench.analysis.settings(steps.GRAMMAR).max_rules)
+        yield _grammar(model.grammar_, named.analysis.settings(steps.GRAMMAR).max_rules)
         start = "from a random start, with stop words modelled and flat transition priors"
         if model.settings.preset == "themes":
             start = (
@@ -164,7 +164,7 @@ def _topics(bench: Bench) -> Iterator[str]:
         f"Training took {plural(model.n_iter_, 'iteration')} of at most {settings.max_iter:,}, "
         f"with {_listed(values)}."
     )
-    yield from _reading_topics(bench)
+    yield from _reading_topics(named)
 
 
 def _grammar(grammar: rtm.Grammar, max_rules: int | None) -> str:
@@ -177,8 +177,8 @@ def _grammar(grammar: rtm.Grammar, max_rules: int | None) -> str:
     )
 
 
-def _reading_topics(bench: Bench) -> Iterator[str]:
-    model = bench.model
+def _reading_topics(named: NamedModel) -> Iterator[str]:
+    model = named.model
     yield (
         f"Topic words are ranked by relevance (Sievert and Shirley 2014) with λ = {RELEVANCE}, "
         "weighted by how widely they spread over the topic's passages."
@@ -187,19 +187,19 @@ def _reading_topics(bench: Bench) -> Iterator[str]:
     if np.isfinite(coherence).any():
         mean = np.nanmean(coherence)
         yield f"The topics' mean coherence (NPMI of ten words, over passages) is {mean:.3f}."
-    if bench.stability is not None:
-        seeds = plural(bench.analysis.settings(STABILITY[bench.model_name]).n_seeds, "other seed")
-        yield f"Their mean stability over {seeds} is {bench.stability[bench.used].mean():.2f}."
-    renamed = sum(a != b for a, b in zip(bench.names, automatic_names(model), strict=True))
-    hidden = [str(style.number) for style in bench.styles if style.hidden]
-    if unused := model.n_topics_ - len(bench.used):
+    if named.stability is not None:
+        seeds = plural(named.analysis.settings(STABILITY[named.model_name]).n_seeds, "other seed")
+        yield f"Their mean stability over {seeds} is {named.stability[named.used].mean():.2f}."
+    renamed = sum(a != b for a, b in zip(named.names, automatic_names(model), strict=True))
+    hidden = [str(style.number) for style in named.styles if style.hidden]
+    if unused := model.n_topics_ - len(named.used):
         yield f"{plural(unused, 'topic')} received no words."
     if renamed:
         yield f"We named {plural(renamed, 'topic')}."
     if hidden:
         which = f"topic{'s' * (len(hidden) > 1)} {_listed(hidden)}"
         yield f"We set aside {which}, without rescaling the rest."
-    if len(bench.corpus) > 1:
+    if len(named.corpus) > 1:
         yield (
             "Prevalence is the mean of documents' topic shares, with 95% t intervals on the "
             "log-odds scale that take the topics as given."

@@ -5,16 +5,16 @@ from typing import Any
 
 import jinja2
 
+from rtm.explore import groups, summary
+from rtm.explore.estimates import topic_prevalence
+from rtm.explore.excerpts import best_passages
+from rtm.explore.maps import topic_map
 from rtm_explorer import __version__
 from rtm_explorer.exports.methods import methods
-from rtm_explorer.figures.topics.sparklines import sparklines
+from rtm_explorer.features.text import tables
+from rtm_explorer.features.topics.sparklines import sparklines
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.tables import text
-from rtm_explorer.tables.topics import groups, summary
-from rtm_explorer.tables.topics.bench import Bench
-from rtm_explorer.tables.topics.excerpts import best_passages
-from rtm_explorer.tables.topics.maps import topic_map
-from rtm_explorer.tables.topics.prevalence import topic_prevalence
+from rtm_explorer.pipeline.named_model import NamedModel
 
 _PASSAGES = 3
 _MOST_GROUPS = 12
@@ -23,9 +23,9 @@ _MOST_COLUMNS = 3
 
 def html_report(analysis: Analysis, model_name: str = "rtm", quotes: bool = True) -> str:
     """The topics that are not hidden, and the methods. Without `quotes` it holds no passage."""
-    bench = Bench(analysis, model_name)
-    corpus = bench.corpus
-    shown = [bench.styles[topic] for topic in bench.shown]
+    named = NamedModel(analysis, model_name)
+    corpus = named.corpus
+    shown = [named.styles[topic] for topic in named.shown]
     divisions = [
         groups.grouping(corpus, axis)
         for axis in groups.axes(corpus)
@@ -39,36 +39,36 @@ def html_report(analysis: Analysis, model_name: str = "rtm", quotes: bool = True
         title=analysis.project.name,
         version=__version__,
         model_name=model_name.upper(),
-        facts=text.summary(corpus),
-        topics=[_topic(bench, topic, divisions, quotes) for topic in bench.shown],
-        circles=list(zip(shown, topic_map(bench.model, shown).to_dict("records"), strict=True))
+        facts=tables.summary(corpus),
+        topics=[_topic(named, topic, divisions, quotes) for topic in named.shown],
+        circles=list(zip(shown, topic_map(named.model, shown).to_dict("records"), strict=True))
         if len(shown) > 2
         else [],
-        left_out=text.left_out(analysis).to_numpy().tolist() if quotes else [],
+        left_out=tables.left_out(analysis).to_numpy().tolist() if quotes else [],
         methods=methods(analysis, model_name),
     )
 
 
 def _topic(
-    bench: Bench, topic: int, divisions: list[groups.Grouping], quotes: bool
+    named: NamedModel, topic: int, divisions: list[groups.Grouping], quotes: bool
 ) -> dict[str, Any]:
-    model = bench.model
+    model = named.model
     words, phrases = summary.headline(model, topic)
     return {
-        **vars(bench.styles[topic]),
+        **vars(named.styles[topic]),
         "share": summary.sizes(model)[topic],
         "words": words,
         "phrases": phrases,
         "coherence": summary.coherences(model)[topic],
-        "stability": None if bench.stability is None else bench.stability[topic],
+        "stability": None if named.stability is None else named.stability[topic],
         "trend": lines[topic] if (lines := sparklines(model)) else None,
-        "divisions": {one.title: _by_group(bench, topic, one) for one in divisions},
+        "divisions": {one.title: _by_group(named, topic, one) for one in divisions},
         "passages": best_passages(model, topic, _PASSAGES)[0] if quotes else [],
     }
 
 
-def _by_group(bench: Bench, topic: int, division: groups.Grouping) -> list[tuple[Any, ...]]:
-    mean, low, high, documents = topic_prevalence(bench.model, division)
+def _by_group(named: NamedModel, topic: int, division: groups.Grouping) -> list[tuple[Any, ...]]:
+    mean, low, high, documents = topic_prevalence(named.model, division)
     rows = zip(
         division.labels, documents, mean[:, topic], low[:, topic], high[:, topic], strict=True
     )

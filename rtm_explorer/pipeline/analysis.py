@@ -7,12 +7,12 @@ from typing import Any
 
 import rtm
 from rtm.archive import DamagedError
+from rtm.explore.styles import TopicStyle
 from rtm.settings import Settings
 from rtm_explorer.pipeline import steps
-from rtm_explorer.pipeline.sources import SampleSource, Source, source_of
+from rtm_explorer.pipeline.sources import SampleSource, TextSource, source_of
 from rtm_explorer.pipeline.step import Result, Step, Task, stored
 from rtm_explorer.storage.project import Project
-from rtm_explorer.topic_styles import TopicStyle, topic_styles
 from sample_corpora import CATALOGUE, Sample
 
 Changes = Mapping[Step[Any], Settings]
@@ -25,7 +25,7 @@ class Analysis:
     """
 
     def __init__(
-        self, project: Project, changes: Changes | None = None, source: Source | None = None
+        self, project: Project, changes: Changes | None = None, source: TextSource | None = None
     ) -> None:
         self.project = project
         self.source = source or source_of(project)
@@ -62,6 +62,8 @@ class Analysis:
 
     def topic_styles(self, model_name: str) -> list[TopicStyle]:
         """Each topic's number, name and colour in the current "rtm" or "lda"."""
+        from rtm_explorer.annotations.topics import topic_styles
+
         step = steps.TOPIC_MODELS[model_name]
         return topic_styles(self.project, self.key(step), self[step])
 
@@ -82,11 +84,11 @@ class Analysis:
         return list({t.key: t for step in targets for t in self.task(step).with_inputs()}.values())
 
     def result(self, task: Task) -> Any:
-        shelf, name = self.project.workspace.shelf, self.project.file_name(task.key)
+        file_store, name = self.project.workspace.file_store, self.project.file_name(task.key)
         try:
-            return shelf.get(name, lambda: self.referred_to_by(task))
+            return file_store.get(name, lambda: self.referred_to_by(task))
         except DamagedError:
-            shelf.discard(name)  # Pages then offer to compute it again.
+            file_store.discard(name)  # Pages then offer to compute it again.
             raise rtm.InputError("A saved result was damaged. It can be made again.") from None
 
     def referred_to_by(self, task: Task) -> dict[str, Any]:

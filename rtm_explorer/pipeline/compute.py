@@ -47,15 +47,15 @@ def compute(
 
 
 def _store(analysis: Analysis, task: Task, work: Work) -> None:
-    shelf, name = analysis.project.workspace.shelf, analysis.project.file_name(task.key)
-    with _acquired(shelf.lock(name, "make"), work.progress):
-        if shelf.has(name):
+    file_store, name = analysis.project.workspace.file_store, analysis.project.file_name(task.key)
+    with _acquired(file_store.lock(name, "make"), work.progress):
+        if file_store.has(name):
             return
         work.progress(0.0)
         inputs = [analysis.result(needed) for needed in task.inputs] or [analysis.source]
         _require_memory(task, inputs)
         result = task.step.run(work, task.settings, *inputs)
-        shelf.put(name, result, analysis.referred_to_by(task))
+        file_store.put(name, result, analysis.referred_to_by(task))
 
 
 @contextmanager

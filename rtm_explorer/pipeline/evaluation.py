@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field
 
 import rtm
-from rtm import evaluation, threads
+from rtm import evaluation
+from rtm._core import threads
 from rtm.settings import Settings
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.step import Step, Work

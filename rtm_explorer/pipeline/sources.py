@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rtm.reading import File, Reading
 
 
-class Source(Protocol):
+class TextSource(Protocol):
     @property
     def identity(self) -> Any:
         """JSON that changes whenever the text does."""
@@ -82,7 +82,7 @@ class PathSource:
         return rtm.read_documents(self.paths, settings, progress)
 
 
-def source_of(project: Project) -> Source:
+def source_of(project: Project) -> TextSource:
     identity = project.get("source")
     if "sample" in identity:
         return SampleSource(identity["sample"])

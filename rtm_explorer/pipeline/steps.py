@@ -10,7 +10,7 @@ from pydantic import Field
 import filters
 import rtm
 from rtm.settings import Settings
-from rtm_explorer.pipeline.sources import Source
+from rtm_explorer.pipeline.sources import TextSource
 from rtm_explorer.pipeline.step import Step, Work
 from sample_corpora import Sample
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from rtm.reading import Reading
 
 
-def _read(work: Work, settings: rtm.ReadSettings, source: Source) -> Reading:
+def _read(work: Work, settings: rtm.ReadSettings, source: TextSource) -> Reading:
     return source.read(settings, work.progress)
 
 

@@ -7,11 +7,10 @@ import time
 from collections.abc import Callable
 
 from rtm.executors import Executor, connect
-from rtm_explorer.jobs import Job, Jobs
 from rtm_explorer.pipeline.compute import Report
-from rtm_explorer.private_log import log_failure
-from rtm_explorer.server.idle import Idle
+from rtm_explorer.server.jobs import Job, Jobs
 from rtm_explorer.server.options import Options
+from rtm_explorer.server.private_log import log_failure
 from rtm_explorer.server.warmup import Warmup
 from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.workspace import LOCAL_OWNER, Workspace
@@ -30,7 +29,6 @@ class Service:
         self._workspace = Workspace.at(options.workspace)
         self.jobs = Jobs(CLASSROOM_WORKERS, VISITOR_JOB_SECONDS) if options.classroom else Jobs(1)
         self.warmup = Warmup()
-        self.idle = Idle(lambda: self.jobs.is_any_active() or not self.warmup.is_done())
         threading.Thread(target=self._expire_hourly, name="rtm-expiry", daemon=True).start()
 
     def workspace(self, owner: str) -> Workspace:

@@ -24,8 +24,8 @@ import rtm
 import rtm_explorer
 import sample_corpora
 from rtm_explorer.pipeline.compute import Report
-from rtm_explorer.private_log import log_failure
 from rtm_explorer.server import first_use
+from rtm_explorer.server.private_log import log_failure
 
 
 class Warmup:
@@ -55,9 +55,6 @@ class Warmup:
         while not self._compiled.wait(0.1):
             report("Getting ready, on this first start only", 0.0)
         self._imported.wait()
-
-    def is_done(self) -> bool:
-        return self._compiled.is_set() and self._imported.is_set()
 
     def _load_kernels(self) -> None:
         self._imported.set()

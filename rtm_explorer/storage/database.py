@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from rtm.atomic import not_saved
+from rtm._core.atomic import not_saved
 from rtm.errors import InputError
 
 VERSION = 1

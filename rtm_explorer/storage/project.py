@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from rtm.atomic import replacing
+from rtm._core.atomic import replacing
 
 if TYPE_CHECKING:
     from rtm_explorer.storage.workspace import Workspace
@@ -96,19 +96,14 @@ class Project:
             self.workspace.database.rows(
                 "SELECT 1 FROM holdings WHERE project = ? AND key = ?", self.id, key
             )
-        ) and self.workspace.shelf.has(self.file_name(key))
+        ) and self.workspace.file_store.has(self.file_name(key))
 
     def holdings(self) -> dict[str, str]:
         """The kind of each held file by its key, the latest used first."""
         rows = self.workspace.database.rows(
             "SELECT key, kind, file FROM holdings WHERE project = ? ORDER BY used DESC", self.id
         )
-        return {key: kind for key, kind, file in rows if self.workspace.shelf.has(file)}
-
-    def last_held(self) -> float | None:
-        """When a file was last claimed. Unlike `holdings`, this does not look at each file."""
-        query = "SELECT max(used) FROM holdings WHERE project = ?"
-        return self.workspace.database.rows(query, self.id)[0][0]
+        return {key: kind for key, kind, file in rows if self.workspace.file_store.has(file)}
 
     def release(self, keys: Collection[str]) -> None:
         with self.workspace.database.transaction():
@@ -131,13 +126,13 @@ class Project:
         key = hashlib.sha256(data).hexdigest()
         self.workspace.require_room(len(data))
         self.hold(key, UPLOAD)
-        if not self.workspace.shelf.has(self.file_name(key)):
-            with replacing(self.workspace.shelf.path(self.file_name(key))) as file:
+        if not self.workspace.file_store.has(self.file_name(key)):
+            with replacing(self.workspace.file_store.path(self.file_name(key))) as file:
                 file.write(data)
         return key
 
     def upload(self, key: str) -> bytes:
-        return self.workspace.shelf.path(self.file_name(key)).read_bytes()
+        return self.workspace.file_store.path(self.file_name(key)).read_bytes()
 
     def size(self) -> int:
-        return sum(self.workspace.shelf.size(self.file_name(key)) for key in self.holdings())
+        return sum(self.workspace.file_store.size(self.file_name(key)) for key in self.holdings())

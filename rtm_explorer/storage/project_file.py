@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 
 from rtm import archive
-from rtm.atomic import replacing
+from rtm._core.atomic import replacing
 from rtm.errors import InputError
 from rtm_explorer import __version__
 from rtm_explorer.storage.project import Project
@@ -35,14 +35,14 @@ _ENTRY_TYPES: dict[str, Any] = {
 
 def to_bytes(project: Project) -> bytes:
     buffer = io.BytesIO()
-    shelf = project.workspace.shelf
+    file_store = project.workspace.file_store
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
         holdings = project.holdings()
         entries = {key: value for key, value in project.items().items() if key != "link"}
         contents = {"name": project.name, "entries": entries, "files": holdings}
         archive.write(file, {"project": contents, "saved_by": __version__})
         for key in holdings:
-            file.write(shelf.path(project.file_name(key)), f"files/{key}")
+            file.write(file_store.path(project.file_name(key)), f"files/{key}")
     return buffer.getvalue()
 
 
@@ -66,7 +66,7 @@ def add_to(workspace: Workspace, source: io.BytesIO) -> Project:
         try:
             for key, kind in reversed(contents["files"].items()):
                 project.hold(key, kind)
-                path = workspace.shelf.path(project.file_name(key))
+                path = workspace.file_store.path(project.file_name(key))
                 with file.open(f"files/{key}") as packed, replacing(path) as unpacked_file:
                     while block := packed.read(1 << 20):
                         unpacked_file.write(block)

@@ -11,8 +11,8 @@ from typing import Literal
 from rtm.errors import InputError
 from rtm_explorer import __version__
 from rtm_explorer.storage.database import Database
+from rtm_explorer.storage.file_store import FileStore
 from rtm_explorer.storage.project import Project
-from rtm_explorer.storage.shelf import Shelf
 
 LOCAL_OWNER = "local"
 
@@ -25,7 +25,7 @@ class Workspace:
     """Every query names the owner, so no method reaches the projects of another, but by a link."""
 
     database: Database
-    shelf: Shelf
+    file_store: FileStore
     owner: str = LOCAL_OWNER
     quota: int | None = None
     """Bytes."""
@@ -37,11 +37,11 @@ class Workspace:
             (folder / "rtm-files").mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
             raise InputError(f"The workspace {folder} cannot be used: {error.strerror}.") from None
-        return cls(Database(folder / "workspace.sqlite"), Shelf(folder / "rtm-files"))
+        return cls(Database(folder / "workspace.sqlite"), FileStore(folder / "rtm-files"))
 
     @classmethod
     def in_memory(cls) -> Workspace:
-        return cls(Database(None), Shelf(None))
+        return cls(Database(None), FileStore(None))
 
     def of_visitor(self, owner: str, quota: int) -> Workspace:
         return replace(self, owner=owner, quota=quota)
@@ -95,7 +95,7 @@ class Workspace:
             "JOIN projects ON id = project WHERE owner = ?",
             self.owner,
         )
-        return sum(self.shelf.size(file) for (file,) in files) + int(entries)
+        return sum(self.file_store.size(file) for (file,) in files) + int(entries)
 
     def require_room(self, more: int = 0) -> None:
         if self.quota is not None and self.bytes_used() + more > self.quota:
@@ -125,7 +125,9 @@ class Workspace:
     def tidy(self) -> None:
         """Delete the files that no project holds."""
         with self.database.transaction():  # Nobody can claim a file meanwhile.
-            self.shelf.keep_only({f for (f,) in self.database.rows("SELECT file FROM holdings")})
+            self.file_store.keep_only(
+                {f for (f,) in self.database.rows("SELECT file FROM holdings")}
+            )
 
     def _select(self, condition: str, *values: str) -> list[Project]:
         query = f"SELECT id, name, origin, opened FROM projects WHERE {condition}"

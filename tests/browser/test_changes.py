@@ -9,8 +9,8 @@ from benchmarks.data import text_of_size
 from benchmarks.driving.text_page import start_sample, upload
 from filters import metrics
 from rtm.reading import File
+from rtm_explorer.features.changes.tables import segments
 from rtm_explorer.pipeline import steps
-from rtm_explorer.tables.segments import segments
 from tests.browser.downloads import save
 
 

@@ -8,7 +8,7 @@ from benchmarks.driving.text_page import (
     start_sample,
     upload,
 )
-from rtm_explorer.tables import text as tables
+from rtm_explorer.features.text import tables
 
 
 def figure(app, name):

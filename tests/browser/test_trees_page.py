@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from benchmarks.driving.text_page import open_tab, start_sample, upload
 from rtm.grammar.forest import Forest
 from rtm.trees import tree_posterior
+from rtm_explorer.features.trees.tables import ambiguous_words
 from rtm_explorer.pipeline import steps
-from rtm_explorer.tables.trees import ambiguous_words
 from tests.browser.downloads import download, save
 
 

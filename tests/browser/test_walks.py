@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from benchmarks.driving import text_page
 from benchmarks.driving.topics_page import click_point, enter, open_view, rows, search
-from rtm_explorer.quoting import clock
+from rtm.explore.quoting import clock
 from sample_corpora import CATALOGUE
 from tests.browser.downloads import download
 

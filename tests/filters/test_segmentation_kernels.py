@@ -8,7 +8,7 @@ from filters.segmentation import decoding, lattice, merging
 from filters.segmentation.cohesion import cohesion, relatedness
 from filters.segmentation.places import Sentences, count_types
 from filters.segmentation.stems import stems_of
-from rtm.arrays import starts_of
+from rtm._core.arrays import starts_of
 from tests.naive import segmentation as naive
 
 sentences = st.lists(st.integers(0, 5), max_size=5)

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rtm
-from rtm import threads
-from rtm.arrays import ranges
-from rtm.special import digamma
+from rtm._core import threads
+from rtm._core.arrays import ranges
+from rtm._core.special import digamma
 
 
 @given(st.floats(1e-8, 1e9))

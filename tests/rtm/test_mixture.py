@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import rtm
-from rtm import lanes, threads
+from rtm._core import lanes, threads
 from rtm.mixture.expectation import Assignment, Expectation
 from rtm.mixture.fitting import maximise
 from rtm.mixture.means import smoothed_means

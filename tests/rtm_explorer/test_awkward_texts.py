@@ -7,17 +7,13 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-import rtm
 from rtm.executors import connect
+from rtm.explore.groups import axes
 from rtm.reading import File
-from rtm_explorer import replay
-from rtm_explorer.figures.grammar import merges
+from rtm_explorer.kit import component, frame, session
 from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.tables import trees
-from rtm_explorer.tables.topics.bench import Bench
-from rtm_explorer.tables.topics.groups import axes
-from rtm_explorer.ui import ahead, component, frame, session
+from rtm_explorer.pipeline.named_model import NamedModel
 from sample_corpora import CATALOGUE
 
 PAGES = Path(__file__).parents[2] / "pages"
@@ -145,19 +141,7 @@ def test_a_tiny_text_shows_on_every_page(faults, analyse, name):
 @pytest.mark.parametrize("text", [*TEXTS.values(), *CATALOGUE])
 def test_what_was_stored_passes_the_checks_on_loading(analyse, text):
     analysis = analyse(text)
-    assert all(analysis[step].is_whole() for step in (steps.CORPUS, *steps.EVERY_MODEL))
-
-
-def test_pages_open_on_what_was_prepared_ahead(faults, analyse, monkeypatch):
-    analysis = analyse(plain(CATALOGUE["bulletin"].load()[0].text + " Ahead."))
-    list(ahead.first_views(analysis, None))
-    monkeypatch.setattr(merges, "trace", None)
-    monkeypatch.setattr(replay, "_next_words", None)
-    monkeypatch.setattr(trees, "phrase_dependence", None)
-    monkeypatch.setattr(rtm.RTM, "phrases", None)
-    opening = [(page, {}) for page in ("grammar", "topics", "trees", "particles")]
-    monkeypatch.setitem(globals(), "views", lambda analysis: opening)
-    assert faults(analysis) == []
+    assert all(analysis[step].is_consistent() for step in (steps.CORPUS, *steps.EVERY_MODEL))
 
 
 def test_a_saved_place_may_lie_past_the_end_of_the_text(faults, analyse):
@@ -171,7 +155,7 @@ def test_any_model_can_be_read(faults, analyse, values):
 
 
 def test_every_topic_may_be_hidden(faults, analyse):
-    bench = Bench(analyse(TEXTS["partly dated"]), "rtm")
-    for topic in range(len(bench.styles)):
-        bench.edits.save(topic, hidden=True)
-    assert faults(bench.analysis, ("topics", "trees", "changes")) == []
+    named = NamedModel(analyse(TEXTS["partly dated"]), "rtm")
+    for topic in range(len(named.styles)):
+        named.edits.save(topic, hidden=True)
+    assert faults(named.analysis, ("topics", "trees", "changes")) == []

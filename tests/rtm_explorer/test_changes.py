@@ -8,17 +8,17 @@ import pytest
 import filters
 import rtm
 from rtm.executors import connect
+from rtm.explore.quoting import cut_before
 from rtm.reading import File
-from rtm_explorer.changes import methods
-from rtm_explorer.changes.collection import collection
-from rtm_explorer.changes.edits import Edits
-from rtm_explorer.changes.joining import joined
-from rtm_explorer.changes.topic_mix import Topics, topic_counts
-from rtm_explorer.exports import sheets
+from rtm_explorer.annotations.boundaries import Edits
+from rtm_explorer.features.changes import methods
+from rtm_explorer.features.changes.collection import collection
+from rtm_explorer.features.changes.joining import joined
+from rtm_explorer.features.changes.tables import segments, word_probabilities
+from rtm_explorer.features.changes.topic_mix import Topics, topic_counts
 from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.quoting import cut_before
-from rtm_explorer.tables.segments import segments, word_probabilities
+from rtm_explorer.storage import sheets
 
 
 def edit(analysis, action, *arguments, document=0):

@@ -10,9 +10,9 @@ import pytest
 import rtm
 from rtm_explorer.cli import main
 from rtm_explorer.exports.catalogue import TABLES
-from rtm_explorer.exports.sheets import to_csv
 from rtm_explorer.pipeline import steps
 from rtm_explorer.storage import project_file
+from rtm_explorer.storage.sheets import to_csv
 from sample_corpora import CATALOGUE
 
 

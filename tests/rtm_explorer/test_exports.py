@@ -9,11 +9,12 @@ from lxml import html
 import rtm
 from rtm.reading import File
 from rtm_explorer import __version__
-from rtm_explorer.exports import catalogue, sheets
+from rtm_explorer.exports import catalogue
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.exports.report import html_report
 from rtm_explorer.pipeline import steps
-from rtm_explorer.tables.topics.bench import Bench
+from rtm_explorer.pipeline.named_model import NamedModel
+from rtm_explorer.storage import sheets
 
 
 @pytest.fixture
@@ -28,8 +29,8 @@ def hostile(analyse, markup):
     table = pd.DataFrame(rows, columns=["id", "text", "=<img src=x>"])
     changes = {steps.READING: rtm.ReadSettings(text_column="text", id_column="id")}
     analysis = analyse([File("=a.csv", table.to_csv(index=False).encode())], changes)
-    bench = Bench(analysis, "rtm")
-    bench.edits.save(bench.used[0], name="=1+1 <b>bold</b>", note=markup)
+    named = NamedModel(analysis, "rtm")
+    named.edits.save(named.used[0], name="=1+1 <b>bold</b>", note=markup)
     return analysis
 
 
@@ -54,10 +55,10 @@ def test_shares_keep_each_documents_metadata_after_an_emptied_row(analyse, input
 
 @pytest.mark.parametrize("model_name", steps.TOPIC_MODELS)
 def test_segments_name_the_topics_of_the_model_that_is_exported(analyse, model_name):
-    bench = Bench(analyse("bulletin"), model_name)
-    for topic in bench.used:
-        bench.edits.save(topic, name=f"Named in {model_name}")
-    table = catalogue.tables_for(model_name)["segments"](bench.analysis)
+    named = NamedModel(analyse("bulletin"), model_name)
+    for topic in named.used:
+        named.edits.save(topic, name=f"Named in {model_name}")
+    table = catalogue.tables_for(model_name)["segments"](named.analysis)
     assert set(table["topic_name"]) == {f"Named in {model_name}"}
 
 
@@ -81,7 +82,7 @@ def test_the_report_shows_text_as_typed_and_refers_to_nothing_outside(hostile, m
 
 def test_the_report_leaves_out_hidden_topics_and_if_asked_all_passages(analyse):
     analysis = analyse("planted")
-    Bench(analysis, "lda").edits.save(2, hidden=True)
+    NamedModel(analysis, "lda").edits.save(2, hidden=True)
     page = html.fromstring(html_report(analysis, "lda"))
     assert sorted(page.xpath("//section/@id")) == [f"topic-{n}" for n in (1, 2, 4, 5, 6)]
     assert len(page.xpath("//section//blockquote[mark]")) == 15

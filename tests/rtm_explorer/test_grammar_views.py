@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import rtm
-from rtm_explorer.figures.excerpt import excerpt
-from rtm_explorer.figures.grammar import merges as merging
-from rtm_explorer.figures.grammar.rule import rule_details
-from rtm_explorer.figures.trees import forest
+from rtm_explorer.features.grammar import merges as merging
+from rtm_explorer.features.grammar import tables
+from rtm_explorer.features.grammar.rule import rule_details
+from rtm_explorer.features.trees import forest
+from rtm_explorer.features.trees import tables as trees
+from rtm_explorer.kit.excerpt import excerpt
 from rtm_explorer.pipeline import steps
-from rtm_explorer.tables import grammar as tables
-from rtm_explorer.tables import trees
 
 
 def test_an_excerpt_keeps_wording_and_punctuation():

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from rtm import InputError
-from rtm_explorer.jobs import MAX_JOBS_PER_OWNER, Jobs
+from rtm_explorer.server.jobs import MAX_JOBS_PER_OWNER, Jobs
 
 
 def endless(report):

@@ -119,7 +119,7 @@ def test_a_job_that_does_not_fit_is_refused_beforehand(analysis):
 
 
 def test_a_damaged_result_is_reported_and_can_be_made_again(analysis, workspace, tmp_path):
-    path = workspace.shelf.path(analysis.project.file_name(analysis.key(steps.RTM)))
+    path = workspace.file_store.path(analysis.project.file_name(analysis.key(steps.RTM)))
     path.write_bytes(path.read_bytes()[:-100])
     again = Analysis(Workspace.at(tmp_path).projects()[0])
     with pytest.raises(rtm.InputError, match="damaged"):

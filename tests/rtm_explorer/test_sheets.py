@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from rtm import InputError
-from rtm_explorer.exports import sheets
+from rtm_explorer.storage import sheets
 
 FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1+1", "\t=1", "＝1+1", "-2+3", "\n=1"]
 

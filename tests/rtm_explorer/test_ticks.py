@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rtm_explorer.figures.ticks import day_ticks, round_values, year_ticks
+from rtm_explorer.features.topics.ticks import day_ticks, round_values, year_ticks
 
 
 def day(date):

@@ -59,7 +59,7 @@ def test_a_damaged_project_file_adds_nothing(analysis, tmp_path):
     with pytest.raises(rtm.InputError, match="damaged"):
         project_file.add_to(there, io.BytesIO(data))
     assert there.projects() == there.projects("draft") == []
-    assert not list(there.shelf.path("").iterdir())
+    assert not list(there.file_store.path("").iterdir())
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_deleting_removes_the_files_that_no_other_project_holds(analysis, worksp
     analysis.project.delete()
     assert Analysis(copy).has(steps.RTM)
     copy.delete()
-    assert not list(workspace.shelf.path("").iterdir())
+    assert not list(workspace.file_store.path("").iterdir())
 
 
 def test_a_full_disk_gives_a_message_and_keeps_the_last_state(analyse, analysis, monkeypatch):

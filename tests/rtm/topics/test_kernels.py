@@ -10,8 +10,8 @@ from numpy.testing import assert_allclose
 from scipy.special import digamma
 
 import rtm
-from rtm import lanes
-from rtm.arrays import starts_of
+from rtm._core import lanes
+from rtm._core.arrays import starts_of
 from rtm.progress import silent
 from rtm.topics import shares
 from rtm.topics.collapsed import Collapsed

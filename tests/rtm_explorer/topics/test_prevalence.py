@@ -5,8 +5,8 @@ from scipy import special, stats
 
 import rtm
 from rtm import Document, Turn
-from rtm_explorer.tables.topics import groups, periods, prevalence
-from rtm_explorer.tables.topics.documents import share_table
+from rtm.explore import estimates, groups, periods
+from rtm.explore.documents import share_table
 from sample_corpora import CATALOGUE
 
 
@@ -64,7 +64,7 @@ def test_columns_sort_naturally_and_many_numbers_form_ranges():
 def test_prevalence_is_the_mean_of_the_exported_shares(model):
     names = list("abcdef")
     shares = share_table(model, names)
-    table = prevalence.prevalence_table(
+    table = estimates.prevalence_table(
         model, groups.grouping(model.corpus_, "column:edition"), names
     )
     assert len(table) == 12
@@ -86,10 +86,10 @@ def test_the_planted_trends_show(model):
         model.topic_word_[:, corpus.word_index[word]].argmax()
         for word in ("orbit", "wheat", "mast")
     )
-    decades = prevalence.topic_prevalence(model, groups.grouping(corpus, groups.DATE, "Decade"))
+    decades = estimates.topic_prevalence(model, groups.grouping(corpus, groups.DATE, "Decade"))
     assert decades.low[-1, space] > decades.high[0, space]
     assert decades.low[0, farming] > decades.high[-1, farming]
-    editions = prevalence.topic_prevalence(model, groups.grouping(corpus, "column:edition"))
+    editions = estimates.topic_prevalence(model, groups.grouping(corpus, "column:edition"))
     assert editions.low[0, sailing] > editions.high[1, sailing]
 
 
@@ -97,7 +97,7 @@ def test_the_planted_trends_show(model):
 def test_intervals_hold_the_true_mean_about_as_often_as_they_say(shape, n, least):
     trials = 4000
     values = np.random.default_rng(0).beta(shape, 15 * shape, (trials * n, 1))
-    found = prevalence._estimate(
+    found = estimates._estimate(
         np.repeat(np.arange(trials), n), trials, values, np.ones(len(values))
     )
     assert least < ((found.low < 1 / 16) & (found.high > 1 / 16)).mean() < 0.96
@@ -110,7 +110,7 @@ def test_an_emptied_document_keeps_its_row_but_counts_for_nothing():
     shares = share_table(model, ["a", "b"])
     assert shares["date"].tolist() == list(texts)
     assert shares["a"].isna().tolist() == [False, True, False]
-    found = prevalence.topic_prevalence(model, groups.grouping(corpus, groups.DATE))
+    found = estimates.topic_prevalence(model, groups.grouping(corpus, groups.DATE))
     assert found.documents.tolist() == [1, 0, 1]
     assert np.isnan(found.low).all()
 
@@ -121,7 +121,7 @@ def test_each_speaker_gets_the_topics_of_their_own_words():
     corpus = rtm.prepare([Document(name, asked + answered, turns=turns) for name in "ab"])
     model = rtm.LDA(n_topics=2, n_starts=3).fit(corpus)
     speakers = groups.grouping(corpus, groups.SPEAKER)
-    found = prevalence.topic_prevalence(model, speakers)
+    found = estimates.topic_prevalence(model, speakers)
     farming = model.topic_word_[:, corpus.word_index["wheat"]].argmax()
     assert speakers.labels == ["Farmer", "Sailor"]
     assert found.documents.tolist() == [2, 2]
@@ -131,7 +131,7 @@ def test_each_speaker_gets_the_topics_of_their_own_words():
 def test_word_rates_are_uses_per_word_and_never_certain(model):
     corpus = model.corpus_
     decades = groups.grouping(corpus, groups.DATE, "Decade")
-    table = prevalence.rate_table(decades, {q: corpus.find(q)[0] for q in ("orbit", "absent")})
+    table = estimates.rate_table(decades, {q: corpus.find(q)[0] for q in ("orbit", "absent")})
     words = pd.DataFrame(
         [
             (d.year // 10, w == "orbit")
@@ -156,5 +156,5 @@ def test_one_undated_text_is_divided_along_its_length(key):
     assert len(along.labels) >= 8
     assert along.labels[0].startswith("0–")
     assert along.labels[-1].endswith("–100%")
-    found = prevalence.topic_prevalence(rtm.LDA(n_topics=2).fit(corpus), along)
+    found = estimates.topic_prevalence(rtm.LDA(n_topics=2).fit(corpus), along)
     assert found.mean.sum(axis=1) == pytest.approx(1, abs=1e-5)

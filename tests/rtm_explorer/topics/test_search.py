@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import rtm
 from rtm import Document
-from rtm_explorer.tables.topics import company, groups, search, webs
+from rtm.explore import collocations, groups, matching, word_graphs
 from sample_corpora import CATALOGUE
 
 TEXTS = [
@@ -23,13 +23,15 @@ def corpus():
 
 
 def found(corpus, query):
-    matches = search.search(corpus, query)
-    return search.concordance(corpus, matches.firsts, matches.length)["match"].tolist()
+    matches = matching.search(corpus, query)
+    return matching.concordance(corpus, matches.firsts, matches.length)["match"].tolist()
 
 
 def test_the_concordance_quotes_the_original_with_true_offsets(corpus):
-    matches = search.search(corpus, "HEALTH care")
-    table = search.concordance(corpus, search.in_order(corpus, matches.firsts, 2, "Text order"), 2)
+    matches = matching.search(corpus, "HEALTH care")
+    table = matching.concordance(
+        corpus, matching.in_order(corpus, matches.firsts, 2, "Text order"), 2
+    )
     assert table["document"].tolist() == ["early", "late", "none"]
     assert table["after"][0] == " for the aged."
     assert table["match (metadata)"][0] == "yes"
@@ -40,17 +42,19 @@ def test_the_concordance_quotes_the_original_with_true_offsets(corpus):
 
 
 def test_the_first_use_is_the_earliest_by_date(corpus):
-    assert corpus.document_of(search.first_use(corpus, search.search(corpus, "health care"))) == 2
+    assert (
+        corpus.document_of(matching.first_use(corpus, matching.search(corpus, "health care"))) == 2
+    )
 
 
 def test_uses_sort_by_their_neighbours_within_the_document(corpus):
-    firsts = search.search(corpus, "health care").firsts
-    assert corpus.document_of(search.in_order(corpus, firsts, 2, "Word after")).tolist() == [
+    firsts = matching.search(corpus, "health care").firsts
+    assert corpus.document_of(matching.in_order(corpus, firsts, 2, "Word after")).tolist() == [
         0,
         1,
         2,
     ]
-    assert corpus.document_of(search.in_order(corpus, firsts, 2, "Word before")).tolist() == [
+    assert corpus.document_of(matching.in_order(corpus, firsts, 2, "Word before")).tolist() == [
         2,
         0,
         1,
@@ -77,7 +81,7 @@ def test_a_star_stands_for_any_letters_and_nothing_else_is_special(corpus, query
 @pytest.mark.parametrize(("query", "cause"), [("* *", "alone"), ("a" * 2001, "at most 2,000")])
 def test_a_search_for_everything_or_of_great_length_is_refused(corpus, query, cause):
     with pytest.raises(rtm.InputError, match=cause):
-        search.search(corpus, query)
+        matching.search(corpus, query)
 
 
 def test_merged_forms_are_found_together():
@@ -88,13 +92,13 @@ def test_merged_forms_are_found_together():
 
 
 def test_a_slip_is_offered_words_that_exist(corpus):
-    assert search.near_misses(corpus, "Helth").to_numpy().tolist() == [["health", 4]]
+    assert matching.near_misses(corpus, "Helth").to_numpy().tolist() == [["health", 4]]
 
 
 def test_boilerplate_is_listed_once_and_whole():
     footer = "This message is confidential and meant only for the person named above."
     corpus = rtm.prepare([f"{word} report. {footer}" for word in ("Wheat", "Mast", "Oven")])
-    table = company.longer_phrases(corpus, search.search(corpus, "confidential"), 10)
+    table = collocations.longer_phrases(corpus, matching.search(corpus, "confidential"), 10)
     assert table.to_numpy().tolist() == [
         ["message is confidential and meant only for the person named", 3]
     ]
@@ -110,7 +114,7 @@ def test_longer_phrases_have_their_true_counts(documents):
         for j in range(i + 2, len(words) + 1)
         if "a" in words[i:j]
     )
-    table = company.longer_phrases(corpus, search.search(corpus, "a"), 5)
+    table = collocations.longer_phrases(corpus, matching.search(corpus, "a"), 5)
     assert all(every[phrase] == uses > 1 for phrase, uses in table.to_numpy())
     most = max(every.values(), default=0)
     assert table["uses"].head(1).tolist() == [most] * (most > 1)
@@ -118,13 +122,13 @@ def test_longer_phrases_have_their_true_counts(documents):
 
 def test_nearby_words_stay_inside_their_document():
     corpus = rtm.Corpus.from_tokens([["x", "key", "y", "key"], ["z"] * 9])
-    table = company.nearby_words(corpus, search.search(corpus, "key"), 5)
+    table = collocations.nearby_words(corpus, matching.search(corpus, "key"), 5)
     assert table.to_numpy().tolist() == [["x", 1, 6.5], ["y", 1, 6.5]]
 
 
 def test_a_groups_own_words_set_it_apart():
     corpus = rtm.prepare(CATALOGUE["planted"].load())
-    table = company.distinctive_words(corpus, groups.grouping(corpus, "column:edition"), 0, 3)
+    table = collocations.distinctive_words(corpus, groups.grouping(corpus, "column:edition"), 0, 3)
     assert set(table["word"]) < {"harbour", "mast", "anchor", "tide", "sailor", "keel", "rudder"}
 
 
@@ -132,27 +136,27 @@ def test_a_groups_own_words_set_it_apart():
 def test_a_searchs_topics_are_those_of_its_words(query):
     corpus = rtm.prepare(CATALOGUE["bulletin"].load())
     model = rtm.RTM(n_topics=5).fit(rtm.repair(corpus))
-    matches = search.search(corpus, query)
+    matches = matching.search(corpus, query)
     every = model.token_topics(0, corpus.n_tokens)
     sums = every[(matches.firsts[:, None] + np.arange(matches.length)).ravel()].sum(axis=0)
-    assert search.topics_of(model, matches) == pytest.approx(sums / (sums.sum() or 1), abs=0.02)
+    assert matching.topics_of(model, matches) == pytest.approx(sums / (sums.sum() or 1), abs=0.02)
 
 
 @pytest.mark.parametrize("query", ["the", "the harbour", "night"])
 @pytest.mark.parametrize("key", ["bulletin", "interviews"])
 def test_each_branch_of_a_word_tree_has_the_uses_that_its_search_finds(key, query):
     corpus = rtm.prepare(CATALOGUE[key].load())
-    matches = search.search(corpus, query)
-    tree = webs.word_tree(corpus, matches, matches.firsts)
+    matches = matching.search(corpus, query)
+    tree = word_graphs.word_tree(corpus, matches, matches.firsts)
     assert tree.empty == (not len(matches))
     assert tree["uses"].tolist() == [len(corpus.find(phrase)[0]) for phrase in tree["phrase"]]
     leaves = tree[~tree.index.isin(tree["parent"])]
-    assert (leaves.groupby("side").size() <= webs.TREE_ROWS).all()
+    assert (leaves.groupby("side").size() <= word_graphs.TREE_ROWS).all()
 
 
 def test_a_word_tree_stays_within_sentences(corpus):
-    matches = search.search(corpus, "health")
-    tree = webs.word_tree(corpus, matches, matches.firsts)
+    matches = matching.search(corpus, "health")
+    tree = word_graphs.word_tree(corpus, matches, matches.firsts)
     first = tree[tree["depth"] == 1]
     assert set(zip(first["phrase"], first["uses"], strict=True)) == {
         ("health care", 3),
@@ -165,7 +169,7 @@ def test_a_word_tree_stays_within_sentences(corpus):
 def test_word_links_lead_from_a_search_to_its_company_and_on_to_theirs():
     texts = [["ship", "sail"], ["sail", "wind"], ["barn", "hay"]] * 5
     corpus = rtm.Corpus.from_tokens(texts)
-    links = webs.word_links(corpus, search.search(corpus, "ship"))
+    links = word_graphs.word_links(corpus, matching.search(corpus, "ship"))
     assert links[["ring", "near", "word", "uses"]].to_numpy().tolist() == [
         [1, "ship", "sail", 5],
         [2, "sail", "wind", 5],

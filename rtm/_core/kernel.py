@@ -1,0 +1,47 @@
+"""One way to compile a hot loop.
+
+Kernels release the interpreter lock and run on one pool. `parallel=True` is never used: two
+threads inside such a kernel abort the process on numba's fallback threading layer.
+
+numba's cache does not notice an edit to a callee in another file, so after such an edit delete the
+caller's `__pycache__`.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Full fastmath assumes that nothing is infinite, and log weights hold -inf.
+_VECTOR_MATH = {"reassoc", "contract", "arcp", "nsz"}
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    if dispatcher is not function:  # It is the function itself under NUMBA_DISABLE_JIT.
+        with suppress(RuntimeError):  # No folder is writable: compile on each start.
+            dispatcher.enable_caching()
+    return cast(Function, dispatcher)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, with strict floating point."""
+    return _compiled(function)
+
+
+def vector_kernel(function: Function) -> Function:
+    """Compile on first call, and let sums be reordered so that loops vectorise."""
+    return _compiled(function, fastmath=_VECTOR_MATH)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A `vector_kernel` that allocates nothing, and so need not count references to its arrays."""
+    return _compiled(function, fastmath=_VECTOR_MATH, _nrt=False)
+
+
+def inline_kernel(function: Function) -> Function:
+    """Compile a small helper into each kernel that calls it."""
+    return _compiled(function, inline="always")

@@ -1,0 +1,187 @@
+"""The ways to divide a corpus: by date, by a metadata column, by speaker, or along the text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from rtm._core.arrays import Ints
+from rtm._core.memo import remembered
+from rtm.corpus import Corpus, number_distinct
+from rtm.explore import periods
+
+DATE, POSITION, SPEAKER, DOCUMENT = "date", "position", "speaker", "document"
+_COLUMN = "column:"
+
+_BLANK = "(not given)"
+_PARTS_OF_ONE_TEXT = 40
+_PARTS = 10
+_FEW_PASSAGES = 5
+_RANGES = 10
+
+
+@dataclass(eq=False)
+class Grouping:
+    """The corpus as consecutive spans of tokens, each within one document and one group."""
+
+    title: str
+    kind: Literal["time", "order", "category"]
+    labels: list[str]
+    starts: Ints
+    """Tokens of each span, ending with the total."""
+    span_document: Ints
+    span_group: Ints
+    """-1 for a span in no group."""
+    places: list[float | str | None] = field(default_factory=list)
+    """For time and order, each group's place on the axis. The undated group has none."""
+
+    def group_of(self, tokens: Ints) -> Ints:
+        return self.span_group[np.searchsorted(self.starts, tokens, "right") - 1]
+
+
+@remembered
+def columns(corpus: Corpus) -> list[str]:
+    return list(dict.fromkeys(name for d in corpus.documents for name in d.metadata))
+
+
+@remembered
+def axes(corpus: Corpus) -> dict[str, str]:
+    """The title of each division that tells something here, the likeliest wanted first."""
+    found = {}
+    if periods.periods_for(corpus)[0]:
+        found[DATE] = "date"
+    for name in columns(corpus):
+        values = (document.metadata.get(name, "") for document in corpus.documents)
+        first = next(values)
+        is_the_date = all(d.metadata.get(name, "") == (d.date or "") for d in corpus.documents)
+        if any(value != first for value in values) and not (DATE in found and is_the_date):
+            found[_COLUMN + name] = _title(name)
+    if len({turn.speaker for document in corpus.documents for turn in document.turns}) > 1:
+        found[SPEAKER] = "speaker"
+    if len(corpus) > 1:
+        found[DOCUMENT] = "document"
+    if len(corpus) == 1 or corpus.n_passages >= 3 * len(corpus):
+        along = {POSITION: "position in the text"}
+        found = along | found if len(corpus) == 1 else found | along
+    return found
+
+
+def grouping(corpus: Corpus, axis: str, period: str | None = None) -> Grouping:
+    """`axis` is a key of `axes`. For dates, `period` is one of `periods_for`, or automatic."""
+    if axis == DATE:
+        return _grouping(corpus, axis, period or periods.periods_for(corpus)[1])
+    return _grouping(corpus, axis, "")
+
+
+@remembered
+def _grouping(corpus: Corpus, axis: str, period: str) -> Grouping:
+    documents: Ints = np.arange(len(corpus))
+    groups: Ints
+    if axis == POSITION:
+        return _by_position(corpus)
+    if axis == SPEAKER:
+        return _by_speaker(corpus)
+    if axis == DATE:
+        starts, groups = np.unique(periods.period_starts(corpus, period), return_inverse=True)
+        undated = "Undated" if periods.PERIODS[period].unit == "Y" else "No date this exact"
+        labels, places = zip(
+            *(
+                (undated, None) if start == periods.UNDATED else periods.describe(start, period)
+                for start in starts.tolist()
+            ),
+            strict=True,
+        )
+        spans = corpus.document_starts, documents, groups
+        return Grouping("date", "time", list(labels), *spans, list(places))
+    if axis == DOCUMENT:
+        title, names, groups = "document", [d.id for d in corpus.documents], documents
+    else:
+        name = axis.removeprefix(_COLUMN)
+        title = _title(name)
+        values = [d.metadata.get(name, "") for d in corpus.documents]
+        names, groups = _categories(values, [d.date for d in corpus.documents])
+    return Grouping(title, "category", names, corpus.document_starts, documents, groups)
+
+
+def _title(column: str) -> str:
+    return f"{column} (metadata)" if column.lower() in (DATE, SPEAKER, DOCUMENT) else column
+
+
+def _categories(values: list[str], dates: Sequence[str | None] = ()) -> tuple[list[str], Ints]:
+    """Sorted labels and each value's label.
+
+    Many numbers are pooled into ranges. Many names, such as presidents, go by their first date.
+    """
+    ids, distinct = number_distinct(value.strip() for value in values)
+    numbers = pd.to_numeric(pd.Series(distinct), errors="coerce").to_numpy(float)
+    given = np.array([bool(value) for value in distinct])
+    if not np.isfinite(numbers[given]).all():
+        earliest = ["~"] * len(distinct)
+        if len(distinct) > _RANGES:
+            for index, date in zip(ids.tolist(), dates, strict=False):
+                earliest[index] = min(earliest[index], date or "~")
+        keys: list[Any] = list(zip(earliest, map(_natural, distinct), strict=True))
+    else:
+        keys = numbers.tolist()
+        if given.sum() > 2 * _RANGES:
+            return _ranges(distinct, numbers, ids)
+    order = sorted(np.flatnonzero(given).tolist(), key=keys.__getitem__)
+    order += np.flatnonzero(~given).tolist()
+    return [distinct[index] or _BLANK for index in order], np.argsort(order)[ids]
+
+
+def _natural(value: str) -> str:
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(12), value.casefold())
+
+
+def _ranges(distinct: list[str], numbers: np.ndarray, ids: Ints) -> tuple[list[str], Ints]:
+    cuts = np.nanquantile(numbers[ids], np.arange(1, _RANGES) / _RANGES)
+    bins = np.where(np.isnan(numbers), _RANGES, np.searchsorted(cuts, numbers))
+    _, bins = np.unique(bins, return_inverse=True)
+    labels = []
+    for group in range(bins.max() + 1):
+        members = np.flatnonzero(bins == group)
+        low, high = (distinct[i] for i in members[numbers[members].argsort()[[0, -1]]])
+        labels.append(low or _BLANK if low == high else f"{low} to {high}")
+    return labels, bins[ids]
+
+
+def _by_position(corpus: Corpus) -> Grouping:
+    """Equal parts of each document. A passage falls in the part that holds its middle."""
+    starts, documents = corpus.passage_starts, corpus.passage_document
+    if len(corpus) == 1 and corpus.n_passages < _FEW_PASSAGES:
+        starts = np.unique(np.linspace(0, corpus.n_tokens, _PARTS + 1).round().astype(np.int64))
+        documents = np.zeros(len(starts) - 1, np.int64)
+    lengths = np.maximum(np.diff(corpus.document_starts), 1)[documents]
+    begins = (starts[:-1] - corpus.document_starts[documents]) / lengths
+    ends = begins + np.diff(starts) / lengths
+    parts = _PARTS if len(corpus) > 1 else _PARTS_OF_ONE_TEXT
+    used, groups = np.unique(((begins + ends) / 2 * parts).astype(np.int64), return_inverse=True)
+    if len(corpus) > 1:
+        edges = zip(used / parts, (used + 1) / parts, strict=True)
+    else:
+        cuts = begins[np.searchsorted(groups, np.arange(len(used)))]
+        edges = zip(cuts, np.append(cuts[1:], 1), strict=True)
+    spans = [(100 * float(begin), 100 * float(end)) for begin, end in edges]
+    labels = [f"{begin:.0f}–{end:.0f}%" for begin, end in spans]
+    places: list[float | str | None] = [(begin + end) / 2 for begin, end in spans]
+    return Grouping("position in the text", "order", labels, starts, documents, groups, places)
+
+
+def _by_speaker(corpus: Corpus) -> Grouping:
+    """A span is a turn, or what stands between turns."""
+    starts, documents, speakers = [], [], []
+    for index, document in enumerate(corpus.documents):
+        tokens = corpus.tokens_of(index)
+        edges = [0, *(edge for turn in document.turns for edge in (turn.start, turn.end))]
+        starts.append(tokens.start + np.searchsorted(corpus.token_start[tokens], edges))
+        documents += [index] * len(edges)
+        speakers += [None, *(name for turn in document.turns for name in (turn.speaker, None))]
+    spoken = np.array([speaker is not None for speaker in speakers])
+    groups = np.full(len(speakers), -1)
+    labels, groups[spoken] = _categories([name for name in speakers if name is not None])
+    all_starts = np.concatenate([*starts, [corpus.n_tokens]])
+    return Grouping("speaker", "category", labels, all_starts, np.array(documents), groups)

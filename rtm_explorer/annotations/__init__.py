@@ -1,0 +1,1 @@
+"""All that users write: names, notes, hidden marks, boundaries and labels."""

@@ -1,0 +1,1 @@
+"""The Changes page: where a text changes subject, and the user's corrections."""

@@ -1,0 +1,117 @@
+// A strip for each document, a tile for each segment, and a legend that picks out one topic.
+
+import { clamp, html, svg, topicBadge } from "../../../kit/browser/dom.js";
+import { saveButtons } from "../../../kit/browser/save.js";
+import { clipped, count, plural } from "../../../kit/browser/wording.js";
+import { NEUTRAL, lastAtMost } from "./values.js";
+
+const [LEFT, NAME_LETTERS, NAME_HEIGHT] = [150, 21, 15];
+
+export default function draw(root, { edges, labels, topics, styles, names, starts }, { send, memory }) {
+  const figure = svg("svg", { tabindex: 0, role: "img", "aria-label": "Segments of every document. Arrow keys move, and Enter opens." });
+  const frame = html("div", { class: "strips" }, figure);
+  const readout = html("output", {});
+  const outline = svg("rect", { class: "outline", visibility: "hidden" });
+  const sizes = names.map((_, row) => starts[row + 1] - starts[row]);
+  const longest = Math.max(...sizes);
+  const rowOf = (segment) => lastAtMost(starts, edges[segment]);
+  let [width, height, current] = [0, 0, null];
+  const span = (row) => (memory.toScale ? longest : sizes[row]);
+  const x = (row, token) => LEFT + ((token - starts[row]) / span(row)) * (width - LEFT - 2);
+  const tileOf = (segment) => {
+    const row = rowOf(segment);
+    const [from, to] = [x(row, edges[segment]), x(row, edges[segment + 1])];
+    const gap = height > 5 ? 1.5 : 0;
+    return { x: from, y: row * height + 1, width: Math.max(to - from - (gap || 0.6), 0.4), height: height - gap };
+  };
+
+  function render() {
+    width = frame.clientWidth;
+    height = memory.tall ? 20 : clamp(Math.floor((frame.clientHeight - 6) / names.length), 2, 34);
+    const layers = new Map();
+    topics.forEach((topic, segment) => {
+      if (!layers.has(topic)) layers.set(topic, { d: [], texts: [] });
+      const [tile, layer, style] = [tileOf(segment), layers.get(topic), styles[topic]];
+      layer.d.push(`M${tile.x.toFixed(1)},${tile.y}h${tile.width.toFixed(1)}v${tile.height}h${-tile.width.toFixed(1)}z`);
+      if (height < NAME_HEIGHT || tile.width < 18) return;
+      const letters = [...`${style ? `${style.number} ` : ""}${labels[segment]}`];
+      const room = Math.floor((tile.width - 6) / (/[\u2e80-\ud7ff]/.test(labels[segment]) ? 13 : 6.6));
+      const text = letters.length <= room ? letters.join("") : room > 7 ? `${letters.slice(0, room - 1).join("")}…` : style?.number;
+      layer.texts.push(svg("text", { x: tile.x + 3, y: tile.y + tile.height / 2 + 4, style: { fill: style?.ink ?? "#000" } }, text));
+    });
+    const every = Math.ceil(NAME_HEIGHT / height);
+    figure.setAttribute("width", width);
+    figure.setAttribute("height", names.length * height + 2);
+    figure.replaceChildren(
+      svg("g", {}, names.map((name, row) => row % every === 0 &&
+        svg("text", { class: "name", x: LEFT - 6, y: Math.max((row + 0.5) * height + 5, 11) }, clipped(name, NAME_LETTERS)))),
+      ...[...layers].map(([topic, { d, texts }]) =>
+        svg("g", { "data-topic": topic }, svg("path", { d: d.join(""), fill: styles[topic]?.colour ?? NEUTRAL }), texts)),
+      outline);
+    pickOut(memory.topic);
+    point(null);
+  }
+
+  function point(segment) {
+    current = segment;
+    outline.setAttribute("visibility", segment === null ? "hidden" : "visible");
+    if (segment === null) {
+      const hint = `${plural(labels.length, "segment")} in ${plural(names.length, "document")}. Click one to read it.`;
+      return readout.replaceChildren(html("span", { class: "muted" }, hint));
+    }
+    for (const [name, value] of Object.entries(tileOf(segment))) outline.setAttribute(name, value);
+    const style = styles[topics[segment]];
+    readout.replaceChildren(html("bdi", {}, names[rowOf(segment)]), ": ", html("b", {}, html("bdi", {}, labels[segment])),
+      ` · ${plural(edges[segment + 1] - edges[segment], "word")} `, style ? topicBadge(style) : "");
+  }
+
+  function pickOut(topic) {
+    for (const layer of figure.querySelectorAll("[data-topic]")) {
+      layer.setAttribute("opacity", topic == null || Number(layer.dataset.topic) === topic ? 1 : 0.12);
+    }
+    for (const [index, entry] of entries) entry.setAttribute("aria-pressed", index === memory.topic);
+  }
+
+  function segmentAt(row, share) {
+    const token = starts[row] + Math.floor(share * span(row));
+    return share >= 0 && token < starts[row + 1] ? lastAtMost(edges, token) : null;
+  }
+
+  figure.onpointermove = ({ clientX, clientY }) => {
+    const box = figure.getBoundingClientRect();
+    const row = clamp(Math.floor((clientY - box.top - 1) / height), 0, names.length - 1);
+    point(segmentAt(row, (clientX - box.left - LEFT) / (width - LEFT - 2)));
+  };
+  figure.onpointerleave = () => point(null);
+  figure.onclick = () => current !== null && send(edges[current]);
+  figure.onkeydown = (event) => {
+    if (event.key === "Enter") return figure.onclick();
+    const row = rowOf(current ?? 0);
+    const target = {
+      ArrowRight: (current ?? -1) + 1, ArrowLeft: current - 1,
+      ArrowDown: lastAtMost(edges, starts[row + 1]), ArrowUp: lastAtMost(edges, starts[row] - 1),
+    }[event.key];
+    if (target === undefined) return;
+    event.preventDefault();
+    point(clamp(target, 0, labels.length - 1));
+    outline.scrollIntoView({ block: "nearest" });
+  };
+
+  const totals = styles.map(() => 0);
+  for (const topic of topics) if (topic >= 0) totals[topic] += 1;
+  if (!totals[memory.topic]) memory.topic = null;
+  const entries = [...styles.entries()].filter(([index]) => totals[index]).map(([index, style]) => [index,
+    html("button", {
+      onpointerenter: () => pickOut(index), onpointerleave: () => pickOut(memory.topic),
+      onclick: () => pickOut((memory.topic = memory.topic === index ? null : index)),
+    }, topicBadge(style), html("bdi", {}, style.name), html("span", { class: "total" }, count(totals[index])))]);
+  const toggle = (text, name) => html("label", { class: "row muted" },
+    html("input", { type: "checkbox", checked: memory[name], onchange: ({ target }) => ((memory[name] = target.checked), render()) }), text);
+
+  root.append(
+    html("div", { class: "row bar" }, readout, toggle("True lengths", "toScale"), toggle("Tall rows", "tall"), saveButtons("segments", () => figure)),
+    html("div", { class: "body" }, frame, html("div", { class: "legend", role: "group", "aria-label": "Topics" }, entries.map(([, entry]) => entry))));
+  const resizing = new ResizeObserver(() => frame.clientWidth !== width && render());
+  resizing.observe(frame);
+  return () => resizing.disconnect();
+}

@@ -1,0 +1,67 @@
+"""A grammar's rules: all of them, those that match a search, and where one is used."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+import rtm
+from rtm._core.arrays import Bools, Ints
+from rtm._core.memo import remembered
+from rtm.explore.matching import concordance
+
+Order = Literal["Key phrases", "Most frequent", "Longest"]
+
+
+def rules(grammar: rtm.Grammar) -> pd.DataFrame:
+    """One row for each rule, numbered from 1 in the order that Re-Pair made them."""
+    labels, n_words = np.array(grammar.labels, object), grammar.n_words
+    left, right = grammar.rules.T
+    standing = np.bincount(grammar.symbols, minlength=grammar.n_symbols)
+    return pd.DataFrame(
+        {
+            "rule": np.arange(1, len(left) + 1),
+            "phrase": labels[n_words:],
+            "left": labels[left],
+            "right": labels[right],
+            "left rule": pd.Series(left - n_words + 1, dtype="Int32").where(left >= n_words),
+            "right rule": pd.Series(right - n_words + 1, dtype="Int32").where(right >= n_words),
+            "length": grammar.lengths[n_words:],
+            "count": grammar.counts,
+            "count outside longer phrases": standing[n_words:],
+            "symbols left": len(grammar.joins) - np.cumsum(grammar.counts),
+        }
+    )
+
+
+@remembered
+def find_phrases(grammar: rtm.Grammar, query: str, order: Order) -> Ints:
+    """The symbols of the rules whose phrase holds `query`.
+
+    Key phrases begin and end with a content word. They come first, by how many symbols they save.
+    """
+    symbols = np.arange(grammar.n_words, grammar.n_symbols)
+    if wanted := grammar.corpus.joiner.join(query.casefold().split()):
+        labels = grammar.labels[grammar.n_words :]
+        symbols = symbols[np.array([wanted in label.casefold() for label in labels], np.bool_)]
+    if order == "Most frequent":
+        return symbols
+    if order == "Longest":
+        return symbols[np.argsort(-grammar.lengths[symbols], kind="stable")]
+    saved = grammar.frequencies * (grammar.lengths - 1) * _has_content_at_both_ends(grammar)
+    return symbols[np.argsort(-saved[symbols], kind="stable")]
+
+
+def uses(grammar: rtm.Grammar, symbol: int, part: slice = slice(None)) -> pd.DataFrame:
+    """A symbol's occurrences in context, in the order of the text."""
+    firsts = grammar.corpus.kept.tokens[grammar.occurrences(symbol)[part]]
+    return concordance(grammar.corpus, firsts, int(grammar.lengths[symbol]))
+
+
+def _has_content_at_both_ends(grammar: rtm.Grammar) -> Bools:
+    starts = (~grammar.corpus.is_stop).tolist()
+    ends = starts.copy()
+    for left, right in grammar.rules.tolist():
+        starts.append(starts[left])
+        ends.append(ends[right])
+    return np.array(starts, np.bool_) & np.array(ends, np.bool_)

@@ -1,0 +1,1 @@
+"""The Particles page: the particle filter, a word at a time."""

@@ -1,0 +1,88 @@
+// Plays the particle filter. Position t shows what it believes once word t is read.
+
+import { html, svg, whenSized } from "../../../kit/browser/dom.js";
+import { player } from "../../../kit/browser/player.js";
+import { saveButtons } from "../../../kit/browser/save.js";
+import { clipped, count, plural } from "../../../kit/browser/wording.js";
+import { familyTree } from "./family.js";
+import { nextHeight, nextWords } from "./next.js";
+import { textView } from "./text.js";
+import { timeline } from "./timeline.js";
+import { readTrace } from "./trace.js";
+
+const STEP_MS = 350;
+
+export default function draw(root, data, { send, memory }) {
+  if (memory.where !== data.where) Object.assign(memory, { where: data.where, position: data.position ?? data.opening });
+  const trace = readTrace(data);
+  const last = data.words.length - 1;
+  let charts, particles, hovered;
+
+  const controls = player({
+    last, interval: STEP_MS, show, settled: send,
+    label: (t) => `${data.unit === "word" ? "Word" : "Letter"} ${count(t + 1)} of ${count(last + 1)}`,
+  });
+  const seek = (t) => {
+    controls.pause();
+    controls.seek(t);
+  };
+  const text = textView(data, seek);
+  const story = html("div", { class: "story" });
+  const [main, next, family] = ["The particles along the text", "The likeliest next words", "The particles' family tree"]
+    .map((name) => svg("svg", { role: "group", "aria-label": name }));
+  next.style.height = `${nextHeight(data)}px`;
+  const titled = (title, name, chart) => html("div", { class: "row heading" }, title, saveButtons(name, () => chart));
+  const body = html("div", { class: "body" },
+    html("div", { class: "column" }, text.element, titled(story, "particles", main), html("div", { class: "fill timeline" }, main)),
+    html("div", { class: "column" },
+      titled(html("b", {}, `The next ${data.unit}`), "next-words", next), html("div", { class: "next" }, next),
+      titled(html("b", {}, "Family tree ", html("span", { class: "muted" }, html("i", { class: "dot" }), " restart")), "family-tree", family),
+      html("div", { class: "fill family" }, family)));
+  root.append(controls.element, body);
+
+  function show(t) {
+    memory.position = t;
+    if (!charts) return;
+    particles = trace.at(t);
+    for (const chart of charts) chart.show(t, particles);
+    story.replaceChildren(...tell(data, trace, t, particles));
+    highlight();
+  }
+
+  function hover(index) {
+    if (index === hovered) return;
+    hovered = index;
+    highlight();
+  }
+
+  function highlight() {
+    for (const chart of charts) chart.highlight?.(hovered);
+    text.show(memory.position, particles, particles.find(({ index }) => index === hovered));
+  }
+
+  controls.seek(memory.position);
+  const stopWatching = whenSized(body, () => {
+    charts = [timeline(main, data, trace, { seek, hover }), nextWords(next, data), familyTree(family, data, trace, hover)];
+    show(memory.position);
+  });
+  return () => {
+    stopWatching();
+    controls.remove();
+  };
+}
+
+/** One line on what has just happened, and what is believed now. */
+function tell({ text, unit }, trace, t, particles) {
+  const word = html("b", {}, html("bdi", {}, clipped(text[t][1], 18)));
+  if (t === 0) return [word, `: every particle starts here, with nothing remembered.`];
+  const restarted = trace.restarts[t].length;
+  const survivors = trace.parents[t] && new Set(trace.parents[t]).size;
+  const events = [
+    survivors && `resampling replaced ${count(trace.count - survivors)}`,
+    restarted ? `${plural(restarted, "particle")} restarted` : "no particle restarted",
+  ];
+  let weight = 0;
+  const middle = particles.find((particle) => (weight += particle.weight) >= 0.5);
+  return [word, `: ${events.filter(Boolean).join(", then ")}. `,
+    middle.start ? `The typical one remembers ${plural(t - middle.start + 1, unit)}.` : "Most of the weight is on no change yet."];
+}

@@ -1,0 +1,137 @@
+// The charts that share the text's axis: the particles' contexts, and under them one strip a quantity.
+
+import { pointer, scale, svg } from "../../../kit/browser/dom.js";
+import { clipped, count } from "../../../kit/browser/wording.js";
+import { contextsPanel } from "./contexts.js";
+import { figure, label, line, percent, through } from "./marks.js";
+
+const LEFT = 182, RIGHT = 40, TOP = 18, AXIS = 18, GAP = 9;
+const SHARES = { contexts: 3.7, tracked: 1.8, change: 1.1, size: 0.95, rate: 0.95 };
+const DASHES = ["none", "7 2", "2 2"];
+
+export function timeline(element, data, trace, { seek, hover }) {
+  const { width, height } = element.getBoundingClientRect();
+  const size = data.words.length, right = width - RIGHT;
+  const x = scale([0, size], [LEFT, right]);
+  const bands = layOut(height);
+  const contexts = contextsPanel(data, trace, { x, right, ...bands.contexts });
+  const readouts = [];
+
+  const curve = (values, y, attributes) =>
+    svg("path", { d: through(values.map((value, t) => [x(t + 0.5), y(value)])), ...attributes });
+  const readout = (y, name, text, attributes = {}) => {
+    const shown = label(0, y, "", { "data-readout": name, ...attributes });
+    readouts.push((t) => (shown.textContent = text(t)));
+    return shown;
+  };
+
+  function strip(name, title, most, format, draw) {
+    const { top, bottom } = bands[name];
+    const y = scale([0, most], [bottom, top]);
+    return svg("g", { class: `strip ${name}` },
+      svg("rect", { class: "band", x: LEFT, y: top, width: right - LEFT, height: bottom - top }),
+      line(LEFT, bottom, right, bottom, { class: "rule" }), label(0, top + 8, title, { class: "title" }), label(right + 4, top + 6, format(most), { class: "tick" }),
+      label(right + 4, bottom - 5, "0", { class: "tick" }), draw(y, top + 25));
+  }
+
+  function againstExact(name, title, { particles, exact }) {
+    return strip(name, title, ceiling([...particles, ...exact]), percent, (y, under) => [
+      curve(particles, y, { class: "estimate" }), curve(exact, y, { class: "exact" }),
+      readout(under, name, (t) => `${percent(particles[t])}, exact ${percent(exact[t])}`)]);
+  }
+
+  const ends = [...data.truth.slice(1).map(({ start }) => start), size];
+  const tracked = strip("tracked", "Chance of coming next",
+    ceiling(data.tracked.flatMap((word) => [...word.probabilities, ...word.truth])), percent,
+    (y, under) => data.tracked.map(({ word, colour, probabilities, truth }, i) => {
+      const looks = { stroke: colour, "stroke-dasharray": DASHES[i] };
+      return svg("g", { class: "word" },
+        truth.map((level, s) => line(x(data.truth[s].start), y(level), x(ends[s]), y(level), { class: "level", stroke: colour })),
+        curve(probabilities, y, looks), line(0, under + 16 * i, 18, under + 16 * i, looks),
+        label(76, under + 16 * i, clipped(data.vocabulary[word], 13)),
+        readout(under + 16 * i, `tracked-${i}`, (t) => percent(probabilities[t]), { x: 70, class: "end" }));
+    }));
+
+  const effective = strip("size", "Effective particles", trace.count, count, (y, under) => [
+    line(LEFT, y(data.resampleBelow), right, y(data.resampleBelow), { class: "threshold" }),
+    curve(data.effectiveSize, y, { class: "estimate" }),
+    svg("path", { class: "resampled", d: trace.parents.map((parents, t) => (parents ? `M${x(t)},${y(0) - 7}l3,7h-6z` : "")).join("") }),
+    readout(under, "size", (t) => `${figure(data.effectiveSize[t])} of ${count(trace.count)}`)]);
+
+  const { top, bottom } = bands.contexts;
+  const gap = svg("g", {},
+    svg("title", {}, `How far the particles' starts lie from the exact ones: now, and on average over the text.`),
+    readout(top + 25, "gap", (t) => `${data.gaps[t].toFixed(1)} ${data.unit}s off (mean ${data.meanGap.toFixed(1)})`));
+  const floor = height - AXIS;
+  const veil = svg("rect", { class: "veil", y: bands.tracked.top - 1, height: floor - bands.tracked.top + 2 });
+  const cursor = line(0, top, 0, floor, { class: "cursor" });
+  element.replaceChildren(
+    svg("rect", { class: "band", x: LEFT, y: top, width: right - LEFT, height: bottom - top }),
+    key(data, top), gap, tracked, againstExact("change", "A change just here?", data.change), effective,
+    againstExact("rate", data.isRateLearned ? "Learned change rate" : "Fixed change rate", data.rate),
+    veil, cursor, ...ticks(size).map((n) => label(x(n - 0.5), height - 7, count(n), { class: "tick middle" })),
+    label(0, height - 7, `Position, in ${data.unit}s`, { class: "tick" }),
+    contexts.element, truthMarks(data.truth, ends, x, floor));
+
+  const wordAt = (event) => Math.floor(((pointer(event, element)[0] - LEFT) / (right - LEFT)) * size);
+  element.onpointerdown = (event) => {
+    if (event.button || pointer(event, element)[0] < LEFT) return;
+    element.setPointerCapture(event.pointerId);
+    seek(wordAt(event));
+  };
+  element.onpointermove = (event) => {
+    const [across, down] = pointer(event, element);
+    if (element.hasPointerCapture(event.pointerId)) seek(wordAt(event));
+    else hover(across < LEFT ? undefined : contexts.particleAt(down));
+  };
+  element.onpointerleave = () => hover(undefined);
+
+  function show(t, particles) {
+    contexts.show(t, particles);
+    for (const update of readouts) update(t);
+    veil.setAttribute("x", x(t + 1));
+    veil.setAttribute("width", Math.max(right - x(t + 1), 0));
+    for (const end of ["x1", "x2"]) cursor.setAttribute(end, x(t + 1));
+  }
+
+  return { show, highlight: contexts.highlight };
+}
+
+function layOut(height) {
+  const shares = Object.entries(SHARES);
+  const unit = (height - TOP - AXIS - GAP * (shares.length - 1)) / shares.reduce((sum, [, share]) => sum + share, 0);
+  let bottom = TOP - GAP;
+  return Object.fromEntries(shares.map(([name, share]) => [name, { top: (bottom += GAP), bottom: (bottom += share * unit) }]));
+}
+
+function key({ truth, tracked }, top) {
+  const entries = [
+    [svg("rect", { class: "bars tone0", y: -4, width: 20, height: 8 }), "A particle: thick if heavy"],
+    [[svg("path", { class: "forgotten", d: "M0,-4h20v8H0z" }), line(10, -4, 10, 4, { class: "earlier" })], "Its earlier changes"],
+    [line(0, 0, 20, 0, { class: "exact edge" }), "The exact answer"],
+    [svg("path", { class: "resampled", d: "M10,-4l4,8h-8z" }), "Resampled"],
+    truth.length > 0 && [line(10, -7, 10, 7, { class: "true-change" }), "True change"],
+    tracked[0].truth.length > 0 && [line(0, 0, 20, 0, { class: "level", stroke: tracked[0].colour }), "True chance"],
+  ];
+  return svg("g", {}, label(0, top + 8, "What each remembers", { class: "title" }),
+    entries.filter(Boolean).map(([mark, text], i) =>
+      svg("g", { transform: `translate(0 ${top + 44 + 16 * i})` }, mark, label(26, 0, text, { class: "soft" }))));
+}
+
+function truthMarks(truth, ends, x, floor) {
+  return svg("g", { class: "truth" }, truth.map(({ start, name }, s) => [
+    s > 0 && line(x(start), 2, x(start), floor, { class: "true-change", "data-start": start }),
+    name && x(ends[s]) - x(start) > 28 && label(x(start) + 4, 8, clipped(name, Math.floor((x(ends[s]) - x(start)) / 7)), { class: "soft" })]));
+}
+
+/** A round number that is at least the largest value. */
+function ceiling(values) {
+  const most = Math.max(...values, 1e-4);
+  const unit = 10 ** Math.floor(Math.log10(most)) / 2;
+  return Math.ceil(most / unit - 1e-9) * unit;
+}
+
+function ticks(size) {
+  const step = [1, 2, 5, 10, 20, 50].find((candidate) => size / candidate <= 10);
+  return Array.from({ length: Math.floor(size / step) }, (_, i) => (i + 1) * step);
+}

@@ -1,0 +1,1 @@
+"""The Project page: keeping, exporting and citing the work."""

@@ -1,0 +1,98 @@
+"""Listing, renaming, downloading, deleting and reopening projects."""
+
+from datetime import datetime
+
+import streamlit as st
+
+from rtm.errors import InputError
+from rtm_explorer.kit import downloads, literal, session, sharing
+from rtm_explorer.kit.hosting import service
+from rtm_explorer.storage import project_file
+from rtm_explorer.storage.project import Project
+from rtm_explorer.storage.sheets import file_name
+from rtm_explorer.storage.workspace import Workspace
+
+_ROWS_A_PAGE = 8
+
+
+def project_list(workspace: Workspace, current: Project | None) -> None:
+    st.subheader("Your projects", anchor=False)
+    if workspace.quota is None:
+        literal.caption(f"Kept on this computer, in {service().options.workspace}")
+    else:
+        literal.caption(f"{sharing.TERMS} You are using {_size(workspace.bytes_used())}.")
+    listed = workspace.projects()
+    if not listed:
+        literal.notice("There is no project yet. Start one on the Text page, or open a file below.")
+    first = 0
+    if len(listed) > _ROWS_A_PAGE:
+        first = (st.pagination(-(-len(listed) // _ROWS_A_PAGE)) - 1) * _ROWS_A_PAGE
+    for project in listed[first : first + _ROWS_A_PAGE]:
+        _row(project, is_open=current is not None and project.id == current.id)
+
+
+def file_opener(workspace: Workspace) -> None:
+    key = f"project-file-{st.session_state.setdefault('_files_opened', 0)}"
+
+    def open_file() -> None:
+        upload = st.session_state[key]
+        if upload is None:
+            return
+        st.session_state["_files_opened"] += 1  # A new key empties the uploader.
+        try:
+            session.switch_to(project_file.add_to(workspace, upload))
+        except InputError as error:
+            st.session_state["_file_problem"] = f"{upload.name}: {error}"
+
+    st.file_uploader(f"Open a project file ({project_file.SUFFIX})", key=key, on_change=open_file)
+    if problem := st.session_state.pop("_file_problem", None):
+        literal.notice(problem, "error")
+
+
+def _row(project: Project, is_open: bool) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key=f"project-{project.id}"):
+        # Keyed by the name too, so that the box follows a renaming in another tab.
+        name_key = f"name-{project.id}-{project.name}"
+        st.text_input(
+            "Project name",
+            project.name,
+            key=name_key,
+            label_visibility="collapsed",
+            on_change=lambda: project.rename(st.session_state[name_key].strip() or project.name),
+        )
+        opened = datetime.fromtimestamp(project.opened).strftime("%d %b %Y, %H:%M")
+        st.caption(f"{opened} · {_size(project.size())}", width=210)
+        st.button(
+            "Now open" if is_open else "Open",
+            f"open-{project.id}",
+            on_click=session.switch_to,
+            args=[project],
+            disabled=is_open,
+            width=105,
+        )
+        downloads.button(
+            "Download",
+            file_name(project.name, project_file.SUFFIX.removeprefix(".")),
+            lambda: project_file.to_bytes(project),
+            f"download-{project.id}",
+        )
+        with st.popover("Delete"):
+            literal.caption(f"“{project.name}” will be gone, with its texts, models and notes.")
+            st.button(
+                "Delete for good",
+                f"delete-{project.id}",
+                type="primary",
+                on_click=_delete,
+                args=[project],
+            )
+
+
+def _delete(project: Project) -> None:
+    for job in session.active_jobs():
+        if job.project_id == project.id:
+            service().jobs.cancel(job)
+    project.delete()
+
+
+def _size(n_bytes: int) -> str:
+    return f"{n_bytes / 1e6:,.0f} MB" if n_bytes >= 1e6 else f"{n_bytes / 1e3:.0f} kB"

@@ -1,0 +1,1 @@
+"""The Text page: choosing, reading and preparing a text."""

@@ -1,0 +1,1 @@
+"""The Topics page: themes, where they occur, and search."""

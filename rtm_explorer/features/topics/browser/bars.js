@@ -1,0 +1,20 @@
+// A list of labelled bars, each of which leads somewhere.
+
+import { html } from "../../../kit/browser/dom.js";
+import { moving, titled } from "./shared.js";
+
+export default function draw(root, { name, rows, empty, note }, { send, dataButton }) {
+  const longest = Math.max(...rows.map((row) => Math.max(row.value, row.total))) || 1;
+  const bar = (value, colour) =>
+    html("span", { class: "bar", style: { width: `${(100 * value) / longest}%`, background: colour } });
+  const item = (row) =>
+    html("li", {}, html("button", {
+      title: row.hint ? `${row.label}\n${row.hint}` : row.label,
+      "aria-current": row.chosen && "true", onclick: moving(send, row.move),
+    },
+    html("bdi", {}, row.label), html("span", { class: "muted" }, row.text),
+    bar(row.total, "var(--line)"), bar(row.value, row.colour)));
+  root.append(titled(name, dataButton),
+    rows.length ? html("ol", { "aria-label": name }, rows.map(item)) : html("p", { class: "muted" }, empty),
+    html("p", { class: "muted note" }, note));
+}

@@ -1,0 +1,105 @@
+"""Short lists whose every row leads somewhere, each with the data behind it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from rtm._core.arrays import Floats
+from rtm.explore.palette import NEUTRAL
+from rtm_explorer.features.topics import place
+from rtm_explorer.kit import downloads, literal
+from rtm_explorer.kit.component import browser_view
+from rtm_explorer.pipeline.named_model import NamedModel
+
+_LEAST_SHARE = 0.005
+
+
+@dataclass
+class Row:
+    label: str
+    value: float
+    text: str
+    move: dict[str, Any]
+    total: float = 0.0
+    """Drawn in grey behind `value`."""
+    colour: str = NEUTRAL
+    hint: str = ""
+    chosen: bool = False
+
+
+def title(text: str, slug: str, data: Callable[[], pd.DataFrame]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        literal.heading(text)
+        downloads.table(slug, data)
+
+
+def bars(
+    heading: str,
+    slug: str,
+    rows: Sequence[Row],
+    data: Callable[[], pd.DataFrame],
+    empty: str = "",
+    note: str = "",
+) -> None:
+    """A list with no rows says `empty`, or is left out."""
+    if rows or empty:
+        shown = {"name": heading, "rows": [vars(row) for row in rows], "empty": empty, "note": note}
+        browser_view("topics/bars", shown, slug, place.go, data)
+
+
+def search_for(query: str) -> dict[str, Any]:
+    return {"view": "Search", "query": query}
+
+
+def counted(heading: str, slug: str, table: pd.DataFrame, empty: str = "") -> None:
+    """A table that starts with words or phrases and their uses, each a link to its search."""
+    rows = [
+        Row(text, uses, f"{uses:,}", search_for(text))
+        for text, uses, *_ in table.itertuples(index=False)
+    ]
+    bars(heading, slug, rows, lambda: table, empty)
+
+
+def in_topic(table: pd.DataFrame, column: str, colour: str) -> list[Row]:
+    """The rows of a word table or a phrase table."""
+    variants = table.get("variants", [""] * len(table))
+    cells = zip(table[column], table["uses in topic"], table["uses in all"], variants, strict=True)
+    return [
+        Row(
+            text,
+            own,
+            f"{own:,.0f}",
+            search_for(text),
+            total,
+            colour,
+            f"About {own:,.0f} of {total:,} uses" + (f". Also: {others}" if others else ""),
+        )
+        for text, own, total, others in cells
+    ]
+
+
+def topic_bars(
+    heading: str,
+    slug: str,
+    named: NamedModel,
+    values: Iterable[tuple[int, float]],
+    move: Callable[[int], dict[str, Any]] = lambda topic: {"view": "Topic", "topic": topic},
+    empty: str = "",
+) -> None:
+    """Topics, each with a value between 0 and 1."""
+    styled = [(named.styles[topic], float(value)) for topic, value in values]
+    rows = [
+        Row(style.label, value, f"{value:.0%}", move(style.number - 1), colour=style.colour)
+        for style, value in styled
+    ]
+    cells = [(style.number, style.name, value) for style, value in styled]
+    columns = ["topic", "name", "value"]
+    bars(heading, slug, rows, lambda: pd.DataFrame(cells, columns=columns), empty)
+
+
+def largest(named: NamedModel, shares: Floats, n: int) -> list[tuple[int, float]]:
+    topics = sorted(named.shown, key=lambda topic: -shares[topic])[:n]
+    return [(topic, float(shares[topic])) for topic in topics if shares[topic] >= _LEAST_SHARE]

@@ -1,0 +1,73 @@
+"""All topics at a glance."""
+
+import math
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from rtm._core.arrays import Floats
+from rtm._core.wording import plural
+from rtm.explore import summary
+from rtm_explorer.features.topics import place
+from rtm_explorer.features.topics.sparklines import Sparkline, sparklines
+from rtm_explorer.kit import downloads, literal, session
+from rtm_explorer.kit.component import browser_view
+from rtm_explorer.pipeline.evaluation import STABILITY
+from rtm_explorer.pipeline.named_model import NamedModel
+
+
+def show(named: NamedModel) -> None:
+    model, styles = named.model, named.styles
+    coherence, stability = summary.coherences(model), named.stability
+    lines = sparklines(model)
+    orders: dict[str, Floats] = {"Largest first": -model.topic_sizes_}
+    orders["By number"] = np.arange(model.n_topics_, dtype=float)
+    orders["Most coherent first"] = -coherence
+    if stability is not None:
+        orders["Most stable first"] = -stability
+    if lines:
+        orders["Earliest peak first"] = np.array([line.peak_place for line in lines])
+    hidden = [topic for topic in named.used if styles[topic].hidden]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        order = place.select("Order", list(orders), "at_topics_order")
+        literal.caption(_counts(named, len(hidden)))
+        if hidden and not st.toggle("Show hidden"):
+            hidden = []
+        if stability is None:
+            st.button(
+                "Check stability",
+                help="Trains again from other seeds, to see which topics come back.",
+                on_click=session.apply,
+                args=(named.analysis, [STABILITY[named.model_name]]),
+                disabled=session.is_busy(named.analysis),
+            )
+        downloads.table("topics", lambda: summary.topic_table(model, styles, stability))
+    cards = [
+        _card(named, topic, lines[topic] if lines else None)
+        for topic in [*sorted(named.shown, key=lambda topic: orders[order][topic]), *hidden]
+    ]
+    browser_view("topics/cards", cards, "topics-cards", place.go)
+
+
+def _counts(named: NamedModel, hidden: int) -> str:
+    text = f"{plural(len(named.used), 'topic')} in {plural(len(named.corpus), 'document')}"
+    if hidden:
+        text += f", {hidden} hidden"
+    if unused := np.flatnonzero(named.model.unused_).tolist():
+        text += f". {plural(len(unused), 'more topic')} received no words"
+    return f"{text}. Click a topic to read its passages."
+
+
+def _card(named: NamedModel, topic: int, line: Sparkline | None) -> dict[str, Any]:
+    words, phrases = summary.headline(named.model, topic)
+    coherence = float(summary.coherences(named.model)[topic])
+    return {
+        **vars(named.styles[topic]),
+        "share": float(summary.sizes(named.model)[topic]),
+        "words": words,
+        "phrases": phrases,
+        "coherence": coherence if math.isfinite(coherence) else None,
+        "stability": None if named.stability is None else float(named.stability[topic]),
+        "trend": line and {**line._asdict(), "bands": None},
+    }

@@ -1,0 +1,62 @@
+"""Where the user is on the Topics page, and moving from one view to another."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from rtm_explorer.kit import document_picker, place
+from rtm_explorer.kit.place import Option
+
+VIEW, TOPIC, QUERY, GROUP = "at_topics_view", "at_topic", "at_search", "at_topics_group"
+FOCUS, MARKS, WORD, PAGE = "at_reader_focus", "at_reader_marks", "at_map_word", "at_topics_page"
+
+_KEYS = {
+    "view": VIEW,
+    "topic": TOPIC,
+    "query": QUERY,
+    "group": GROUP,
+    "document": document_picker.KEY,
+    "focus": FOCUS,
+    "marks": MARKS,
+    "word": WORD,
+    "page": PAGE,
+}
+_HISTORY = "_topics_history"
+_STEPS_BACK = 30
+
+
+def go(move: dict[str, Any]) -> None:
+    """Make a move, whose keys are those of `_KEYS`. Browser views send moves as their events."""
+    if "view" in move:
+        here = {key: st.session_state.get(key) for key in _KEYS.values()}
+        st.session_state[_HISTORY] = [*st.session_state.get(_HISTORY, []), here][-_STEPS_BACK:]
+        move = {"group": None, **move}
+    st.session_state[PAGE] = 0
+    st.session_state.update({_KEYS[name]: value for name, value in move.items()})
+
+
+def can_go_back() -> bool:
+    return bool(st.session_state.get(_HISTORY))
+
+
+def back() -> None:
+    if can_go_back():
+        st.session_state.update(st.session_state[_HISTORY].pop())
+
+
+def select(
+    label: str,
+    options: Sequence[Option],
+    key: str,
+    name: Callable[[Option], str] = str,
+    width: int = 200,
+    then: dict[str, Any] | None = None,
+) -> Option:
+    """A new choice returns long lists to their first page, and makes the move `then`."""
+    return place.select(label, options, key, name, width, lambda: go(then or {}))
+
+
+def page() -> int:
+    """How far a long list has been paged."""
+    return max(st.session_state.get(PAGE) or 0, 0)

@@ -1,0 +1,18 @@
+"""How a training run went."""
+
+import pandas as pd
+from plotly.graph_objects import Figure, Scatter
+
+from rtm.explore.palette import topic_colour
+
+
+def free_energy_figure(table: pd.DataFrame) -> Figure:
+    return Figure(
+        Scatter(x=table["iteration"], y=table["free energy"], line_color=topic_colour(0)),
+        {
+            "height": 240,
+            "margin": {"l": 0, "r": 0, "t": 10, "b": 0},
+            "xaxis_title": "Iteration",
+            "yaxis_title": "Free energy (nats; higher is better)",
+        },
+    )

@@ -1,0 +1,1 @@
+"""The Trees page: topics in parse trees."""

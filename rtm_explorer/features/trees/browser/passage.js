@@ -1,0 +1,109 @@
+// A passage's trees, the switches between their views, and the chosen node's explanation.
+
+import { clamp, html, whenSized } from "../../../kit/browser/dom.js";
+import { isRightToLeft } from "../../../kit/browser/flow.js";
+import { saveButtons } from "../../../kit/browser/save.js";
+import { count } from "../../../kit/browser/wording.js";
+import { forest } from "./forest.js";
+import { linked } from "./layout.js";
+import { explanation } from "./why.js";
+
+export default function draw(root, data, { send, memory }) {
+  memory.view ??= { isModel: false, isJoint: false, showsLda: true };
+  const nodes = linked(data.nodes), withTopics = nodes.filter((node) => node.topics);
+  const why = html("div", { class: "why" });
+  const note = html("span", { class: "muted note" });
+  const trees = forest(data, nodes, { onPick: choose, onHover: (node) => explain(node ?? chosen) });
+  let chosen = firstChoice(nodes, withTopics, data.wanted);
+
+  const switches = [];
+  const option = (text, key, value, title) => {
+    const button = html("button", { title, onclick: () => change(key, value ?? !memory.view[key]) }, text);
+    switches.push(() => button.setAttribute("aria-pressed", memory.view[key] === (value ?? true)));
+    return button;
+  };
+  const group = (...buttons) => html("span", { class: "switch", role: "group" }, buttons);
+  root.append(
+    html("div", { class: "column" },
+      html("div", { class: "row tools" },
+        data.place && pager(data.place, send, memory),
+        group(option("Parse tree", "isModel", false), option("Graphical model", "isModel", true, "Which topic depends on which")),
+        option("Best joint", "isJoint", undefined, "The likeliest topics of all nodes of a tree together"),
+        data.lda && option("LDA", "showsLda", undefined, "LDA's topic under each word")),
+      trees.element,
+      html("div", { class: "row foot" }, note, saveButtons("trees", () => trees.figure))),
+    html("section", { class: "column" }, html("b", { class: "tools row" }, "Why this topic?"), why));
+
+  function change(key, value) {
+    memory.view[key] = value;
+    root.classList.add("moving");
+    redraw();
+  }
+
+  function redraw() {
+    const view = { ...memory.view, showsLda: memory.view.showsLda && Boolean(data.lda) };
+    for (const update of switches) update();
+    trees.draw(view);
+    note.textContent = view.isModel
+      ? "Arrows show what each topic depends on. A right child hangs from its left sibling (heavy arrows)."
+      : view.showsLda && !data.sharesNumbers ? "Squares are LDA's topics, which are numbered apart from RTM's."
+      : `Grey words have no topic; those in italics were left out.${view.showsLda ? " ≠ marks where LDA disagrees." : ""}`;
+    if (chosen) choose(chosen);
+    else explain();
+  }
+
+  function explain(node) {
+    why.replaceChildren(...(node ? explanation(node, data) : [html("p", {}, "The model knows no content word in this text.")]));
+  }
+
+  function choose(node) {
+    chosen = node;
+    trees.pick(node);
+    trees.reveal(node);
+    explain(node);
+  }
+
+  trees.element.addEventListener("keydown", (event) => {
+    const step = isRightToLeft(data.texts) ? -1 : 1;
+    const next = {
+      ArrowRight: withTopics[withTopics.indexOf(chosen) + step], ArrowLeft: withTopics[withTopics.indexOf(chosen) - step],
+      ArrowUp: chosen?.parent, ArrowDown: chosen?.left,
+    };
+    if (!(event.key in next)) return;
+    event.preventDefault();
+    if (!next[event.key]?.mark) return;
+    choose(next[event.key]);
+    chosen.mark.focus({ preventScroll: true });
+  });
+
+  // Turning the page redraws the view, which would drop the keyboard's place.
+  root.querySelector(`[aria-label="${memory.focus}"]`)?.focus({ preventScroll: true });
+  memory.focus = undefined;
+  return whenSized(trees.element, redraw);
+}
+
+/** The smallest node over the wanted words, or else the first phrase with two content words. */
+function firstChoice(nodes, withTopics, wanted) {
+  if (wanted) {
+    const holders = nodes.filter(({ first, length }) => first <= wanted.first && wanted.first < first + length);
+    const found = holders.findLast(({ first, length }) => first + length >= wanted.first + wanted.length) ?? holders[0];
+    if (found) return found;
+  }
+  const phrases = withTopics.filter((node) => node.left);
+  return phrases.find(({ left, right }) => !left.isSilent && !right.isSilent) ?? phrases[0] ?? withTopics[0];
+}
+
+function pager({ document, view, views }, send, memory) {
+  const turn = (name, wanted) => {
+    memory.focus = name;
+    send({ document, view: clamp(wanted, 0, views - 1) });
+  };
+  const button = (text, name, by) =>
+    html("button", { "aria-label": name, title: name, disabled: view + by < 0 || view + by >= views, onclick: () => turn(name, view + by) }, text);
+  const number = html("input", {
+    type: "number", min: 1, max: views, value: view + 1, "aria-label": "Passage number",
+    onchange: () => number.value && turn("Passage number", Math.round(number.valueAsNumber) - 1),
+  });
+  return html("span", { class: "row pager" },
+    button("←", "Previous passage", -1), button("→", "Next passage", 1), "Passage", number, `of ${count(views)}`);
+}

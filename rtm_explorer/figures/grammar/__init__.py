@@ -1,1 +1,0 @@
-"""What the Grammar page draws, as plain data for the browser."""

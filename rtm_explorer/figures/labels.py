@@ -1,9 +1,0 @@
-"""Users' text in a plotly figure, which would read tags in it."""
-
-from html import escape
-
-from rtm_explorer.wording import shortened
-
-
-def literal(text: str, most: int) -> str:
-    return escape(shortened(text, most), quote=False)

@@ -1,1 +1,0 @@
-"""What the Trees page draws."""

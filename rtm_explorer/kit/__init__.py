@@ -1,0 +1,1 @@
+"""The widgets and `browser/` scripts that features share."""

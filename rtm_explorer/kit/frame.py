@@ -1,0 +1,62 @@
+"""How every page opens: two plain sentences, and then a real result or one button that makes it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from rtm_explorer.kit import literal, session, sharing, tour
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.step import Step
+from sample_corpora import CATALOGUE
+
+_FIRST_SAMPLE = next(iter(CATALOGUE))
+
+
+def header(title: str, intro: str, formula: str | None = None) -> None:
+    """`intro` and `formula` are Markdown, so they must hold no user's text."""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="rtm-header"):
+        st.title(title, anchor=False, width="content")
+        st.markdown(intro, width="stretch")
+        if formula:
+            with st.popover("Formula"):
+                st.markdown(formula)
+        sharing.share_button()
+        tour.start_button()
+
+
+def open_page(
+    title: str, intro: str, formula: str | None = None, needs: Sequence[Step[Any]] = ()
+) -> Analysis:
+    """The current analysis, with `needs` computed. Until there is one, the page ends here."""
+    header(title, intro, formula)
+    analysis = session.analysis()
+    if analysis is None:
+        _offer_sample()
+        st.stop()
+    if not ready(analysis, needs, "Run the analysis"):
+        st.stop()
+    return analysis
+
+
+def ready(analysis: Analysis, needs: Sequence[Step[Any]], button: str) -> bool:
+    """Whether these results exist. If not, shows one button that computes them."""
+    # Asked first, or a job that ends in between would look like one that never ran.
+    is_busy = session.is_busy(analysis)
+    if all(analysis.has(step) for step in needs):
+        return True
+    if is_busy:
+        literal.notice("Work is under way. You can use the other pages meanwhile.")
+    else:
+        st.button(button, type="primary", on_click=session.apply, args=(analysis, needs))
+    return False
+
+
+def _offer_sample() -> None:
+    if session.active_jobs():
+        return
+    literal.notice("There is no text yet. Bring your own on the Text page, or try this one.")
+    title = CATALOGUE[_FIRST_SAMPLE].title
+    st.button(
+        f"Analyse the {title}", type="primary", on_click=session.start, args=(title, _FIRST_SAMPLE)
+    )

@@ -1,0 +1,39 @@
+"""Showing users' text as typed. Streamlit's alerts, captions and labels would parse Markdown."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+from rtm._core.wording import shortened
+
+Kind = Literal["info", "success", "warning", "error", "fault"]
+
+_LONGEST_CELL = 240
+
+
+def notice(text: str, kind: Kind = "info") -> None:
+    role = "status" if kind in ("info", "success") else "alert"
+    st.html(f'<div class="rtm-notice rtm-{kind}" role="{role}" dir="auto">{escape(text)}</div>')
+
+
+def caption(text: str) -> None:
+    st.html(f'<div class="rtm-caption" dir="auto">{escape(text)}</div>')
+
+
+def heading(text: str) -> None:
+    st.html(f'<h3 class="rtm-heading" dir="auto">{escape(text)}</h3>')
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A few rows, with text shown as typed and wrapped, which `st.dataframe` does not do."""
+    head = "".join(f'<th scope="col" dir="auto">{escape(name)}</th>' for name in header)
+    body = "".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in rows)
+    st.html(f'<div class="rtm-table"><table><thead><tr>{head}</tr></thead>{body}</table></div>')
+
+
+def _cell(value: object) -> str:
+    text = f"{value:,}" if isinstance(value, int) else str(value)
+    kind = "rtm-short" if len(text) <= 12 else ""
+    return f'<td class="{kind}" dir="auto">{escape(shortened(text, _LONGEST_CELL))}</td>'

@@ -1,0 +1,49 @@
+"""What surrounds every page: the style, shared links, the job bar, the tour and the saved place."""
+
+from contextlib import suppress
+from functools import cache
+
+import streamlit as st
+
+from rtm.errors import InputError
+from rtm_explorer.kit import job_bar, literal, place, session, sharing, tour
+from rtm_explorer.kit.hosting import service
+from rtm_explorer.server.scripts import KIT_FOLDER
+
+
+def show(page: st.Page) -> None:
+    # The browser keeps the icon, and would load it again each time that it was sent.
+    icon = None if st.session_state.get("_arrived") else str(KIT_FOLDER / "icon.svg")
+    st.set_page_config(f"{page.title} · RTM Explorer", icon, "wide")
+    st.html(_style())
+    with service().warmup.drawing_page():
+        _draw(page)
+
+
+def _draw(page: st.Page) -> None:
+    # Always one container, so that a job's coming and going does not rebuild the views below.
+    with st.container(key="rtm-top"):
+        _arrive()
+        job_bar.show()
+        tour.guide(page.title)
+    project = session.project()
+    if project:
+        place.save(project)
+    page.run()
+    if project:
+        place.save(project)
+
+
+def _arrive() -> None:
+    if not st.session_state.get("_arrived"):
+        st.session_state["_arrived"] = True
+        with suppress(InputError):  # A full disk still lets people read their work.
+            session.workspace().note_visit()
+    sharing.follow_link()
+    if service().options.classroom and session.project() is None:
+        literal.caption(sharing.TERMS)
+
+
+@cache
+def _style() -> str:
+    return f"<style>{(KIT_FOLDER / 'app.css').read_text('utf-8')}</style>"

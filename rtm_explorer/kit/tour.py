@@ -1,0 +1,54 @@
+"""A guided tour that carries one text from merges to trees to changes."""
+
+import streamlit as st
+
+from rtm_explorer.kit import literal, session
+from sample_corpora import CATALOGUE
+
+_SAMPLE = "bulletin"
+_STOPS = {
+    "Grammar": "Press Play. The pair that repeats most becomes one symbol, again and again, "
+    "until the text's stock phrases have turned into small trees.",
+    "Topics": "The model has sorted those phrases, and the other words, into topics. "
+    "Click a card to read its passages. Can you name it?",
+    "Trees": "Here are the trees over the text, with a topic in every circle. "
+    "Click one, and the table beside it says why it got that topic.",
+    "Particles": "Now the text is read a word at a time. Each particle guesses where the subject "
+    "last changed: press Play and watch the bad guesses die out.",
+    "Changes": "With the whole text in view, the changes of subject stand out. "
+    "Click a boundary's diamond to see the words behind it, or drag it.",
+}
+_PAGES = list(_STOPS)
+
+
+def start_button() -> None:
+    if st.session_state.get("_touring") or not st.button("Tour", help="Five stops, on one text."):
+        return
+    if session.project() is None and not session.active_jobs():
+        session.start(CATALOGUE[_SAMPLE].title, _SAMPLE)
+    st.session_state["_touring"] = True
+    _go(0)
+
+
+def guide(page_title: str) -> None:
+    if not st.session_state.get("_touring"):
+        return
+    if page_title not in _STOPS:
+        _end()
+        return
+    stop = _PAGES.index(page_title)
+    with st.container(horizontal=True, vertical_alignment="center", key="rtm-tour"):
+        literal.notice(f"{stop + 1} of {len(_PAGES)}. {_STOPS[page_title]}")
+        if st.button("Previous stop", disabled=stop == 0):
+            _go(stop - 1)
+        if stop + 1 < len(_PAGES) and st.button("Next stop", type="primary"):
+            _go(stop + 1)
+        st.button("End tour", on_click=_end)
+
+
+def _go(stop: int) -> None:
+    st.switch_page(f"pages/{_PAGES[stop].lower()}.py")
+
+
+def _end() -> None:
+    st.session_state["_touring"] = False

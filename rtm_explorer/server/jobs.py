@@ -1,0 +1,120 @@
+"""Long work, run outside any page's rerun on one bounded pool."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from rtm.errors import InputError
+from rtm_explorer.pipeline.compute import Report
+from rtm_explorer.server.private_log import log_failure
+
+MAX_JOBS_PER_OWNER = 4
+"""Running and waiting."""
+
+
+class _CancelledError(Exception):
+    pass
+
+
+@dataclass(eq=False)
+class Job:
+    owner: str
+    project_id: str
+    work: Callable[[Report], None] | None
+    """Dropped when it ends, with the uploads that it holds."""
+    doing: str = "Waiting for its turn"
+    done: float = 0.0
+    started: float | None = None
+    error: str | None = None
+    cancelled: bool = False
+    finished: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """None until there is enough to go on."""
+        if self.started is None or self.done < 0.05:
+            return None
+        return (time.monotonic() - self.started) * (1 - self.done) / self.done
+
+
+class Jobs:
+    """Each owner has one job running at a time, and owners take turns, so none starves the rest."""
+
+    def __init__(self, workers: int, max_seconds: float | None = None) -> None:
+        self._max_seconds = max_seconds
+        self._changed = threading.Condition()
+        self._jobs: dict[str, list[Job]] = {}
+        self._turns: deque[str] = deque()
+        for _ in range(workers):
+            # Daemons, unlike an executor's threads, do not hold up Ctrl+C.
+            threading.Thread(target=self._serve, name="rtm-job", daemon=True).start()
+
+    def submit(self, owner: str, project_id: str, work: Callable[[Report], None]) -> Job:
+        with self._changed:
+            active = self.active(owner)
+            if len(active) >= MAX_JOBS_PER_OWNER:
+                raise InputError(
+                    f"You have {len(active)} jobs under way. Wait for one to end, or cancel one."
+                )
+            job = Job(owner, project_id, work)
+            self._jobs[owner] = [*active, job]  # A new try replaces the last one's error.
+            if not active:
+                self._turns.append(owner)
+                self._changed.notify()
+        return job
+
+    def active(self, owner: str) -> list[Job]:
+        return [job for job in self._jobs.get(owner, []) if not job.finished.is_set()]
+
+    def failed(self, owner: str) -> list[Job]:
+        return [job for job in self._jobs.get(owner, []) if job.error]
+
+    def cancel(self, job: Job) -> None:
+        """A running job stops at its next report, and a waiting one when its turn comes."""
+        job.cancelled = True
+
+    def dismiss_errors(self, owner: str) -> None:
+        with self._changed:
+            self._jobs[owner] = self.active(owner)
+
+    def _serve(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._turns)
+                job = self.active(self._turns.popleft())[0]
+            self._run(job)
+            with self._changed:
+                job.work = None
+                job.finished.set()
+                if self.active(job.owner):
+                    self._turns.append(job.owner)
+
+    def _run(self, job: Job) -> None:
+        started = job.started = time.monotonic()
+
+        def report(doing: str, done: float) -> None:
+            if job.cancelled:
+                raise _CancelledError
+            if self._max_seconds and time.monotonic() - started > self._max_seconds:
+                raise InputError(
+                    f"A job may run for {self._max_seconds / 60:g} minutes here. "
+                    "Use less text or fewer topics."
+                )
+            job.doing, job.done = doing, max(job.done, done)
+
+        try:
+            if job.work:
+                job.work(report)
+        except _CancelledError:
+            pass
+        except InputError as error:
+            job.error = None if job.cancelled else str(error)
+        except MemoryError:
+            job.error = f"{job.doing} ran out of memory. Use less text or fewer topics."
+        except Exception as error:
+            log_failure(error)
+            job.error = f"{job.doing} failed through a fault in RTM Explorer. Your work is intact."

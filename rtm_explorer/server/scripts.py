@@ -1,0 +1,29 @@
+"""Serving the files in the `browser/` folders, at the paths that they have in the package."""
+
+from pathlib import Path
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+PACKAGE = Path(__file__).parents[1]
+KIT_FOLDER = PACKAGE / "kit" / "browser"
+
+
+def view_path(name: str) -> str:
+    """Where the view "topics/cards" is in the package, without its suffix."""
+    owner, _, view = name.partition("/")
+    return f"{'kit' if owner == 'kit' else f'features/{owner}'}/browser/{view}"
+
+
+class Scripts(StaticFiles):
+    def __init__(self) -> None:
+        super().__init__(directory=PACKAGE)
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        if Path(path).parent.name != "browser":
+            raise HTTPException(404)
+        response = await super().get_response(path, scope)
+        response.headers["Cache-Control"] = "no-cache"  # An update must not meet old scripts.
+        return response

@@ -1,1 +1,0 @@
-"""What the Topics page, the report and the exports say about topics and words."""
