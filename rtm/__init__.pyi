@@ -1,5 +1,6 @@
 from . import evaluation as evaluation
 from . import executors as executors
+from . import explore as explore
 from . import trees as trees
 from .archive import load as load
 from .archive import save as save

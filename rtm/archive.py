@@ -25,7 +25,7 @@ from rtm.settings import Settings
 from rtm.storable import CLASSES, class_named
 
 FORMAT = "rtm-explorer"
-VERSION = 1
+VERSION = 2
 MANIFEST = "manifest.json"
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})
@@ -149,9 +149,16 @@ def write(archive: zipfile.ZipFile, value: Any, shared: Mapping[str, Any] | None
     archive.writestr(_member(MANIFEST), json.dumps(manifest, separators=(",", ":")))
 
 
-@_collector_paused()
 def read(archive: zipfile.ZipFile, shared: Mapping[str, Any] | None = None) -> Any:
     """The value in an archive from `opened`."""
+    return read_versioned(archive, shared)[0]
+
+
+@_collector_paused()
+def read_versioned(
+    archive: zipfile.ZipFile, shared: Mapping[str, Any] | None = None
+) -> tuple[Any, int]:
+    """The value in an archive from `opened`, and the version of the format that wrote it."""
     manifest = json.loads(archive.read(_plain(archive, MANIFEST)))
     if manifest["format"] != FORMAT:
         raise ValueError("another format")
@@ -195,7 +202,7 @@ def read(archive: zipfile.ZipFile, shared: Mapping[str, Any] | None = None) -> A
             return array(item["array"])
         return (shared or {})[item["shared"]]
 
-    return decode(manifest["value"])
+    return decode(manifest["value"]), manifest["version"]
 
 
 def _member(name: str) -> zipfile.ZipInfo:
