@@ -51,7 +51,7 @@ def bars(
 
 
 def search_for(query: str) -> dict[str, Any]:
-    return {"view": "Search", "query": query}
+    return {"view": "search", "query": query}
 
 
 def counted(heading: str, slug: str, table: pd.DataFrame, empty: str = "") -> None:
@@ -86,7 +86,7 @@ def topic_bars(
     slug: str,
     named: NamedModel,
     values: Iterable[tuple[int, float]],
-    move: Callable[[int], dict[str, Any]] = lambda topic: {"view": "Topic", "topic": topic},
+    move: Callable[[int], dict[str, Any]] = lambda topic: {"view": "topic", "topic": topic},
     empty: str = "",
 ) -> None:
     """Topics, each with a value between 0 and 1."""

@@ -54,7 +54,7 @@ def _words(named: NamedModel, word: str | None) -> int | None:
             260,
         )
         if topic is not None:
-            st.button("Passages", on_click=place.go, args=[{"view": "Topic"}])
+            st.button("Passages", on_click=place.go, args=[{"view": "topic"}])
     if topic is None:
         heading, table = "Words that tell topics apart", summary.salient_words(named.model)
         cells = zip(table["word"], table["uses in all"], strict=True)
@@ -130,7 +130,7 @@ def _documents(named: NamedModel, kinds: list[str]) -> None:
 
     def read(points: list[dict[str, Any]]) -> None:
         if points:
-            place.go({"view": "Document", "document": points[0]["customdata"][1], "marks": None})
+            place.go({"view": "document", "document": points[0]["customdata"][1], "marks": None})
 
     figure = document_figure(table, named.corpus.documents, named.styles)
     charts.chart(figure, "document-map", lambda: table, read)
@@ -156,7 +156,7 @@ def _groups(named: NamedModel, kinds: list[str]) -> None:
             "name": row["group"],
             "hint": row["main topic"],
             "size": row["share of words"],
-            "move": {"view": "Trends", "topic": row["topic"] - 1, "group": division.mark(group)},
+            "move": {"view": "trends", "topic": row["topic"] - 1, "group": division.mark(group)},
         }
         for group, row in table.to_dict("index").items()
     ]

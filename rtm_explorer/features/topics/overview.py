@@ -16,21 +16,29 @@ from rtm_explorer.kit.component import browser_view
 from rtm_explorer.pipeline.evaluation import STABILITY
 from rtm_explorer.pipeline.named_model import NamedModel
 
+_ORDERS = {
+    "size": "Largest first",
+    "number": "By number",
+    "coherence": "Most coherent first",
+    "stability": "Most stable first",
+    "peak": "Earliest peak first",
+}
+
 
 def show(named: NamedModel) -> None:
     model, styles = named.model, named.styles
     coherence, stability = summary.coherences(model), named.stability
     lines = sparklines(model)
-    orders: dict[str, Floats] = {"Largest first": -model.topic_sizes_}
-    orders["By number"] = np.arange(model.n_topics_, dtype=float)
-    orders["Most coherent first"] = -coherence
+    orders: dict[str, Floats] = {"size": -model.topic_sizes_}
+    orders["number"] = np.arange(model.n_topics_, dtype=float)
+    orders["coherence"] = -coherence
     if stability is not None:
-        orders["Most stable first"] = -stability
+        orders["stability"] = -stability
     if lines:
-        orders["Earliest peak first"] = np.array([line.peak_place for line in lines])
+        orders["peak"] = np.array([line.peak_place for line in lines])
     hidden = [topic for topic in named.used if styles[topic].hidden]
     with st.container(horizontal=True, vertical_alignment="center"):
-        order = place.select("Order", list(orders), "at_topics_order")
+        order = place.select("Order", list(orders), "at_topics_order", _ORDERS.__getitem__)
         literal.caption(_counts(named, len(hidden)))
         if hidden and not st.toggle("Show hidden"):
             hidden = []

@@ -19,12 +19,12 @@ from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.named_model import NamedModel
 
 _VIEWS = {
-    "Overview": overview.show,
-    "Topic": topic.show,
-    "Map": maps.show,
-    "Trends": trends.show,
-    "Document": reader.show,
-    "Search": search.show,
+    "overview": overview.show,
+    "topic": topic.show,
+    "map": maps.show,
+    "trends": trends.show,
+    "document": reader.show,
+    "search": search.show,
 }
 
 
@@ -40,6 +40,7 @@ def show(analysis: Analysis) -> None:
         st.segmented_control(
             "View",
             list(_VIEWS),
+            format_func=str.capitalize,
             key="topics-view",
             required=True,
             label_visibility="collapsed",
@@ -52,13 +53,13 @@ def show(analysis: Analysis) -> None:
     named = NamedModel(analysis, model_name)
     with st.container(key="topics-offers"):
         naming.offer_names(named)
-    with st.container(key=f"topics-{view.lower()}-view"):
+    with st.container(key=f"topics-{view}-view"):
         _VIEWS[view](named)
 
 
 def _search_box(view: str) -> None:
     # Empty in other views, since entering what the box already holds would do nothing.
-    query = st.session_state.get(place.QUERY) or "" if view == "Search" else ""
+    query = st.session_state.get(place.QUERY) or "" if view == "search" else ""
     # Set only when it differs, or a job that ends would wipe what is being typed.
     if st.session_state.get("topics-search") != query:
         st.session_state["topics-search"] = query
@@ -68,5 +69,5 @@ def _search_box(view: str) -> None:
         placeholder="Search for a word or phrase",
         icon=":material/search:",
         label_visibility="collapsed",
-        on_change=lambda: place.go({"view": "Search", "query": st.session_state["topics-search"]}),
+        on_change=lambda: place.go({"view": "search", "query": st.session_state["topics-search"]}),
     )

@@ -31,7 +31,7 @@ def go(move: dict[str, Any]) -> None:
     if "view" in move:
         here = {key: st.session_state.get(key) for key in _KEYS.values()}
         st.session_state[_HISTORY] = [*st.session_state.get(_HISTORY, []), here][-_STEPS_BACK:]
-        move = {"group": None, **move}
+        move = {"group": None, **move, "view": move["view"].lower()}
     st.session_state[PAGE] = 0
     st.session_state.update({_KEYS[name]: value for name, value in move.items()})
 

@@ -3,10 +3,14 @@
 export const count = (value) => Math.round(value).toLocaleString("en");
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** A whole percentage that never rounds to certainty or to nothing. */
+/** As `percent` in rtm/_core/wording.py, for values that a player or a pointer moves through. */
 export function percent(share) {
-  if (share > 0 && share < 0.005) return "<1%";
-  return share < 1 && share >= 0.995 ? ">99%" : `${Math.round(100 * share)}%`;
+  const value = 100 * share;
+  if (value <= 0) return "0%";
+  if (value < 0.001) return "<0.001%";
+  if (value >= 99.5 && value < 100) return ">99%";
+  const decimals = [9.95, 0.995, 0.0995, 0.00995].filter((limit) => value < limit).length;
+  return `${(Math.floor(value * 10 ** decimals + 0.5) / 10 ** decimals).toFixed(decimals)}%`;
 }
 
 export function clipped(text, most) {

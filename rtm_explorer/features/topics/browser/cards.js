@@ -7,7 +7,7 @@ const COHERENCE = "How often its top words share a passage, against chance (NPMI
 const STABILITY = "How closely this topic comes back when the model is trained from other seeds.";
 
 export default function draw(root, topics, { send }) {
-  root.append(...topics.map((topic) => card(topic, moving(send, { view: "Topic", topic: topic.number - 1 }))));
+  root.append(...topics.map((topic) => card(topic, moving(send, { view: "topic", topic: topic.number - 1 }))));
 }
 
 function card(topic, open) {

@@ -19,7 +19,7 @@ export default function draw(root, words, { send }) {
     pen.font = `${height}px ${getComputedStyle(root).fontFamily}`;
     const box = freeBox({ x: x(word.x), y: y(word.y), width: pen.measureText(text).width + 8, height: height + 4 }, boxes);
     boxes.push(box);
-    const search = moving(send, { view: "Search", query: word.word });
+    const search = moving(send, { view: "search", query: word.word });
     return svg("g", { ...pressable(word.word, search), style: { cursor: "pointer" } },
       svg("title", {}, `${plural(word.uses, "use")}, mostly in ${word.topic} · ${word.name}`),
       svg("rect", { ...box, x: box.x - box.width / 2, y: box.y - box.height / 2, rx: 4, fill: word.colour, "fill-opacity": 0.35 }),
