@@ -67,18 +67,13 @@ class Server:
         self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        self.process = subprocess.Popen(
-            [*command, str(self.port), *flags],
-            env={**os.environ, "RTM_EXPLORER_WORKSPACE": str(workspace), **(environment or {})},
-            stdout=self._log,
-            stderr=subprocess.STDOUT,
-        )
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not self._is_listening():
-            if self.process.poll() is not None or time.monotonic() > deadline:
-                self.process.kill()
-                raise RuntimeError(f"The app did not start:\n{self.log()}")
-            time.sleep(0.02)
+        self._command = [*command, str(self.port), *flags]
+        self._environment = {
+            **os.environ,
+            "RTM_EXPLORER_WORKSPACE": str(workspace),
+            **(environment or {}),
+        }
+        self.start()
 
     def __enter__(self) -> Self:
         return self
@@ -89,9 +84,25 @@ class Server:
             print(self.log(), file=sys.stderr)
         self._log.close()
 
+    def start(self) -> None:
+        """Returns once the app listens. After `kill`, it has the same port and workspace."""
+        self.process = subprocess.Popen(
+            self._command, env=self._environment, stdout=self._log, stderr=subprocess.STDOUT
+        )
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not self._is_listening():
+            if self.process.poll() is not None or time.monotonic() > deadline:
+                self.process.kill()
+                raise RuntimeError(f"The app did not start:\n{self.log()}")
+            time.sleep(0.02)
+
     def kill(self) -> None:
         self.process.kill()
         self.process.wait()
+
+    def restart(self) -> None:
+        self.kill()
+        self.start()
 
     def log(self) -> str:
         size = os.fstat(self._log.fileno()).st_size
