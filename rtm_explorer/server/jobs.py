@@ -31,6 +31,9 @@ class Job:
     started: float | None = None
     error: str | None = None
     cancelled: bool = False
+    was_stopped: bool = False
+    """A cancel may come too late to stop anything."""
+    forgotten: bool = False
     finished: threading.Event = field(default_factory=threading.Event)
 
     @property
@@ -73,9 +76,19 @@ class Jobs:
     def failed(self, owner: str) -> list[Job]:
         return [job for job in self._jobs.get(owner, []) if job.error]
 
+    def stopped(self, owner: str) -> list[Job]:
+        """Those that a cancel ended before their work was done."""
+        return [job for job in self._jobs.get(owner, []) if job.was_stopped and not job.forgotten]
+
     def cancel(self, job: Job) -> None:
         """A running job stops at its next report, and a waiting one when its turn comes."""
         job.cancelled = True
+
+    def forget(self, owner: str, project_id: str) -> None:
+        """Cancel the jobs of a project that is being deleted, and say no more of them."""
+        for job in self._jobs.get(owner, []):
+            if job.project_id == project_id:
+                job.cancelled, job.forgotten, job.error = True, True, None
 
     def dismiss_errors(self, owner: str) -> None:
         with self._changed:
@@ -109,12 +122,18 @@ class Jobs:
         try:
             if job.work:
                 job.work(report)
-        except _CancelledError:
-            pass
-        except InputError as error:
-            job.error = None if job.cancelled else str(error)
-        except MemoryError:
-            job.error = f"{job.doing} ran out of memory. Use less text or fewer topics."
         except Exception as error:
-            log_failure(error)
-            job.error = f"{job.doing} failed through a fault in RTM Explorer. Your work is intact."
+            # Whatever a cancelled job raises is no fault: its project may have been deleted.
+            if job.cancelled:
+                job.was_stopped = True
+            else:
+                job.error = _explain(error, job.doing)
+
+
+def _explain(error: Exception, doing: str) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return f"{doing} ran out of memory. Use less text or fewer topics."
+    log_failure(error)
+    return f"{doing} failed through a fault in RTM Explorer. Your work is intact."
