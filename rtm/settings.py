@@ -16,6 +16,29 @@ from rtm.errors import InputError
 
 EXPERT: dict[str, Any] = {"expert": True}
 
+_REASONS = {
+    "greater_than": "it must be more than {gt:,.15g}",
+    "greater_than_equal": "it must be at least {ge:,.15g}",
+    "less_than": "it must be less than {lt:,.15g}",
+    "less_than_equal": "it must be at most {le:,.15g}",
+    "literal_error": "it must be {expected}",
+    "finite_number": "it must be a finite number",
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "it must be a whole number"),
+    **dict.fromkeys(("float_type", "float_parsing"), "it must be a number"),
+}
+
+
+class SettingError(InputError):
+    """A refused setting. The message has the name that Python uses, and `reason` the cause alone.
+
+    A form or a command words it with its own label or flag for `name`, which is None where no one
+    setting is to blame.
+    """
+
+    def __init__(self, message: str, name: str | None = None, reason: str = "") -> None:
+        super().__init__(message)
+        self.name, self.reason = name, reason
+
 
 class Settings(BaseModel):
     """Validated, immutable and hashable. A bad value raises `InputError`."""
@@ -26,19 +49,24 @@ class Settings(BaseModel):
         try:
             super().__init__(**values)
         except ValidationError as error:
-            raise InputError(_first_problem(error)) from None
+            raise _first_problem(error) from None
 
     def replace(self, **changes: Any) -> Self:
         """A validated copy with some values changed."""
         return type(self)(**{**dict(self), **changes})
 
 
-def _first_problem(error: ValidationError) -> str:
+def _first_problem(error: ValidationError) -> SettingError:
     problem = error.errors()[0]
     reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
     if not problem["loc"]:
-        return f"{reason}."
-    name = problem["loc"][0]
+        return SettingError(f"{reason}.")
+    name = str(problem["loc"][0])
     if problem["type"] == "extra_forbidden":
-        return f"There is no setting named {name}."
-    return f"The setting {name} cannot be {problem['input']!r}: {reason[0].lower()}{reason[1:]}."
+        return SettingError(f"There is no setting named {name}.")
+    if problem["type"] in _REASONS:
+        reason = _REASONS[problem["type"]].format(**problem.get("ctx", {}))
+    reason = reason[0].lower() + reason[1:]
+    return SettingError(
+        f"The setting {name} cannot be {problem['input']!r}: {reason}.", name, reason
+    )

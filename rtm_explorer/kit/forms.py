@@ -1,18 +1,287 @@
-"""Widgets made from a settings object."""
+"""Every field that has a button, such that what is in the field is what the button uses.
 
-from collections.abc import Collection
-from typing import Any, TypeVar
+    with forms.SettingsForm("lda", analysis.settings(steps.LDA)) as form:
+        form.fields()
+        form.button("Retrain", lambda settings: session.apply(analysis, ..., {steps.LDA: settings}))
+
+A field's text reaches the server when it loses the focus, which is as a button goes down. So:
+
+- A button has a fixed key, and its action is given the fields as they are at the click.
+- Numbers are typed as text. `st.number_input` keeps its old value when the new one is out of range,
+  reads 2.7 as 2, and empties itself on Escape.
+- What was entered is kept here, per project, as Streamlit forgets a widget that is not drawn.
+- The server never sets a widget's value, which one in a closed popover would miss. It makes a new
+  widget.
+
+`browser/presses.js` does the browser's part. `st.form` is not used: it allows no preview, and drops
+what was typed when the tab or the page changes.
+"""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from secrets import token_hex
+from typing import Any, Generic, Self, TypeVar
 
 import streamlit as st
 
 from rtm.errors import InputError
-from rtm.settings import Settings
-from rtm_explorer.kit import literal
+from rtm.settings import SettingError, Settings
+from rtm_explorer.kit import literal, session
 from rtm_explorer.pipeline.setting_fields import SettingField, fields_of
 
 Own = TypeVar("Own", bound=Settings)
+Values = TypeVar("Values")
 
 AUTOMATIC = "automatic"
+
+_WIDTH = 190
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+
+
+@dataclass
+class _Entry:
+    """One field of one project, for as long as the browser tab lasts."""
+
+    stored: Any
+    content: Any
+    """What the widget holds."""
+    sent: list[Any] = field(default_factory=list)
+    """Values that a button has used and that are not yet stored, oldest first."""
+    widget: str = field(default_factory=lambda: f"field-{token_hex(6)}")
+
+    def read(self) -> Any:
+        self.content = st.session_state.get(self.widget, self.content)
+        return self.content
+
+    def follows(self, stored: Any) -> bool:
+        """Whether `stored` is what this field last knew or has itself asked for."""
+        if stored != self.stored and stored in self.sent:
+            self.stored, self.sent = stored, self.sent[self.sent.index(stored) + 1 :]
+        return bool(stored == self.stored)
+
+
+@dataclass
+class _State:
+    entries: dict[str, _Entry] = field(default_factory=dict)
+    message: tuple[str, literal.Kind] | None = None
+
+
+class _BaseForm(Generic[Values]):
+    """A `with` block. What the last press had to say is shown where the block ends."""
+
+    def __init__(self, key: str) -> None:
+        self._key = key
+        self._state: _State = st.session_state.setdefault(
+            f"_form-{key}-{session.project_id()}", _State()
+        )
+        self._parsers: dict[str, Callable[[Any], Any]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: object, *_: object) -> None:
+        if error_type is None:
+            slot = st.empty()  # Always there, so that what follows keeps its place in the page.
+            if self._state.message:
+                with slot:
+                    literal.notice(*self._state.message)
+
+    def button(
+        self, label: str, action: Callable[[Values], str | None], name: str = "go", **options: Any
+    ) -> None:
+        """`action` gets the fields at the click. It may return a remark, or raise `InputError`.
+
+        Buttons of one form differ in `name`. `options` are `st.button`'s, and `disabled` must not
+        depend on a field.
+        """
+        options = {"type": "primary", **options}
+        key = f"press-{self._key}-{name}"
+        st.button(label, key, on_click=self._press, args=(action,), **options)
+
+    def draft(self) -> Values | None:
+        """The fields so far, for a preview. None while one is not valid."""
+        try:
+            return self._values()
+        except InputError:
+            return None
+
+    def take(self) -> Values | None:
+        """For fields that act with no button: their values, or None with the cause shown."""
+        taken: list[Values] = []
+        self._press(taken.append)
+        return taken[0] if taken else None
+
+    def fill(self, name: str, content: Any) -> None:
+        """Put something else in a field, from a callback."""
+        entry = self._state.entries[name]
+        self._state.entries[name] = _Entry(entry.stored, content, entry.sent)
+
+    def say(self, text: str, kind: literal.Kind = "info") -> None:
+        self._state.message = (text, kind)
+
+    def text(
+        self,
+        name: str,
+        label: str,
+        stored: Any = "",
+        show: Callable[[Any], str] = str,
+        parse: Callable[[str], Any] = str,
+        lines: bool = False,
+        **options: Any,
+    ) -> None:
+        """`show` turns the `stored` value into text, and `parse` turns text into a value."""
+        content, binding = self._bind(name, stored, show, parse)
+        (st.text_area if lines else st.text_input)(label, content, **binding, **options)
+
+    def checkbox(self, name: str, label: str, stored: bool, **options: Any) -> None:
+        content, binding = self._bind(name, stored, bool, bool)
+        st.checkbox(label, content, **binding, **options)
+
+    def choice(
+        self, name: str, label: str, labels: Mapping[Any, str], stored: Any, **options: Any
+    ) -> Any:
+        """A select box over the keys of `labels`. Returns the one now chosen."""
+        # By their reprs, since a select box takes None for "nothing chosen".
+        values = {repr(value): value for value in [*labels, stored]}
+        content, binding = self._bind(name, stored, repr, lambda text: values.get(text, stored))
+        chosen = st.selectbox(
+            label,
+            list(values),
+            list(values).index(content if content in values else repr(stored)),
+            lambda text: labels.get(values[text], str(values[text])),
+            **binding,
+            **options,
+        )
+        return values[chosen]
+
+    def several(
+        self, name: str, label: str, offered: Sequence[str], stored: Sequence[str], **options: Any
+    ) -> None:
+        content, binding = self._bind(name, tuple(stored), list, tuple)
+        offered = list(dict.fromkeys([*offered, *stored, *content]))
+        st.multiselect(label, offered, content, **binding, **options)
+
+    def _bind(
+        self, name: str, stored: Any, show: Callable[[Any], Any], parse: Callable[[Any], Any]
+    ) -> tuple[Any, dict[str, Any]]:
+        """A widget's content and arguments. It starts afresh if something else changed `stored`."""
+        entry = self._state.entries.get(name)
+        if entry is None or not entry.follows(stored):
+            entry = self._state.entries[name] = _Entry(stored, show(stored))
+        self._parsers[name] = parse
+        return entry.read(), {"key": entry.widget, "on_change": entry.read}
+
+    def _entered(self) -> dict[str, Any]:
+        entries = self._state.entries
+        return {name: parse(entries[name].read()) for name, parse in self._parsers.items()}
+
+    def _values(self) -> Values:
+        raise NotImplementedError
+
+    def _press(self, action: Callable[[Values], str | None]) -> None:
+        self._state.message = None
+        try:
+            values = self._values()
+            for name, value in dict(values).items():  # type: ignore[call-overload]
+                if name in self._parsers and value not in self._state.entries[name].sent[-1:]:
+                    self._state.entries[name].sent.append(value)
+            if remark := action(values):
+                self.say(remark)
+        except InputError as error:
+            self.say(str(error), "error")
+
+
+class Form(_BaseForm[dict[str, Any]]):
+    """Any fields. An action gets their values by name."""
+
+    def _values(self) -> dict[str, Any]:
+        return self._entered()
+
+
+class SettingsForm(_BaseForm[Own]):
+    """The fields of a settings object. An action gets `stored` as edited, and validated."""
+
+    def __init__(self, key: str, stored: Own) -> None:
+        super().__init__(key)
+        self._stored = stored
+        self._fields = {each.name: each for each in fields_of(type(stored))}
+
+    def fields(self, *names: str, skip: Collection[str] = ()) -> None:
+        """A row of the named fields, or of all that are not yet drawn. Expert ones are folded."""
+        chosen = [
+            self._fields[name]
+            for name in names or self._fields
+            if name not in skip and name not in self._parsers
+        ]
+        self._row([each for each in chosen if not each.is_expert])
+        if expert := [each for each in chosen if each.is_expert]:
+            with st.expander("Expert settings", key=f"{self._key}-expert"):
+                self._row(expert)
+
+    def field(self, name: str, labels: Mapping[Any, str] | None = None, **options: Any) -> None:
+        """One field. With `labels`, it is a choice among their keys."""
+        described, stored = self._fields[name], getattr(self._stored, name)
+        title, options = described.title, {"help": described.description, **options}
+        if described.kind == "boolean" and not described.is_optional:
+            self.checkbox(name, title, stored, **options)
+            return
+        options = {"width": _WIDTH, **options}
+        if labels := labels or _labels(described):
+            self.choice(name, title, labels, stored, **options)
+        elif described.kind == "array":
+            options = {"placeholder": "one a line", **options}
+            parse = partial(_lines, described)
+            self.text(name, title, stored, _as_text, parse, lines=True, **options)
+        else:
+            options = {"placeholder": AUTOMATIC if described.is_optional else None, **options}
+            self.text(name, title, stored, _as_text, partial(_scalar, described), **options)
+
+    def _row(self, fields: list[SettingField]) -> None:
+        if fields:
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                for each in fields:
+                    self.field(each.name)
+
+    def _values(self) -> Own:
+        entered = self._entered()
+        try:
+            return self._stored.replace(**entered)
+        except SettingError as error:
+            if error.name not in entered:
+                raise
+            typed = str(self._state.entries[error.name].content).strip() or "empty"
+            title = self._fields[error.name].title
+            raise InputError(f"“{title}” cannot be {typed}: {error.reason}.") from None
+
+
+def _labels(described: SettingField) -> dict[Any, str]:
+    labels: dict[Any, str] = {choice: str(choice) for choice in described.choices}
+    if described.kind == "boolean":
+        labels = {True: "yes", False: "no"}
+    return {None: AUTOMATIC} | labels if labels and described.is_optional else labels
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, tuple):
+        return "\n".join(map(str, value))
+    return "" if value is None else str(value)
+
+
+def _lines(described: SettingField, text: str) -> tuple[str, ...] | None:
+    lines = tuple(line.strip() for line in text.splitlines() if line.strip())
+    return None if not lines and described.is_optional else lines
+
+
+def _scalar(described: SettingField, text: str) -> str | None:
+    """The text for the settings to validate. A number may be written 1,000 or 0,05."""
+    text = text.strip()
+    if described.kind != "string":
+        text = text.replace(",", "" if _THOUSANDS.fullmatch(text) else ".")
+    return None if not text and described.is_optional else text
 
 
 def settings_form(

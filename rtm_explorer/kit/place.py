@@ -2,14 +2,19 @@
 
 Session state whose key starts with `at_` is saved with the project, so it survives a reload and
 travels with a shared link. It is cleared when the tab moves to another project.
+
+A place holds ids, never display text. It may come from another version or a damaged file, so read
+it through `get` or `current`, which fall back to a default.
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 import streamlit as st
+from pydantic import TypeAdapter
 
 from rtm.errors import InputError
 from rtm_explorer.storage.project import Project
@@ -39,10 +44,18 @@ def save(project: Project) -> None:
             saved.update(moved)
 
 
-def current(key: str, options: Sequence[Option]) -> Option:
-    """The saved choice if it is still on offer, or else the first."""
-    saved = st.session_state.get(key)
-    return next((option for option in options if option == saved), options[0])
+def get(key: str, kind: Any, default: Any = None) -> Any:
+    """The saved value if it is a `kind`, such as `NonNegativeInt` or `tuple[str, int]`."""
+    try:
+        return _adapter(kind).validate_json(json.dumps(st.session_state[key]), strict=True)
+    except (KeyError, ValueError):
+        return default
+
+
+def current(key: str, options: Iterable[Option], default: Option | None = None) -> Option:
+    """The saved choice if it is still on offer, or else `default`, or else the first."""
+    offered, saved = list(options), st.session_state.get(key)
+    return next((each for want in (saved, default) for each in offered if each == want), offered[0])
 
 
 def select(
@@ -54,24 +67,83 @@ def select(
     on_change: Callable[[], None] = lambda: None,
 ) -> Option:
     """A select box whose choice is saved under `key`, which any callback may also set."""
-    widget = f"choice-{key}"
-    chosen = current(key, options)
-    st.session_state[widget] = options.index(chosen)
-
-    def keep() -> None:
-        st.session_state[key] = options[st.session_state[widget]]
-        on_change()
-
+    chosen, labels = current(key, options), [name(option) for option in options]
+    if st.session_state.get(f"_labels-{key}") != labels:  # The browser knows a choice by its label.
+        st.session_state.update({f"_labels-{key}": labels, _widget(key): options.index(chosen)})
     st.selectbox(
         label,
         range(len(options)),
-        format_func=lambda index: name(options[index]),
-        key=widget,
-        on_change=keep,
+        format_func=labels.__getitem__,
         label_visibility="collapsed",
         width=width,
+        **_bind(key, options.index(chosen), options.__getitem__, on_change),
     )
     return chosen
+
+
+def segmented(
+    label: str,
+    names: Mapping[Option, str],
+    key: str,
+    default: Option | None = None,
+    on_change: Callable[[], None] = lambda: None,
+) -> Option:
+    """A row of buttons, from ids to their labels, which are Markdown. The id is saved."""
+    chosen = current(key, names, default)
+    st.segmented_control(
+        label,
+        list(names),
+        format_func=names.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **_bind(key, chosen, lambda value: value, on_change),
+    )
+    return chosen
+
+
+def tabs(names: Mapping[Option, str], key: str) -> tuple[Option, Any]:
+    """Tabs, from ids to their labels. Returns the open one's id, which is saved, and container."""
+    chosen, ids = current(key, names), {label: each for each, label in names.items()}
+    containers = st.tabs(list(ids), **_bind(key, names[chosen], ids.get))
+    return chosen, containers[list(names).index(chosen)]
+
+
+def search_box(
+    label: str, key: str, on_change: Callable[[], None] = lambda: None, **options: Any
+) -> str:
+    """A line of text that acts on Enter or when it is left. `options` are `st.text_input`'s."""
+    text: str = get(key, str, "")
+    options = {"placeholder": label, "label_visibility": "collapsed", **options}
+    st.text_input(label, **options, **_bind(key, text, str, on_change))
+    return text
+
+
+def _bind(
+    key: str,
+    shown: object,
+    saved_as: Callable[[Any], object],
+    on_change: Callable[[], None] = lambda: None,
+) -> dict[str, Any]:
+    """The arguments of a widget that shows the place under `key` and changes it."""
+    widget = _widget(key)
+    # Set only when it differs, or a slow answer would undo the choice made after it.
+    if widget not in st.session_state or st.session_state[widget] != shown:
+        st.session_state[widget] = shown
+
+    def keep() -> None:
+        st.session_state[key] = saved_as(st.session_state[widget])
+        on_change()
+
+    return {"key": widget, "on_change": keep}
+
+
+def _widget(key: str) -> str:
+    return f"choice-{key}"
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
 
 
 def _keys() -> list[str]:

@@ -49,6 +49,11 @@ def project() -> Project | None:
     return found
 
 
+def project_id() -> str:
+    """That of the project which this tab last showed, or nothing before there is one."""
+    return str(st.session_state.get("_project", ""))
+
+
 def analysis() -> Analysis | None:
     current = project()
     return Analysis(current) if current else None
