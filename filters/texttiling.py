@@ -34,6 +34,8 @@ class Tiling:
     """The depth that a valley must pass."""
     edges: Ints
     """Segment i is the corpus tokens `edges[i]:edges[i + 1]`."""
+    valleys: Ints
+    """For each boundary, the index of the gap from which it moved to the start of a sentence."""
 
 
 def text_tiling(
@@ -68,9 +70,11 @@ def text_tiling(
     chosen = _keep_apart(valleys[depth[valleys] >= cutoff], depth)
     if sentences is None:
         sentences = find_places(corpus, span.start, span.stop)
-    cuts = np.unique(nearest(sentences, gaps[chosen]))
-    edges = np.concatenate(([span.start], cuts[cuts > span.start], [span.stop]))
-    return Tiling(gaps, similarity, depth, cutoff, edges)
+    deepest_first = chosen[np.argsort(-depth[chosen], kind="stable")]
+    cuts, causes = np.unique(nearest(sentences, gaps[deepest_first]), return_index=True)
+    is_inner = cuts > span.start
+    edges = np.concatenate(([span.start], cuts[is_inner], [span.stop]))
+    return Tiling(gaps, similarity, depth, cutoff, edges, deepest_first[causes[is_inner]])
 
 
 def nearest(places: Ints, tokens: Ints) -> Ints:

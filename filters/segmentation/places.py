@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from filters.segmentation.speaker_labels import before_labels
 from rtm._core.arrays import Floats, Ints, ranges, starts_of
 from rtm._core.kernel import kernel
 from rtm.corpus import Break, Corpus
@@ -21,8 +22,17 @@ def has_words(corpus: Corpus) -> bool:
 
 def find_places(corpus: Corpus, first: int, stop: int) -> Ints:
     """In a run of whole documents, the first token of each sentence, or else every symbol."""
-    if not has_words(corpus):
-        return np.arange(first, stop)
+    places = _sentences(corpus, first, stop) if has_words(corpus) else np.arange(first, stop)
+    return with_labels_whole(corpus, places)
+
+
+def with_labels_whole(corpus: Corpus, places: Ints) -> Ints:
+    """These rising places, moved and merged so that none parts a speaker's name from the words."""
+    places = before_labels(corpus, places)
+    return places[np.diff(places, prepend=-1) > 0]
+
+
+def _sentences(corpus: Corpus, first: int, stop: int) -> Ints:
     starts = first + np.flatnonzero(corpus.token_break[first:stop] >= Break.SENTENCE)
     lengths = np.diff(starts, append=stop)
     opens = np.append(corpus.token_break[starts] == Break.DOCUMENT, True)

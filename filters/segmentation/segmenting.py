@@ -11,7 +11,7 @@ import numpy as np
 from filters.mean_shift import MeanShift
 from filters.segmentation import decoding, merging
 from filters.segmentation.curves import Curve, context_curve, untrained_curves
-from filters.segmentation.places import find_places
+from filters.segmentation.places import find_places, with_labels_whole
 from filters.segmentation.results import Segmentation, Segmentations
 from filters.segmentation.settings import SegmentSettings
 from filters.segmentation.stems import Stems, stems_of
@@ -118,6 +118,7 @@ class _Job(NamedTuple):
             tokens = corpus.content.tokens[slice(*corpus.content.document_starts[document:][:2])]
             if self.settings.any_word:
                 places = np.union1d(np.arange(span.start, span.stop)[:1], tokens)
+                places = with_labels_whole(corpus, places)
             else:
                 places = find_places(corpus, span.start, span.stop)
             share = (document - first) / (stop - first)

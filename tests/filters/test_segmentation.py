@@ -1,5 +1,6 @@
 import math
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -252,3 +253,19 @@ def test_a_context_from_another_vocabulary_is_refused():
 def test_bad_input_is_named(arguments, cause):
     with pytest.raises(rtm.InputError, match=re.escape(cause)):
         filters.segment(**arguments)
+
+
+@pytest.mark.parametrize("label", ["{}  0:0{}\n", "{}  0:0{}\n\n", "[00:00:0{1}] Dr. {0}: "])
+@pytest.mark.parametrize("units", ["words", "characters"])
+def test_no_segment_parts_a_speakers_name_from_their_words(label, units, tmp_path):
+    names = [label.format(("Ann", "Bob")[turn % 2], turn) for turn in range(10)]
+    path = tmp_path / "meeting.txt"
+    path.write_text("\n\n".join(map(str.__add__, names, CATS + STOCKS)))
+    corpus = rtm.prepare(rtm.read(path).documents, rtm.Preparation(units=units, min_word_count=1))
+    turns, model = corpus.documents[0].turns, rtm.DirichletMixture(2).fit(corpus)
+    assert len(turns) == 10
+    for context in (None, model):
+        result = filters.segment_document(corpus, 0, SegmentSettings(any_word=True), context)
+        for turn, following in pairwise(turns):
+            first, spoken = np.searchsorted(corpus.token_start, [turn.end, following.start])
+            assert not ((result.places > first) & (result.places <= spoken)).any()

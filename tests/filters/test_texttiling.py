@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import filters
 import rtm
+from filters.segmentation.places import find_places
 from sample_corpora import CATALOGUE
 from tests.naive import segmentation as naive
 
@@ -38,3 +39,12 @@ def test_a_text_with_no_valley_is_one_segment(text):
     tiling = filters.text_tiling(rtm.prepare([text]))
     assert len(tiling.edges) == 2
     assert np.isfinite(tiling.depth).all()
+
+
+def test_each_boundary_names_the_valley_that_it_came_from():
+    corpus = rtm.prepare(CATALOGUE["bulletin"].load())
+    tiling, places = filters.text_tiling(corpus), find_places(corpus, 0, corpus.n_tokens)
+    gaps, cuts = tiling.gaps[tiling.valleys], tiling.edges[1:-1]
+    assert len(cuts) > 2
+    assert (tiling.depth[tiling.valleys] >= tiling.cutoff).all()
+    assert np.abs(gaps - cuts).tolist() == [np.abs(places - gap).min() for gap in gaps]
