@@ -10,6 +10,7 @@ from pydantic import Field
 import filters
 import rtm
 from rtm.settings import Settings
+from rtm_explorer import models
 from rtm_explorer.pipeline.sources import TextSource
 from rtm_explorer.pipeline.step import Step, Work
 from sample_corpora import Sample
@@ -35,36 +36,39 @@ def _repair(work: Work, settings: rtm.GrammarSettings, corpus: rtm.Corpus) -> rt
     return rtm.repair(corpus, **dict(settings), progress=work.progress)
 
 
-def _fit_lda(work: Work, settings: rtm.LDASettings, corpus: rtm.Corpus) -> rtm.LDA:
-    return rtm.LDA(**dict(settings)).fit(corpus, progress=work.progress)
+def _training(model: models.Model) -> Step[Any]:
+    def fit(work: Work, settings: Settings, data: Any, start: Any = None) -> Any:
+        started = {} if start is None else {"start": start}
+        return model.estimator()(**dict(settings)).fit(data, **started, progress=work.progress)
 
+    def start_of(settings: Any) -> dict[Step[Any], Settings | None]:
+        """With equal settings this is the project's own model, which is then fitted only once."""
+        if model.starts_from and (start := settings.start_settings()):
+            return {TRAINING[model.starts_from.id]: start}
+        return {}
 
-def _fit_rtm(
-    work: Work, settings: rtm.RTMSettings, grammar: rtm.Grammar, start: rtm.LDA | None = None
-) -> rtm.RTM:
-    return rtm.RTM(**dict(settings)).fit(grammar, start=start, progress=work.progress)
-
-
-def _start_of_rtm(settings: rtm.RTMSettings) -> dict[Step[Any], Settings | None]:
-    """With equal settings this is the project's own LDA, which is then fitted only once."""
-    start = settings.start_settings()
-    return {} if start is None else {LDA: start}
-
-
-def _fit_mixture(
-    work: Work, settings: rtm.MixtureSettings, corpus: rtm.Corpus
-) -> rtm.DirichletMixture:
-    return rtm.DirichletMixture(**dict(settings)).fit(corpus, progress=work.progress)
+    return Step(
+        model.step,
+        f"Training {model.name}",
+        model.settings,
+        (GRAMMAR if model.learns_from == "grammar" else CORPUS,),
+        fit,
+        also_needs=start_of,
+        memory=lambda settings, data, *_: model.estimator()(**dict(settings)).memory_needed(data),
+        to_save_memory=model.to_save_memory,
+    )
 
 
 @cache
 def _segment_settings() -> type[Settings]:
+    contexts = " or ".join(f"{model.name} ({model.id})" for model in models.CONTEXTS.values())
+
     class CollectionSettings(filters.SegmentSettings):
-        context: Literal["none", "dm", "lda"] = Field(
+        context: Literal[("none", *models.CONTEXTS)] = Field(  # type: ignore[valid-type]
             default="none",
             title="Trained context",
             description="None reads each text by itself. The others are the mean shift model over "
-            "the Dirichlet mixture (dm) or the LDA that was trained on all the texts.",
+            f"{contexts}, as trained on all the texts.",
         )
 
     return CollectionSettings
@@ -72,7 +76,7 @@ def _segment_settings() -> type[Settings]:
 
 def context_needed(settings: Any) -> dict[Step[Any], Settings | None]:
     """The trained model, if any, that a way of segmenting reads with."""
-    return {CONTEXTS[settings.context]: None} if settings.context in CONTEXTS else {}
+    return {TRAINING[settings.context]: None} if settings.context in models.CONTEXTS else {}
 
 
 def _segment(
@@ -90,35 +94,11 @@ CORPUS = Step(
 GRAMMAR = Step(
     "grammar", "Building the grammar", lambda: rtm.GrammarSettings, (CORPUS,), _repair, share=0.3
 )
-LDA = Step(
-    "lda",
-    "Training LDA",
-    lambda: rtm.LDASettings,
-    (CORPUS,),
-    _fit_lda,
-    memory=lambda settings, corpus: rtm.LDA(**dict(settings)).memory_needed(corpus),
-    to_save_memory="Lower the number of topics",
-)
-RTM = Step(
-    "rtm",
-    "Training RTM",
-    lambda: rtm.RTMSettings,
-    (GRAMMAR,),
-    _fit_rtm,
-    also_needs=_start_of_rtm,
-    memory=lambda settings, grammar, *_: rtm.RTM(**dict(settings)).memory_needed(grammar),
-    to_save_memory="Lower the number of topics",
-)
-MIXTURE = Step(
-    "mixture",
-    "Training the Dirichlet mixture",
-    lambda: rtm.MixtureSettings,
-    (CORPUS,),
-    _fit_mixture,
-    memory=lambda settings, corpus: rtm.DirichletMixture(**dict(settings)).memory_needed(corpus),
-    to_save_memory="Lower the number of components",
-)
-
+TRAINING = {model.id: _training(model) for model in models.MODELS.values()}
+"""The step that trains each model, by its id."""
+RTM: Step[rtm.RTM] = TRAINING[models.RTM.id]
+LDA: Step[rtm.LDA] = TRAINING[models.LDA.id]
+MIXTURE: Step[rtm.DirichletMixture] = TRAINING[models.MIXTURE.id]
 SEGMENTS = Step(
     "segments",
     "Finding changes of subject",
@@ -129,15 +109,14 @@ SEGMENTS = Step(
     share=0.3,
 )
 
-EVERY_MODEL: tuple[Step[Any], ...] = (GRAMMAR, LDA, RTM, MIXTURE, SEGMENTS)
+EVERY_MODEL: tuple[Step[Any], ...] = (GRAMMAR, *TRAINING.values(), SEGMENTS)
 CONTEXTS: dict[str, Step[Any]] = {"dm": MIXTURE, "lda": LDA}
 TOPIC_MODELS: dict[str, Step[Any]] = {"rtm": RTM, "lda": LDA}
 
 
 def suited_to(sample: Sample) -> dict[Step[Any], Settings]:
     """The settings that a sample asks for."""
-    return {
-        CORPUS: rtm.Preparation(**sample.preparation),
-        LDA: rtm.LDASettings(n_topics=sample.n_topics),
-        RTM: rtm.RTMSettings(n_topics=sample.n_topics),
+    return {CORPUS: rtm.Preparation(**sample.preparation)} | {
+        TRAINING[model.id]: model.settings()(n_topics=sample.n_topics)
+        for model in models.TOPIC_MODELS.values()
     }

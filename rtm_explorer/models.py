@@ -1,0 +1,258 @@
+"""One record for each model. Its step, its card on Train, its tables, its flags, its place in each
+page's choices and its part of the methods paragraph all follow from the record.
+
+To add a model, write its class in the library and its record here. The class takes its settings as
+keywords, and has `fit(data, progress=...)`, `memory_needed(data)`, `top_word_ids(n)` and `n_iter_`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import rtm
+from rtm._core.wording import plural
+from rtm.settings import Settings
+
+
+class Training(NamedTuple):
+    """How a model was trained, from the record that is stored with it."""
+
+    method: str
+    values: Mapping[str, Any]
+    """Every setting, with the value that it took if it was automatic."""
+    automatic: Collection[str]
+
+
+class PresetSwitch(NamedTuple):
+    """A button that retrains with another preset."""
+
+    to: str
+    label: str
+    remark: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Model:
+    id: str
+    """In stored places and settings, flags and the names of tables, so it never changes."""
+    title: str
+    name: str
+    """In a sentence, such as "Training …"."""
+    purpose: str
+    formula: str
+    """Markdown, for Train's Formula."""
+    part: str = "topic"
+    """What it finds several of."""
+
+    step: str
+    """The name of the step that trains it. Stored too."""
+    estimator: Callable[[], type[Any]]
+    """Deferred like `settings`, so that listing the models imports none."""
+    settings: Callable[[], type[Settings]]
+    learns_from: Literal["corpus", "grammar"] = "corpus"
+    starts_from: Model | None = None
+    """It is trained first, with this one's `start_settings()`, unless those are None."""
+    to_save_memory: str = "Lower the number of topics"
+
+    has_topics: bool = False
+    """It is a `TopicModel`, for the Topics page, the topic tables and Stability."""
+    has_phrases: bool = False
+    has_free_energy: bool = False
+    as_context: str | None = None
+    """The title of the mean shift model over it, if the Changes page can read with it."""
+    preset_switches: Mapping[str, PresetSwitch] = field(default_factory=dict)
+    """By the preset in use."""
+
+    method: Callable[[Any], str]
+    """From the settings, the algorithm in words. It is stored with each result, so a change to the
+    algorithm and to these words leaves earlier results described as they were made."""
+    automatic: Callable[[Any, Any], Mapping[str, Any]]
+    """From the fitted model and its data, the values that automatic settings took."""
+    sentences: Callable[[Any, Training], Iterator[str]]
+    references: Mapping[str, str] = field(default_factory=dict)
+    """By citation. Keep those that earlier releases' methods cite."""
+
+
+def _topic_values(fitted: Any, data: Any) -> dict[str, Any]:
+    alphas = fitted.alpha_[~fitted.unused_].tolist() or fitted.alpha_.tolist()
+    return {
+        "n_topics": fitted.n_topics_,
+        "alpha": " to ".join(dict.fromkeys(f"{a:.3g}" for a in (min(alphas), max(alphas)))),
+        "beta": float(f"{fitted.beta_:.3g}"),
+        "tolerance": fitted.tolerance_,
+    }
+
+
+def _topic_count(training: Training) -> str:
+    chosen = " (a number set automatically)" * ("n_topics" in training.automatic)
+    return plural(training.values["n_topics"], "topic") + chosen
+
+
+def _iterations(fitted: Any, training: Training, wordings: Mapping[str, str]) -> str:
+    """`wordings` introduce the values of some settings."""
+    values = [
+        f"{wording} {value if isinstance(value, str) else format(value, '.15g')}"
+        + " (set automatically)" * (name in training.automatic)
+        for name, wording in wordings.items()
+        if (value := training.values[name]) is not None
+    ]
+    return (
+        f"Training took {plural(fitted.n_iter_, 'iteration')} of at most "
+        f"{training.values['max_iter']:,}, with {''.join(f'{value}, ' for value in values)}"
+        f"{'and ' * bool(values)}seed {training.values['seed']}."
+    )
+
+
+def _starts(settings: rtm.LDASettings | rtm.RTMSettings) -> str:
+    if settings.n_starts == 1:
+        return "from one random start"
+    return f"from the best of {settings.n_starts} random starts"
+
+
+def _lda_method(settings: rtm.LDASettings) -> str:
+    algorithm = "CVB0 (Asuncion et al. 2009)" if settings.method == "cvb0" else "variational Bayes"
+    return f"{algorithm} {_starts(settings)}"
+
+
+def _lda_sentences(fitted: rtm.LDA, training: Training) -> Iterator[str]:
+    yield (
+        f"Latent Dirichlet allocation (Blei et al. 2003) with {_topic_count(training)} was fitted "
+        f"by {training.method}, with stop words "
+        f"{'modelled too' if training.values['keep_stop_words'] else 'left out'}."
+    )
+    yield _iterations(fitted, training, {"alpha": "α =", "beta": "β =", "tolerance": "tolerance"})
+
+
+def _rtm_method(settings: rtm.RTMSettings) -> str:
+    start = settings.start_settings()
+    if start is None:
+        return (
+            f"variational Bayes {_starts(settings)}, with stop words modelled and flat transition "
+            "priors"
+        )
+    return (
+        "variational Bayes, with transition priors that favour keeping the topic and with stop "
+        "words kept inside phrases but not modelled. It started from latent Dirichlet allocation "
+        f"(Blei et al. 2003), fitted by {_lda_method(start)}"
+    )
+
+
+def _rtm_sentences(fitted: rtm.RTM, training: Training) -> Iterator[str]:
+    yield (
+        f"A Repair Topic Model (Ishihata and Iwata) with {_topic_count(training)} was fitted to "
+        f"the parse trees by {training.method}."
+    )
+    wordings = {"alpha": "α =", "beta": "β =", "gamma": "γ =", "tolerance": "tolerance"}
+    yield _iterations(fitted, training, wordings)
+
+
+def _mixture_values(fitted: rtm.DirichletMixture, corpus: rtm.Corpus) -> dict[str, Any]:
+    from rtm.mixture.passages import automatic_stretch
+
+    return {"n_components": len(fitted.weights_), "stretch_length": automatic_stretch(corpus)}
+
+
+def _mixture_sentences(fitted: rtm.DirichletMixture, training: Training) -> Iterator[str]:
+    components = plural(training.values["n_components"], "component")
+    yield f"A Dirichlet mixture with {components} was fitted by {training.method}."
+    yield _iterations(fitted, training, {"stretch_length": "a longest stretch of about"})
+
+
+LDA = Model(
+    id="lda",
+    title="LDA",
+    name="LDA",
+    purpose="Topics of words. MSM-LDA uses it.",
+    formula=r"""
+Each word of passage $d$ draws a topic $z \sim \theta_d$, then $w \sim \phi_z$. From the words $h$
+since the last change, MSM-LDA predicts
+
+$$
+p(y \mid h) = \sum_k \phi_{ky}\,E[\theta_k \mid h]
+$$
+""",
+    step="lda",
+    estimator=lambda: rtm.LDA,
+    settings=lambda: rtm.LDASettings,
+    has_topics=True,
+    as_context="MSM-LDA",
+    method=_lda_method,
+    automatic=_topic_values,
+    sentences=_lda_sentences,
+    references={
+        "Asuncion et al. 2009": "Asuncion, A., Welling, M., Smyth, P. and Teh, Y. W. (2009). On "
+        "smoothing and inference for topic models. Proceedings of UAI.",
+        "Blei et al. 2003": "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet "
+        "allocation. Journal of Machine Learning Research, 3, 993–1022.",
+    },
+)
+
+RTM = Model(
+    id="rtm",
+    title="RTM",
+    name="RTM",
+    purpose="Topics of words and Re-Pair's phrases.",
+    formula=r"""
+Each tree's root draws $z \sim \theta_d$. A left child draws from $\pi^L_{\text{parent}}$, a right
+child from $\pi^R_{\text{left sibling}}$, and a leaf emits $w \sim \phi_z$.
+""",
+    step="rtm",
+    estimator=lambda: rtm.RTM,
+    settings=lambda: rtm.RTMSettings,
+    learns_from="grammar",
+    starts_from=LDA,
+    has_topics=True,
+    has_phrases=True,
+    has_free_energy=True,
+    preset_switches={
+        "themes": PresetSwitch(
+            "paper",
+            "Train as in the paper",
+            "That starts at random, on all words, so it finds word classes, not themes.",
+        ),
+        "paper": PresetSwitch(
+            "themes",
+            "Back to themes",
+            "The paper starts at random, on all words, so these are word classes, not themes.",
+        ),
+    },
+    method=_rtm_method,
+    automatic=lambda fitted, grammar: _topic_values(fitted, grammar) | {"gamma": fitted.gamma_},
+    sentences=_rtm_sentences,
+    references={
+        "Ishihata and Iwata": "Ishihata, M. and Iwata, T. Repair Topic Model: a new topic model "
+        "for huge sequential data. NTT Communication Science Laboratories.",
+    },
+)
+
+MIXTURE = Model(
+    id="dm",
+    title="MSM-DM",
+    name="the Dirichlet mixture",
+    purpose="Kinds of passage.",
+    formula=r"""
+Each passage is of one kind $m$, in which a word that has come $n(y)$ times grows likelier. Before
+each word the context restarts with probability $\rho$. Until then it predicts from its history $h$:
+
+$$
+p(y \mid h) = \sum_m p(m \mid h)\,\frac{\alpha_{my} + n(y)}{\sum_v \alpha_{mv} + |h|}
+$$
+""",
+    part="kind",
+    step="mixture",
+    estimator=lambda: rtm.DirichletMixture,
+    settings=lambda: rtm.MixtureSettings,
+    to_save_memory="Lower the number of kinds of passage",
+    as_context="MSM-DM",
+    method=lambda settings: "leave-one-out EM",
+    automatic=_mixture_values,
+    sentences=_mixture_sentences,
+)
+
+MODELS = {model.id: model for model in (RTM, LDA, MIXTURE)}
+TOPIC_MODELS = {model.id: model for model in MODELS.values() if model.has_topics}
+"""The first is the one that pages and commands open on."""
+CONTEXTS = {model.id: model for model in reversed(MODELS.values()) if model.as_context}
+TOPIC_MODEL_TITLES = {model.id: model.title for model in TOPIC_MODELS.values()}
