@@ -1,21 +1,25 @@
-"""Mounting a view that the browser draws, from its files under `browser/`."""
+"""Mounting a view that the browser draws, from its files in a `browser/` folder."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import streamlit as st
 from pydantic_core import to_json
 
 from rtm_explorer.server import handover
+from rtm_explorer.server.edits import Receiver
 from rtm_explorer.server.scripts import KIT_FOLDER, PACKAGE, view_path
+from rtm_explorer.storage.project import Project
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_WANTED = "_wanted_table_"
+Width = int | Literal["stretch", "content"]
+
+_REVISION, _WISH, _OFFER = "_revision", "_wish", "_offer"
 
 # Streamlit runs this from a blob address, so it needs the page's to find the modules.
 _LOADER = """
@@ -25,17 +29,40 @@ export default kit.mounting(view.default);
 """
 
 
+class File(NamedTuple):
+    name: str
+    make: handover.Make
+    """Runs once the browser asks, and cannot see the session."""
+
+
+class Editable(NamedTuple):
+    """Where a view's edits go: to `features/<feature>/edits.py`, in this project."""
+
+    project: Project
+    feature: str
+
+
+def csv_file(name: str, table: Callable[[], pd.DataFrame]) -> File:
+    from rtm_explorer.storage import sheets
+
+    return File(sheets.file_name(name, "csv"), lambda: sheets.to_csv(table()))
+
+
 def browser_view(
     name: str,
     data: Any,
     key: str,
     on_event: Callable[[Any], None] | None = None,
     table: Callable[[], pd.DataFrame] | None = None,
+    *,
+    file: File | None = None,
+    edits: Editable | None = None,
+    width: Width = "stretch",
 ) -> None:
-    """Draw `browser/<name>.js`, styled by `browser/<name>.css`, from JSON `data`.
+    """Draw the view "FEATURE/VIEW" from JSON `data`, with `VIEW.js` and any `VIEW.css`.
 
-    What the view passes to `send` reaches `on_event` before the next rerun. Its `dataButton` saves
-    `table` as `<key>.csv`.
+    What the view passes to `send` reaches `on_event` before the next rerun. Its download button
+    saves `file`, or `table` as `<key>.csv`.
     """
 
     def forward() -> None:
@@ -44,29 +71,41 @@ def browser_view(
             on_event(event)
 
     def note_wish() -> None:
-        st.session_state[_WANTED + key] = True
+        st.session_state[f"{_WISH}-{key}"] = st.session_state[key].get("wish")
 
-    file = None
-    if table and _is_wanted(key):
-        from rtm_explorer.storage import sheets
-
-        secret = handover.offer(sheets.to_csv(table()))
-        file = {"path": f"tables/{secret}", "name": sheets.file_name(key, "csv")}
-    mount = st.components.v2.component(
-        name.replace("/", "."), js=_LOADER % view_path(name), css=_css(name)
-    )
-    mount(
+    header = {
+        "offer": _offer(key, csv_file(key, table) if table else file),
+        "target": edits
+        and {
+            "project": edits.project.id,
+            "feature": edits.feature,
+            "revision": st.session_state.get(_REVISION, Receiver.revision),
+        },
+    }
+    script = _LOADER % view_path(name)
+    st.components.v2.component(name.replace("/", "."), js=script, css=_css(name))(
         key=key,
         # As bytes, since Streamlit would encode anything else twice, and more slowly.
-        data=to_json(file) + b"\n" + to_json(data),
+        data=to_json(header) + b"\n" + to_json(data),
+        width=width,
         on_event_change=forward,
-        on_table_change=note_wish,
+        on_wish_change=note_wish,
     )
 
 
-def _is_wanted(key: str) -> bool:
-    """True once after a press of the view's data button."""
-    return st.session_state.pop(_WANTED + key, False)
+def outbox_status() -> None:
+    """Show the edits that are not stored yet. Call it before a page reads anything."""
+    st.session_state[_REVISION] = Receiver.revision
+    browser_view("kit/outbox-status", None, "rtm-outbox")
+
+
+def _offer(key: str, file: File | None) -> dict[str, str] | None:
+    """The answer to the view's last wish. It is repeated, as any one rerun may be cut short."""
+    wish, offer = st.session_state.get(f"{_WISH}-{key}"), st.session_state.get(f"{_OFFER}-{key}")
+    if file and wish and not (offer and offer["wish"] == wish):
+        offer = {"wish": wish, "path": handover.offer(file.make), "name": file.name}
+        st.session_state[f"{_OFFER}-{key}"] = offer
+    return offer
 
 
 @cache

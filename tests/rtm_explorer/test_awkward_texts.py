@@ -95,6 +95,10 @@ def script(path):
     runpy.run_path(path)
 
 
+def press_download(key, file):
+    assert file is None or file.make()
+
+
 @pytest.fixture
 def faults(monkeypatch):
     """Draws every view, presses its downloads, and returns what went wrong."""
@@ -104,8 +108,7 @@ def faults(monkeypatch):
         drawn.extend(json.loads(line, parse_constant=pytest.fail) for line in data.split(b"\n"))
 
     monkeypatch.setattr(st.components.v2, "component", lambda *_, **__: mount)
-    monkeypatch.setattr(st, "download_button", lambda label, data, *_, **__: data())
-    monkeypatch.setattr(component, "_is_wanted", lambda key: True)
+    monkeypatch.setattr(component, "_offer", press_download)
     monkeypatch.setattr(st, "page_link", lambda *_, **__: None)
     monkeypatch.setattr(frame, "header", lambda *_: None)
     monkeypatch.setattr(session, "active_jobs", list)

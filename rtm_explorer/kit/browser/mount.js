@@ -1,41 +1,129 @@
-// Turns `draw(root, data, { send, memory, dataButton })` into a Streamlit component.
+// Turns `draw(root, data, tools)` into a Streamlit component. kit/component.py is the other end.
 //
 // Streamlit calls a component on every rerun. `draw` runs only when the data has changed, on an
-// empty root, and may return a function that undoes its timers and listeners. `memory` is an object
-// that lasts from one drawing to the next. `dataButton(title)` makes the button that saves the
-// view's table.
+// empty root, and may return a function that undoes its timers and listeners.
 
-import { html } from "./dom.js";
+import { Downloads } from "./download.js";
+import { cursorIn, isBeingTypedIn } from "./field.js";
+import * as outbox from "./outbox.js";
+import { betweenPresses } from "./press.js";
 
+/**
+ * @typedef {object} Tools
+ * @property {(event: unknown) => void} send Tells the page of a move that stores nothing.
+ * @property {import("./field.js").Save} save Stores an edit, and then has the page drawn again.
+ * @property {Record<string, unknown>} memory Lasts from one drawing to the next.
+ * @property {(title: string) => HTMLElement} dataButton Makes the button that saves the view's table.
+ * @property {Downloads} downloads
+ *
+ * @typedef {(root: HTMLElement, data: unknown, tools: Tools) => (() => void) | undefined} Draw
+ *
+ * @typedef {object} Header The line before the data.
+ * @property {import("./download.js").Offer | null} offer
+ * @property {(import("./outbox.js").Target & {revision: number}) | null} target For an editable view.
+ *
+ * @typedef {object} Call What Streamlit passes.
+ * @property {ShadowRoot} parentElement
+ * @property {Uint8Array} data
+ * @property {(name: string, value: unknown) => void} setTriggerValue
+ */
+
+/** @type {WeakMap<ShadowRoot, View>} */
 const mounted = new WeakMap();
 
+/** @param {Draw} draw */
 export function mounting(draw) {
-  return ({ parentElement, data, setTriggerValue }) => {
-    if (!mounted.has(parentElement)) mounted.set(parentElement, { memory: {} });
-    const view = mounted.get(parentElement);
-    view.trigger = setTriggerValue;
-    const [first, signature] = new TextDecoder().decode(data).split("\n");
-    const file = JSON.parse(first);
-    if (file && file.path !== view.savedFile) {
-      view.savedFile = file.path;
-      html("a", { href: new URL(file.path, document.baseURI), download: file.name }).click();
-    }
-    if (view.signature !== signature || !view.root?.parentNode) {
-      view.undo?.();
-      const root = document.createElement("div");
-      root.className = "view";
-      if (view.root?.parentNode) view.root.replaceWith(root);
-      else parentElement.append(root);
-      Object.assign(view, { root, signature });
-      const send = (event) => view.trigger("event", event);
-      const dataButton = (title) => html("button", {
-        class: "quiet data", "aria-label": `Save the data of ${title}`, onclick: () => view.trigger("table", true),
-      }, "Data");
-      view.undo = draw(root, JSON.parse(signature), { send, memory: view.memory, dataButton });
-    }
-    return () => {
-      view.undo?.();
-      view.undo = view.signature = undefined;
-    };
+  return (/** @type {Call} */ call) => {
+    const view = mounted.get(call.parentElement) ?? new View(draw, call);
+    mounted.set(call.parentElement, view);
+    view.receive(call);
+    return () => view.unmount();
   };
 }
+
+class View {
+  root = document.createElement("div");
+  /** @type {Record<string, unknown>} */
+  memory = {};
+  downloads = new Downloads((wish) => this.call.setTriggerValue("wish", wish));
+  /** @type {{target: Header["target"], json: string} | undefined} */
+  latest;
+  /** @type {string | undefined} */
+  drawn;
+  /** @type {(() => void) | undefined} */
+  undo;
+
+  /**
+   * @param {Draw} draw
+   * @param {Call} call
+   */
+  constructor(draw, call) {
+    this.draw = draw;
+    this.call = call;
+  }
+
+  /** @param {Call} call */
+  receive(call) {
+    this.call = call;
+    const [header = "", json = ""] = new TextDecoder().decode(call.data).split("\n");
+    /** @type {Header} */
+    const { offer, target } = JSON.parse(header);
+    this.downloads.receive(offer);
+    this.latest = { target, json };
+    if (this.drawn && this.root.parentNode) betweenPresses(this.update);
+    else this.redraw(target, json);
+  }
+
+  /** Nothing is drawn over what is being typed, nor from before the last stored edit. */
+  update = () => {
+    if (!this.latest) return;
+    const { target, json } = this.latest;
+    if (signature(target, json) === this.drawn) return;
+    if (target && target.revision < outbox.state.revision) return;
+    if (!isBeingTypedIn(this.root)) this.redraw(target, json);
+    else outbox.events.addEventListener("change", this.updateSoon, { once: true });
+  };
+
+  updateSoon = () => setTimeout(betweenPresses, 0, this.update);
+
+  /**
+   * @param {Header["target"]} target
+   * @param {string} json
+   */
+  redraw(target, json) {
+    const restoreCursor = cursorIn(this.root);
+    this.undo?.();
+    const root = Object.assign(document.createElement("div"), { className: "view" });
+    if (this.root.parentNode) this.root.replaceWith(root);
+    else this.call.parentElement.append(root);
+    this.root = root;
+    this.drawn = signature(target, json);
+    this.undo = this.draw(root, JSON.parse(json), {
+      send: (event) => this.call.setTriggerValue("event", event),
+      save: (edit, options) => {
+        if (!target) throw new Error("This view was mounted with nothing to edit.");
+        if (!options?.slot) outbox.postDrafts(); // What was typed before this click comes first.
+        outbox.post(target, edit, options);
+      },
+      memory: this.memory,
+      downloads: this.downloads,
+      dataButton: (title) =>
+        this.downloads.button("Data", { class: "quiet data", "aria-label": `Save the data of ${title}` }),
+    });
+    restoreCursor(root);
+  }
+
+  unmount() {
+    if (isBeingTypedIn(this.root)) outbox.postDrafts();
+    this.undo?.();
+    this.undo = this.drawn = this.latest = undefined;
+  }
+}
+
+/**
+ * An editable view is drawn afresh after each edit, so that it shows what was stored, even where
+ * that is what it showed before.
+ * @param {Header["target"]} target
+ * @param {string} json
+ */
+const signature = (target, json) => (target ? `${target.project} ${outbox.state.revision} ${json}` : json);
