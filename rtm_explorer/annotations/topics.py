@@ -1,105 +1,270 @@
-"""Saving a topic's name, note and visibility, and offering them to a retrained model.
+"""A topic's name, note and hidden mark, which outlast the model that they were written on.
 
-An edit is saved with the topic's top words, so it can be matched after its model is gone.
+There is one record for each topic that the user has written on, whichever training it is shown in.
+It keeps the topic's words, by which a retrained model is matched. What matches nothing is unplaced.
 """
 
+from __future__ import annotations
+
+import secrets
 import time
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from pydantic import BaseModel, Field
 
 from rtm._core.memo import remembered
-from rtm.evaluation import TopicWords, match_topics
 from rtm.explore.palette import ink_on, topic_colour
 from rtm.explore.styles import TopicStyle, automatic_names
-from rtm.topics import TopicModel
+from rtm_explorer.annotations.store import Annotation, Annotations, Unplaced
 from rtm_explorer.storage.project import Project
 
-EDITABLE = ("name", "note", "hidden")
+if TYPE_CHECKING:
+    from rtm.topics import TopicModel
+
 LEAST_SIMILARITY = 0.5
-
 _WORDS_KEPT = 50
+_WORDS_SHOWN = 10
 
 
-class Offer(NamedTuple):
-    topic: int
-    edits: dict[str, Any]
-    similarity: float
+class TopicNote(Annotation):
+    """Its id is `<model's name>/<random>`."""
+
+    kind = "topic"
+
+    name: str = ""
+    note: str = ""
+    hidden: bool = False
+    number: int = 0
+    words: dict[str, float] = Field(default_factory=dict)
+    edited: float = 0.0
+    """These three are of the topic that it was last edited on."""
+
+    @property
+    def is_written(self) -> bool:
+        return bool(self.name or self.note or self.hidden)
+
+    @property
+    def top_words(self) -> str:
+        return ", ".join(sorted(self.words, key=lambda word: -self.words[word])[:_WORDS_SHOWN])
+
+
+class TopicPlace(Annotation):
+    """Where one note is in one training. Its id is `<result's key>/<note's id>`."""
+
+    kind = "topic-place"
+
+    is_fixed: bool = False
+    topic: int | None = Field(default=None, ge=0)
+    """None if it is unplaced."""
+    similarity: float | None = None
+    """Of a match that the user has not confirmed."""
+
+
+KINDS = (TopicNote, TopicPlace)
+
+
+class Training(BaseModel):
+    """A model as the user saw it. An edit brings this along, as a retraining may overtake it."""
+
+    model_name: str
+    key: str
+    matches: dict[str, TopicPlace] = Field(default_factory=dict)
+    """The places that are not fixed yet, by their notes' ids."""
+
+
+class Topic(BaseModel):
+    index: int = Field(ge=0)
+    words: dict[str, float]
+
+
+class Placed(NamedTuple):
+    id: str
+    note: TopicNote
+    similarity: float | None
 
 
 @dataclass(frozen=True)
 class TopicEdits:
-    """The edits to one model's topics."""
+    """The notes of one model, such as "rtm", as they fall on one of its trainings."""
 
     project: Project
+    model_name: str
     model_key: str
     model: TopicModel
 
-    def save(self, topic: int, **edits: str | bool) -> None:
-        """An empty name or note, or `hidden=False`, undoes that edit."""
-        self.project.update(self._entries(topic, edits))
+    @cached_property
+    def notes(self) -> dict[str, TopicNote]:
+        return written(Annotations(self.project), self.model_name)
 
-    def offers(self) -> list[Offer]:
-        """Edits to other models' topics that match topics here, the latest edits preferred."""
-        answered = self.project.get(f"topic/{self.model_key}/answered", 0)
-        models: dict[str, dict[int, dict[str, Any]]] = {}
-        for key, value in self.project.items("topic/").items():
-            model_key, topic, *field = key.split("/")
-            if field:
-                models.setdefault(model_key, {}).setdefault(int(topic), {})[field[0]] = value
-        own = {k: t for k, t in models.pop(self.model_key, {}).items() if _edits(t)}
-        taken = {topic.get("name") for topic in own.values()} - {None}
-        earlier = [
-            [t for t in topics.values() if _edits(t) and t.get("edited", 0) > answered]
-            for topics in models.values()
+    @cached_property
+    def training(self) -> Training:
+        loose = {id: note for id, note in self.notes.items() if id not in self._fixed}
+        matches = matched(loose, self.model)
+        return Training(model_name=self.model_name, key=self.model_key, matches=matches)
+
+    @cached_property
+    def placed(self) -> dict[int, Placed]:
+        """By topic. A place that the user has seen and kept comes before a new match."""
+        found: dict[int, Placed] = {}
+        for places in (self._fixed, self.training.matches):
+            for topic, placed in _by_topic(self.notes, places).items():
+                if topic < self.model.n_topics_:
+                    found.setdefault(topic, placed)
+        return found
+
+    @cached_property
+    def unplaced(self) -> dict[str, TopicNote]:
+        shown = {placed.id for placed in self.placed.values()}
+        return {id: note for id, note in self.notes.items() if id not in shown}
+
+    @cached_property
+    def styles(self) -> list[TopicStyle]:
+        styles = [
+            TopicStyle(k + 1, name, topic_colour(k), ink_on(topic_colour(k)), "", False)
+            for k, name in enumerate(automatic_names(self.model))
         ]
-        offers: dict[int, Offer] = {}
-        for topics in sorted(filter(None, earlier), key=lambda ts: -max(t["edited"] for t in ts)):
-            matching = _matching(self.model, tuple(tuple(t["words"].items()) for t in topics))
-            for old, partner, similarity in zip(topics, *matching, strict=True):
-                is_free = partner not in own and partner not in offers
-                if similarity >= LEAST_SIMILARITY and is_free and old.get("name") not in taken:
-                    offers[int(partner)] = Offer(int(partner), _edits(old), float(similarity))
-                    taken |= {old.get("name")} - {None}
-        return sorted(offers.values(), key=lambda offer: offer.topic)
+        for topic, (_, note, _) in self.placed.items():
+            name = note.name or styles[topic].name
+            styles[topic] = replace(styles[topic], name=name, note=note.note, hidden=note.hidden)
+        return styles
 
-    def answer(self, accepted: list[Offer]) -> None:
-        """Take some offers. The rest are not made again."""
-        entries = {k: v for o in accepted for k, v in self._entries(o.topic, o.edits).items()}
-        self.project.update(entries | {f"topic/{self.model_key}/answered": time.time()})
+    def note_of(self, topic: int) -> TopicNote:
+        return self.placed[topic].note if topic in self.placed else TopicNote()
 
-    def _entries(self, topic: int, edits: dict[str, Any]) -> dict[str, Any]:
-        weights, vocabulary = self.model.topic_word_[topic], self.model.corpus_.vocabulary
-        top = np.argsort(-weights, kind="stable")[:_WORDS_KEPT]
-        fields = {name: value or None for name, value in edits.items()} | {
-            "words": {vocabulary[word]: float(weights[word]) for word in top},
-            "edited": time.time(),
-        }
-        return {f"topic/{self.model_key}/{topic}/{name}": value for name, value in fields.items()}
+    def topic(self, index: int) -> Topic:
+        return _topics(self.model)[index]
+
+    def save(self, topic: int, **fields: str | bool) -> None:
+        write(Annotations(self.project), self.training, self.topic(topic), **fields)
+
+    def listed_unplaced(self) -> list[Unplaced]:
+        what = f"Topic of {self.model_name.upper()}"
+        return [
+            Unplaced(what + ", hidden" * n.hidden, n.name, n.note, f"Topic {n.number}", n.top_words)
+            for n in self.unplaced.values()
+        ]
+
+    @cached_property
+    def _fixed(self) -> dict[str, TopicPlace]:
+        return _fixed_places(Annotations(self.project), self.model_key)
 
 
-def topic_styles(project: Project, model_key: str, model: TopicModel) -> list[TopicStyle]:
-    edits = project.items(f"topic/{model_key}/")
+def written(annotations: Annotations, model_name: str) -> dict[str, TopicNote]:
+    """A model's notes, in the order of their topics' numbers."""
+    notes = annotations.of(TopicNote, f"{model_name}/").items()
+    return {id: note for id, note in sorted(notes, key=lambda n: n[1].number) if note.is_written}
+
+
+def matched(notes: Mapping[str, TopicNote], model: TopicModel) -> dict[str, TopicPlace]:
+    """The place that its words give each note, one to a topic."""
+    if not notes:
+        return {}
+    found = _matching(model, tuple(tuple(note.words.items()) for note in notes.values()))
+    return {
+        id: TopicPlace(topic=int(topic), similarity=float(similarity))
+        if similarity >= LEAST_SIMILARITY
+        else TopicPlace()
+        for id, topic, similarity in zip(notes, *found, strict=True)
+    }
+
+
+def write(annotations: Annotations, seen: Training, topic: Topic, **fields: str | bool) -> None:
+    """Set a topic's name, note or hidden mark. An empty value takes it away."""
+    with annotations.project.workspace.database.transaction():
+        fix_places(annotations, seen)
+        notes = annotations.of(TopicNote, f"{seen.model_name}/")
+        there = _by_topic(notes, _fixed_places(annotations, seen.key)).get(topic.index)
+        id = there.id if there else f"{seen.model_name}/{secrets.token_hex(6)}"
+        annotations.change(TopicNote, id, **fields)
+        _put_on(annotations, seen, id, topic)
+
+
+def place(annotations: Annotations, seen: Training, id: str, topic: Topic | None) -> None:
+    """Put a note on a topic, or on none. The note that was there becomes unplaced."""
+    fix_places(annotations, seen)
+    for other, old in _fixed_places(annotations, seen.key).items():
+        if other == id or (topic and old.topic == topic.index):
+            _fix(annotations, seen, other, TopicPlace())
+    if topic:
+        _put_on(annotations, seen, id, topic)
+
+
+def delete(annotations: Annotations, seen: Training, id: str) -> None:
+    fix_places(annotations, seen)
+    annotations.remove(TopicNote, id)
+
+
+def confirm(annotations: Annotations, seen: Training) -> None:
+    fix_places(annotations, seen)
+    for id, old in _fixed_places(annotations, seen.key).items():
+        _fix(annotations, seen, id, TopicPlace(topic=old.topic))
+
+
+def copy(annotations: Annotations, seen: Training, ids: list[str]) -> None:
+    """Take over another model's notes. The copies are edited apart from them."""
+    for id in ids:
+        own = f"{seen.model_name}/{id.rpartition('/')[2]}"
+        annotations.change(TopicNote, own, **dict(annotations.get(TopicNote, id)))
+
+
+def fix_places(annotations: Annotations, seen: Training) -> None:
+    """Keep the matches as they were shown, or an edit to one note could move another."""
+    fixed = _fixed_places(annotations, seen.key)
+    notes = written(annotations, seen.model_name)
+    taken = _by_topic(notes, fixed)
+    for id, match in seen.matches.items():
+        if id not in fixed:
+            _fix(annotations, seen, id, TopicPlace() if match.topic in taken else match)
+
+
+def _put_on(annotations: Annotations, seen: Training, id: str, topic: Topic) -> None:
+    annotations.change(TopicNote, id, number=topic.index + 1, words=topic.words, edited=time.time())
+    _fix(annotations, seen, id, TopicPlace(topic=topic.index))
+
+
+def _fix(annotations: Annotations, seen: Training, id: str, place: TopicPlace) -> None:
+    annotations.change(TopicPlace, f"{seen.key}/{id}", **dict(place) | {"is_fixed": True})
+
+
+def _fixed_places(annotations: Annotations, key: str) -> dict[str, TopicPlace]:
+    places = annotations.of(TopicPlace, f"{key}/")
+    return {id.removeprefix(f"{key}/"): place for id, place in places.items()}
+
+
+def _by_topic(
+    notes: Mapping[str, TopicNote], places: Mapping[str, TopicPlace]
+) -> dict[int, Placed]:
+    """Of two notes on one topic, the one edited last, unless it has been emptied."""
+    ranked = sorted(notes.keys() & places, key=lambda id: (notes[id].is_written, notes[id].edited))
+    return {
+        topic: Placed(id, notes[id], places[id].similarity)
+        for id in ranked
+        if (topic := places[id].topic) is not None
+    }
+
+
+@remembered
+def _topics(model: TopicModel) -> list[Topic]:
+    vocabulary, weights = model.corpus_.vocabulary, model.topic_word_
+    kept = min(_WORDS_KEPT, len(vocabulary))
     return [
-        TopicStyle(
-            index + 1,
-            edits.get(f"{index}/name", name),
-            topic_colour(index),
-            ink_on(topic_colour(index)),
-            edits.get(f"{index}/note", ""),
-            edits.get(f"{index}/hidden", False),
-        )
-        for index, name in enumerate(automatic_names(model))
+        Topic(index=k, words={vocabulary[w]: float(f"{weights[k, w]:.4g}") for w in top.tolist()})
+        for k, top in enumerate(np.argpartition(-weights, kept - 1)[:, :kept])
     ]
-
-
-def _edits(topic: dict[str, Any]) -> dict[str, Any]:
-    return {name: topic[name] for name in EDITABLE if name in topic}
 
 
 @remembered
 def _matching(model: TopicModel, topics: tuple[tuple[tuple[str, float], ...], ...]) -> Any:
+    from rtm.evaluation import TopicWords, match_topics
+
     index = {word: None for topic in topics for word, _ in topic}
     weights = [[found.get(word, 0.0) for word in index] for found in map(dict, topics)]
     return match_topics(TopicWords(list(index), np.array(weights)), model)
+
+
+def topic_styles(project: Project, model_key: str, model: TopicModel) -> list[TopicStyle]:
+    return TopicEdits(project, type(model).__name__.lower(), model_key, model).styles

@@ -1,4 +1,4 @@
-"""The one way to download a file or a table. A download waits until all that was typed is stored."""
+"""The one way to download a file or a table. It waits until all that was typed is stored."""
 
 from __future__ import annotations
 

@@ -28,7 +28,7 @@ class NamedModel:
 
     @cached_property
     def styles(self) -> list[TopicStyle]:
-        return self.analysis.topic_styles(self.model_name)
+        return self.edits.styles
 
     @cached_property
     def used(self) -> list[int]:
@@ -58,4 +58,4 @@ class NamedModel:
     @cached_property
     def edits(self) -> TopicEdits:
         key = self.analysis.key(steps.TOPIC_MODELS[self.model_name])
-        return TopicEdits(self.analysis.project, key, self.model)
+        return TopicEdits(self.analysis.project, self.model_name, key, self.model)

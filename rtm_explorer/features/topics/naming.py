@@ -1,79 +1,112 @@
-"""Naming, annotating and hiding a topic, and taking names over from an earlier model."""
+"""Naming, annotating and hiding a topic, and the names that a retraining has moved or unplaced."""
+
+from typing import Any
 
 import streamlit as st
 
-from rtm._core.wording import plural
+from rtm._core.wording import percent, plural
 from rtm.explore.styles import automatic_names
-from rtm_explorer.annotations.topics import Offer
-from rtm_explorer.kit import literal
+from rtm_explorer.annotations import topics
+from rtm_explorer.annotations.store import Annotations
+from rtm_explorer.kit import fields, literal
+from rtm_explorer.kit.component import Editable, browser_view
+from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.named_model import NamedModel
-
-_LONGEST_NAME = 80
-_NAMES_QUOTED = 4
 
 
 def edit(named: NamedModel, topic: int) -> None:
-    """Put it in a horizontal container. Each field is saved when it is left."""
-    style, edits = named.styles[topic], named.edits
-    name = "" if style.name == automatic_names(named.model)[topic] else style.name
-
-    def field(which: str, value: str | bool) -> dict:
-        # With the saved value in the key, an edit made in another tab shows here too.
-        key = f"topic-{which}-{edits.model_key}-{topic}-{hash(value)}"
-
-        def save() -> None:
-            new = st.session_state[key]
-            edits.save(topic, **{which: new.strip() if isinstance(new, str) else new})
-
-        return {"value": value, "key": key, "on_change": save}
-
-    st.text_input(
+    """Put it in a horizontal container."""
+    edits, target = named.edits, Editable(named.analysis.project, "topics")
+    note, about = edits.note_of(topic), {"training": edits.training, "topic": edits.topic(topic)}
+    slot = f"{edits.model_key}/{topic}"
+    fields.saved_field(
         "Topic name",
+        note.name,
+        target,
+        about | {"action": "name"},
+        "topic-name",
+        slot=f"{slot}/name",
         placeholder="Name this topic",
-        max_chars=_LONGEST_NAME,
-        label_visibility="collapsed",
         width=260,
-        **field("name", name),
     )
-    st.text_input(
+    fields.saved_field(
         "Topic note",
+        note.note,
+        target,
+        about | {"action": "note"},
+        "topic-note",
+        slot=f"{slot}/note",
         placeholder="Add a note",
-        label_visibility="collapsed",
-        **field("note", style.note),
+        is_long=True,
     )
-    st.toggle(
-        "Hide",
-        help="Leaves it out of the other views and the report. No number changes.",
-        **field("hidden", style.hidden),
-    )
+    why = "Leaves it out of the other views and the report. No number changes."
+    fields.saved_button("Hide", target, about | {"action": "hide"}, "topic-hide", why, note.hidden)
 
 
 def offer_names(named: NamedModel) -> None:
-    offers = named.edits.offers()
-    if not offers:
+    """What became of the names when the model changed, if that needs a look."""
+    edits, target = named.edits, Editable(named.analysis.project, "topics")
+    if not edits.notes:
+        _offer_other_models_names(named, target)
         return
-    names = [offer.edits["name"] for offer in offers if "name" in offer.edits]
-    quoted = ", ".join(names[:_NAMES_QUOTED]) + "…" * (len(names) > _NAMES_QUOTED)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        literal.notice(
-            f"This model has a match for {plural(len(offers), 'topic')} that you edited in another"
-            + (f": {quoted}" if names else ".")
-        )
-        with st.popover("Review"):
-            accepted = [offer for offer in offers if _review(named, offer)]
-        st.button("Use these names", type="primary", on_click=named.edits.answer, args=[accepted])
-        st.button("No thanks", on_click=named.edits.answer, args=[[]])
+    carried = [
+        _row(placed.id, placed.note, topic, f"{percent(placed.similarity)} alike")
+        for topic, placed in sorted(edits.placed.items())
+        if placed.similarity is not None
+    ]
+    unplaced = [_row(id, note) for id, note in edits.unplaced.items()]
+    if not carried and not unplaced:
+        return
+    automatic = automatic_names(named.model)
+    data = {
+        "summary": _summary(len(carried), len(unplaced)),
+        "carried": carried,
+        "unplaced": unplaced,
+        "training": edits.training,
+        "topics": [
+            {
+                "topic": edits.topic(k),
+                "label": f"{k + 1} · {automatic[k]}",
+                "takenBy": _title(edits.note_of(k)) if k in edits.placed else None,
+            }
+            for k in sorted(named.used)
+        ],
+    }
+    browser_view("topics/names", data, "topics-names", edits=target)
 
 
-def _review(named: NamedModel, offer: Offer) -> bool:
-    edits, style = offer.edits, named.styles[offer.topic]
-    extras = [word for word in ("note", "hidden") if word in edits]
-    with st.container(horizontal=True, vertical_alignment="center", width=480):
-        accepted = st.checkbox(
-            f"Topic {style.number}", True, key=f"offer-{named.edits.model_key}-{offer.topic}"
-        )
-        literal.caption(
-            f"{style.name} → {', '.join([edits.get('name', 'no name'), *extras])} "
-            f"({offer.similarity:.0%} alike)"
-        )
-    return accepted
+def _summary(carried: int, unplaced: int) -> str:
+    moved = f"Your names and notes followed {plural(carried, 'topic')} into this model."
+    left = f"{plural(unplaced, 'topic')} that you wrote on found no place here."
+    return " ".join([moved] * bool(carried) + [left] * bool(unplaced))
+
+
+def _row(
+    id: str, note: topics.TopicNote, topic: int | None = None, match: str = ""
+) -> dict[str, Any]:
+    return {
+        "id": id,
+        "title": _title(note),
+        "note": note.note,
+        "was": f"Was topic {note.number}: {note.top_words}",
+        "topic": topic,
+        "match": match,
+    }
+
+
+def _title(note: topics.TopicNote) -> str:
+    return (note.name or "No name") + " (hidden)" * note.hidden
+
+
+def _offer_other_models_names(named: NamedModel, target: Editable) -> None:
+    for other in steps.TOPIC_MODELS:
+        matches = topics.matched(topics.written(Annotations(target.project), other), named.model)
+        if ids := [id for id, place in matches.items() if place.topic is not None]:
+            title, copy = other.upper(), {"action": "copy", "training": named.edits.training}
+            with st.container(horizontal=True, vertical_alignment="center"):
+                literal.caption(
+                    f"{plural(len(ids), 'topic')} that you wrote on in {title} would fit."
+                )
+                fields.saved_button(
+                    f"Use the names from {title}", target, copy | {"ids": ids}, f"copy-{other}"
+                )

@@ -14,6 +14,10 @@
  * @param {import("./mount.js").Tools} tools
  */
 export default function draw(root, { label, help, isDisabled, isQuiet }, { downloads }) {
-  const attributes = { class: isQuiet ? "quiet data" : "large data", title: help, disabled: isDisabled };
+  const attributes = {
+    class: isQuiet ? "quiet data" : "large data",
+    title: help,
+    disabled: isDisabled,
+  };
   root.append(downloads.button(label, attributes));
 }

@@ -15,10 +15,16 @@ function release() {
   for (const action of actions) setTimeout(betweenPresses, 0, action);
 }
 
-addEventListener("pointerdown", () => { postponed ??= []; }, true);
-// A menu that opens on the press keeps the release to itself.
-for (const type of ["pointerup", "pointercancel", "keydown"]) {
-  addEventListener(type, release, true);
+function press() {
+  postponed ??= [];
 }
-addEventListener("pointermove", (event) => { if (!event.buttons) release(); }, true);
+
+/** A menu that opens on the press keeps the release to itself. @param {PointerEvent} event */
+function move(event) {
+  if (!event.buttons) release();
+}
+
+addEventListener("pointerdown", press, true);
+addEventListener("pointermove", move, true);
+for (const type of ["pointerup", "pointercancel", "keydown"]) addEventListener(type, release, true);
 addEventListener("blur", release);

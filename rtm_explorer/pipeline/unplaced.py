@@ -1,0 +1,32 @@
+"""All that the user wrote and that has no place in the current text or models."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from rtm_explorer.annotations import boundaries
+from rtm_explorer.annotations.store import Unplaced
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.named_model import NamedModel
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def unplaced(analysis: Analysis) -> list[Unplaced]:
+    rows = [
+        row
+        for name, step in steps.TOPIC_MODELS.items()
+        if analysis.has(step)
+        for row in NamedModel(analysis, name).edits.listed_unplaced()
+    ]
+    if hasattr(boundaries, "unplaced"):
+        rows += boundaries.unplaced(analysis.project, analysis.corpus)
+    return rows
+
+
+def unplaced_table(analysis: Analysis) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame(unplaced(analysis), columns=list(Unplaced._fields), dtype="str")
