@@ -6,8 +6,13 @@ validation and the key of the stored result. Declare a field as
     n_topics: int | None = Field(None, ge=1, le=500, title="Topics", description="Plain words.")
 
 `None` means "choose from the data". `json_schema_extra=EXPERT` keeps a field one click away.
+A setting added after a release says what earlier results were made with:
+
+    pooled: Annotated[bool, Formerly(False)] = Field(True, ...)
 """
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -40,6 +45,13 @@ class SettingError(InputError):
         self.name, self.reason = name, reason
 
 
+@dataclass(frozen=True)
+class Formerly:
+    """Marks a setting that was added later, with the value that gives the earlier behaviour."""
+
+    value: Any
+
+
 class Settings(BaseModel):
     """Validated, immutable and hashable. A bad value raises `InputError`."""
 
@@ -50,6 +62,17 @@ class Settings(BaseModel):
             super().__init__(**values)
         except ValidationError as error:
             raise _first_problem(error) from None
+
+    @classmethod
+    def restored(cls, values: Mapping[str, Any]) -> Self:
+        """Settings that were saved. One that has been added since takes its `Formerly` value."""
+        former = {
+            name: mark.value
+            for name, field in cls.model_fields.items()
+            for mark in field.metadata
+            if isinstance(mark, Formerly)
+        }
+        return cls(**{**former, **values})
 
     def replace(self, **changes: Any) -> Self:
         """A validated copy with some values changed."""
