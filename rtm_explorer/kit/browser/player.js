@@ -4,6 +4,21 @@ import { clamp, html } from "./dom.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 10];
 const SETTLE_MS = 600;
+const KEEPS_KEYS = `textarea, input:not([type=range], [type=checkbox], [type=radio], [role=combobox]),
+  [role=combobox][aria-expanded=true], [role=listbox], [role=menu], [aria-modal=true]`;
+const USES_ARROWS = "input, select, [role=slider], [role=tab], [role=radio], [role=combobox]";
+const USES_SPACE = `${USES_ARROWS}, button, summary, [role=button]`;
+
+// Not :focus-visible, which the very key press in question turns on.
+let isFocusFromPointer = false;
+document.addEventListener("pointerdown", () => (isFocusFromPointer = true), true);
+document.addEventListener("keydown", ({ key }) => (isFocusFromPointer &&= key !== "Tab"), true);
+
+/** A control that was clicked gives up its keys, unless one types or picks in it. One tabbed to keeps them. */
+function isForControl(key, target) {
+  if (target.closest(KEEPS_KEYS)) return true;
+  return !isFocusFromPointer && target.closest(key === " " ? USES_SPACE : USES_ARROWS) !== null;
+}
 
 /**
  * `show(position, previous)` draws a position; call `seek` once to draw the first.
@@ -67,23 +82,22 @@ export function player({ first = 0, last, interval = 1000, label, show, settled 
     settle();
   }
 
+  const actions = { ArrowRight: () => step(1), ArrowLeft: () => step(-1), " ": () => toggle.click() };
   function onKey(event) {
-    const target = event.composedPath()[0];
-    const isTaken = target.closest?.("input, textarea, select, [role=slider], [role=tab], [role=radio], [role=combobox]");
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken) return;
-    if (!element.checkVisibility()) return;
-    if (event.key === "ArrowRight") step(1);
-    else if (event.key === "ArrowLeft") step(-1);
-    else if (event.key === " " && !target.closest?.("button, summary, [role=button]")) toggle.click();
-    else return;
+    const [target] = event.composedPath();
+    if (!(event.key in actions) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isForControl(event.key, target) || !element.checkVisibility()) return;
     event.preventDefault();
+    event.stopPropagation();
+    if (isFocusFromPointer) target.blur(); // Or the control would act when the key is released.
+    actions[event.key]();
   }
-  document.addEventListener("keydown", onKey);
+  document.addEventListener("keydown", onKey, true);
 
   function remove() {
     clearTimeout(timer);
     clearTimeout(settling);
-    document.removeEventListener("keydown", onKey);
+    document.removeEventListener("keydown", onKey, true);
   }
 
   return { element, seek, play, pause, remove, get position() { return position; } };
