@@ -1,4 +1,4 @@
-"""Running the app on loopback and using it in Chromium."""
+"""Running the app on loopback and using it in a browser."""
 
 from __future__ import annotations
 
@@ -21,6 +21,14 @@ PATIENCE_SECONDS = 300
 """Long enough for a first start, which compiles every kernel."""
 
 _CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+# Firefox's own connections, where Playwright's profile leaves them on.
+_FIREFOX_PREFERENCES: dict[str, str | float | bool] = {
+    "browser.region.network.url": "",
+    "dom.push.connection.enabled": False,
+    "network.captive-portal-service.enabled": False,
+    "network.dns.disabled": True,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+}
 # The page calls itself idle until a busy server has begun to answer.
 _NOTE_UNANSWERED = """
 const send = WebSocket.prototype.send;
@@ -46,6 +54,17 @@ _STAYS_IDLE = f"""async () => {{
 def launch_chromium(playwright: Playwright) -> Browser:
     path = shutil.which("chromium") or "chromium"
     return playwright.chromium.launch(executable_path=path, args=_CHROMIUM_FLAGS)
+
+
+def launch_firefox(playwright: Playwright) -> Browser:
+    """The system's Firefox, over WebDriver BiDi. Playwright's default is a build of its own."""
+    return playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=shutil.which("firefox-esr") or "firefox-esr",
+        firefox_user_prefs=_FIREFOX_PREFERENCES,
+        # Without this, a released Firefox ignores "services.settings.server".
+        env={**os.environ, "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"},
+    )
 
 
 def free_port() -> int:
