@@ -3,18 +3,33 @@ import shutil
 
 import pytest
 
-from benchmarks.driving.driver import App, Server, launch_chromium
+from benchmarks.driving.driver import App, Server, launch_chromium, launch_firefox
+
+
+def _require(program):
+    if not (shutil.which(program) or os.environ.get("CI")):
+        pytest.skip(f"This browser test needs `{program}` on the PATH.")
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
     from playwright.sync_api import expect, sync_playwright
 
-    if not (shutil.which("chromium") or os.environ.get("CI")):
-        pytest.skip("The browser tests need `chromium` on the PATH.")
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        yield launch_chromium(playwright)
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    _require("chromium")
+    return launch_chromium(playwright)
+
+
+@pytest.fixture(scope="session")
+def firefox(playwright):
+    _require("firefox-esr")
+    return launch_firefox(playwright)
 
 
 @pytest.fixture(scope="session")
@@ -29,7 +44,7 @@ def visit(browser, server):
     """Opens the app as a new visitor. Faults and outside requests fail the test."""
     apps = []
 
-    def visit(server=server, **context):
+    def visit(server=server, browser=browser, **context):
         apps.append(App(browser, server.url, **context))
         return apps[-1]
 

@@ -3,7 +3,7 @@
 _FAULTS = r"""() => {
     const faults = [];
     const main = document.querySelector('[data-testid="stMain"]');
-    const describe = (node) => JSON.stringify(node.textContent.trim().slice(0, 40) || node.nodeName);
+    const describe = (node) => node.textContent.trim().slice(0, 40) || node.nodeName;
 
     function checkWrapping(text) {
         const range = document.createRange();
