@@ -141,8 +141,8 @@ class TopicEdits:
     def save(self, topic: int, **fields: str | bool) -> None:
         write(Annotations(self.project), self.training, self.topic(topic), **fields)
 
-    def listed_unplaced(self) -> list[Unplaced]:
-        what = f"Topic of {self.model_name.upper()}"
+    def listed_unplaced(self, title: str) -> list[Unplaced]:
+        what = f"Topic of {title}"
         return [
             Unplaced(what + ", hidden" * n.hidden, n.name, n.note, f"Topic {n.number}", n.top_words)
             for n in self.unplaced.values()

@@ -96,7 +96,7 @@ def browser_view(
 def outbox_status() -> None:
     """Show the edits that are not stored yet. Call it before a page reads anything."""
     st.session_state[_REVISION] = Receiver.revision
-    browser_view("kit/outbox-status", None, "rtm-outbox")
+    browser_view("kit/outbox-status", st.session_state[_REVISION], "rtm-outbox")
 
 
 def _offer(key: str, file: File | None) -> dict[str, str] | None:

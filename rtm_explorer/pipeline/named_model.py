@@ -20,7 +20,7 @@ class NamedModel:
 
     @cached_property
     def model(self) -> TopicModel:
-        return self.analysis[steps.TOPIC_MODELS[self.model_name]]
+        return self.analysis[steps.TRAINING[self.model_name]]
 
     @property
     def corpus(self) -> rtm.Corpus:
@@ -57,5 +57,5 @@ class NamedModel:
 
     @cached_property
     def edits(self) -> TopicEdits:
-        key = self.analysis.key(steps.TOPIC_MODELS[self.model_name])
+        key = self.analysis.key(steps.TRAINING[self.model_name])
         return TopicEdits(self.analysis.project, self.model_name, key, self.model)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from rtm_explorer import models
 from rtm_explorer.annotations import boundaries
 from rtm_explorer.annotations.store import Unplaced
 from rtm_explorer.pipeline import steps
@@ -17,9 +18,9 @@ if TYPE_CHECKING:
 def unplaced(analysis: Analysis) -> list[Unplaced]:
     rows = [
         row
-        for name, step in steps.TOPIC_MODELS.items()
-        if analysis.has(step)
-        for row in NamedModel(analysis, name).edits.listed_unplaced()
+        for name, title in models.TOPIC_MODEL_TITLES.items()
+        if analysis.has(steps.TRAINING[name])
+        for row in NamedModel(analysis, name).edits.listed_unplaced(title)
     ]
     if hasattr(boundaries, "unplaced"):
         rows += boundaries.unplaced(analysis.project, analysis.corpus)

@@ -6,11 +6,11 @@ import streamlit as st
 
 from rtm._core.wording import percent, plural
 from rtm.explore.styles import automatic_names
+from rtm_explorer import models
 from rtm_explorer.annotations import topics
 from rtm_explorer.annotations.store import Annotations
 from rtm_explorer.kit import fields, literal
 from rtm_explorer.kit.component import Editable, browser_view
-from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.named_model import NamedModel
 
 
@@ -99,10 +99,10 @@ def _title(note: topics.TopicNote) -> str:
 
 
 def _offer_other_models_names(named: NamedModel, target: Editable) -> None:
-    for other in steps.TOPIC_MODELS:
+    for other, title in models.TOPIC_MODEL_TITLES.items():
         matches = topics.matched(topics.written(Annotations(target.project), other), named.model)
         if ids := [id for id, place in matches.items() if place.topic is not None]:
-            title, copy = other.upper(), {"action": "copy", "training": named.edits.training}
+            copy = {"action": "copy", "training": named.edits.training}
             with st.container(horizontal=True, vertical_alignment="center"):
                 literal.caption(
                     f"{plural(len(ids), 'topic')} that you wrote on in {title} would fit."

@@ -12,6 +12,7 @@ import { betweenPresses } from "./press.js";
  * @typedef {object} Tools
  * @property {(event: unknown) => void} send Tells the page of a move that stores nothing.
  * @property {import("./field.js").Save} save Stores an edit, and then has the page drawn again.
+ * @property {() => object[]} unstored The edits of this view's feature that are still on their way.
  * @property {Record<string, unknown>} memory Lasts from one drawing to the next.
  * @property {(title: string) => HTMLElement} dataButton Makes the button that saves the view's table.
  * @property {Downloads} downloads
@@ -105,6 +106,11 @@ class View {
         if (!options?.slot) outbox.postDrafts(); // What was typed before this click comes first.
         outbox.post(target, edit, options);
       },
+      unstored: () =>
+        outbox
+          .waiting()
+          .filter((sent) => sent.project === target?.project && sent.feature === target.feature)
+          .map((sent) => sent.edit),
       memory: this.memory,
       downloads: this.downloads,
       dataButton: (title) =>

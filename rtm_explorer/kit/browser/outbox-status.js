@@ -1,25 +1,32 @@
-// On every page: says what is not saved yet, and has the page drawn again once an edit is stored.
+// On every page: says what is not saved yet, and has the page drawn again while it is out of date.
 
 import { html } from "./dom.js";
 import * as outbox from "./outbox.js";
 import { betweenPresses } from "./press.js";
 
+const ASK_AGAIN_MS = 2000;
+const CONNECTION = "data-test-connection-state";
+
 /**
  * @param {HTMLElement} root
- * @param {null} _data
+ * @param {number} revision The server's, when this page was drawn.
  * @param {import("./mount.js").Tools} tools
  */
-export default function draw(root, _data, { send }) {
+export default function draw(root, revision, { send }) {
   const status = html("div", { class: "outbox", role: "status" });
   root.append(status);
   let shown = "";
-  let redrawnAt = 0;
+  let askedFor = 0;
+  const isStale = () => !outbox.waiting().length && revision < outbox.state.revision;
+  const askForRerun = () => betweenPresses(() => send(true));
 
   function update() {
     const isSending = outbox.waiting().length > 0;
-    const isStale = !isSending && redrawnAt < outbox.state.revision;
-    document.documentElement.toggleAttribute("data-rtm-busy", isSending || isStale);
-    if (isStale) betweenPresses(redrawPage);
+    document.documentElement.toggleAttribute("data-rtm-busy", isSending || isStale());
+    if (isStale() && askedFor < outbox.state.revision) {
+      askedFor = outbox.state.revision;
+      askForRerun();
+    }
     const parts = [
       isSending && html("p", { class: outbox.state.isUnreachable ? "" : "brief" }, waitingText()),
       ...outbox.refused().map(refusal),
@@ -29,16 +36,19 @@ export default function draw(root, _data, { send }) {
     shown = text;
   }
 
-  function redrawPage() {
-    if (redrawnAt >= outbox.state.revision) return;
-    redrawnAt = outbox.state.revision;
-    send(redrawnAt);
-    update();
-  }
-
+  // A restarted server knows nothing of this page, and would ignore the first click on it.
+  const reconnection = new MutationObserver(() => {
+    if (document.querySelector(`[${CONNECTION}="CONNECTED"]`)) askForRerun();
+  });
+  reconnection.observe(document.body, { subtree: true, attributeFilter: [CONNECTION] });
+  const timer = setInterval(() => isStale() && askForRerun(), ASK_AGAIN_MS);
   outbox.events.addEventListener("change", update);
   update();
-  return () => outbox.events.removeEventListener("change", update);
+  return () => {
+    reconnection.disconnect();
+    clearInterval(timer);
+    outbox.events.removeEventListener("change", update);
+  };
 }
 
 function waitingText() {
