@@ -10,6 +10,7 @@ from rtm._core.memo import remembered
 from rtm.corpus import Corpus
 from rtm.explore.documents import date_order, describe_documents
 from rtm.explore.estimates import modelled_tokens
+from rtm.explore.marking import in_context
 from rtm.explore.matches import Matches
 from rtm.explore.quoting import turn_at
 from rtm.topics import TopicModel
@@ -18,8 +19,6 @@ Order = Literal["text", "before", "after"]
 """By date and place in the text, by the word before, or by the word after."""
 
 _TOPIC_SAMPLE = 10_000
-_CONTEXT = 90
-_LONG_WORD = 20
 
 
 class UseTopics(NamedTuple):
@@ -63,16 +62,6 @@ def use_table(corpus: Corpus, matches: Matches) -> pd.DataFrame:
         table["speaker"] = [turn and turn.speaker for turn in turns]
         table["seconds"] = [turn and turn.start_time for turn in turns]
     return describe_documents(corpus, matches.documents, table)
-
-
-def in_context(text: str, start: int, end: int) -> tuple[str, str, str]:
-    """What comes before a match, the match and what follows, on one line. A cut has an ellipsis."""
-    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-    if start > _CONTEXT:
-        before = "…" + (before.partition(" ")[2] if " " in before[:_LONG_WORD] else before)
-    if end + _CONTEXT < len(text):
-        after = (after.rpartition(" ")[0] if " " in after[-_LONG_WORD:] else after) + "…"
-    return before.replace("\n", " "), text[start:end].replace("\n", " "), after.replace("\n", " ")
 
 
 @remembered
