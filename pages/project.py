@@ -16,6 +16,7 @@ workspace = session.workspace()
 
 projects.project_list(workspace, analysis.project if analysis else None)
 projects.file_opener(workspace)
+projects.unclaimed_files(workspace)
 sharing.link_list(workspace)
 if analysis:
     st.divider()

@@ -1,15 +1,17 @@
 """Starting the app."""
 
 import argparse
+import runpy
+import sys
 from dataclasses import replace
 from pathlib import Path
 
+import rtm_explorer
 from rtm.errors import InputError
 from rtm.executors import connect
 from rtm_explorer.server.network import own_address
 from rtm_explorer.server.options import Options
-from rtm_explorer.server.service import VISITOR_UPLOAD_MEGABYTES
-from rtm_explorer.storage.workspace import Workspace
+from rtm_explorer.server.service import VISITOR_UPLOAD_MEGABYTES, open_workspace
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +39,7 @@ def start(flags: argparse.Namespace) -> None:
         raise InputError("--address and --host serve other people, so they need --classroom.")
     if flags.port is not None and not 0 <= flags.port <= 65535:
         raise InputError(f"There is no port {flags.port}: ports run from 1 to 65535.")
-    Workspace.at(options.workspace)  # A folder that cannot be used fails here, in one line.
+    open_workspace(options.workspace)  # A folder that cannot be used fails here, in one line.
     connect(options.scheduler).check()
     options.to_environment()
 
@@ -49,7 +51,14 @@ def start(flags: argparse.Namespace) -> None:
         streamlit_flags += ["--server.maxUploadSize", str(VISITOR_UPLOAD_MEGABYTES)]
         # This is the address that Streamlit prints, which the lecturer passes on.
         streamlit_flags += ["--browser.serverAddress", flags.address or own_address()]
+    _run_streamlit(streamlit_flags)
 
-    from rtm_explorer.cli.launch import launch
 
-    launch(streamlit_flags)
+def _run_streamlit(flags: list[str]) -> None:
+    """`python -m streamlit run app.py` in this process, from a checkout or an installed package."""
+    package = Path(rtm_explorer.__file__).parent
+    folder = package / "site" if (package / "site").exists() else package.parent
+    # Streamlit imports the script as `app`, which must not be some file in the user's folder.
+    sys.path.insert(0, str(folder))
+    sys.argv[1:] = ["run", str(folder / "app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")

@@ -14,6 +14,7 @@ from starlette.routing import Mount, Route
 
 from rtm.errors import InputError
 from rtm_explorer.kit import literal
+from rtm_explorer.server.edits import Apply, Receiver
 from rtm_explorer.server.gate import Gate, is_loopback
 from rtm_explorer.server.handover import hand_over
 from rtm_explorer.server.options import Options
@@ -22,13 +23,18 @@ from rtm_explorer.server.scripts import Scripts
 from rtm_explorer.server.service import Service
 
 
-def app_arguments() -> dict[str, Any]:
+def app_arguments(apply_edit: Apply | None = None) -> dict[str, Any]:
     return {
         "lifespan": _lifespan,
         "middleware": [Middleware(Gate, served_hosts=_served_hosts)],
         "routes": [
             Mount("/browser", Scripts()),
-            Route("/tables/{secret}", hand_over),
+            Route("/downloads/{secret}", hand_over),
+            *(
+                [Route("/edits", Receiver(service, apply_edit).receive, methods=["POST"])]
+                if apply_edit
+                else []
+            ),
         ],
         "on_script_error": show_failure,
     }

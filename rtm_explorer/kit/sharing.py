@@ -1,7 +1,7 @@
 """A classroom's links, each of which opens a copy of a project at one page and position."""
 
 from datetime import datetime
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import streamlit as st
 
@@ -16,8 +16,9 @@ from rtm_explorer.storage.workspace import Workspace
 
 PARAMETER = "copy"
 TERMS = (
-    f"Your work is kept on this server, for this browser alone, until {VISITOR_DAYS} days after "
-    f"your last visit, up to {VISITOR_BYTES // 10**6} MB. Download a project to keep it longer."
+    f"Your work is kept on this server for at least {VISITOR_DAYS} days after your last visit, up "
+    f"to {VISITOR_BYTES // 10**6} MB. Only this browser finds it again, by a cookie. If it clears "
+    "its cookies, as a private window does, download your project before you leave."
 )
 
 
@@ -37,10 +38,16 @@ def share_button() -> None:
     with st.popover("Share"):
         st.caption(
             "Anyone with the link gets their own copy of this project, texts and notes included, "
-            "open at this page and position."
+            "open at this page and position. Your links are listed on the Project page."
         )
         if st.button("Make a link", type="primary"):
-            st.code(_make_link(project), None)
+            place.save(project)
+            page = urlsplit(st.context.url or "").path.rpartition("/")[2]
+            session.workspace().share(project, page)
+        workspace, own = session.workspace(), project.link_ids()
+        for latest in [link for link in workspace.projects("shared") if link.id in own][:1]:
+            literal.caption(f"As it was on {when(latest)}:")
+            _show_address(workspace, latest)
 
 
 def link_list(workspace: Workspace) -> None:
@@ -49,15 +56,18 @@ def link_list(workspace: Workspace) -> None:
         st.subheader("Your links", anchor=False)
     for link in links:
         with st.container(horizontal=True, vertical_alignment="center"):
-            literal.caption(f"{link.name}, {datetime.fromtimestamp(link.opened):%d %b %Y, %H:%M}")
+            literal.caption(f"{link.name}, as it was on {when(link)}")
+            _show_address(workspace, link)
             st.button("Withdraw", f"withdraw-{link.id}", on_click=link.delete)
 
 
-def _make_link(project: Project) -> str:
-    place.save(project)
-    frozen = project.workspace.copy(project, "shared")
-    page = urlsplit(st.context.url or "")
+def when(project: Project) -> str:
+    return f"{datetime.fromtimestamp(project.opened):%d %b %Y, %H:%M}"
+
+
+def _show_address(workspace: Workspace, link: Project) -> None:
+    page = urlsplit(urljoin(st.context.url or "", f"./{workspace.page_of(link)}"))
     # A lecturer may well be at localhost, which means nothing on a student's machine.
     if is_loopback(page.hostname or "") and not is_loopback(st.get_option("server.address")):
         page = page._replace(netloc=f"{own_address()}:{page.port or 80}")
-    return page._replace(query=f"{PARAMETER}={frozen.id}").geturl()
+    st.code(page._replace(query=f"{PARAMETER}={link.id}").geturl(), None, wrap_lines=True)

@@ -4,9 +4,15 @@ An exception's message may quote the text that caused it, so only its type and p
 """
 
 import logging
+import sys
 import traceback
 
 _LOG = logging.getLogger("rtm_explorer")
+
+
+def tell_terminal(message: str) -> None:
+    """For whoever started the app."""
+    print(f"rtm-explorer: {message}", file=sys.stderr, flush=True)
 
 
 def log_failure(error: BaseException) -> None:

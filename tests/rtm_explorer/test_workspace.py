@@ -2,19 +2,25 @@ import errno
 import io
 import os
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import rtm
 from rtm.reading import File
+from rtm_explorer.annotations import topics
+from rtm_explorer.annotations.store import Annotations
+from rtm_explorer.exports import project_file
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.storage import project_file
-from rtm_explorer.storage.workspace import Workspace
+from rtm_explorer.pipeline.named_model import NamedModel
+from rtm_explorer.storage.store import DeletedError
+from rtm_explorer.storage.workspace import DAY, Workspace
 from sample_corpora import CATALOGUE
 
 TEXT = [File("bulletin.txt", CATALOGUE["bulletin"].load()[0].text.encode())]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes or limits.")
 
 
 @pytest.fixture
@@ -35,7 +41,8 @@ def test_two_processes_keep_each_others_edits(analysis, tmp_path):
 
 
 def test_a_project_file_opens_to_identical_results_elsewhere(analysis, tmp_path):
-    analysis.project.set(f"topic/{analysis.key(steps.RTM)}/0/name", "Weather")
+    edits = NamedModel(analysis, "rtm").edits
+    topics.write(Annotations(analysis.project), edits.training, edits.topic(0), name="Weather")
     data = project_file.to_bytes(analysis.project)
     opened = Analysis(project_file.add_to(Workspace.at(tmp_path / "there"), io.BytesIO(data)))
     assert opened.source.files() == TEXT
@@ -70,9 +77,9 @@ def test_a_damaged_project_file_adds_nothing(analysis, tmp_path):
         {"source": {"paths": ["notes.txt"]}},
         {"source": {"uploads": [["bulletin.txt", "absent"]]}},
         {"settings/lda": 3},
-        {"topic/a/0/name": ["Weather"]},
-        {"topic/a/first/name": "Weather"},
-        {"boundary/a/12/offsets": "x"},
+        {"annotation/topic/a": {"values": {"name": ["Weather"]}, "edited": {}}},
+        {"annotation/topic/a": "Weather"},
+        {"annotation/other/a": {"values": {}, "edited": {}}},
     ],
     ids=str,
 )
@@ -102,7 +109,7 @@ def test_a_full_disk_gives_a_message_and_keeps_the_last_state(analyse, analysis,
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    project, workspace = analysis.project, analysis.project.workspace
+    project, workspace = analysis.project, analysis.project.store
     project.set("note/1", "kept")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(rtm.InputError, match="No space left"):
@@ -142,8 +149,104 @@ def test_only_absent_visitors_work_expires(analyse, analysis, workspace, monkeyp
     absent, back = (workspace.of_visitor(name, 10**8) for name in ("absent", "back"))
     for visitor in (absent, back, back):
         analyse("abc", workspace=visitor)
-    later = time.time() + 1000
-    monkeypatch.setattr(time, "time", lambda: later)
-    back.note_visit()
-    workspace.expire(visitor_seconds=500, draft_seconds=500)
-    assert [len(own.projects()) for own in (absent, back, workspace)] == [0, 2, 1]
+    today = time.time()
+
+    def hold_class(days_later):
+        monkeypatch.setattr(time, "time", lambda: today + days_later * DAY)
+        back.note_visit()
+        workspace.expire_visitors(days=2)
+        return [len(own.projects()) for own in (absent, back, workspace)]
+
+    # However long the server was off, and however often it starts in a day.
+    for days_later in (0, 500, 500, 500, 1000):
+        assert hold_class(days_later) == [1, 2, 1]
+    assert hold_class(1001) == [0, 2, 1]
+
+
+def test_deleting_a_project_ends_its_links_and_no_others(analyse, workspace):
+    lecturer, early, late = (workspace.of_visitor(name, 10**8) for name in "abc")
+    project, twin = (analyse(TEXT, workspace=lecturer).project for _ in range(2))
+    ended, kept = lecturer.share(project, "topics"), lecturer.share(twin, "changes")
+    copy = early.follow_link(ended.id)
+    project.delete()
+    with pytest.raises(rtm.InputError, match="has ended"):
+        late.follow_link(ended.id)
+    assert [lecturer.page_of(link) for link in lecturer.projects("shared")] == ["changes"]
+    assert Analysis(late.follow_link(kept.id)).has(steps.RTM)
+    assert Analysis(copy).has(steps.RTM)
+
+
+def test_what_was_deleted_is_not_passed_on(analysis, workspace):
+    analysis.project.update({"undo/changes": [], "received/tab": [1, 0.0], "linked": True})
+    opened = project_file.add_to(workspace, io.BytesIO(project_file.to_bytes(analysis.project)))
+    for other in (opened, workspace.share(analysis.project, "")):
+        assert set(analysis.project.items()) - set(other.items()) == {
+            "undo/changes",
+            "received/tab",
+        }
+
+
+def test_a_project_deleted_while_a_result_is_written_leaves_nothing(analysis, workspace):
+    project = analysis.project
+    with pytest.raises(DeletedError), project.making("key", "rtm") as name:
+        project.delete()
+        workspace.file_store.path(name).write_text("confidential")
+    assert workspace.file_store.names() == set()
+    with pytest.raises(DeletedError):
+        Analysis(project)
+
+
+def test_a_file_that_is_open_on_windows_is_deleted_later(analysis, workspace, monkeypatch):
+    def in_use(path, missing_ok=False):
+        raise PermissionError(errno.EACCES, "The file is being used by another process")
+
+    partial = workspace.file_store.path("result.1234.partial")
+    partial.touch()
+    os.utime(partial, (0, 0))
+    with monkeypatch.context() as windows:
+        windows.setattr(Path, "unlink", in_use)
+        analysis.project.delete()
+        workspace.tidy(drafts_before=0)
+    assert workspace.projects() == []
+    workspace.tidy(drafts_before=0)
+    assert not list(workspace.file_store.path("").iterdir())
+
+
+@posix_only
+def test_deleting_works_when_not_one_byte_can_be_written(analysis, workspace, tmp_path):
+    import resource
+
+    analysis.project.set("note/1", "confidential")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        again = Workspace.at(tmp_path / "here")
+        with pytest.raises(rtm.InputError, match="could not be saved"):
+            again.projects()[0].set("note/2", "lost")
+        again.projects()[0].delete()
+        left = (Workspace.at(tmp_path / "here").projects(), again.file_store.names())
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert left == ([], set())
+    workspace.tidy(drafts_before=0)
+    assert b"confidential" not in workspace.database.path.read_bytes()
+
+
+@posix_only
+def test_no_other_account_can_read_the_folder(analysis, tmp_path):
+    def open_to_others(folder):
+        return [path for path in [folder, *folder.rglob("*")] if path.stat().st_mode & 0o077]
+
+    folder = tmp_path / "here"
+    assert open_to_others(folder) == []
+    for path in [folder, *folder.rglob("*")]:
+        path.chmod(0o755)
+    Workspace.at(folder)
+    assert open_to_others(folder) == []
+
+    other = folder / "thesis.txt"
+    other.touch()
+    for path in (folder, other):
+        path.chmod(0o755)
+    Workspace.at(folder)
+    assert open_to_others(folder) == [folder, other]

@@ -1,15 +1,17 @@
 """Listing, renaming, downloading, deleting and reopening projects."""
 
-from datetime import datetime
-
 import streamlit as st
 
+from rtm._core.wording import plural
 from rtm.errors import InputError
-from rtm_explorer.kit import downloads, literal, session, sharing
+from rtm_explorer.exports import project_file
+from rtm_explorer.kit import downloads, fields, literal, recovery, session, sharing
+from rtm_explorer.kit.component import Editable
 from rtm_explorer.kit.hosting import service
-from rtm_explorer.storage import project_file
+from rtm_explorer.storage import unclaimed
 from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.sheets import file_name
+from rtm_explorer.storage.store import LOCAL_OWNER
 from rtm_explorer.storage.workspace import Workspace
 
 _ROWS_A_PAGE = 8
@@ -49,19 +51,28 @@ def file_opener(workspace: Workspace) -> None:
         literal.notice(problem, "error")
 
 
+def unclaimed_files(workspace: Workspace) -> None:
+    if workspace.owner != LOCAL_OWNER or not (advice := unclaimed.advice(workspace)):
+        return
+
+    def delete() -> None:
+        unclaimed.delete(workspace)
+        workspace.repairs.clear()
+
+    st.subheader("Files without a project", anchor=False)
+    literal.caption(advice)
+    with st.container(horizontal=True):
+        recovery.uploads_button(workspace, "unclaimed-uploads")
+        with st.popover("Delete these files"):
+            literal.caption("No copy of workspace.sqlite will bring their projects back then.")
+            st.button("Delete them for good", type="primary", on_click=delete)
+
+
 def _row(project: Project, is_open: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key=f"project-{project.id}"):
-        # Keyed by the name too, so that the box follows a renaming in another tab.
-        name_key = f"name-{project.id}-{project.name}"
-        st.text_input(
-            "Project name",
-            project.name,
-            key=name_key,
-            label_visibility="collapsed",
-            on_change=lambda: project.rename(st.session_state[name_key].strip() or project.name),
-        )
-        opened = datetime.fromtimestamp(project.opened).strftime("%d %b %Y, %H:%M")
-        st.caption(f"{opened} · {_size(project.size())}", width=210)
+        target = Editable(project, "project")
+        fields.saved_field("Project name", project.name, target, {}, f"name-{project.id}")
+        st.caption(f"{sharing.when(project)} · {_size(project.size())}", width=210)
         st.button(
             "Now open" if is_open else "Open",
             f"open-{project.id}",
@@ -78,20 +89,18 @@ def _row(project: Project, is_open: bool) -> None:
         )
         with st.popover("Delete"):
             literal.caption(f"“{project.name}” will be gone, with its texts, models and notes.")
+            if links := project.link_ids():
+                literal.caption(
+                    f"{plural(len(links), 'link')} to it will end. "
+                    "Those who have already taken a copy keep theirs."
+                )
             st.button(
                 "Delete for good",
                 f"delete-{project.id}",
                 type="primary",
-                on_click=_delete,
+                on_click=service().delete,
                 args=[project],
             )
-
-
-def _delete(project: Project) -> None:
-    for job in session.active_jobs():
-        if job.project_id == project.id:
-            service().jobs.cancel(job)
-    project.delete()
 
 
 def _size(n_bytes: int) -> str:
