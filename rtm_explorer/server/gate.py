@@ -16,12 +16,14 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rtm_explorer.storage.workspace import LOCAL_OWNER
+from rtm_explorer.server.own_account import OwnAccount
+from rtm_explorer.storage.store import LOCAL_OWNER
 
 OWNER_HEADER = "x-rtm-owner"
 """Set here on every request, whatever the client sent."""
 COOKIE = "rtm_visitor"
-_COOKIE_SECONDS = 365 * 24 * 3600
+_COOKIE_SECONDS = 400 * 24 * 3600
+"""The longest that browsers allow. Each visit starts it again."""
 _SECRET_LENGTH = 43
 
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
@@ -40,6 +42,7 @@ class Gate:
     def __init__(self, app: ASGIApp, served_hosts: Callable[[], Collection[str] | None]) -> None:
         self._app = app
         self._served_hosts = served_hosts
+        self._account = OwnAccount()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -47,9 +50,11 @@ class Gate:
             return
         request = HTTPConnection(scope)
         hosts = self._served_hosts()
+        refusal = _refusal(request, hosts)
+        if refusal is None and hosts is None:
+            refusal = await self._account.refusal(request)
         cookie = request.cookies.get(COOKIE, "")
         is_known = len(cookie) == _SECRET_LENGTH
-        refusal = _refusal(request, hosts)
         if scope["type"] == "websocket" and (refusal or (hosts is not None and not is_known)):
             await send({"type": "websocket.close", "code": 1008})
             return
@@ -57,15 +62,17 @@ class Gate:
             await PlainTextResponse(refusal, 403)(scope, receive, send)
             return
 
-        extra = dict(_SAFETY_HEADERS)
-        owner = LOCAL_OWNER
+        app, extra, owner = self._app, dict(_SAFETY_HEADERS), LOCAL_OWNER
         if hosts is not None:
-            if not is_known:
-                cookie = secrets.token_urlsafe(32)
+            cookie = cookie if is_known else secrets.token_urlsafe(32)
+            # On pages alone: a shared cache may keep a script, and must not pass a cookie on.
+            if not is_known or "text/html" in request.headers.get("accept", ""):
                 extra["Set-Cookie"] = _cookie(cookie, request)
             owner = hashlib.sha256(cookie.encode()).hexdigest()
+        elif scope["type"] == "http":
+            app = self._account.exchange_key(request) or app
         MutableHeaders(scope=scope)[OWNER_HEADER] = owner
-        await self._app(scope, receive, _adding(extra, send))
+        await app(scope, receive, _adding(extra, send))
 
 
 def _refusal(request: HTTPConnection, hosts: Collection[str] | None) -> str | None:
