@@ -51,12 +51,12 @@ _STAYS_IDLE = f"""async () => {{
 }}"""
 
 
-def launch_chromium(playwright: Playwright) -> Browser:
+def launch_chromium(playwright: Playwright, **options: Any) -> Browser:
     path = shutil.which("chromium") or "chromium"
-    return playwright.chromium.launch(executable_path=path, args=_CHROMIUM_FLAGS)
+    return playwright.chromium.launch(executable_path=path, args=_CHROMIUM_FLAGS, **options)
 
 
-def launch_firefox(playwright: Playwright) -> Browser:
+def launch_firefox(playwright: Playwright, **options: Any) -> Browser:
     """The system's Firefox, over WebDriver BiDi. Playwright's default is a build of its own."""
     return playwright.firefox.launch(
         channel="moz-firefox",
@@ -64,6 +64,7 @@ def launch_firefox(playwright: Playwright) -> Browser:
         firefox_user_prefs=_FIREFOX_PREFERENCES,
         # Without this, a released Firefox ignores "services.settings.server".
         env={**os.environ, "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"},
+        **options,
     )
 
 

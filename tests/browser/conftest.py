@@ -26,10 +26,13 @@ def browser(playwright):
     return launch_chromium(playwright)
 
 
-@pytest.fixture(scope="session")
-def firefox(playwright):
-    _require("firefox-esr")
-    return launch_firefox(playwright)
+@pytest.fixture
+def saving_browser(request, playwright, tmp_path):
+    """The browser that the test's parameter names, which saves its downloads in `tmp_path`."""
+    _require(request.param)
+    launch = {"chromium": launch_chromium, "firefox-esr": launch_firefox}[request.param]
+    with launch(playwright, downloads_path=tmp_path) as browser:
+        yield browser
 
 
 @pytest.fixture(scope="session")

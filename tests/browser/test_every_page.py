@@ -87,3 +87,38 @@ def test_markup_stays_text_everywhere(app, inputs, tmp_path):
     report.set_content(download.value.path().read_text("utf-8"))
     expect(report.get_by_role("heading").filter(has_text=line).first).to_be_visible()
     expect_no_markup(report)
+
+
+def test_keys_drive_a_player_after_a_click_and_a_control_after_tab(app):
+    start_sample(app, "slides")
+    app.open("Particles")
+    page, keys = app.page, app.page.keyboard
+    position, play = page.locator(".player output"), page.locator(".player .play")
+    twenty = page.get_by_role("radio", name="20", exact=True)
+    page.locator(".flow .word").nth(10).click()
+
+    twenty.click()
+    app.settle()
+    keys.press("ArrowRight")
+    expect(position).to_have_text("Letter 12 of 100")
+    expect(twenty).to_be_checked()
+
+    speed = page.get_by_role("combobox", name="Speed")
+    speed.click()
+    keys.press("Escape")
+    keys.press("ArrowLeft")
+    expect(position).to_have_text("Letter 11 of 100")
+    expect(speed).to_have_value("1")
+
+    page.get_by_role("button", name="Step back").click()
+    keys.press("Space")
+    expect(play).to_have_text("Pause")
+    keys.press("Space")
+    expect(play).to_have_text("Play")
+
+    page.locator(".flow .word").nth(10).click()
+    page.get_by_role("button", name="Step forward").click()
+    keys.press("Shift+Tab")
+    keys.press("Space")
+    expect(position).to_have_text("Letter 11 of 100")
+    expect(play).to_have_text("Play")
