@@ -24,6 +24,14 @@ def count_words(
         if unused.any() and not unused.all():
             topics[:, unused] = 0
             topics /= topics.sum(axis=1, keepdims=True).clip(np.finfo(topics.dtype).tiny)
-        held, edges = np.unique(spans[start : start + step], return_index=True)
-        counts[held] += np.add.reduceat(topics, edges, dtype=np.float64)
+        own = spans[start : start + step]
+        counts[own[0] : own[-1] + 1] += sum_rows(topics, own - own[0], own[-1] + 1 - own[0])
     return counts
+
+
+def sum_rows(rows: Floats, groups: Ints, n_groups: int) -> Floats:
+    """(groups, columns): the sum of each group's rows."""
+    from scipy.sparse import csc_array
+
+    members = np.ones(len(groups)), groups, np.arange(len(groups) + 1)
+    return csc_array(members, (n_groups, len(groups))) @ rows
