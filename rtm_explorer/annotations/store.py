@@ -74,7 +74,7 @@ class Annotations:
     @contextmanager
     def undoable(self, scope: str) -> Iterator[None]:
         """The changes inside are one step of `undo(scope)`, which outlasts a reload."""
-        with self.project.workspace.database.transaction():
+        with self.project.transaction():
             self._replaced = {}
             yield
             if self._replaced:
@@ -85,7 +85,7 @@ class Annotations:
         return bool(self.project.get(UNDO_PREFIX + scope))
 
     def undo(self, scope: str) -> None:
-        with self.project.workspace.database.transaction():
+        with self.project.transaction():
             if steps := self.project.get(UNDO_PREFIX + scope):
                 for key, values in steps.pop().items():
                     self._write(key, values)
@@ -96,7 +96,7 @@ class Annotations:
 
     def _write(self, key: str, values: Values) -> None:
         """None empties a field."""
-        with self.project.workspace.database.transaction():
+        with self.project.transaction():
             entry, now = self._entry(key), time.time()
             edited = self._edited or now
             for name, value in values.items():

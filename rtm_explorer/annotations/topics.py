@@ -174,7 +174,7 @@ def matched(notes: Mapping[str, TopicNote], model: TopicModel) -> dict[str, Topi
 
 def write(annotations: Annotations, seen: Training, topic: Topic, **fields: str | bool) -> None:
     """Set a topic's name, note or hidden mark. An empty value takes it away."""
-    with annotations.project.workspace.database.transaction():
+    with annotations.project.transaction():
         fix_places(annotations, seen)
         notes = annotations.of(TopicNote, f"{seen.model_name}/")
         there = _by_topic(notes, _fixed_places(annotations, seen.key)).get(topic.index)
