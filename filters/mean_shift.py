@@ -5,7 +5,7 @@ Before each word but the first, the context restarts from its prior with probabi
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +18,9 @@ from filters.history import UNKNOWN, History
 from filters.particles import ParticleFilter
 from filters.results import ExactResult, FilterResult
 from rtm._core.arrays import Floats
+from rtm.corpus import Corpus
 from rtm.errors import InputError
+from rtm.estimator import Estimator, TextModel
 from rtm.mixture import DirichletMixture
 from rtm.progress import Progress, silent
 from rtm.settings import EXPERT, Settings
@@ -63,7 +65,7 @@ class FilterSettings(Settings):
     )
 
 
-class MeanShift:
+class MeanShift(Estimator):
     """A context model whose history restarts at hidden change points.
 
     `context` is a fitted `DirichletMixture`, a fitted `LDA` or `filters.dirichlet(alpha)`. `rate`
@@ -72,6 +74,8 @@ class MeanShift:
     `memory` lets a mixture keep something of the whole text across changes (`filters.memory`),
     which predicts real text better. It is on for a trained mixture with a learned rate. Give
     `memory=False`, a rate or a mixture's parameters to get the slides' model to the letter.
+
+    The context stays as it was fitted, also in a clone, so a grid search tries rates and memories.
     """
 
     def __init__(
@@ -80,10 +84,35 @@ class MeanShift:
         rate: float | None = None,
         memory: bool | None = None,
     ) -> None:
+        self.context, self.memory = context, memory
         self.rate = FilterSettings(rate=rate).rate
+        if isinstance(context, TextModel):
+            context.require_fitted()
         if memory is None:
             memory = rate is None and isinstance(context, DirichletMixture) and context.is_trained
         self._context = context_of(context, bool(memory))
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {"context": self.context, "rate": self.rate, "memory": self.memory}
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """Changes nothing: the context is fitted already, and each text has a rate of its own."""
+        return self
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """The exact log probability of new documents, per known word. Higher is better."""
+        corpus = self._encoded(X)
+        results = [self.exact(corpus.word_ids(document)) for document in range(len(corpus))]
+        if not (n_words := sum(int(result.known.sum()) for result in results)):
+            raise InputError("These texts hold too few of the model's words to be scored.")
+        return sum(result.log_likelihood for result in results) / n_words
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
+    def __repr__(self) -> str:
+        chosen = (f"{k}={v!r}" for k, v in self.get_params().items() if v is not None)
+        return f"MeanShift({', '.join(chosen)})"
 
     def stream(
         self, n_particles: int = 200, seed: int = 0, resample_below: float = 0.5
@@ -143,6 +172,13 @@ class MeanShift:
             forward.step(1)
             row[forward.beam.starts[: forward.n]] = forward.start_probabilities
         return table
+
+    def _encoded(self, X: Any) -> Corpus:
+        if isinstance(self.context, Topics):
+            raise InputError("This context has no vocabulary. Give word ids to exact instead.")
+        if isinstance(self.context, DirichletMixture):
+            return self.context.encode(X)
+        return self.context.corpus_.encode(X)
 
     def _history(self, word_ids: ArrayLike) -> History:
         history = History(self._context.known)

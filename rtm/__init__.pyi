@@ -1,6 +1,8 @@
 from . import evaluation as evaluation
 from . import executors as executors
 from . import explore as explore
+from . import reading as reading
+from . import text as text
 from . import trees as trees
 from .archive import load as load
 from .archive import save as save
@@ -8,16 +10,17 @@ from .corpus import Corpus as Corpus
 from .document import Document as Document
 from .document import Turn as Turn
 from .errors import InputError as InputError
+from .errors import NotFittedError as NotFittedError
 from .grammar import Grammar as Grammar
 from .grammar import GrammarSettings as GrammarSettings
 from .grammar import repair as repair
 from .mixture import DirichletMixture as DirichletMixture
 from .mixture import MixtureSettings as MixtureSettings
 from .reading import ReadSettings as ReadSettings
-from .reading import read as read
 from .reading import read_documents as read_documents
 from .text import Preparation as Preparation
 from .text import prepare as prepare
+from .text import read as read
 from .topics import LDA as LDA
 from .topics import RTM as RTM
 from .topics import LDASettings as LDASettings

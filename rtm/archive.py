@@ -15,14 +15,15 @@ from functools import cache
 from operator import attrgetter
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any
+from tokenize import TokenError
+from typing import IO, Any, Literal
 
 import numpy as np
 
 from rtm._core.atomic import replacing
 from rtm.errors import InputError
 from rtm.settings import Settings
-from rtm.storable import CLASSES, class_named
+from rtm.storable import CLASSES, class_named, missing_value
 
 FORMAT = "rtm-explorer"
 VERSION = 2
@@ -40,6 +41,9 @@ _SIGNS_OF_DAMAGE = (
     RuntimeError,
     OverflowError,
     OSError,
+    # NumPy parses an array's header as Python source.
+    SyntaxError,
+    TokenError,
 )
 
 
@@ -176,8 +180,10 @@ def read_versioned(
         with archive.open(info) as member:
             np.lib.format.read_magic(member)
             shape, _, dtype = np.lib.format.read_array_header_1_0(member)
-            if math.prod(shape) * dtype.itemsize > info.file_size:
-                raise ValueError("an array that claims more than its member holds")
+            # A larger claim could exhaust memory. A smaller one would skip the zip's checksum,
+            # which is tested at the member's end.
+            if member.tell() + math.prod(shape) * dtype.itemsize != info.file_size:
+                raise ValueError("an array that is not the size of its member")
             member.seek(0)
             return np.lib.format.read_array(member, allow_pickle=False)
 
@@ -205,6 +211,17 @@ def read_versioned(
     return decode(manifest["value"]), manifest["version"]
 
 
+def saved_kind(archive: zipfile.ZipFile) -> Literal["project", "result"] | None:
+    """What any zip holds, by the start of its manifest. None if it is not of this format."""
+    if MANIFEST not in archive.namelist():
+        return None
+    with archive.open(MANIFEST) as manifest:
+        start = manifest.read(100)
+    if not start.startswith(f'{{"format":"{FORMAT}"'.encode()):
+        return None
+    return "project" if b'"value":{"dict":{"project"' in start else "result"
+
+
 def _member(name: str) -> zipfile.ZipInfo:
     # Uncompressed and undated, so that equal values give equal files.
     return zipfile.ZipInfo(name)
@@ -227,24 +244,17 @@ def _field_names(class_name: str) -> tuple[str, ...]:
 
 
 def _build(class_name: str, columns: dict[str, list[Any]]) -> list[Any]:
-    """One object for each row. A field with no column takes its default."""
+    """One object for each row. A field with no column was added after the file was saved."""
     cls = class_named(class_name)
     if issubclass(cls, Settings):
         rows = zip(*columns.values(), strict=True)
-        return [cls(**dict(zip(columns, row, strict=True))) for row in rows]
+        return [cls.restored(dict(zip(columns, row, strict=True))) for row in rows]
     items: list[Any] = [object.__new__(cls) for _ in range(max(map(len, columns.values())))]
-    for field in dataclasses.fields(cls):
-        values = columns.get(field.name) or [_default(field) for _ in items]
+    # Missing fields come last, as their values may follow from the others.
+    for field in sorted(dataclasses.fields(cls), key=lambda field: field.name not in columns):
+        values = columns.get(field.name) or [missing_value(field, item) for item in items]
         for item, value in zip(items, values, strict=True):
             object.__setattr__(item, field.name, value)
     if hasattr(cls, "is_consistent") and not all(item.is_consistent() for item in items):
         raise ValueError(f"an inconsistent {class_name}")
     return items
-
-
-def _default(field: dataclasses.Field[Any]) -> Any:
-    if field.default_factory is not dataclasses.MISSING:
-        return field.default_factory()
-    if field.default is dataclasses.MISSING:
-        raise KeyError(field.name)
-    return field.default

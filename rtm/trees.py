@@ -27,7 +27,7 @@ _BATCH = 2**17
 
 
 class Parameters(NamedTuple):
-    """What all passages share."""
+    """The parameters of a fitted RTM, other than each passage's θ."""
 
     topic_word: Floats
     """φ, (K, V): what a word node emits."""
@@ -143,12 +143,12 @@ class PhraseDependence(NamedTuple):
     words: Ints
     roots: Ints
     offsets: Ints
-    """Of the word within its root."""
+    """The word's position within its root, from 0."""
     counts: Ints
     topics: Ints
     """The word's likeliest topic there."""
     probabilities: Floats
-    """Of that topic."""
+    """The probability of that topic."""
     bits: Floats
     """For each word of the vocabulary, how much knowing its place tells about its topic."""
 

@@ -1,5 +1,8 @@
-"""Names for the array types that pass between modules."""
+"""The array types that pass between modules, and ways to index and number with them."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -22,3 +25,9 @@ def ranges(starts: Ints, stops: Ints) -> Ints:
     lengths = stops - starts
     offsets = starts_of(lengths)
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+
+
+def number_distinct(items: Iterable[str]) -> tuple[Ints, list[str]]:
+    """Each item's index among the distinct items, and those in order of first appearance."""
+    ids: defaultdict[str, int] = defaultdict(count().__next__)
+    return np.fromiter(map(ids.__getitem__, items), np.int32), list(ids)

@@ -7,11 +7,12 @@ from typing import Any, TypeVar, cast
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _KEPT = 12
+_PREFIX = "_remembered_"
 
 
 def remembered(function: Function) -> Function:
     """Like `lru_cache`, but kept on the first argument, so it goes when a deleted text goes."""
-    name = f"_remembered_{function.__module__}.{function.__name__}"
+    name = f"{_PREFIX}{function.__module__}.{function.__name__}"
 
     @wraps(function)
     def look_up(owner: Any, *arguments: Any) -> Any:
@@ -20,3 +21,10 @@ def remembered(function: Function) -> Function:
         return vars(owner)[name](*arguments)
 
     return cast(Function, look_up)
+
+
+def forget(owner: Any) -> None:
+    """Drop all that was `remembered` of an object that is changing."""
+    for name in list(vars(owner)):
+        if name.startswith(_PREFIX):
+            delattr(owner, name)

@@ -10,8 +10,7 @@ import math
 
 from pydantic import Field
 
-from rtm.corpus import Corpus
-from rtm.errors import InputError
+from rtm.corpus import Corpus, require_corpus
 from rtm.grammar.merger import Merger
 from rtm.grammar.model import Grammar
 from rtm.progress import Progress, silent
@@ -54,8 +53,7 @@ def repair(
 ) -> Grammar:
     """Build rules while some pair occurs `min_count` times. See `GrammarSettings`."""
     settings = GrammarSettings(min_count=min_count, max_rules=max_rules)
-    if not isinstance(corpus, Corpus):
-        raise InputError("Re-Pair needs a Corpus: use rtm.read or rtm.Corpus.from_tokens.")
+    require_corpus(corpus, "Re-Pair")
     threshold = settings.min_count or default_min_count(len(corpus.kept.words))
     merger = Merger(corpus, threshold)
     merger.advance(settings.max_rules, progress)

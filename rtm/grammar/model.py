@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from rtm._core import integrity
+from rtm._core import integrity, notebook
 from rtm._core.arrays import Bools, Ints
 from rtm._core.kernel import kernel
+from rtm._core.wording import first_of, plural
 from rtm.corpus import Corpus
 from rtm.grammar.merger import NEVER
 from rtm.grammar.parse import compress, find_joins
@@ -43,9 +44,17 @@ class Grammar:
 
     def __repr__(self) -> str:
         return (
-            f"<Grammar: {len(self.rules):,} rules, "
-            f"{len(self.joins):,} words as {len(self.symbols):,} symbols>"
+            f"<Grammar: {plural(len(self.rules), 'rule')}, "
+            f"{plural(len(self.joins), 'word')} as {plural(len(self.symbols), 'symbol')}>"
         )
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (self.n_words + rule, notebook.opening(self.labels[self.n_words + rule]), f"{count:,}")
+            for rule, count in enumerate(self.counts[: notebook.ROWS])
+        ]
+        note = first_of(len(rows), len(self.rules), "rule")
+        return notebook.table(repr(self).strip("<>"), ("Symbol", "Phrase", "Uses"), rows, note)
 
     def is_consistent(self) -> bool:
         """Each test makes the kernels of the next one safe to run."""

@@ -1,4 +1,4 @@
-"""The Dirichlet mixture: a model of which words keep company, and of how words repeat."""
+"""The Dirichlet mixture: a model of which words occur together, and of how words repeat."""
 
 from rtm.mixture.model import DirichletMixture, MixtureSettings
 

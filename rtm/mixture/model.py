@@ -7,23 +7,26 @@ A passage draws one component m with weight λ[m], then its words from a Pólya 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
-from rtm._core import integrity
-from rtm._core.arrays import Floats, Ints
+from rtm._core import integrity, notebook
+from rtm._core.arrays import Bools, Floats, Ints
+from rtm._core.wording import percent, plural
 from rtm.corpus import Corpus
 from rtm.errors import InputError
+from rtm.estimator import TextModel
 from rtm.mixture.fitting import fit_mixture
 from rtm.mixture.passages import Passages, cut_passages
 from rtm.mixture.seeding import LARGEST_SAMPLE
 from rtm.progress import Progress, silent
 from rtm.settings import EXPERT, Settings
-from rtm.storable import storable
+from rtm.storable import formerly, storable
+from rtm.text import Preparation, as_corpus
 
 
 @storable
@@ -63,7 +66,7 @@ class MixtureSettings(Settings):
 
 @storable
 @dataclass(init=False, eq=False, repr=False)
-class DirichletMixture:
+class DirichletMixture(TextModel):
     """`DirichletMixture(**settings).fit(corpus)`; see `MixtureSettings`."""
 
     settings: MixtureSettings
@@ -73,6 +76,10 @@ class DirichletMixture:
     """α, shape (M, V), over the corpus's vocabulary."""
     n_iter_: int
     """Rounds of training; 0 if the parameters were given."""
+    vocabulary_: list[str] | None = field(metadata=formerly(lambda model: None))
+    """The training text's, like the next two, for reading new text. None for given parameters."""
+    is_stop_: Bools | None = field(metadata=formerly(lambda model: None))
+    preparation_: Preparation | None = field(metadata=formerly(lambda model: None))
 
     def __init__(self, n_components: int | None = None, **settings: Any) -> None:
         self.settings = MixtureSettings(n_components=n_components, **settings)
@@ -92,10 +99,12 @@ class DirichletMixture:
             raise InputError("Every alpha must be a finite number above 0.")
         model = cls(len(weights))
         model.weights_, model.alphas_, model.n_iter_ = weights / weights.sum(), alphas, 0
+        model.vocabulary_ = model.is_stop_ = model.preparation_ = None
         return model
 
-    def fit(self, corpus: Corpus, progress: Progress = silent) -> Self:
-        """Fit to the corpus's modelled words."""
+    def fit(self, X: Any, y: Any = None, *, progress: Progress = silent) -> Self:
+        """Fit to the modelled words of a `Corpus`, texts for `rtm.prepare` or lists of tokens."""
+        corpus = self._prepared(X)
         if not len(corpus.content.words):
             raise InputError("There are no words to model: every word was removed or a stop word.")
         passages = Passages.of(corpus, self.settings.stretch_length)
@@ -106,7 +115,45 @@ class DirichletMixture:
             np.random.default_rng(self.settings.seed),
             progress,
         )
+        self.vocabulary_, self.is_stop_ = corpus.vocabulary, corpus.is_stop
+        self.preparation_ = corpus.preparation
         return self
+
+    def transform(self, X: Any) -> Floats:
+        """(documents, components): p(component | passage), averaged over each document's words.
+
+        A document with no known word has the mixture's weights.
+        """
+        corpus = self.encode(X)
+        joint, lengths = self._log_joint(corpus), np.diff(corpus.content.passage_starts)
+        posteriors = np.exp(joint - np.logaddexp.reduce(joint, axis=1, keepdims=True))
+        sums = np.zeros((len(corpus), len(self.weights_)))
+        np.add.at(sums, corpus.passage_document, posteriors * lengths[:, None])
+        sums[~sums.any(axis=1)] = self.weights_
+        return sums / sums.sum(axis=1, keepdims=True)
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """The log probability of new passages (equation 10), per known word. Higher is better."""
+        corpus = self.encode(X)
+        if not (n_words := len(corpus.content.words)):
+            raise InputError("These texts hold too few of the model's words to be scored.")
+        return float(np.logaddexp.reduce(self._log_joint(corpus), axis=1).sum()) / n_words
+
+    def encode(self, X: Any) -> Corpus:
+        """`Corpus.encode` of the training text. Given parameters need a corpus of their size."""
+        if self.vocabulary_ is not None and self.is_stop_ is not None:
+            return replace(
+                Corpus.from_tokens([]),
+                vocabulary=self.vocabulary_,
+                is_stop=self.is_stop_,
+                preparation=self.preparation_,
+            ).encode(X)
+        if isinstance(X, Corpus) and len(X.vocabulary) == self.alphas_.shape[1]:
+            return X
+        raise InputError(
+            "This mixture has no vocabulary of its own. Give it a Corpus whose vocabulary has "
+            f"{plural(self.alphas_.shape[1], 'word')}."
+        )
 
     def is_consistent(self) -> bool:
         n_components, n_words = self.alphas_.shape
@@ -114,12 +161,14 @@ class DirichletMixture:
             integrity.are_amounts(self.weights_, (n_components,))
             and integrity.are_amounts(self.alphas_, (n_components, n_words))
             and bool(self.weights_.max() > 0 and self.alphas_.max(axis=1).min() > 0)
+            and (self.vocabulary_ is None or len(self.vocabulary_) == n_words)
+            and (self.is_stop_ is None or integrity.are_flags(self.is_stop_, n_words))
         )
 
     @property
     def is_trained(self) -> bool:
         """Whether the parameters come from `fit`."""
-        return getattr(self, "n_iter_", 0) > 0
+        return self.is_fitted and self.n_iter_ > 0
 
     def top_word_ids(self, n: int = 10) -> list[Ints]:
         """Per component, the words that add most to its divergence from the whole mixture."""
@@ -131,6 +180,7 @@ class DirichletMixture:
 
     def memory_needed(self, corpus: Corpus) -> int:
         """Roughly the peak bytes that `fit` takes."""
+        corpus = self._prepared(corpus)
         n_passages = len(cut_passages(corpus, self.settings.stretch_length)) - 1
         cells = len(corpus.vocabulary) * max(self._n_components(n_passages), 16)
         seeding = 40_000 * min(n_passages, LARGEST_SAMPLE)
@@ -140,7 +190,33 @@ class DirichletMixture:
         automatic = max(round(math.sqrt(n_passages / 2)), min(n_passages // 2, 8), 1)
         return self.settings.n_components or min(automatic, 50)
 
-    def __repr__(self) -> str:
-        if not hasattr(self, "alphas_"):
-            return "<DirichletMixture: not fitted>"
-        return "<DirichletMixture: {:,} components, {:,} words>".format(*self.alphas_.shape)
+    def _log_joint(self, corpus: Corpus) -> Floats:
+        """(passages, components): log λ[m] p(passage | m), by equation 11."""
+        from scipy.special import gammaln
+
+        passages = Passages.cut_at(corpus, corpus.content.passage_starts.astype(np.int64))
+        lengths = np.diff(passages.starts)
+        holders = np.repeat(np.arange(len(lengths)), lengths)
+        totals = self.alphas_.sum(axis=1)
+        with np.errstate(divide="ignore"):  # A given weight may be 0.
+            joint = np.log(self.weights_) + gammaln(totals) - gammaln(totals + lengths[:, None])
+        for column, alpha in zip(joint.T, self.alphas_, strict=True):
+            draws = np.log(alpha[passages.words] + passages.repeats)
+            column += np.bincount(holders, draws, len(lengths))
+        return joint
+
+    def _prepared(self, X: Any) -> Corpus:
+        return as_corpus(X, "DirichletMixture")
+
+    def _n_columns(self) -> int:
+        return len(self.weights_)
+
+    def _fitted_html(self) -> str:
+        n_components, n_words = self.alphas_.shape
+        spellings, tops = self.vocabulary_ or range(n_words), self.top_word_ids()
+        rows = [
+            (m, percent(self.weights_[m]), ", ".join(str(spellings[word]) for word in tops[m]))
+            for m in range(n_components)
+        ]
+        title = f"{self!r}: {plural(n_components, 'component')} over {plural(n_words, 'word')}"
+        return notebook.table(title, ("Component", "Weight", "Top words"), rows)

@@ -28,7 +28,10 @@ class Passages(NamedTuple):
 
     @classmethod
     def of(cls, corpus: Corpus, length: int | None) -> Passages:
-        starts = cut_passages(corpus, length)
+        return cls.cut_at(corpus, cut_passages(corpus, length))
+
+    @classmethod
+    def cut_at(cls, corpus: Corpus, starts: Ints) -> Passages:
         words = corpus.content.words.astype(np.uint32)
         repeats = np.empty_like(words)
         seen, most = np.zeros((2, len(corpus.vocabulary)), np.uint32)
@@ -43,11 +46,17 @@ class Passages(NamedTuple):
         )
 
 
+def automatic_stretch(corpus: Corpus) -> int:
+    """The `stretch_length` for where the settings give none."""
+    share = len(corpus.content.words) // FEWEST_AUTOMATIC
+    return min(max(share, SHORTEST_AUTOMATIC), LONGEST_AUTOMATIC)
+
+
 def cut_passages(corpus: Corpus, length: int | None) -> Ints:
     """Starts in `corpus.content`: empty passages go, and long ones are cut into equal parts."""
     starts = corpus.content.passage_starts.astype(np.int64)
     total = int(starts[-1])
-    length = length or min(max(total // FEWEST_AUTOMATIC, SHORTEST_AUTOMATIC), LONGEST_AUTOMATIC)
+    length = length or automatic_stretch(corpus)
     sizes = np.diff(starts)
     parts = np.maximum(np.rint(sizes / length).astype(np.int64), sizes > 0)
     whole = np.repeat(np.arange(len(sizes)), parts)

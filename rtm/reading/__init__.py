@@ -2,7 +2,7 @@
 
 from rtm.reading.content import File
 from rtm.reading.decoding import read_word_list
-from rtm.reading.reader import read, read_documents
+from rtm.reading.reader import read_documents
 from rtm.reading.report import Reading, Report
 from rtm.reading.settings import ReadSettings
 
@@ -11,7 +11,6 @@ __all__ = [
     "ReadSettings",
     "Reading",
     "Report",
-    "read",
     "read_documents",
     "read_word_list",
 ]

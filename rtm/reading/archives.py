@@ -5,12 +5,18 @@ import io
 import zipfile
 from dataclasses import replace
 
+from rtm.archive import saved_kind
 from rtm.errors import InputError
 from rtm.reading.decoding import decode
 from rtm.reading.limits import Allowance
 
+ZIP_START = b"PK\x03\x04"
 _ENCRYPTED, _UTF8_NAMES = 0x1, 0x800
 _DIRECTORY_ENTRY = b"PK\x01\x02"
+_SAVED = {
+    "project": "This is an RTM Explorer project, not a text. Open it on the Project page.",
+    "result": "This is a saved model, grammar or corpus, not a text. Open it with rtm.load.",
+}
 
 
 def open_zip(data: bytes, allowance: Allowance) -> zipfile.ZipFile:
@@ -40,6 +46,8 @@ def _open(data: bytes, allowance: Allowance) -> zipfile.ZipFile:
     # `zipfile` cannot bound the memory that the other methods take.
     if {member.compress_type for member in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
         raise InputError("The zip uses an unusual compression method; unpack it first.")
+    if saved := saved_kind(archive):
+        raise InputError(_SAVED[saved])
     return archive
 
 

@@ -25,7 +25,7 @@ class File:
 
 
 @dataclass(slots=True)
-class Source:
+class SourceFile:
     """A file that is being read."""
 
     name: str

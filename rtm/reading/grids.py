@@ -6,14 +6,14 @@ from itertools import compress
 from operator import not_
 
 from rtm.reading.columns import is_known_name, is_text_name
-from rtm.reading.content import Source, Table
+from rtm.reading.content import SourceFile, Table
 from rtm.reading.limits import check_table
 
 _FIGURE = re.compile(r"[-+]?\d[\d.,:/ -]*")
 
 
 def find_table(
-    source: Source, rows: list[list[str]], numbers: list[int], unit: str, delimiter: str = ""
+    source: SourceFile, rows: list[list[str]], numbers: list[int], unit: str, delimiter: str = ""
 ) -> Table | None:
     """`numbers` gives each row's place in the file. None if every cell is empty."""
     is_filled = [bool("".join(row).strip()) for row in rows]

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from rtm.errors import InputError
 
 MAX_BYTES = 500_000_000
-"""Of all files together, both as given and unpacked. Word and Excel files are zips too."""
+"""The size of all files together, both as given and unpacked. Word and Excel files are zips too."""
 MAX_FILES = 300_000
 MAX_NESTING = 3
-"""Of archives within archives."""
+"""The depth of archives within archives."""
 MAX_ROWS = 2_000_000
-"""Of one table, and of documents in all."""
+"""The rows of one table, and the documents in all."""
 MAX_COLUMNS = 2_000
 MAX_CELLS = 50_000_000
 MAX_LINES = 20_000_000
-"""Of a table's file, where one row may take many."""
+"""The lines of a table's file, where one row may take many."""
 
 
 @dataclass

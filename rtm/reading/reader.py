@@ -1,50 +1,24 @@
 """Read files of any format into one list of documents."""
 
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
-from rtm.corpus import Corpus
 from rtm.document import Document
 from rtm.errors import InputError
-from rtm.progress import Progress, portion, silent
+from rtm.progress import Progress, silent
 from rtm.reading import columns, formats
-from rtm.reading.content import Source, Table, Text
+from rtm.reading.content import SourceFile, Table, Text
 from rtm.reading.dates import date_in_name, read_dates
 from rtm.reading.limits import Allowance, check_rows
-from rtm.reading.report import Note, Reading, Report
+from rtm.reading.report import SYSTEM_FILE, Note, Reading, Report
 from rtm.reading.settings import ReadSettings
-from rtm.reading.sources import SYSTEM_FILE, Location, list_files, reporting_failure
+from rtm.reading.sources import Location, list_files, listed, reporting_failure
 from rtm.reading.speakers import find_turns
 from rtm.reading.tables import join_metadata, table_documents
 
 _PARTS = {"line": re.compile(r".+"), "paragraph": re.compile(r"(?m)^.*\S.*(?:\n.*\S.*)*")}
-
-
-def read(
-    *sources: Location | Iterable[Location], progress: Progress = silent, **settings: Any
-) -> Corpus:
-    """Read files, folders or zips and prepare them. Takes `ReadSettings` and `Preparation` fields.
-
-    `corpus.report` says what was left out. An unread file or an open question gives a warning.
-    """
-    from rtm.text import Preparation, prepare
-
-    for_reading = {name: settings.pop(name) for name in ReadSettings.model_fields & settings.keys()}
-    preparation = Preparation(**settings)
-    locations = [location for source in sources for location in _listed(source)]
-    reading = read_documents(locations, ReadSettings(**for_reading), portion(progress, 0, 0.5))
-    for question in reading.report.questions:
-        warnings.warn(str(question), stacklevel=2)
-    if unread := _unread(reading.report):
-        more = f" ({len(unread) - 1:,} more in corpus.report)" if unread[1:] else ""
-        warnings.warn(f"Left out {unread[0]}{more}", stacklevel=2)
-    corpus = prepare(reading.documents, preparation, portion(progress, 0.5, 1))
-    corpus.report = reading.report
-    return corpus
 
 
 def read_documents(
@@ -54,14 +28,14 @@ def read_documents(
 ) -> Reading:
     """A file that cannot be read goes into the report. Only if none can is an error raised."""
     settings, report, allowance = settings or ReadSettings(), Report(), Allowance.full()
-    entries = list_files(_listed(sources), allowance, report)
+    entries = list_files(listed(sources), allowance, report)
     by_file: list[list[Document]] = [[] for _ in entries]
     files: dict[str, list[Document]] = {}
-    tables: list[tuple[Source, Table, list[Document]]] = []
+    tables: list[tuple[SourceFile, Table, list[Document]]] = []
     for index, entry in enumerate(entries):
         progress(index / len(entries))
         with reporting_failure(entry.name, report):
-            source = Source(entry.name, entry.load(), settings, report, allowance)
+            source = SourceFile(entry.name, entry.load(), settings, report, allowance)
             content = formats.read(source)
             if isinstance(content, Text):
                 by_file[index] += _text_documents(source, content)
@@ -86,12 +60,7 @@ def read_documents(
     return Reading(documents, report)
 
 
-def _listed(sources: Any) -> list[Location]:
-    many = isinstance(sources, Iterable) and not isinstance(sources, str | bytes)
-    return list(sources) if many else [sources]
-
-
-def _text_documents(source: Source, content: Text) -> list[Document]:
+def _text_documents(source: SourceFile, content: Text) -> list[Document]:
     text, settings = content.text, source.settings
     if not text or text.isspace():
         raise InputError("The file holds no text.")
@@ -111,7 +80,7 @@ def _text_documents(source: Source, content: Text) -> list[Document]:
     ]
 
 
-def _sheets(source: Source, tables: list[Table]) -> list[tuple[Source, Table]]:
+def _sheets(source: SourceFile, tables: list[Table]) -> list[tuple[SourceFile, Table]]:
     """Where some sheets of a workbook name a text column, the rest are notes or look-up lists."""
     if not tables:
         raise InputError("The file holds no text.")
@@ -175,12 +144,8 @@ def _find_duplicates(documents: list[Document], drop: bool, report: Report) -> l
     return list(firsts.values()) if drop else documents
 
 
-def _unread(report: Report) -> list[Note]:
-    return [note for note in report.left_out if not note.place and note.reason != SYSTEM_FILE]
-
-
 def _why_nothing(report: Report) -> str:
-    causes = _unread(report) or [note for note in report.left_out if note.place][-1:]
+    causes = report.unread or [note for note in report.left_out if note.place][-1:]
     if not causes:
         return "There are no files to read."
     first = replace(causes[0], place="")

@@ -7,6 +7,8 @@ from itertools import groupby
 from rtm.document import Document
 from rtm.storable import storable
 
+SYSTEM_FILE = "Hidden or system files."
+
 
 @storable
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,11 @@ class Report:
     encodings: dict[str, int] = field(default_factory=dict)
     """How many files were read in each."""
     questions: list[Question] = field(default_factory=list)
+
+    @property
+    def unread(self) -> list[Note]:
+        """The files that were left out whole, other than system files."""
+        return [note for note in self.left_out if not note.place and note.reason != SYSTEM_FILE]
 
     def ask(self, questions: list[Question]) -> None:
         """One answer serves every file, so each setting is asked about once."""

@@ -1,23 +1,24 @@
 """List the files behind paths, folders and archives."""
 
+import json
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from rtm._core.frames import as_strings, is_frame
+from rtm._core.wording import shortened
 from rtm.errors import InputError
 from rtm.reading import limits
 from rtm.reading.archives import gunzip, open_zip, read_member, zip_members
 from rtm.reading.content import File
-from rtm.reading.report import Note, Report
+from rtm.reading.report import SYSTEM_FILE, Note, Report
 
 Location = str | os.PathLike[str] | File
-
-SYSTEM_FILE = "Hidden or system files."
 
 _SYSTEM_NAME = re.compile(
     r"(?:^|/)(?:\.(?!\.?/)|__MACOSX/|~\$|(?:thumbs\.db|desktop\.ini|Icon\r)$)", re.IGNORECASE
@@ -28,6 +29,15 @@ class Entry(NamedTuple):
     name: str
     size: int
     load: Callable[[], bytes]
+
+
+def listed(sources: Any) -> list[Location]:
+    """One location or many, as a list. A DataFrame is read as a file of its rows."""
+    if is_frame(sources):
+        records = as_strings(sources).to_dict("records")
+        return [File("DataFrame.json", json.dumps(records).encode())]
+    many = isinstance(sources, Iterable) and not isinstance(sources, str | bytes | Mapping)
+    return list(sources) if many else [sources]
 
 
 def list_files(
@@ -74,14 +84,17 @@ def _locate(location: Location, alone: bool, report: Report) -> Iterator[Entry]:
         yield Entry(_clean(location.name), len(location.data), lambda: location.data)
         return
     if not isinstance(location, str | os.PathLike):
-        raise InputError("Give the path of a file or folder, or an rtm.reading.File.")
+        raise InputError(
+            "Give the path of a file or folder, an rtm.reading.File or a DataFrame. "
+            "For texts in memory, use rtm.prepare."
+        )
     path = Path(location).expanduser()
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on text passed for a path)
         yield from _walk(path, "" if alone else f"{_clean(path.resolve().name)}/", report)
     elif os.path.isfile(path):  # noqa: PTH113
         yield Entry(_clean(path.name), path.stat().st_size, path.read_bytes)
     else:
-        raise InputError(f"There is no file or folder named {str(location)[:200]!r}.")
+        raise InputError(f"There is no file or folder named {shortened(str(location), 200)!r}.")
 
 
 def _walk(folder: Path, prefix: str, report: Report) -> Iterator[Entry]:

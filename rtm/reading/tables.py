@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rtm.document import Document, Turn
 from rtm.errors import InputError
 from rtm.reading import columns
-from rtm.reading.content import Source, Table
+from rtm.reading.content import SourceFile, Table
 from rtm.reading.dates import read_dates
 from rtm.reading.report import Columns
 
@@ -25,8 +25,8 @@ class Row(NamedTuple):
     date: str | None
 
 
-def table_documents(source: Source, table: Table, alone: bool) -> list[Document]:
-    """Rows with no id are numbered from 1. Unless the table is `alone`, they name their file."""
+def table_documents(source: SourceFile, table: Table, alone: bool) -> list[Document]:
+    """A document for each row that has text."""
     settings = source.settings
     if not table.rows:
         raise InputError("The table has column names but no rows.")
@@ -41,26 +41,31 @@ def table_documents(source: Source, table: Table, alone: bool) -> list[Document]
     ):
         source.note(f"The text was taken from “{table.names[text]}”, the column with most writing.")
     _rejoin_split_texts(source, table, text)
+    documents = row_documents(source, table, text, alone)
+    empty = [number for number, row in zip(table.numbers, documents, strict=True) if not row.text]
+    source.leave_out(f"No text in the column “{table.names[text]}”.", table.unit, empty)
+    return [document for document in documents if document.text]
+
+
+def row_documents(source: SourceFile, table: Table, text: int, alone: bool) -> list[Document]:
+    """Rows with no id are numbered from 1. Unless the table is `alone`, they name their file."""
+    settings = source.settings
     ids = _chosen(source, table, settings.id_column, columns.guess_id(table, text))
     speakers = columns.guess_speaker(table) if settings.speakers else None
     prefix = "" if alone else f"{source.name}, "
     origin = {} if alone else {"file": source.name} | source.folders()
-    documents, empty = [], []
+    documents = []
     for index, (cells, row) in enumerate(
         zip(table.rows, _describe(source, table, text, ids), strict=True)
     ):
         wording = cells[text].strip()
-        if not wording:
-            empty.append(table.numbers[index])
-            continue
         name = (ids is not None and cells[ids].strip()) or f"{prefix}{index + 1}"
         turns = () if speakers is None else (Turn(0, len(wording), cells[speakers].strip()),)
         documents.append(Document(name, wording, origin | row.metadata, row.date, turns))
-    source.leave_out(f"No text in the column “{table.names[text]}”.", table.unit, empty)
     return documents
 
 
-def join_metadata(source: Source, table: Table, files: dict[str, list[Document]]) -> bool:
+def join_metadata(source: SourceFile, table: Table, files: dict[str, list[Document]]) -> bool:
     """If a column names the other files, give each file's documents its row, and return True."""
     by_name = _files_by_any_name(files)
     matches = [
@@ -116,14 +121,14 @@ def _comparable(name: str) -> str:
     return _composed(name[:500]).strip().replace("\\", "/").removeprefix("./").lower()
 
 
-def _chosen(source: Source, table: Table, wanted: str | None, guess: int | None) -> int | None:
+def _chosen(source: SourceFile, table: Table, wanted: str | None, guess: int | None) -> int | None:
     """The column that a setting names, if it names one."""
     if wanted is None:
         return guess
     return columns.require_column(table, wanted) if wanted else None
 
 
-def _rejoin_split_texts(source: Source, table: Table, text: int) -> None:
+def _rejoin_split_texts(source: SourceFile, table: Table, text: int) -> None:
     width, mended = len(table.names), []
     for row, number in zip(table.rows, table.numbers, strict=True):
         if len(row) > width:
@@ -137,7 +142,7 @@ def _rejoin_split_texts(source: Source, table: Table, text: int) -> None:
         source.note(reason, table.unit, mended)
 
 
-def _describe(source: Source, table: Table, text: int | None, ids: int | None) -> list[Row]:
+def _describe(source: SourceFile, table: Table, text: int | None, ids: int | None) -> list[Row]:
     """The other columns are metadata, with dates in ISO 8601 wherever they could be read."""
     wanted = source.settings.date_column
     guess = columns.guess_date(table, (text, ids)) if wanted is None else None

@@ -1,18 +1,8 @@
-"""From documents to a corpus: tokens, breaks, stop words, stems, cuts and passages."""
+"""From documents to a corpus: tokens, breaks, stop words, stems, cuts and passages.
 
-from rtm.text.languages import LANGUAGES, stop_list
-from rtm.text.preparation import Preparation
-from rtm.text.preparing import prepare, prepare_again, sentence_corpus
-from rtm.text.removal import Fate, require_enough_words, token_fates
+The public names are listed in `__init__.pyi` and load on first use, as the tokeniser needs numba.
+"""
 
-__all__ = [
-    "LANGUAGES",
-    "Fate",
-    "Preparation",
-    "prepare",
-    "prepare_again",
-    "require_enough_words",
-    "sentence_corpus",
-    "stop_list",
-    "token_fates",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

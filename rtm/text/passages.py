@@ -4,7 +4,7 @@ import numpy as np
 
 from rtm._core.arrays import Ints
 from rtm._core.kernel import kernel
-from rtm.corpus import Break
+from rtm.text.breaks import Break
 
 _SENTENCE = int(Break.SENTENCE)
 

@@ -1,4 +1,4 @@
-"""Why a token is not modelled, and whether enough tokens are."""
+"""Which tokens the settings remove, however common their words are."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,12 +7,10 @@ from enum import IntEnum
 import numpy as np
 
 from rtm._core.arrays import Ints, ranges
-from rtm.corpus import REMOVED, Break, Corpus
 from rtm.document import Document
-from rtm.errors import InputError
-from rtm.text.preparation import Preparation
-from rtm.text.search import occurrences
-from rtm.text.tokens import Tokens, tokenise
+from rtm.text.breaks import Break
+from rtm.text.settings import Preparation
+from rtm.text.tokens import Tokens, occurrences, tokenise
 from rtm.text.words import Words, are_numbers, group_forms
 
 Span = tuple[int, int, int]
@@ -38,18 +36,6 @@ class Fate(IntEnum):
     EXCLUDED_PHRASE = 6
     EXCLUDED_SPEAKER = 7
     SPEAKER_LABEL = 8
-
-
-_CAUSES = {
-    Fate.STOP_WORD: "the stop list (use_stop_words, max_word_share)",
-    Fate.RARE: "“Fewest uses of a word” (min_word_count)",
-    Fate.NUMBER: "leaving out numbers (numbers)",
-    Fate.MARKUP: "leaving out links and tags (markup)",
-    Fate.EXCLUDED_WORD: "“Words to leave out” (excluded_words)",
-    Fate.EXCLUDED_PHRASE: "“Phrases to leave out” (excluded_phrases)",
-    Fate.EXCLUDED_SPEAKER: "“Speakers to leave out” (excluded_speakers)",
-    Fate.SPEAKER_LABEL: "leaving out speakers' names",
-}
 
 
 def removals(
@@ -126,35 +112,3 @@ def _tokens_in(tokens: Tokens, spans: Iterator[Span]) -> Ints:
     offsets = np.repeat(np.arange(len(sizes)) << 32, sizes)
     offsets += tokens.start
     return ranges(*(np.searchsorted(offsets, (document << 32) + edge) for edge in (start, end)))
-
-
-def token_fates(corpus: Corpus) -> Ints:
-    """A `Fate` for each token."""
-    # The extra entry is the one that REMOVED indexes.
-    fates = np.append(corpus.is_stop, Fate.RARE).astype(np.uint8)[corpus.token_word]
-    if corpus.preparation is None:
-        return fates
-    words = group_forms(corpus.forms, corpus.preparation)
-    removed = removals(corpus.documents, Tokens.of(corpus), words, corpus.preparation)
-    return np.where(corpus.token_word == REMOVED, np.maximum(fates, removed), fates)
-
-
-def require_enough_words(corpus: Corpus) -> None:
-    """Raise an `InputError` that names the cause, unless at least two tokens are modelled."""
-    left = len(corpus.content.words)
-    if left >= 2:
-        return
-    if corpus.n_tokens == 0:
-        raise InputError("The text holds no words: only spaces, punctuation or pictures.")
-    if corpus.n_tokens == 1:
-        raise InputError(
-            "The text is only one word long, which is too short to model. "
-            "Add more text, or set the units to characters to study its letters."
-        )
-    counts = np.bincount(token_fates(corpus), minlength=len(Fate))
-    causes = sorted((fate for fate in _CAUSES if counts[fate]), key=lambda fate: -counts[fate])
-    taken = " and ".join(f"{_CAUSES[fate]} took {counts[fate]:,}" for fate in causes)
-    raise InputError(
-        f"{'Only one word is' if left else 'No words are'} left to model: "
-        f"of {corpus.n_tokens:,} words, {taken}."
-    )

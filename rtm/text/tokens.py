@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from operator import call
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rtm._core import threads
-from rtm._core.arrays import Ints, starts_of
-from rtm.corpus import Break, Corpus, number_distinct
+from rtm._core.arrays import Ints, number_distinct, starts_of
+from rtm.document import Document
 from rtm.progress import Progress, silent
-from rtm.text.breaks import line_breaks, sentence_starts
+from rtm.text.breaks import Break
 from rtm.text.chunks import split_chunks, spread
 from rtm.text.pieces import split_pieces
-from rtm.text.preparation import Preparation
+from rtm.text.sentences import line_breaks, sentence_starts
+from rtm.text.settings import Preparation
 
 # Characters tokenised at a time: enough that most chunks repeat, few enough to bound memory.
 _BATCH = 1 << 24
@@ -32,11 +33,6 @@ class Tokens(NamedTuple):
     end: Ints
     breaks: Ints
     document_starts: Ints
-
-    @classmethod
-    def of(cls, corpus: Corpus) -> "Tokens":
-        arrays = (corpus.token_form, corpus.token_start, corpus.token_end, corpus.token_break)
-        return cls(corpus.forms, *arrays, corpus.document_starts)
 
 
 def tokenise(
@@ -67,6 +63,31 @@ def tokenise(
         np.concatenate([part.breaks for part in parts]),
         starts_of(np.concatenate([np.diff(part.document_starts) for part in parts])),
     )
+
+
+def tokenise_documents(
+    documents: Sequence[Document], preparation: Preparation, progress: Progress = silent
+) -> Tokens:
+    """A new speaker starts a paragraph, at their name if the text gives it."""
+    tokens = tokenise([document.text for document in documents], preparation, progress=progress)
+    for index, document in enumerate(documents):
+        if len(document.turns) > 1:
+            first, stop = tokens.document_starts[index : index + 2]
+            pairs = pairwise(document.turns)
+            ends = [turn.end for turn, following in pairs if turn.speaker != following.speaker]
+            at = first + np.searchsorted(tokens.start[first:stop], ends)
+            tokens.breaks[at[(at > first) & (at < stop)]] = Break.PARAGRAPH
+    return tokens
+
+
+def occurrences(ids: Ints, breaks: Ints, wanted: list[int], strongest: Break) -> Ints:
+    """Where `wanted` starts in `ids`, with no break inside it stronger than `strongest`."""
+    if not wanted or len(wanted) > len(ids):
+        return np.empty(0, np.int64)
+    firsts = np.flatnonzero(ids[: len(ids) - len(wanted) + 1] == wanted[0])
+    for step, item in enumerate(wanted[1:], 1):
+        firsts = firsts[(ids[firsts + step] == item) & (breaks[firsts + step] <= strongest)]
+    return firsts
 
 
 def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:

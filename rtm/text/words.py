@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm._core.arrays import Bools, Ints
-from rtm.corpus import number_distinct
+from rtm._core.arrays import Bools, Ints, number_distinct
 from rtm.text.forms import normalise, which
 from rtm.text.languages import stem, stop_list
-from rtm.text.preparation import Preparation
+from rtm.text.settings import Preparation
 
 _NUMBER = re.compile(r"\d[\d.,'⁄٫٬_;]*(?:st|nd|rd|th|'?s|d)?")
 # ICU keeps "l'état" whole. The word that matters follows the apostrophe.
@@ -24,9 +23,11 @@ class Words(NamedTuple):
     """Forms with the same key are one word."""
 
     spellings: list[str]
-    """Of each form, as a topic would list it."""
+    """Each form, as a topic would list it."""
     of_form: Ints
+    """Each form's word, as an index of `keys`."""
     keys: list[str]
+    """Each word's stem, or its spelling where forms are not merged."""
     is_stop: Bools
 
 

@@ -44,7 +44,7 @@ def fit_collapsed(pairs: Pairs, n_topics: int, settings: TopicSettings, progress
         state.grow(priors, portion(progress, 0, 0.4))
         learned, scores = state.converge(priors, stopping, portion(progress, 0.4, 1))
         counts = state.passage_counts[:, :n_topics], state.word_counts[:, :n_topics]
-        return Fit(*counts, learned, scores)
+        return Fit(*counts, learned, scores, stopping.tolerance)
 
     return best_start(fit, settings, progress)
 

@@ -23,6 +23,7 @@ class Stopping:
 
     @classmethod
     def of(cls, settings: TopicSettings, tolerance: float, min_iter: int) -> Self:
+        """`tolerance` is the method's own, for where the settings give none."""
         given = settings.tolerance
         return cls(settings.max_iter, tolerance if given is None else given, min_iter)
 
@@ -46,6 +47,8 @@ class Fit:
     priors: Priors
     scores: list[float]
     """What the method maximises, after each iteration."""
+    tolerance: float = 0.0
+    """The gain below which training was to stop."""
     transition_counts: Floats | None = None
     """Left, then right."""
     rule_counts: Floats | None = None

@@ -1,17 +1,17 @@
 """Latent Dirichlet allocation (the paper's section 2.2)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
 from rtm._core.arrays import Floats, Ints
 from rtm.corpus import Corpus, Stream
-from rtm.errors import InputError
 from rtm.progress import Progress, silent
 from rtm.storable import storable
+from rtm.text import as_corpus
 from rtm.topics import collapsed, variational
-from rtm.topics.folding import fold_in
+from rtm.topics.count_matrix import corpus_of_counts, is_count_matrix
 from rtm.topics.model import TopicModel, require_words, worth_training
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.settings import LDASettings
@@ -27,9 +27,9 @@ class LDA(TopicModel):
     def __init__(self, n_topics: int | None = None, **settings: Any) -> None:
         self.settings = LDASettings(n_topics=n_topics, **settings)
 
-    def fit(self, corpus: Corpus, progress: Progress = silent) -> Self:
-        if not isinstance(corpus, Corpus):
-            raise InputError("LDA needs a Corpus: use rtm.read or rtm.Corpus.from_tokens.")
+    def fit(self, X: Any, y: Any = None, *, progress: Progress = silent) -> Self:
+        """`X` is a `Corpus`, texts for `rtm.prepare`, lists of tokens or a matrix of counts."""
+        corpus = self._prepared(X)
         settings = self.settings
         require_words(self._stream(corpus))
         trained = worth_training(self._topic_count(corpus), self._stream(corpus))
@@ -41,11 +41,12 @@ class LDA(TopicModel):
             words = variational.Trees(pairs, variational.NO_RULES, modelled, corpus.word_counts)
             never_used = np.ones((n_topics, n_topics))
             fit = variational.fit_as_in_paper(words, never_used, settings, progress)
-        self._keep(corpus, modelled, fit, trained)
+        self._store_fit(corpus, modelled, fit, trained)
         return self
 
     def memory_needed(self, corpus: Corpus) -> int:
         """An estimate of the peak bytes that `fit` takes."""
+        corpus = self._prepared(corpus)
         method = collapsed if self.settings.method == "cvb0" else variational
         sizes = len(self._pairs(corpus)), corpus.n_passages, len(corpus.vocabulary)
         return method.memory_needed(*sizes, self._topic_count(corpus))
@@ -54,8 +55,17 @@ class LDA(TopicModel):
     def training_data(self) -> Corpus:
         return self.corpus_
 
-    def _fold_in(self, corpus: Corpus) -> Floats:
-        return fold_in(self._pairs(corpus), self.topic_word_.T, self.alpha_)
+    def _prepared(self, X: Any) -> Corpus:
+        return corpus_of_counts(X) if is_count_matrix(X) else as_corpus(X, "LDA")
+
+    def _encoded(self, X: Any) -> Corpus:
+        if is_count_matrix(X):
+            counted = corpus_of_counts(X, self.corpus_.vocabulary)
+            return replace(counted, is_stop=self.corpus_.is_stop)
+        return super()._encoded(X)
+
+    def _likelihoods(self) -> tuple[Floats, Floats]:
+        return self.topic_word_.T, np.zeros(len(self.modelled_))
 
     def _modelled_topics(self, tokens: Ints) -> Floats:
         passages = np.searchsorted(self.corpus_.passage_starts, tokens, "right") - 1

@@ -1,18 +1,25 @@
 """What every fitted topic model offers."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from abc import abstractmethod
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from rtm._core import integrity
+from rtm._core import integrity, notebook
 from rtm._core.arrays import Bools, Floats, Ints
+from rtm._core.wording import percent, plural
 from rtm.corpus import Corpus, Stream
 from rtm.errors import InputError
+from rtm.estimator import TextModel
+from rtm.grammar import Grammar
+from rtm.storable import formerly
+from rtm.topics.completion import TURN, halves, log_completion
+from rtm.topics.counting import count_words
 from rtm.topics.fitting import Fit
-from rtm.topics.folding import proportions
+from rtm.topics.folding import fold_in, proportions
+from rtm.topics.pairs import Pairs
 from rtm.topics.ranking import RELEVANCE, SMALLEST_TOPIC, Ranking
 from rtm.topics.settings import TopicSettings
 
@@ -46,8 +53,15 @@ def require_words(stream: Stream) -> None:
         raise InputError("There are no words to model: all are stop words or were removed.")
 
 
+def _tolerance_in_format_1(model: "TopicModel") -> float:
+    settings = dict(model.settings)
+    method = settings.get("method") or settings["preset"]
+    automatic = {"cvb0": 1e-3, "variational": 2e-4, "themes": 5e-3, "paper": 2e-4}[method]
+    return automatic if settings["tolerance"] is None else settings["tolerance"]
+
+
 @dataclass(init=False, eq=False, repr=False)
-class TopicModel(ABC):
+class TopicModel(TextModel):
     """Arrays have a row or a column per topic. Symbols are those of the paper's section 2.2."""
 
     settings: TopicSettings
@@ -63,17 +77,19 @@ class TopicModel(ABC):
     n_iter_: int
     score_: float
     """What training raised: the free energy, or CVB0's leave-one-out log likelihood a word."""
-
-    def __repr__(self) -> str:
-        chosen = self.settings.model_dump(exclude_defaults=True)
-        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in chosen.items())})"
+    tolerance_: float = field(metadata=formerly(_tolerance_in_format_1))
+    """The tolerance that was given, or else the method's own."""
+    _passage_words: Floats | None = None
+    """`passage_words_` once it is counted, so that a saved model need not count again."""
 
     def is_consistent(self) -> bool:
         n_topics, n_words = self.n_topics_, len(self.corpus_.vocabulary)
+        by_passage, counted = (self.corpus_.n_passages, n_topics), self._passage_words
         return (
             integrity.are_flags(self.modelled_, n_words)
             and integrity.are_amounts(self.word_counts_, (n_topics, n_words))
-            and integrity.are_amounts(self.passage_counts_, (self.corpus_.n_passages, n_topics))
+            and integrity.are_amounts(self.passage_counts_, by_passage)
+            and (counted is None or integrity.are_amounts(counted, by_passage))
             and integrity.are_amounts(self.alpha_, (n_topics,))
             and bool(self.alpha_.min() > 0 and 0 < self.beta_ < np.inf)
         )
@@ -101,6 +117,15 @@ class TopicModel(ABC):
     def doc_topic_(self) -> Floats:
         """θ, (documents, topics), pooled over each document's passages."""
         return self._pooled(self.passage_counts_, self.corpus_)
+
+    @property
+    def passage_words_(self) -> Floats:
+        """(passages, topics): `topics_at` summed. θ differs: it adds α, and RTM's counts trees."""
+        if self._passage_words is None:
+            starts = self.corpus_.passage_starts
+            counts = count_words(self.topics_at, self.unused_, starts[:-1], starts[1:])
+            self._passage_words = counts.astype(np.float32)
+        return self._passage_words
 
     @cached_property
     def topic_sizes_(self) -> Floats:
@@ -135,10 +160,23 @@ class TopicModel(ABC):
             topics[chosen] = self._modelled_topics(tokens[chosen])
         return topics
 
-    def transform(self, texts: Any) -> Floats:
-        """θ for new documents: anything that `Corpus.encode` takes. Unknown words are ignored."""
-        corpus = self.corpus_.encode(texts)
-        return self._pooled(self._fold_in(corpus), corpus)
+    def transform(self, X: Any) -> Floats:
+        """θ for new documents: what `fit` or `Corpus.encode` takes. Unknown words are ignored."""
+        corpus = self._encoded(X)
+        counts = fold_in(self._pairs(corpus), self._likelihoods()[0], self.alpha_)
+        return self._pooled(counts, corpus)
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """The log probability a modelled word of half of each new passage, given the other half.
+
+        Higher is better. RTM is told the trees' shapes, so its score does not compare with LDA's.
+        """
+        observed, scored = halves(self._encoded(X), TURN)
+        if not (n_words := np.count_nonzero(self.modelled_[scored.kept.words])):
+            raise InputError("These texts hold too few of the model's words to be scored.")
+        (likelihoods, log_scales), pairs = self._likelihoods(), self._pairs(scored)
+        scaled = log_completion(likelihoods, self.alpha_, self._pairs(observed), pairs)
+        return float(scaled + pairs.counts @ log_scales[pairs.symbols]) / int(n_words)
 
     @cached_property
     def _ranking(self) -> Ranking:
@@ -148,12 +186,38 @@ class TopicModel(ABC):
     def _modelled_topics(self, tokens: Ints) -> Floats: ...
 
     @abstractmethod
-    def _fold_in(self, corpus: Corpus) -> Floats:
-        """The expected topic counts of each passage."""
+    def _pairs(self, corpus: Corpus) -> Pairs:
+        """The symbols that draw their topics from θ: words, or the roots of trees."""
 
-    def _keep(self, corpus: Corpus, modelled: Bools, fit: Fit, trained: Bools) -> None:
+    @abstractmethod
+    def _likelihoods(self) -> tuple[Floats, Floats]:
+        """p(symbol | topic), as (symbols, topics) times exp of a scale per symbol."""
+
+    def _encoded(self, X: Any) -> Corpus:
+        return self.corpus_.encode(X.corpus if isinstance(X, Grammar) else X)
+
+    def _n_columns(self) -> int:
+        return self.n_topics_
+
+    def _lists(self) -> dict[str, list[list[str]]]:
+        """What a notebook lists for each topic, by heading."""
+        return {"Top words": self.top_words()}
+
+    def _fitted_html(self) -> str:
+        sizes, lists = self.passage_words_.sum(axis=0, dtype=np.float64), self._lists()
+        rows = [
+            (topic, percent(share), *(", ".join(listed[topic]) for listed in lists.values()))
+            for topic, share in enumerate(sizes / sizes.sum())
+        ]
+        title = (
+            f"{self!r}: {plural(self.n_topics_, 'topic')} "
+            f"of {plural(len(self.corpus_), 'document')}"
+        )
+        return notebook.table(title, ("Topic", "Share of words", *lists), rows)
+
+    def _store_fit(self, corpus: Corpus, modelled: Bools, fit: Fit, trained: Bools) -> None:
         """Take a fit of the `trained` topics, and forget what an earlier one led to."""
-        self.__dict__ = {"settings": self.settings}
+        self._forget_fit()
         self.corpus_ = corpus
         self.modelled_ = modelled
         self.word_counts_ = np.zeros((len(trained), len(modelled)), np.float32)
@@ -162,6 +226,7 @@ class TopicModel(ABC):
         self.alpha_ = np.full(len(trained), _UNTRAINED_ALPHA)
         self.alpha_[trained] = fit.priors.alpha
         self.beta_ = fit.priors.beta
+        self.tolerance_ = fit.tolerance
         self.n_iter_ = len(fit.scores)
         self.score_ = fit.scores[-1]
 

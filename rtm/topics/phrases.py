@@ -32,7 +32,7 @@ class Phrase:
     count: float
     """How often it is expected to have been a node of this topic."""
     share: float
-    """Of all its uses."""
+    """`count`, as a share of all the phrase's uses."""
     score: float
     variants: list["Phrase"]
     """Longer, shorter and overlapping phrases of the topic, best first."""

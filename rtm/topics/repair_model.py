@@ -4,9 +4,9 @@ Every node of a parse tree has a topic. A root draws it from its passage's θ, a
 πL[parent] and a right child from πR[left sibling]. A leaf emits its word from φ[topic].
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
@@ -14,12 +14,14 @@ from rtm._core import integrity
 from rtm._core.arrays import Bools, Floats, Ints, starts_of
 from rtm.corpus import Corpus
 from rtm.errors import InputError
-from rtm.grammar import Grammar
+from rtm.grammar import Grammar, repair
 from rtm.progress import Progress, portion, silent
-from rtm.storable import storable
+from rtm.storable import formerly, storable
+from rtm.text import as_corpus
+from rtm.text.inputs import kind_of
 from rtm.topics import variational
 from rtm.topics.fitting import Fit, Stopping
-from rtm.topics.folding import fold_in, proportions
+from rtm.topics.folding import proportions
 from rtm.topics.inside_outside import InsideOutside
 from rtm.topics.lda import LDA
 from rtm.topics.model import TopicModel, require_words, with_empty_columns, worth_training
@@ -34,6 +36,10 @@ _GAMMA = {"paper": 0.1, "themes": 1.0}
 # In the themes preset, the prior odds that a child keeps the topic that it comes from.
 _KEEP_ODDS = 20
 _THEMES_TOLERANCE = 5e-3
+
+
+def _gamma_in_format_1(model: "RTM") -> float:
+    return model.settings.gamma or {"paper": 0.1, "themes": 1.0}[model.settings.preset]
 
 
 @storable
@@ -51,14 +57,25 @@ class RTM(TopicModel):
     """(rules, topics): how often each rule's node is expected to have had each topic."""
     free_energy_: Floats
     """The variational bound on log p(words | tree shapes) after each iteration."""
+    gamma_: float = field(metadata=formerly(_gamma_in_format_1))
+    """γ, the prior count of each transition."""
 
     def __init__(self, n_topics: int | None = None, **settings: Any) -> None:
         self.settings = RTMSettings(n_topics=n_topics, **settings)
 
-    def fit(self, grammar: Grammar, start: LDA | None = None, progress: Progress = silent) -> Self:
-        """The themes preset refines `start`, keeping its topic numbers, or fits an LDA itself."""
-        if not isinstance(grammar, Grammar):
-            raise InputError("RTM needs a Grammar: use rtm.repair(corpus).")
+    def fit(
+        self, X: Any, y: Any = None, *, start: LDA | None = None, progress: Progress = silent
+    ) -> Self:
+        """`X` is a `Grammar`, or texts or lists of tokens from which to build one by default.
+
+        The themes preset refines `start`, keeping its topic numbers, or fits an LDA itself.
+        `start` may also stand in the place of `y`, which is otherwise ignored.
+        """
+        if start is None and isinstance(y, TopicModel):
+            start = cast(LDA, y)
+        if not isinstance(start, LDA | None):
+            raise InputError(f"RTM starts from a fitted LDA, not from {kind_of(start)}.")
+        grammar = self._prepared(X)
         corpus, settings = grammar.corpus, self.settings
         themes = settings.preset == "themes"
         require_words(corpus.content if themes else corpus.kept)
@@ -72,7 +89,7 @@ class RTM(TopicModel):
         if themes:
             if start is None:
                 lda = LDA(**dict(settings.start_settings() or {}))
-                start = lda.fit(corpus, portion(progress, 0, 0.7))
+                start = lda.fit(corpus, progress=portion(progress, 0, 0.7))
                 progress = portion(progress, 0.7, 1)
             counts, trained = self._counts_of(start, corpus), ~start.unused_
             prior = self._transition_prior(trained)
@@ -85,8 +102,8 @@ class RTM(TopicModel):
         else:
             raise InputError("The paper preset starts at random, so it takes no LDA to start from.")
         assert fit.transition_counts is not None and fit.rule_counts is not None
-        self._keep(corpus, modelled, fit, trained)
-        self.grammar_ = grammar
+        self._store_fit(corpus, modelled, fit, trained)
+        self.grammar_, self.gamma_ = grammar, self._gamma()
         self.left_, self.right_ = np.eye(len(trained)), np.eye(len(trained))
         among = np.ix_(trained, trained)
         self.left_[among], self.right_[among] = proportions(fit.transition_counts, prior)
@@ -96,6 +113,7 @@ class RTM(TopicModel):
 
     def memory_needed(self, grammar: Grammar) -> int:
         """An estimate of the peak bytes that `fit` takes, with the LDA that it may start from."""
+        grammar = self._prepared(grammar)
         corpus = grammar.corpus
         sizes = len(grammar.symbols), corpus.n_passages, grammar.n_symbols
         own = variational.memory_needed(*sizes, self._topic_count(corpus))
@@ -113,11 +131,6 @@ class RTM(TopicModel):
             and integrity.are_amounts(self.right_, (n_topics, n_topics))
             and integrity.are_amounts(self.rule_counts_, (len(self.grammar_.rules), n_topics))
         )
-
-    @property
-    def gamma_(self) -> float:
-        """γ, the prior count of each transition."""
-        return self.settings.gamma or _GAMMA[self.settings.preset]
 
     @property
     def training_data(self) -> Grammar:
@@ -154,9 +167,21 @@ class RTM(TopicModel):
     def _phrasebook(self) -> Phrasebook:
         return Phrasebook(self.grammar_, self.rule_counts_, self.word_counts_)
 
-    def _fold_in(self, corpus: Corpus) -> Floats:
-        roots = _roots(self.grammar_.apply(corpus), self.modelled_symbols_)
-        return fold_in(roots, self.inside()[0], self.alpha_)
+    def _prepared(self, X: Any) -> Grammar:
+        if isinstance(X, Grammar):
+            return X
+        if isinstance(X, Corpus) or X is None:
+            raise InputError(f"RTM needs a Grammar, not {kind_of(X)}: use rtm.repair(corpus).")
+        return repair(as_corpus(X, "RTM's grammar"))
+
+    def _pairs(self, corpus: Corpus) -> Pairs:
+        return _roots(self.grammar_.apply(corpus), self.modelled_symbols_)
+
+    def _likelihoods(self) -> tuple[Floats, Floats]:
+        return self.inside()
+
+    def _lists(self) -> dict[str, list[list[str]]]:
+        return super()._lists() | {"Top phrases": self.top_phrases(5)}
 
     def _modelled_topics(self, tokens: Ints) -> Floats:
         grammar = self.grammar_
@@ -179,11 +204,14 @@ class RTM(TopicModel):
         priors = Priors(start.alpha_[used], start.beta_)
         return Fit(start.passage_counts_[:, used], word_counts.T, priors, [])
 
+    def _gamma(self) -> float:
+        return self.settings.gamma or _GAMMA[self.settings.preset]
+
     def _transition_prior(self, trained: Bools) -> Floats:
         """Flat as in the paper, or in favour of keeping one topic through a phrase."""
         n_topics = int(trained.sum())
         odds = _KEEP_ODDS if self.settings.preset == "themes" else 0
-        return self.gamma_ * (1 + odds * n_topics * np.eye(n_topics))
+        return self._gamma() * (1 + odds * n_topics * np.eye(n_topics))
 
 
 def _roots(grammar: Grammar, kept_symbols: Bools) -> Pairs:

@@ -28,7 +28,7 @@ class Trees:
     modelled: Bools
     """The words that topics emit. Any other leaf is equally likely under every topic."""
     uses: Ints
-    """Of each word."""
+    """How often each word occurs."""
 
 
 def random_start(trees: Trees, priors: Priors, seed: int) -> Fit:
@@ -76,9 +76,8 @@ def fit_variational(
         scores.append(float(bound + (root_counts * passes.log_scales).sum()))
     transitions = np.stack([left.counts, right.counts])[:, :, :n_topics]
     nodes = (passes.outside[n_words:] * passes.inside[n_words:])[:, :n_topics]
-    return Fit(
-        theta.counts[:, :n_topics], phi.counts[:, :n_topics], priors, scores, transitions, nodes
-    )
+    counts = theta.counts[:, :n_topics], phi.counts[:, :n_topics]
+    return Fit(*counts, priors, scores, stopping.tolerance, transitions, nodes)
 
 
 def fit_as_in_paper(

@@ -14,7 +14,12 @@ import filters
 import rtm
 from rtm import archive
 from rtm.grammar.merger import NEVER
+from rtm.settings import Formerly
+from rtm.storable import class_named
+from rtm.topics import repair_model
 from sample_corpora import CATALOGUE
+
+FORMATS = Path(__file__).parents[1] / "data" / "formats"
 
 
 @pytest.fixture(scope="module")
@@ -69,6 +74,49 @@ def test_damage_is_reported_or_harmless(saved, tmp_path):
         else:
             assert (tmp_path / "again.rtm").read_bytes() == whole
     assert refused > 50
+
+
+@pytest.mark.filterwarnings("ignore")  # NumPy remarks on some headers before it refuses them.
+def test_damage_to_an_array_header_is_reported(tmp_path):
+    # Arrays longer than a read, so that their headers are parsed before any checksum is.
+    rtm.save([np.arange(5000.0), np.ones((900, 3), np.int32)], path := tmp_path / "file")
+    whole, generator = path.read_bytes(), random.Random(0)
+    headers = [found.start() for found in re.finditer(b"\x93NUMPY", whole)]
+    for _ in range(1500):
+        data = bytearray(whole)
+        position = generator.choice(headers) + generator.randrange(80)
+        data[position] = generator.choice([*b"()'{,14\n", generator.randrange(256)])
+        if data != whole:
+            with pytest.raises(archive.DamagedError), archive.opened(io.BytesIO(data)) as file:
+                archive.read(file)
+
+
+def test_a_saved_model_outlives_a_change_of_defaults(model, saved, monkeypatch):
+    monkeypatch.setitem(repair_model._GAMMA, "themes", 9.0)
+    monkeypatch.setattr(repair_model, "_THEMES_TOLERANCE", 0.9)
+    for loaded in (rtm.load(saved), rtm.load(FORMATS / "1" / "model.rtm")):
+        assert (loaded.gamma_, loaded.tolerance_) == (1.0, 5e-3)
+    with zipfile.ZipFile(saved) as file:
+        written = json.loads(file.read("manifest.json"))["value"]["fields"]["settings"]["fields"]
+    assert written == model.get_params()
+
+
+def test_a_setting_that_older_files_lack_says_what_it_was():
+    def saved_objects(file):
+        found = []
+        with zipfile.ZipFile(file) as members:
+            json.loads(members.read("manifest.json"), object_hook=lambda o: found.append(o) or o)
+            for name in members.namelist():
+                if name.startswith("files/") and (data := members.read(name)).startswith(b"PK"):
+                    found += saved_objects(io.BytesIO(data))
+        return [item for item in found if {"class", "fields"} <= item.keys()]
+
+    objects = [item for path in FORMATS.glob("*/*.rtm*") for item in saved_objects(path)]
+    assert {"Preparation", "LDASettings", "RTMSettings"} <= {item["class"] for item in objects}
+    for item in objects:
+        for name, field in getattr(class_named(item["class"]), "model_fields", {}).items():
+            is_marked = any(isinstance(mark, Formerly) for mark in field.metadata)
+            assert name in item["fields"] or is_marked, f"{item['class']}.{name} needs Formerly"
 
 
 def test_a_segmentation_with_empty_sentences_loads(tmp_path):

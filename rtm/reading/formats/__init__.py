@@ -7,7 +7,9 @@ needs it. A file with any other ending is read as plain text.
 from importlib import import_module
 
 from rtm.errors import InputError
-from rtm.reading.content import Source, Table, Text
+from rtm.reading.archives import ZIP_START, open_zip
+from rtm.reading.content import SourceFile, Table, Text
+from rtm.reading.limits import Allowance
 from rtm.reading.sources import suffix
 
 MODULES = {
@@ -40,10 +42,12 @@ _SAVE_AS = {
 }
 
 
-def read(source: Source) -> Text | list[Table]:
+def read(source: SourceFile) -> Text | list[Table]:
     ending = suffix(source.name)
     if not source.data:
         raise InputError("The file is empty.")
+    if ending not in MODULES and source.data.startswith(ZIP_START):
+        open_zip(source.data, Allowance.full())  # It names the files that this product saves.
     if ending in _SAVE_AS:
         raise InputError(f"{ending} files are not read; save it as {_SAVE_AS[ending]}.")
     return import_module(f"{__name__}.{MODULES.get(ending, 'plain')}").read(source)

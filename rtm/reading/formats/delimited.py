@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from rtm.reading.columns import is_known_name, is_text_name
-from rtm.reading.content import Source, Table
+from rtm.reading.content import SourceFile, Table
 from rtm.reading.grids import find_table, first_row
 from rtm.reading.limits import check_before_parsing, check_rows
 
@@ -18,11 +18,11 @@ _DELIMITERS = ",\t;|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 
 
-def read(source: Source) -> list[Table]:
+def read(source: SourceFile) -> list[Table]:
     return parse(source, source.text())
 
 
-def parse(source: Source, text: str) -> list[Table]:
+def parse(source: SourceFile, text: str) -> list[Table]:
     check_before_parsing(text, _DELIMITERS)
     # Not `splitlines`, which also splits at characters that a cell may hold.
     lines = re.findall(r"[^\n]*\n|[^\n]+", text)

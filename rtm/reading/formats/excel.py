@@ -12,7 +12,7 @@ from openpyxl.utils.escape import unescape
 
 from rtm.errors import InputError
 from rtm.reading.archives import open_office
-from rtm.reading.content import Source, Table
+from rtm.reading.content import SourceFile, Table
 from rtm.reading.grids import find_table
 from rtm.reading.limits import check_cells, check_rows, check_table
 
@@ -20,7 +20,7 @@ from rtm.reading.limits import check_cells, check_rows, check_table
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
-def read(source: Source) -> list[Table]:
+def read(source: SourceFile) -> list[Table]:
     # openpyxl unpacks some parts at one go, so first find any that understates its size.
     if open_office(source.data, source.allowance).testzip():
         raise InputError("The workbook is damaged.")

@@ -4,7 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 
-from rtm.reading.content import Source, Text
+from rtm.reading.content import SourceFile, Text
 from rtm.reading.formats.web import html_text
 
 _FRONT_MATTER = re.compile(r"---\n(?=\w)((?:(?:\w[\w-]*:| |- ).*\n|\n)+)--- *\n")
@@ -12,7 +12,7 @@ _FIELD = re.compile(r"(?m)^(\w[\w-]*):(.*(?:\n+[ -].*)*)")
 _RENDERER = MarkdownIt().enable(["table", "strikethrough"])
 
 
-def read(source: Source) -> Text:
+def read(source: SourceFile) -> Text:
     """Fields between lines of dashes at the top become metadata."""
     text, metadata = source.text(), {}
     if front := _FRONT_MATTER.match(text):

@@ -8,7 +8,7 @@ from collections import Counter
 import pypdf
 
 from rtm.errors import InputError
-from rtm.reading.content import Source, Text
+from rtm.reading.content import SourceFile, Text
 
 # Its warnings quote the file.
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)
@@ -17,7 +17,7 @@ _MARGIN_LINES = 3
 _SPLIT_WORD = re.compile(r"\b([^\W\d_]+) ?[-‐\u00ad] ?\n([^\W\d_]+)")
 
 
-def read(source: Source) -> Text:
+def read(source: SourceFile) -> Text:
     reader = pypdf.PdfReader(io.BytesIO(source.data))
     if reader.is_encrypted and not reader.decrypt(""):
         raise InputError("The PDF has a password; save a copy without one.")

@@ -1,11 +1,11 @@
 """Plain text."""
 
 from rtm.reading.columns import is_text_name
-from rtm.reading.content import Source, Table, Text
+from rtm.reading.content import SourceFile, Table, Text
 from rtm.reading.formats import delimited
 
 
-def read(source: Source) -> Text | list[Table]:
+def read(source: SourceFile) -> Text | list[Table]:
     """Spreadsheets save tab-delimited tables as .txt. A header with a text column shows one."""
     text = source.text()
     header = text[:10_000].partition("\n")[0].split("\t")

@@ -7,7 +7,7 @@ from typing import Any
 
 from rtm.errors import InputError
 from rtm.reading.columns import is_known_name, is_text_name
-from rtm.reading.content import Source, Table
+from rtm.reading.content import SourceFile, Table
 from rtm.reading.limits import check_before_parsing, check_rows, check_table
 
 # Numbers stay as written, so that an id of twenty digits keeps them all.
@@ -19,7 +19,7 @@ _LAST_COMMA = re.compile(r", *}(?=,? *$)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def read(source: Source) -> list[Table]:
+def read(source: SourceFile) -> list[Table]:
     text = source.text()
     check_before_parsing(text, ",[{")
     try:
@@ -42,7 +42,7 @@ def read(source: Source) -> list[Table]:
     return [Table(names, rows, numbers, unit)] if names else []
 
 
-def _parse(source: Source, text: str) -> tuple[list[Any], list[int], str]:
+def _parse(source: SourceFile, text: str) -> tuple[list[Any], list[int], str]:
     """Values one after another, however they are laid out; or else the lines that are whole."""
     values, numbers = [], []
     try:
@@ -81,7 +81,7 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
         yield line, value
 
 
-def _records_in(source: Source, value: Any) -> list[Any]:
+def _records_in(source: SourceFile, value: Any) -> list[Any]:
     """The records of a file that is one value: a list, a wrapped list, a mapping or columns."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rtm.document import Turn
 from rtm.errors import InputError
-from rtm.reading.content import Source, Text
+from rtm.reading.content import SourceFile, Text
 from rtm.reading.speakers import CLOCK, NAME, are_speakers, is_name, seconds
 
 _TIMING = re.compile(rf"(?m)^[ \t]*({CLOCK})[ \t]*-->[ \t]*({CLOCK}).*\n?")
@@ -24,7 +24,7 @@ class _Cue(NamedTuple):
     words: str
 
 
-def read(source: Source) -> Text:
+def read(source: SourceFile) -> Text:
     cues = list(_cues(source.text()))
     if not cues:
         raise InputError("The file holds no timed captions.")

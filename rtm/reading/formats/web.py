@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from rtm.errors import InputError
-from rtm.reading.content import Source, Text
+from rtm.reading.content import SourceFile, Text
 
 _BLOCKS = frozenset(
     """address article aside blockquote caption dd details div dl dt fieldset figcaption figure
@@ -16,11 +16,11 @@ _BLOCKS = frozenset(
 _UNREAD = frozenset("script style template noscript svg title nav rt rp".split())
 
 
-def read(source: Source) -> Text:
+def read(source: SourceFile) -> Text:
     return html_text(source, source.text())
 
 
-def html_text(source: Source, html: str) -> Text:
+def html_text(source: SourceFile, html: str) -> Text:
     page = _Page()
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
     etree.fromstring(html.encode() or b" ", parser)

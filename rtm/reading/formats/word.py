@@ -11,7 +11,7 @@ from typing import IO
 from lxml import etree
 
 from rtm.reading.archives import open_office
-from rtm.reading.content import Source, Text
+from rtm.reading.content import SourceFile, Text
 
 _BODY = re.compile(r"word/document\d*\.xml")
 _BESIDE_THE_TEXT = {
@@ -23,7 +23,7 @@ _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOT_TEXT = frozenset({"Fallback", "moveFrom", "pPr"})
 
 
-def read(source: Source) -> Text:
+def read(source: SourceFile) -> Text:
     archive = open_office(source.data, source.allowance)
     names = archive.namelist()
     body = next(filter(_BODY.fullmatch, names))

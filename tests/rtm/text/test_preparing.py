@@ -136,10 +136,10 @@ def test_a_passage_ends_at_a_paragraph_before_a_nearer_sentence():
     [
         ("?! …", {}, "holds no words"),
         ("Hello", {}, "only one word long"),
-        ("Of the.", {}, "No words are left.*stop list"),
-        ("cat dog", {"min_word_count": 9}, "No words are left.*min_word_count"),
+        ("Of the.", {}, "(?s)No words are left.*stop list"),
+        ("cat dog", {"min_word_count": 9}, "(?s)No words are left.*min_word_count"),
         ("1 2 3", {}, "numbers"),
-        ("cat dog dog", {"excluded_words": ("dog",)}, "Only one word is left.*excluded_words"),
+        ("cat dog dog", {"excluded_words": ("dog",)}, "(?s)Only one word is left.*excluded_words"),
     ],
 )
 def test_too_few_words_names_the_cause(text, settings, cause):

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from rtm.settings import EXPERT, Settings
 from rtm.storable import storable
-from rtm.text.languages import LANGUAGES, UNSPACED
+from rtm.text.languages import LANGUAGES, OTHER, UNSPACED
 
 
 @storable
@@ -111,3 +111,7 @@ class Preparation(Settings):
             if language.lower() in (code, name.lower()):
                 return code
         raise ValueError(f"choose one of {', '.join(sorted(LANGUAGES))}")
+
+
+AS_GIVEN = Preparation(units="symbols", language=OTHER, passage_length=0, barriers="document")
+"""How new text is read for a corpus whose tokens were given."""

@@ -1,42 +1,86 @@
-"""Build a corpus from documents, and put new text into an existing corpus's vocabulary."""
+"""Build a corpus from files or from texts."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
+from os import PathLike
+from typing import Any
 
 import numpy as np
 
-from rtm._core.arrays import Bools, Ints
-from rtm.corpus import REMOVED, Break, Corpus
+from rtm._core.arrays import Ints
 from rtm.document import Document
 from rtm.errors import InputError
 from rtm.progress import Progress, portion, silent
+from rtm.reading import ReadSettings, read_documents
+from rtm.reading.sources import Location, listed
+from rtm.text import inputs
+from rtm.text.breaks import Break
+from rtm.text.corpus import REMOVED, Corpus, require_corpus
 from rtm.text.languages import OTHER, UNSPACED, guess_language
-from rtm.text.passages import automatic_length, cut_passages
-from rtm.text.preparation import Preparation
+from rtm.text.passages import automatic_length
 from rtm.text.removal import removals
-from rtm.text.tokens import Tokens, tokenise
+from rtm.text.settings import Preparation
+from rtm.text.tokens import Tokens, tokenise, tokenise_documents
 from rtm.text.words import Words, group_forms
-
-Texts = Iterable[str | Document]
 
 # (modelled tokens, fewest uses of a word): a corpus at least this large gets this cut.
 _FREQUENCY_CUTS = ((250_000, 5), (50_000, 3), (5_000, 2))
 
 
-def prepare(
-    documents: Texts, preparation: Preparation | None = None, progress: Progress = silent
+def read(
+    *sources: Location | Iterable[Location], progress: Progress = silent, **settings: Any
 ) -> Corpus:
-    """The corpus's `preparation` has every automatic choice resolved.
+    """Read and prepare files, folders, zips or a DataFrame.
 
-    The corpus may have no word left to model; `require_enough_words` says why.
+    Takes the fields of `ReadSettings` and `Preparation`. `corpus.report` says what was left out.
+    An unread file or an open question gives a warning.
     """
-    given = _as_documents(documents)
+    for_reading = {name: settings.pop(name) for name in ReadSettings.model_fields & settings.keys()}
+    preparation = Preparation(**settings)
+    locations = [location for source in sources for location in listed(source)]
+    reading = read_documents(locations, ReadSettings(**for_reading), portion(progress, 0, 0.5))
+    for question in reading.report.questions:
+        warnings.warn(str(question), stacklevel=2)
+    if unread := reading.report.unread:
+        more = f" ({len(unread) - 1:,} more in corpus.report)" if unread[1:] else ""
+        warnings.warn(f"Left out {unread[0]}{more}", stacklevel=2)
+    corpus = prepare(reading.documents, preparation, portion(progress, 0.5, 1))
+    corpus.report = reading.report
+    return corpus
+
+
+def prepare(
+    documents: inputs.Texts, preparation: Preparation | None = None, progress: Progress = silent
+) -> Corpus:
+    """A corpus with one document for each string, `Document` or row of a DataFrame.
+
+    Its `preparation` has every automatic choice resolved. It may have no word left to model;
+    `require_enough_words` says why.
+    """
+    if not isinstance(preparation, Preparation | None):
+        raise InputError(
+            f"Give the settings as rtm.Preparation(...), not {inputs.kind_of(preparation)}."
+        )
+    items = inputs.as_items(documents)
+    inputs.refuse_file_names(items)
+    given = inputs.as_documents(items)
     texts = [document.text for document in given]
     preparation = _resolve_language(texts, preparation or Preparation())
-    corpus = _build(given, _tokens(given, preparation, portion(progress, 0, 0.8)), preparation)
+    tokens = tokenise_documents(given, preparation, portion(progress, 0, 0.8))
+    corpus = _build(given, tokens, preparation)
     progress(1)
     return corpus
+
+
+def as_corpus(given: Any, user: str) -> Corpus:
+    """What a model was given to fit: a corpus, texts to prepare by default, or lists of tokens."""
+    if not isinstance(given, Iterable | Document | PathLike):
+        require_corpus(given, user)
+        return given
+    items = inputs.as_items(given)
+    return Corpus.from_tokens(items) if inputs.are_token_lists(items) else prepare(items)
 
 
 def prepare_again(corpus: Corpus, preparation: Preparation) -> Corpus | None:
@@ -46,7 +90,7 @@ def prepare_again(corpus: Corpus, preparation: Preparation) -> Corpus | None:
     deciding = ("units", "language", "already_spaced")
     if any(getattr(before, name, None) != getattr(after, name) for name in deciding):
         return None
-    return _build(corpus.documents, Tokens.of(corpus), after)
+    return _build(corpus.documents, corpus.tokenisation, after)
 
 
 def sentence_corpus(sentences: Sequence[str], preparation: Preparation | None = None) -> Corpus:
@@ -62,61 +106,6 @@ def sentence_corpus(sentences: Sequence[str], preparation: Preparation | None = 
     firsts = np.searchsorted(tokens.start, offsets)
     tokens.breaks[firsts[(firsts > 0) & (firsts < len(tokens.start))]] = Break.SENTENCE
     return _build([Document("text", text)], tokens, preparation)
-
-
-def encode(corpus: Corpus, new: Corpus | Texts | Iterable[Sequence[str]]) -> Corpus:
-    """See `Corpus.encode`."""
-    if isinstance(new, Corpus):
-        if new.vocabulary == corpus.vocabulary:
-            return new
-        if new.preparation is None or corpus.preparation is None:
-            return _renumber(new, corpus)
-        new = new.documents
-    items: list = [new] if isinstance(new, str | Document) else list(new)
-    if not all(isinstance(item, str | Document) for item in items):
-        return _renumber(Corpus.from_tokens(items), corpus)
-    documents = _as_documents(items)
-    preparation = corpus.preparation or Preparation(
-        units="symbols", language=OTHER, passage_length=0, barriers="document"
-    )
-    tokens = _tokens(documents, preparation)
-    words = group_forms(tokens.forms, preparation)
-    token_word = _ids_in(corpus, words)[tokens.form]
-    token_word[removals(documents, tokens, words, preparation) > 0] = REMOVED
-    return _assemble(documents, tokens, preparation, corpus.vocabulary, corpus.is_stop, token_word)
-
-
-def _renumber(given: Corpus, corpus: Corpus) -> Corpus:
-    """Keep the tokens of `given`, and look each up in `corpus`."""
-    ids = np.array([corpus.word_index.get(form, REMOVED) for form in given.forms], np.int32)
-    if corpus.preparation is not None:
-        grouped = _ids_in(corpus, group_forms(given.forms, corpus.preparation))
-        ids = np.where(ids == REMOVED, grouped, ids)
-    return replace(
-        given,
-        vocabulary=corpus.vocabulary,
-        is_stop=corpus.is_stop,
-        token_word=ids[given.token_form],
-    )
-
-
-def _ids_in(corpus: Corpus, words: Words) -> Ints:
-    """The word id in `corpus` of each form."""
-    ids = np.array([corpus.key_index.get(key, REMOVED) for key in words.keys], np.int32)
-    return ids[words.of_form]
-
-
-def _as_documents(texts: Texts) -> list[Document]:
-    """A list of documents is returned itself, so that it is saved only once."""
-    if isinstance(texts, list) and all(isinstance(item, Document) for item in texts):
-        return texts
-    items = [texts] if isinstance(texts, str | Document) else list(texts)
-    if not all(isinstance(item, str | Document) for item in items):
-        raise InputError("Each document must be a string or a Document.")
-    return [
-        Document(str(number), item) if isinstance(item, str) else item
-        for number, item in enumerate(items, 1)
-    ]
 
 
 def _resolve_language(texts: Sequence[str], preparation: Preparation) -> Preparation:
@@ -157,7 +146,9 @@ def _build(documents: list[Document], tokens: Tokens, preparation: Preparation) 
     token_word = ids[words.of_form][tokens.form]
     token_word[removed] = REMOVED
     vocabulary = list(compress(_shown(words, form_counts), is_kept.tobytes()))
-    corpus = _assemble(documents, tokens, preparation, vocabulary, words.is_stop[kept], token_word)
+    corpus = Corpus.assemble(
+        documents, tokens, preparation, vocabulary, words.is_stop[kept], token_word
+    )
     if preparation.max_word_share < 1:
         too_common = _passages_per_word(corpus) > preparation.max_word_share * corpus.n_passages
         return replace(corpus, is_stop=corpus.is_stop | too_common)
@@ -186,46 +177,3 @@ def _passages_per_word(corpus: Corpus) -> Ints:
     size, kept = len(corpus.vocabulary), corpus.content
     passages = np.repeat(np.arange(corpus.n_passages), np.diff(kept.passage_starts))
     return np.bincount(np.unique(passages * size + kept.words) % max(size, 1), minlength=size)
-
-
-def _assemble(
-    documents: list[Document],
-    tokens: Tokens,
-    preparation: Preparation,
-    vocabulary: list[str],
-    is_stop: Bools,
-    token_word: Ints,
-) -> Corpus:
-    passage_starts, document_passages = cut_passages(
-        tokens.breaks, tokens.document_starts, preparation.passage_length or 0
-    )
-    return Corpus(
-        documents=documents,
-        forms=tokens.forms,
-        vocabulary=vocabulary,
-        is_stop=is_stop,
-        token_form=tokens.form,
-        token_word=token_word,
-        token_start=tokens.start,
-        token_end=tokens.end,
-        token_break=tokens.breaks,
-        passage_starts=passage_starts,
-        document_passages=document_passages,
-        barrier=int(Break[preparation.barriers.upper()]),
-        preparation=preparation,
-    )
-
-
-def _tokens(
-    documents: list[Document], preparation: Preparation, progress: Progress = silent
-) -> Tokens:
-    """A new speaker starts a paragraph, at their name if the text gives it."""
-    tokens = tokenise([document.text for document in documents], preparation, progress=progress)
-    for index, document in enumerate(documents):
-        if len(document.turns) > 1:
-            first, stop = tokens.document_starts[index : index + 2]
-            pairs = zip(document.turns, document.turns[1:], strict=False)
-            ends = [turn.end for turn, following in pairs if turn.speaker != following.speaker]
-            at = first + np.searchsorted(tokens.start[first:stop], ends)
-            tokens.breaks[at[(at > first) & (at < stop)]] = Break.PARAGRAPH
-    return tokens

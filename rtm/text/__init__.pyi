@@ -1,0 +1,11 @@
+from .building import as_corpus as as_corpus
+from .building import prepare as prepare
+from .building import prepare_again as prepare_again
+from .building import read as read
+from .building import sentence_corpus as sentence_corpus
+from .fates import require_enough_words as require_enough_words
+from .fates import token_fates as token_fates
+from .languages import LANGUAGES as LANGUAGES
+from .languages import stop_list as stop_list
+from .removal import Fate as Fate
+from .settings import Preparation as Preparation
