@@ -4,7 +4,7 @@ A click is timed inside the page, from the press to the frame after the last cha
 """
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -14,7 +14,7 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from benchmarks.driving.driver import PAGES, App, Server, launch_chromium
 from benchmarks.driving.text_page import start_sample
-from benchmarks.harness import Options, Ratio
+from benchmarks.harness import Options, duration, print_table
 
 # One line of text changes, or a rerun would have nothing to paint.
 _EMPTY_PAGE = "import time, streamlit as st\nst.button('Rerun')\nst.text(time.time())\n"
@@ -38,7 +38,8 @@ Element.prototype.attachShadow = function (options) {
 addEventListener("pointerdown", () => window.pressed = window.painted = performance.now(), true);
 """
 _AT_REST = """() => performance.now() - window.painted > 400
-    && document.querySelector('[data-test-script-state="notRunning"]')"""
+    && document.querySelector('[data-test-script-state="notRunning"]')
+    && !document.querySelector('[data-testid="stSkeleton"], [data-rtm-busy]')"""
 
 Find = Callable[[Page], Locator]
 
@@ -110,7 +111,8 @@ def _empty_rerun(browser: Browser, folder: Path) -> float:
     return median(times)
 
 
-def ratios(options: Options) -> Iterator[Ratio]:
+def report(options: Options) -> None:
+    """The second table is the one in docs/methods/speed.md."""
     sample = "spliced" if options.quick else "sotu"
     with sync_playwright() as playwright, TemporaryDirectory() as folder:
         browser = launch_chromium(playwright)
@@ -119,6 +121,24 @@ def ratios(options: Options) -> Iterator[Ratio]:
             app = watched_app(browser, server)
             start_sample(app, sample)
             times = time_clicks(app, rounds=2 if options.quick else 4)
-    for name, (first, *later) in times.items():
-        note = f"first time: {first * 1000:.0f} ms"
-        yield Ratio(f"Click, {name}", sample, "an empty page", median(later), empty, 0.25, note)
+
+    def cell(seconds: float) -> str:
+        return f"{duration(seconds)} ({seconds / empty:.1f}×)"
+
+    def summary(seconds: dict[str, float]) -> tuple[str, str]:
+        slowest = max(seconds, key=seconds.__getitem__)
+        return cell(median(seconds.values())), f"{cell(seconds[slowest])}, {slowest}"
+
+    first = {click: rounds[0] for click, rounds in times.items()}
+    again = {click: median(rounds[1:]) for click, rounds in times.items()}
+    rows = ((click, cell(first[click]), cell(again[click])) for click in times)
+    print_table(f"Each click on {sample}", ("Click", "The first time", "Again"), rows)
+    print_table(
+        "Clicks, and how many empty reruns they take",
+        ("", "Median", "Slowest"),
+        [
+            ("An empty rerun", duration(empty), ""),
+            ("A click made before", *summary(again)),
+            ("The first time", *summary(first)),
+        ],
+    )
