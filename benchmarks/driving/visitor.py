@@ -1,7 +1,11 @@
 """A visitor with no browser, who speaks Streamlit's WebSocket protocol. Thirty fit on one core."""
 
 import http.client
+import itertools
+import json
+import secrets
 import time
+from contextlib import closing
 from typing import Any
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -17,13 +21,13 @@ _FAULTS = ('class="rtm-notice rtm-fault"', 'class="rtm-notice rtm-error"')
 
 class Visitor:
     def __init__(self, port: int) -> None:
-        front_page = http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE_SECONDS)
-        front_page.request("GET", "/")
-        cookies = front_page.getresponse().headers.get_all("set-cookie", [])
-        front_page.close()
+        self._port, self._cookies = port, ""
+        cookies = self._request("GET", "/").get_all("set-cookie", [])
+        self._cookies = "; ".join(cookie.split(";")[0] for cookie in cookies)
+        self._tab, self._serials = secrets.token_hex(4), itertools.count(1)
         self._socket = connect(
             f"ws://127.0.0.1:{port}/_stcore/stream",
-            additional_headers={"Cookie": "; ".join(cookie.split(";")[0] for cookie in cookies)},
+            additional_headers={"Cookie": self._cookies},
             open_timeout=PATIENCE_SECONDS,
             ping_interval=None,
             max_size=None,
@@ -39,11 +43,22 @@ class Visitor:
         return self._rerun()
 
     def click(self, label: str) -> float:
-        return self._rerun(WidgetState(id=self.widget("button", label).id, trigger_value=True))
+        return self._rerun(WidgetState(id=self.widgets("button", label)[0].id, trigger_value=True))
 
-    def enter(self, kind: str, label: str, nth: int = 0, **value: Any) -> float:
-        """`value` names the field of `WidgetState` that this kind of widget uses."""
-        return self._rerun(WidgetState(id=self.widget(kind, label, nth).id, **value))
+    def enter(self, label: str, text: object, nth: int = 0) -> float:
+        """Type into a field of a form."""
+        box = self.widgets("text_input", label)[nth]
+        return self._rerun(WidgetState(id=box.id, string_value=str(text)))
+
+    def project_names(self) -> list[str]:
+        """As the Project page lists them."""
+        return [data["value"] for _, data in self._name_fields()]
+
+    def rename_project(self, name: str) -> None:
+        """The first on the Project page. Returns once the name is stored."""
+        target = self._name_fields()[0][0]["target"]
+        edit = {"edit": {"text": name}, "tab": self._tab, "serial": next(self._serials), "age": 0}
+        self._request("POST", "/edits", json.dumps(target | edit))
 
     def wait_for_jobs(self) -> None:
         """Poll the job bar as the browser does."""
@@ -55,14 +70,26 @@ class Visitor:
         found = (getattr(element, kind) for element in self.elements if element.HasField(kind))
         return [widget for widget in found if widget.label.startswith(label)]
 
-    def widget(self, kind: str, label: str, nth: int = 0) -> Any:
-        return self.widgets(kind, label)[nth]
-
     def html(self) -> str:
         return "\n".join(element.html.body for element in self.elements)
 
     def close(self) -> None:
         self._socket.close()
+
+    def _name_fields(self) -> list[list[Any]]:
+        """Each one's header and data."""
+        views = (element.bidi_component for element in self.elements)
+        fields = (view.bytes for view in views if view.component_name == "kit.saved-field")
+        return [list(map(json.loads, field.splitlines())) for field in fields]
+
+    def _request(self, method: str, path: str, body: str | None = None) -> http.client.HTTPMessage:
+        connection = http.client.HTTPConnection("127.0.0.1", self._port, timeout=PATIENCE_SECONDS)
+        with closing(connection):
+            connection.request(method, path, body, {"Cookie": self._cookies})
+            response = connection.getresponse()
+            if response.status != http.client.OK:
+                raise RuntimeError(f"{path} answered: {response.read().decode()}")
+            return response.headers
 
     def _rerun(self, *states: WidgetState, fragment: str = "") -> float:
         request = BackMsg()

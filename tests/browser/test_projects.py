@@ -2,6 +2,7 @@
 
 import re
 import sys
+import zipfile
 from pathlib import Path
 
 import psutil
@@ -9,8 +10,10 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving.driver import Server
+from benchmarks.driving.hurried import field, type_into
 from benchmarks.driving.text_page import paste, start_sample, upload
 from rtm_explorer.pipeline import steps
+from tests.browser.downloads import save
 
 
 def names(app):
@@ -18,8 +21,8 @@ def names(app):
     return [box.input_value() for box in boxes.all()]
 
 
-def enter(app, role, name, value, nth=0):
-    box = app.page.get_by_role(role, name=name, exact=True).nth(nth)
+def enter(app, name, value, nth=0):
+    box = app.page.get_by_role("textbox", name=name, exact=True).nth(nth)
     box.fill(str(value))
     box.press("Enter")
     app.settle()
@@ -35,7 +38,7 @@ def test_each_model_can_be_retrained_and_survives_a_reload(app, analyse):
         ("LDA", "Topics", 1, 7),
         ("MSM-DM", "Kinds of passage", 0, 4),
     ]:
-        enter(app, "spinbutton", setting, value, nth)
+        enter(app, setting, value, nth)
         app.click(f"Retrain {title}")
     app.page.reload()
     app.settle()
@@ -43,17 +46,21 @@ def test_each_model_can_be_retrained_and_survives_a_reload(app, analyse):
     assert [one.locator("li").count() for one in lists] == [3, 7, 4]
 
 
-def test_a_job_outlives_page_changes_and_reloads_until_it_is_cancelled(app):
-    start_sample(app, "planted")
+def retrain_endlessly(app):
     app.open("Train")
     app.page.get_by_text("Expert settings").first.click()
-    enter(app, "spinbutton", "Most iterations", 100_000)
-    enter(app, "spinbutton", "Convergence", 0)
-    enter(app, "spinbutton", "Topics", 200)
+    enter(app, "Most iterations", 100_000)
+    enter(app, "Convergence", 0)
+    enter(app, "Topics", 200)
     app.page.get_by_role("button", name="Retrain RTM").click()
     progress = app.page.get_by_test_id("stProgress")
     expect(progress).to_contain_text(re.compile("Training RTM… about .* left"))
+    return progress
 
+
+def test_a_job_outlives_page_changes_and_reloads_until_it_is_cancelled(app):
+    start_sample(app, "planted")
+    progress = retrain_endlessly(app)
     app.page.get_by_role("link", name="Project").click()
     expect(app.page.get_by_role("textbox", name="Project name")).to_be_visible()
     app.page.reload()
@@ -61,6 +68,16 @@ def test_a_job_outlives_page_changes_and_reloads_until_it_is_cancelled(app):
     app.click("Cancel")
     app.open("Train")
     expect(app.page.locator(".rtm-topic-list").first.locator("li")).to_have_count(6)
+
+
+def test_a_project_is_deleted_while_it_retrains(app):
+    start_sample(app, "planted")
+    retrain_endlessly(app)
+    app.page.get_by_role("link", name="Project").click()
+    app.page.get_by_role("button", name="Delete").click()
+    app.click("Delete for good")
+    expect(app.page.get_by_text("There is no project yet")).to_be_visible()
+    expect(app.page.get_by_role("alert")).to_have_count(0)
 
 
 def test_bad_input_is_named_and_earlier_work_stays(app, tmp_path):
@@ -78,10 +95,11 @@ def test_projects_are_renamed_downloaded_deleted_and_reopened(app, visit, tmp_pa
     start_sample(app, "abc")
     start_sample(app, "tale")
     app.open("Project")
-    enter(app, "textbox", "Project name", "Week 1")
-    assert names(app) == ["Week 1", "abcababc"]
+    type_into(field(app.page, "Project name"), "Week 1")
     with app.page.expect_download() as download:
         app.page.get_by_role("button", name="Download", exact=True).first.click()
+    assert names(app) == ["Week 1", "abcababc"]
+    assert download.value.suggested_filename == "Week-1.rtmproject"
     path = tmp_path / download.value.suggested_filename
     download.value.save_as(path)
     app.click("Delete")
@@ -115,15 +133,27 @@ def test_a_link_opens_a_copy_at_the_same_page_and_position(app, visit):
     picker = student.page.get_by_role("combobox", name="Document")
     expect(picker).to_have_value(re.compile("Nurse"))
     student.open("Project")
-    enter(student, "textbox", "Project name", "Mine")
+    enter(student, "Project name", "Mine")
     app.page.keyboard.press("Escape")
     app.open("Project")
     assert names(app) != ["Mine"]
 
+    addresses = app.page.get_by_test_id("stCode").filter(has_text="?copy=", visible=True)
+    expect(addresses).to_have_text(link)
     app.click("Withdraw")
     late = visit()
     late.page.goto(link)
     expect(late.page.get_by_role("alert")).to_contain_text("withdrawn")
+
+    app.click("Share")
+    app.click("Make a link")
+    link = addresses.first.inner_text().strip()
+    app.page.keyboard.press("Escape")
+    app.click("Delete")
+    expect(app.page.get_by_text("1 link to it will end")).to_be_visible()
+    app.click("Delete for good")
+    late.page.goto(link)
+    expect(late.page.get_by_role("alert")).to_contain_text("has ended")
 
 
 def test_the_tour_carries_one_text_from_merges_to_changes(app):
@@ -152,7 +182,26 @@ def test_both_ways_of_starting_are_private_and_keep_work(visit, tmp_path, start)
         }
         assert app.context.request.get(server.url, headers={"Host": "other.example"}).status == 403
         assert "confidential" not in server.log()
+    (tmp_path / "workspace.sqlite").write_bytes(b"damaged" * 1000)
     with Server(tmp_path, **start) as server:
         app = visit(server)
         app.open("Train")
         expect(app.page.locator(".rtm-topic-list").first).to_contain_text("minutes")
+        expect(app.page.get_by_role("alert")).to_contain_text("Restored from backup")
+        assert "Restored from backup" in server.log()
+
+
+def test_uploads_that_no_project_holds_are_offered_back(visit, tmp_path):
+    with zipfile.ZipFile(Path(__file__).parents[1] / "data/formats/1/workspace.zip") as file:
+        file.extractall(tmp_path, [name for name in file.namelist() if "rtm-files" in name])
+    with Server(tmp_path) as server:
+        app = visit(server)
+        app.open("Text")
+        expect(app.page.get_by_role("alert")).to_contain_text("Nothing has been deleted")
+        with zipfile.ZipFile(save(app.page, "Download the uploads")) as uploads:
+            assert any(b"harbour" in uploads.read(name) for name in uploads.namelist())
+        app.click("Dismiss")
+        app.open("Project")
+        app.click("Delete these files")
+        app.click("Delete them for good")
+        assert not list((tmp_path / "rtm-files").iterdir())

@@ -24,10 +24,10 @@ def test_a_killed_server_loses_nothing_that_it_showed_as_done(analyse, tmp_path)
     def save_once(visitor):
         number = next(numbers)
         visitor.open("Project")
-        visitor.enter("text_input", "Project name", string_value=str(number))
+        visitor.rename_project(str(number))
         shown["name"] = number
         visitor.open("Train")
-        visitor.enter("number_input", "Topics", double_value=number)
+        visitor.enter("Topics", number)
         visitor.click("Retrain RTM")
         visitor.wait_for_jobs()
         shown["topics"] = number
@@ -37,12 +37,14 @@ def test_a_killed_server_loses_nothing_that_it_showed_as_done(analyse, tmp_path)
             visitor = Visitor(server.port)
             save_once(visitor)
             threading.Timer(generator.uniform(0, 0.4), server.process.kill).start()
-            with suppress(ConnectionClosed):
+            with suppress(ConnectionClosed, ConnectionError):
                 while True:
                     save_once(visitor)
             visitor.close()
 
-        [project] = Workspace.at(tmp_path).projects()
+        workspace = Workspace.at(tmp_path)
+        assert workspace.repairs == []
+        [project] = workspace.projects()
         analysis = Analysis(project)
         assert int(project.name) >= shown["name"]
         assert analysis[steps.RTM].settings.n_topics >= shown["topics"]
