@@ -23,18 +23,14 @@ from rtm_explorer.server.scripts import Scripts
 from rtm_explorer.server.service import Service
 
 
-def app_arguments(apply_edit: Apply | None = None) -> dict[str, Any]:
+def app_arguments(apply_edit: Apply) -> dict[str, Any]:
     return {
         "lifespan": _lifespan,
         "middleware": [Middleware(Gate, served_hosts=_served_hosts)],
         "routes": [
             Mount("/browser", Scripts()),
             Route("/downloads/{secret}", hand_over),
-            *(
-                [Route("/edits", Receiver(service, apply_edit).receive, methods=["POST"])]
-                if apply_edit
-                else []
-            ),
+            Route("/edits", Receiver(service, apply_edit).receive, methods=["POST"]),
         ],
         "on_script_error": show_failure,
     }

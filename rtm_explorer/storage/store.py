@@ -51,11 +51,13 @@ class Store:
             )
 
     def require_project(self, project_id: str) -> None:
-        found = self.database.rows("SELECT revision FROM projects WHERE id = ?", project_id)
+        with self.database.lock:
+            found = self.database.rows("SELECT revision FROM projects WHERE id = ?", project_id)
+            backed_up = self.backups.revisions.get(project_id, 0)
         if self.backups.is_deleted(project_id):
             raise DeletedError
         # Or the next change to an older copy of the database would overwrite a newer backup.
-        if (found[0][0] if found else 0) < self.backups.revisions.get(project_id, 0):
+        if (found[0][0] if found else 0) < backed_up:
             raise self.database.damage()
         if not found:
             raise DeletedError
