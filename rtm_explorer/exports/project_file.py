@@ -11,7 +11,6 @@ from pydantic import TypeAdapter
 from rtm import archive
 from rtm.errors import InputError
 from rtm_explorer import __version__
-from rtm_explorer.annotations import kinds
 from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.upgrades import upgraded
 from rtm_explorer.storage.workspace import Workspace
@@ -79,6 +78,8 @@ def _unpack(file: zipfile.ZipFile, key: str, project: Project) -> None:
 
 def _check(entries: dict[str, Any], files: dict[str, str]) -> None:
     """Raises what `archive.opened` reports as damage."""
+    from rtm_explorer.annotations import kinds  # It loads numba.
+
     kinds.check(entries)
     settings = [value for key, value in entries.items() if key.startswith("settings/")]
     TypeAdapter(list[dict[str, Any]]).validate_python(settings, strict=True)

@@ -46,7 +46,7 @@ def share_button() -> None:
             session.workspace().share(project, page)
         workspace, own = session.workspace(), project.link_ids()
         for latest in [link for link in workspace.projects("shared") if link.id in own][:1]:
-            literal.caption(f"As it was on {when(latest)}:")
+            literal.caption(f"Your latest link, made on {when(latest)}:")
             _show_address(workspace, latest)
 
 

@@ -7,6 +7,8 @@ import logging
 import sys
 import traceback
 
+from rtm.errors import InputError
+
 _LOG = logging.getLogger("rtm_explorer")
 
 
@@ -20,7 +22,9 @@ def log_failure(error: BaseException) -> None:
 
 
 def _without_message(error: BaseException) -> str:
-    return f"{type(error).__name__} at\n{''.join(traceback.format_tb(error.__traceback__))}"
+    # Refused input is no fault, and its traceback would bury the advice in the terminal.
+    frames = traceback.format_tb(error.__traceback__, -1 if isinstance(error, InputError) else None)
+    return f"{type(error).__name__} at\n{''.join(frames)}"
 
 
 def keep_text_out_of_logs() -> None:

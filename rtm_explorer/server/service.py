@@ -12,6 +12,7 @@ from rtm_explorer.server.jobs import Job, Jobs
 from rtm_explorer.server.options import Options
 from rtm_explorer.server.private_log import log_failure, tell_terminal
 from rtm_explorer.server.warmup import Warmup
+from rtm_explorer.storage import unclaimed
 from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.store import LOCAL_OWNER
 from rtm_explorer.storage.workspace import DAY, Workspace
@@ -39,6 +40,8 @@ def open_workspace(folder: Path) -> Workspace:
             return workspace
     for repair in workspace.repairs:
         tell_terminal(repair)
+    if unclaimed.uploads(workspace):
+        tell_terminal("The Project page offers them only when started without --classroom.")
     return workspace
 
 

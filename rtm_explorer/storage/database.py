@@ -45,7 +45,8 @@ _SCHEMA_BY_VERSION = (
 )
 VERSION = len(_SCHEMA_BY_VERSION)
 
-_PRAGMAS = ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL")
+# NORMAL spares each click a wait for the disk. The backups cover its small risk in a power cut.
+_PRAGMAS = ("foreign_keys = ON", "secure_delete = ON", "synchronous = NORMAL")
 _SIGNS_OF_DAMAGE = (
     "SQLITE_CORRUPT",
     "SQLITE_NOTADB",

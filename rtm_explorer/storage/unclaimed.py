@@ -43,19 +43,16 @@ def uploads_as_zip(store: Store) -> bytes:
 
 def advice(store: Store) -> str:
     """What they are and how to get them back, or nothing if there are none."""
-    count, n_uploads = len(files(store)), len(uploads(store))
-    if not count:
+    if not (count := len(files(store))):
         return ""
+    n_uploads = len(uploads(store))
     kept = (
-        f"No project accounts for {plural(count, 'file')} in {store.file_store.folder} "
+        f"No project was found for {plural(count, 'file')} in {store.file_store.folder} "
         f"({plural(n_uploads, 'upload')}, {plural(count - n_uploads, 'result')}). Nothing has been "
         "deleted. If you have a good copy of workspace.sqlite, stop RTM Explorer, put the copy in "
         f"{store.file_store.path('').parent}, and start again: its projects will join the others."
     )
-    otherwise = (
-        " Otherwise press “Download the uploads” on the Project page (start without --classroom "
-        "to see it), and analyse them again."
-    )
+    otherwise = " Otherwise download the uploads on the Project page, and analyse them again."
     return kept + otherwise if n_uploads else kept
 
 

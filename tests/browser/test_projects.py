@@ -95,6 +95,8 @@ def test_projects_are_renamed_downloaded_deleted_and_reopened(app, visit, tmp_pa
     start_sample(app, "abc")
     start_sample(app, "tale")
     app.open("Project")
+    enter(app, "Project name", " ")
+    expect(field(app.page, "Project name")).to_have_value("A tale that grows")
     type_into(field(app.page, "Project name"), "Week 1")
     with app.page.expect_download() as download:
         app.page.get_by_role("button", name="Download", exact=True).first.click()

@@ -170,8 +170,10 @@ def test_format_1_links_are_upgraded_and_end_with_their_project(format_1, tmp_pa
     copy_project(database, "twin-project", "'Twin'", "listed")
     copy_project(database, "twin-link", "'Twin'", "shared")
     copy_project(database, "renamed-link", "'An earlier name'", "shared")
+    run_sql(database, "INSERT INTO projects VALUES ('unread', 'local', 'Unread', 'draft', '0', 0)")
     workspace = Workspace.at(tmp_path)
     project, _ = workspace.projects()
+    assert len(workspace.projects("draft")) == 1
     assert all(link.items() == project.items() for link in workspace.projects("shared"))
     assert workspace.database.rows("PRAGMA journal_mode") == [("delete",)]
     project.delete()

@@ -10,8 +10,6 @@ LONGEST_NAME = 200
 
 def apply(project: Project, annotations: Annotations, edit: Edit) -> None:
     name = edit["text"].strip()
-    if not name:
-        raise InputError(f"A project needs a name, so this one is still “{project.name}”.")
     if len(name) > LONGEST_NAME:
         raise InputError(f"A project's name can have {LONGEST_NAME} characters.")
-    project.rename(name)
+    project.rename(name or project.name)
