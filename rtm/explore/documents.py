@@ -1,6 +1,6 @@
 """Documents and passages as the rows of a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -8,9 +8,11 @@ import pandas as pd
 from rtm._core.arrays import Ints
 from rtm._core.memo import remembered
 from rtm.corpus import Corpus
-from rtm.explore.estimates import document_words, passage_words
+from rtm.errors import InputError
+from rtm.explore.estimates import span_shares
 from rtm.explore.groups import columns
 from rtm.explore.quoting import cut_before
+from rtm.explore.styles import Names, TopicStyle, styles_of
 from rtm.topics import TopicModel
 
 
@@ -26,16 +28,21 @@ def describe_documents(corpus: Corpus, documents: Ints, table: pd.DataFrame) -> 
     return pd.concat([lead.set_axis(names, axis=1), table], axis=1)
 
 
-def share_table(model: TopicModel, labels: Sequence[str]) -> pd.DataFrame:
-    """Each document's topic shares. A document with no modelled word has none."""
+def document_shares(model: TopicModel, names: Names = None) -> pd.DataFrame:
+    """A row for each document: the share of its modelled words in each topic, if it has any.
+
+    A topic's column is its number, or its name if `names` are given.
+    """
+    headings = _headings(model, names)
     corpus = model.corpus_
     counts = {"words": np.diff(corpus.document_starts)}
-    table = _with_shares(counts, model.doc_topic_, document_words(model), labels)
+    table = _with_shares(counts, *span_shares(model, corpus.document_starts), headings)
     return describe_documents(corpus, np.arange(len(corpus)), table)
 
 
-def passage_table(model: TopicModel, labels: Sequence[str]) -> pd.DataFrame:
-    """Each passage's text, offsets and topic shares."""
+def passage_shares(model: TopicModel, names: Names = None) -> pd.DataFrame:
+    """As `document_shares`, for each passage, with its text and offsets."""
+    headings = _headings(model, names)
     corpus = model.corpus_
     documents, starts = corpus.passage_document, corpus.passage_starts
     begins = np.array(
@@ -54,7 +61,7 @@ def passage_table(model: TopicModel, labels: Sequence[str]) -> pd.DataFrame:
         "text": [corpus.documents[index].text[begin:end] for index, begin, end in spans],
         "words": np.diff(starts),
     }
-    table = _with_shares(own, model.passage_topic_, passage_words(model), labels)
+    table = _with_shares(own, *span_shares(model, starts), headings)
     return describe_documents(corpus, documents, table)
 
 
@@ -67,8 +74,12 @@ def date_order(corpus: Corpus) -> Ints:
 
 def similar_documents(model: TopicModel, document: int, n: int = 5) -> pd.DataFrame:
     """The documents whose topic shares overlap most with this one's, indexed by their place."""
-    shares = model.doc_topic_
-    overlap = np.minimum(shares, shares[document]).sum(axis=1) * (document_words(model) > 0)
+    shares, _ = span_shares(model, model.corpus_.document_starts)
+    if document not in range(len(shares)):
+        raise InputError(
+            f"There is no document {document!r}: they count from 0 to {len(shares) - 1}."
+        )
+    overlap = np.minimum(shares, shares[document]).sum(axis=1)
     overlap[document] = 0
     best = np.argsort(-overlap, kind="stable")[:n]
     best = best[overlap[best] > 0]
@@ -89,11 +100,24 @@ def _descriptions(corpus: Corpus) -> pd.DataFrame:
     return pd.concat([pd.Series(v, name=name, dtype="str") for name, v in named], axis=1)
 
 
+def _headings(model: TopicModel, names: Names) -> list[str] | list[int]:
+    styles = styles_of(model, names)
+    if names is None:
+        return list(styles)
+    is_styled = any(isinstance(name, TopicStyle) for name in names)
+    return [style.label if is_styled else style.name for style in styles.values()]
+
+
 def _with_shares(
-    own: Mapping[str, object], shares: np.ndarray, words: Ints, labels: Sequence[str]
+    own: Mapping[str, object], shares: np.ndarray, words: Ints, headings: list[str] | list[int]
 ) -> pd.DataFrame:
     known = words > 0
-    main = pd.array(labels, "str").take(np.where(known, shares.argmax(axis=1), -1), allow_fill=True)
+    main = pd.array(headings, "str" if isinstance(headings[0], str) else "Int64").take(
+        np.where(known, shares.argmax(axis=1), -1), allow_fill=True
+    )
     lead = pd.DataFrame({**own, "modelled words": words, "main topic": main})
     values = np.where(known[:, None], shares, np.nan).astype(np.float32)
-    return pd.concat([lead, pd.DataFrame(values, columns=list(labels))], axis=1)
+    return pd.concat([lead, pd.DataFrame(values, columns=headings)], axis=1)
+
+
+share_table, passage_table = document_shares, passage_shares

@@ -3,22 +3,23 @@
 The document is the unit of evidence: the words of one speech are not independent of each other.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from rtm._core.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints, ranges
 from rtm._core.memo import remembered
 from rtm.corpus import REMOVED
-from rtm.explore.groups import Grouping
+from rtm.explore.groups import By, Grouping, grouping
+from rtm.explore.styles import Names, Topics, styles_of
 from rtm.topics import TopicModel
+from rtm.topics.counting import count_words, sum_rows
 
 PER_WORDS = 10_000
 _TAIL = 0.025
-_TOKENS_AT_ONCE = 100_000
 
 
 class Estimates(NamedTuple):
@@ -30,13 +31,47 @@ class Estimates(NamedTuple):
     documents: Ints
     """Per group, those with any words to count."""
 
+    def of(self, series: list[int]) -> "Estimates":
+        mean, low, high = (values[:, series] for values in (self.mean, self.low, self.high))
+        return Estimates(mean, low, high, self.documents)
+
+
+def prevalence(
+    model: TopicModel,
+    by: By = None,
+    period: str | None = None,
+    *,
+    names: Names = None,
+    topics: Topics = None,
+) -> pd.DataFrame:
+    """A row for each topic and group: the mean of its documents' shares, with a 95% interval.
+
+    `by` is a metadata column, "date" (with a `period` such as "decade"), "speaker", "document" or
+    "position". A group of one document has no interval.
+    """
+    styles = styles_of(model, names, topics)
+    divided, chosen = grouping(model.corpus_, by, period), list(styles)
+    found, n_groups = topic_prevalence(model, divided), len(divided.labels)
+    return pd.DataFrame(
+        {
+            "topic": np.repeat([style.number for style in styles.values()], n_groups),
+            "group": pd.array(divided.labels, "str").take(np.tile(range(n_groups), len(chosen))),
+            "share": found.mean.T[chosen].ravel(),
+            "low": found.low.T[chosen].ravel(),
+            "high": found.high.T[chosen].ravel(),
+            "documents": np.tile(found.documents, len(chosen)),
+            "name": pd.array([style.name for style in styles.values()], "str").repeat(n_groups),
+            "by": divided.title,
+        }
+    )
+
 
 @remembered
 def topic_prevalence(model: TopicModel, grouping: Grouping) -> Estimates:
     """The mean of the documents' topic shares. Each document counts once, whatever its length."""
     shares, words = span_shares(model, grouping.starts)
-    groups, sizes, sums = _by_document(grouping, words, shares * words[:, None])
-    return _estimate(groups, len(grouping.labels), sums / sizes[:, None], np.ones(len(sizes)))
+    groups, words, sums = _by_document(grouping, words, shares * words[:, None])
+    return _estimate(groups, len(grouping.labels), sums / words[:, None], np.ones(len(words)))
 
 
 def word_rate(grouping: Grouping, tokens: Ints) -> tuple[Estimates, Ints]:
@@ -57,25 +92,26 @@ def word_rate(grouping: Grouping, tokens: Ints) -> tuple[Estimates, Ints]:
 
 
 def span_shares(model: TopicModel, starts: Ints) -> tuple[Floats, Ints]:
-    """The topic shares of consecutive spans of tokens, and their numbers of modelled words."""
-    corpus = model.corpus_
-    if starts is corpus.passage_starts:
-        return model.passage_topic_, passage_words(model)
-    if starts is corpus.document_starts:
-        return model.doc_topic_, document_words(model)
-    return _shares_of_tokens(model, starts.astype(np.int64).tobytes())
+    """The topic shares of consecutive spans of tokens, and their numbers of modelled words.
+
+    A share is the mean of `topics_at`, and 0 where there is no modelled word. Every size and share
+    comes from here, since θ adds a prior, and RTM's θ counts a whole phrase as one.
+    """
+    return _span_shares(model, np.asarray(starts, np.int64).tobytes())
 
 
-@remembered
 def passage_words(model: TopicModel) -> Ints:
-    corpus = model.corpus_
-    stream = corpus.kept if model.modelled_[corpus.is_stop].any() else corpus.content
-    return np.diff(stream.passage_starts)
+    return span_shares(model, model.corpus_.passage_starts)[1]
+
+
+def document_words(model: TopicModel) -> Ints:
+    return span_shares(model, model.corpus_.document_starts)[1]
 
 
 @remembered
-def document_words(model: TopicModel) -> Ints:
-    return np.add.reduceat(passage_words(model), model.corpus_.document_passages[:-1])
+def sizes(model: TopicModel) -> Floats:
+    """Each topic's share of all modelled words."""
+    return span_shares(model, np.array([0, model.corpus_.n_tokens]))[0][0]
 
 
 def modelled_tokens(model: TopicModel, tokens: Ints) -> Ints:
@@ -83,24 +119,18 @@ def modelled_tokens(model: TopicModel, tokens: Ints) -> Ints:
     return tokens[(words != REMOVED) & model.modelled_[words]]
 
 
-def prevalence_table(
-    model: TopicModel, grouping: Grouping, names: Sequence[str], topics: Sequence[int] | None = None
-) -> pd.DataFrame:
-    """A row for each topic and group."""
-    chosen = np.arange(model.n_topics_) if topics is None else np.array(topics, np.int64)
-    found, n_groups = topic_prevalence(model, grouping), len(grouping.labels)
-    return pd.DataFrame(
-        {
-            "topic": np.repeat(chosen + 1, n_groups),
-            "name": pd.array(names, "str").take(np.repeat(chosen, n_groups)),
-            "by": grouping.title,
-            "group": pd.array(grouping.labels, "str").take(np.tile(range(n_groups), len(chosen))),
-            "documents": np.tile(found.documents, len(chosen)),
-            "share": found.mean.T[chosen].ravel(),
-            "low (95%)": found.low.T[chosen].ravel(),
-            "high (95%)": found.high.T[chosen].ravel(),
-        }
-    )
+def most_varying(model: TopicModel, grouping: Grouping, topics: Iterable[int]) -> list[int]:
+    """The three of `topics` whose shares differ most between the groups."""
+    found = topic_prevalence(model, grouping)
+    spread = found.mean[found.documents > 0].std(axis=0) if found.documents.any() else sizes(model)
+    return sorted(topics, key=lambda topic: -spread[topic])[:3]
+
+
+def prevalence_table(model: TopicModel, grouping: Grouping, names: list[str]) -> pd.DataFrame:
+    table = prevalence(model, grouping, names=names)
+    table["topic"] += 1
+    table = table[["topic", "name", "by", "group", "documents", "share", "low", "high"]]
+    return table.rename(columns={"low": "low (95%)", "high": "high (95%)"})
 
 
 def rate_table(grouping: Grouping, searches: dict[str, Ints]) -> pd.DataFrame:
@@ -123,15 +153,18 @@ def rate_table(grouping: Grouping, searches: dict[str, Ints]) -> pd.DataFrame:
 
 
 @remembered
-def _shares_of_tokens(model: TopicModel, packed_starts: bytes) -> tuple[Floats, Ints]:
-    starts, n_tokens = np.frombuffer(packed_starts, np.int64), model.corpus_.n_tokens
-    sums, words = np.zeros((len(starts) - 1, model.n_topics_)), np.zeros(len(starts) - 1, np.int64)
-    for first in range(0, n_tokens, _TOKENS_AT_ONCE):
-        tokens = modelled_tokens(model, np.arange(first, min(first + _TOKENS_AT_ONCE, n_tokens)))
-        spans = np.searchsorted(starts, tokens, "right") - 1
-        words += np.bincount(spans, minlength=len(words))
-        sums += _sums(spans, len(words), model.topics_at(tokens))
-    return sums / np.maximum(words, 1)[:, None], words
+def _span_shares(model: TopicModel, packed_starts: bytes) -> tuple[Floats, Ints]:
+    """The model has counted whole passages already, so only the ends of a span are read."""
+    starts, edges = np.frombuffer(packed_starts, np.int64), model.corpus_.passage_starts
+    firsts, stops = starts[:-1], starts[1:]
+    low = np.searchsorted(edges, firsts)
+    high = np.maximum(np.searchsorted(edges, stops, "right") - 1, low)
+    spans = np.repeat(np.arange(len(firsts)), high - low)
+    counts = sum_rows(model.passage_words_[ranges(low, high)], spans, len(firsts))
+    for ends in (firsts, edges[low].clip(max=stops)), (edges[high].clip(max=stops), stops):
+        counts += count_words(model.topics_at, model.unused_, *ends)
+    words = counts.sum(axis=1)
+    return counts / np.where(words, words, 1)[:, None], words.round().astype(np.int64)
 
 
 def _by_document(grouping: Grouping, words: Ints, sums: Floats) -> tuple[Ints, Floats, Floats]:
@@ -141,16 +174,7 @@ def _by_document(grouping: Grouping, words: Ints, sums: Floats) -> tuple[Ints, F
     keys = grouping.span_group[kept].astype(np.int64) * n_documents + grouping.span_document[kept]
     pools, pool_of = np.unique(keys, return_inverse=True)
     pooled_words = np.bincount(pool_of, words[kept], len(pools)).astype(float)
-    return pools // n_documents, pooled_words, _sums(pool_of, len(pools), sums[kept])
-
-
-def _sums(groups: Ints, n_groups: int, rows: Floats) -> Floats:
-    from scipy.sparse import csc_array
-
-    members = csc_array(
-        (np.ones(len(groups)), groups, np.arange(len(groups) + 1)), (n_groups, len(groups))
-    )
-    return members @ rows
+    return pools // n_documents, pooled_words, sum_rows(sums[kept], pool_of, len(pools))
 
 
 def _estimate(groups: Ints, n_groups: int, values: Floats, weights: Floats) -> Estimates:
@@ -160,11 +184,11 @@ def _estimate(groups: Ints, n_groups: int, values: Floats, weights: Floats) -> E
     """
     documents = np.bincount(groups, minlength=n_groups)
     totals = np.bincount(groups, weights, n_groups)[:, None]
-    mean = _sums(groups, n_groups, values * weights[:, None]) / np.where(totals, totals, np.nan)
+    mean = sum_rows(values * weights[:, None], groups, n_groups) / np.where(totals, totals, np.nan)
     low, high = np.full_like(mean, np.nan), np.full_like(mean, np.nan)
     several = documents > 1
     if several.any():
-        squares = _sums(groups, n_groups, (weights[:, None] * (values - mean[groups])) ** 2)
+        squares = sum_rows((weights[:, None] * (values - mean[groups])) ** 2, groups, n_groups)
         n, centre = documents[several, None], mean[several]
         error = np.sqrt(squares[several] * n / (n - 1)) / totals[several]
         reach = special.stdtrit(n - 1, 1 - _TAIL) * error / (centre * (1 - centre)).clip(1e-12)

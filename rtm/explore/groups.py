@@ -1,21 +1,24 @@
 """The ways to divide a corpus: by date, by a metadata column, by speaker, or along the text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from rtm._core.arrays import Ints
+from rtm._core.arrays import Ints, number_distinct
 from rtm._core.memo import remembered
-from rtm.corpus import Corpus, number_distinct
+from rtm.corpus import Corpus, require_corpus
+from rtm.errors import InputError
 from rtm.explore import periods
 
 DATE, POSITION, SPEAKER, DOCUMENT = "date", "position", "speaker", "document"
+_BUILT_IN = (DATE, POSITION, SPEAKER, DOCUMENT)
 _COLUMN = "column:"
 
+_ALONG = "position in the text"
 _BLANK = "(not given)"
 _PARTS_OF_ONE_TEXT = 40
 _PARTS = 10
@@ -27,7 +30,8 @@ _RANGES = 10
 class Grouping:
     """The corpus as consecutive spans of tokens, each within one document and one group."""
 
-    title: str
+    axis: str
+    """A key of `axes`."""
     kind: Literal["time", "order", "category"]
     labels: list[str]
     starts: Ints
@@ -37,9 +41,19 @@ class Grouping:
     """-1 for a span in no group."""
     places: list[float | str | None] = field(default_factory=list)
     """For time and order, each group's place on the axis. The undated group has none."""
+    period: str | None = None
+
+    @property
+    def title(self) -> str:
+        if self.axis.startswith(_COLUMN):
+            return _title(self.axis.removeprefix(_COLUMN))
+        return _ALONG if self.axis == POSITION else self.axis
 
     def group_of(self, tokens: Ints) -> Ints:
         return self.span_group[np.searchsorted(self.starts, tokens, "right") - 1]
+
+
+By = str | Grouping | None
 
 
 @remembered
@@ -64,27 +78,77 @@ def axes(corpus: Corpus) -> dict[str, str]:
     if len(corpus) > 1:
         found[DOCUMENT] = "document"
     if len(corpus) == 1 or corpus.n_passages >= 3 * len(corpus):
-        along = {POSITION: "position in the text"}
+        along = {POSITION: _ALONG}
         found = along | found if len(corpus) == 1 else found | along
     return found
 
 
-def grouping(corpus: Corpus, axis: str, period: str | None = None) -> Grouping:
-    """`axis` is a key of `axes`. For dates, `period` is one of `periods_for`, or automatic."""
-    if axis == DATE:
-        return _grouping(corpus, axis, period or periods.periods_for(corpus)[1])
-    return _grouping(corpus, axis, "")
+def divisions(corpus: Corpus) -> list[str]:
+    """The values of `by` that tell something about this corpus. The first is the default."""
+    require_corpus(corpus, "Dividing a text")
+    return [axis if axis == POSITION else title for axis, title in axes(corpus).items()]
+
+
+def grouping(corpus: Corpus, by: By = None, period: str | None = None) -> Grouping:
+    """`by` is one of `divisions`, any metadata column, or a key of `axes`.
+
+    For dates, `period` is one of `periods.PERIODS`, or else suits the dates.
+    """
+    if isinstance(by, Grouping):
+        return by
+    require_corpus(corpus, "Dividing a text")
+    axis = _axis(corpus, DATE if by is None and period else by)
+    if period is None:
+        return _grouping(corpus, axis, periods.periods_for(corpus)[1] if axis == DATE else None)
+    if axis != DATE:
+        raise InputError(f'A period goes with by="{DATE}", not with {by!r}.')
+    if str(period).lower() not in periods.PERIODS:
+        raise InputError(f"There is no period {period!r}. Choose {_either(periods.PERIODS)}.")
+    return _grouping(corpus, axis, period.lower())
+
+
+def _axis(corpus: Corpus, by: str | None) -> str:
+    if by is None:
+        return next(iter(axes(corpus)), POSITION)
+    known = _every_axis(corpus)
+    if not isinstance(by, str) or by not in known:
+        raise InputError(
+            f"This text cannot be divided by {by!r}. Choose {_either(divisions(corpus))}."
+        )
+    return known[by]
 
 
 @remembered
-def _grouping(corpus: Corpus, axis: str, period: str) -> Grouping:
+def _every_axis(corpus: Corpus) -> dict[str, str]:
+    """By each name that it may be given. A column called "date" yields to the dates."""
+    known = {
+        alias: _COLUMN + name
+        for name in columns(corpus)
+        for alias in (name, _title(name), _COLUMN + name)
+    }
+    is_there = {
+        DATE: any(document.date for document in corpus.documents),
+        SPEAKER: any(document.turns for document in corpus.documents),
+        DOCUMENT: True,
+        POSITION: True,
+    }
+    return known | {axis: axis for axis, there in is_there.items() if there}
+
+
+def _either(choices: Iterable[str]) -> str:
+    *others, last = (f'"{choice}"' for choice in choices)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+@remembered
+def _grouping(corpus: Corpus, axis: str, period: str | None) -> Grouping:
     documents: Ints = np.arange(len(corpus))
     groups: Ints
     if axis == POSITION:
         return _by_position(corpus)
     if axis == SPEAKER:
         return _by_speaker(corpus)
-    if axis == DATE:
+    if period:
         starts, groups = np.unique(periods.period_starts(corpus, period), return_inverse=True)
         undated = "Undated" if periods.PERIODS[period].unit == "Y" else "No date this exact"
         labels, places = zip(
@@ -95,19 +159,17 @@ def _grouping(corpus: Corpus, axis: str, period: str) -> Grouping:
             strict=True,
         )
         spans = corpus.document_starts, documents, groups
-        return Grouping("date", "time", list(labels), *spans, list(places))
+        return Grouping(DATE, "time", list(labels), *spans, list(places), period)
     if axis == DOCUMENT:
-        title, names, groups = "document", [d.id for d in corpus.documents], documents
+        names, groups = [d.id for d in corpus.documents], documents
     else:
-        name = axis.removeprefix(_COLUMN)
-        title = _title(name)
-        values = [d.metadata.get(name, "") for d in corpus.documents]
+        values = [d.metadata.get(axis.removeprefix(_COLUMN), "") for d in corpus.documents]
         names, groups = _categories(values, [d.date for d in corpus.documents])
-    return Grouping(title, "category", names, corpus.document_starts, documents, groups)
+    return Grouping(axis, "category", names, corpus.document_starts, documents, groups)
 
 
 def _title(column: str) -> str:
-    return f"{column} (metadata)" if column.lower() in (DATE, SPEAKER, DOCUMENT) else column
+    return f"{column} (metadata)" if column.lower() in _BUILT_IN else column
 
 
 def _categories(values: list[str], dates: Sequence[str | None] = ()) -> tuple[list[str], Ints]:
@@ -168,7 +230,7 @@ def _by_position(corpus: Corpus) -> Grouping:
     spans = [(100 * float(begin), 100 * float(end)) for begin, end in edges]
     labels = [f"{begin:.0f}–{end:.0f}%" for begin, end in spans]
     places: list[float | str | None] = [(begin + end) / 2 for begin, end in spans]
-    return Grouping("position in the text", "order", labels, starts, documents, groups, places)
+    return Grouping(POSITION, "order", labels, starts, documents, groups, places)
 
 
 def _by_speaker(corpus: Corpus) -> Grouping:
@@ -184,4 +246,4 @@ def _by_speaker(corpus: Corpus) -> Grouping:
     groups = np.full(len(speakers), -1)
     labels, groups[spoken] = _categories([name for name in speakers if name is not None])
     all_starts = np.concatenate([*starts, [corpus.n_tokens]])
-    return Grouping("speaker", "category", labels, all_starts, np.array(documents), groups)
+    return Grouping(SPEAKER, "category", labels, all_starts, np.array(documents), groups)

@@ -1,22 +1,20 @@
 """Topics, words, documents and groups on a plane, where the similar lie near each other."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
-from rtm._core.arrays import Floats
+from rtm._core.arrays import Floats, Ints
 from rtm._core.memo import remembered
 from rtm.explore.documents import describe_documents
-from rtm.explore.estimates import document_words, topic_prevalence
-from rtm.explore.groups import Grouping
-from rtm.explore.styles import TopicStyle
-from rtm.explore.summary import LISTED_WORDS, best_words, sizes
+from rtm.explore.estimates import sizes, span_shares, topic_prevalence
+from rtm.explore.groups import By, Grouping, grouping
+from rtm.explore.styles import Names, Topics, styles_of
+from rtm.explore.summary import LISTED_WORDS, best_words
 from rtm.topics import TopicModel
 from rtm.topics.ranking import RELEVANCE
 
-MOST_GROUPS = 60
-_MAPPED_WORDS = 160
+MOST_WORDS = 160
+_MOST_GROUPS = 60
 _LAYOUT_STEPS = 100
 _NEAREST = 0.3
 """The distance wanted between the two most similar items, where the least similar have 1."""
@@ -31,39 +29,43 @@ def similarities(model: TopicModel) -> Floats:
 
 
 def similar_topics(
-    model: TopicModel, topic: int, among: Sequence[int], n: int
-) -> list[tuple[int, float]]:
+    model: TopicModel, topic: int, names: Names = None, *, topics: Topics = None, n: int = 4
+) -> pd.DataFrame:
+    """The `n` of `topics` that share most words with one topic, indexed by their place."""
+    [topic], styles = styles_of(model, topics=topic), styles_of(model, names, topics, unused=False)
     row = similarities(model)[topic]
-    others = sorted((other for other in among if other != topic), key=lambda other: -row[other])
-    return [(other, float(row[other])) for other in others[:n]]
+    others = sorted((other for other in styles if other != topic), key=lambda k: -row[k])[:n]
+    cells = [(styles[other].number, styles[other].name, row[other]) for other in others]
+    return pd.DataFrame(cells, others, ["topic", "name", "similarity"])
 
 
-def topic_map(model: TopicModel, styles: Sequence[TopicStyle]) -> pd.DataFrame:
-    """A place between 0 and 1 for each of some topics, and the one of them that it is most like."""
-    topics = [style.number - 1 for style in styles]
-    places = _topic_places(model, tuple(topics))
-    nearest = [(similar_topics(model, topic, topics, 1) or [(topic, 1)])[0] for topic in topics]
-    return pd.DataFrame(
-        {
-            "topic": [style.number for style in styles],
-            "name": [style.name for style in styles],
-            "share of words": sizes(model)[topics],
-            "x": places[:, 0],
-            "y": places[:, 1],
-            "nearest topic": [other + 1 for other, _ in nearest],
-            "similarity": [similarity for _, similarity in nearest],
-        }
+def topic_map(model: TopicModel, names: Names = None, *, topics: Topics = None) -> pd.DataFrame:
+    """A place between 0 and 1 for each topic, and the one that it is most like."""
+    styles = styles_of(model, names, topics, unused=False)
+    chosen = list(styles)
+    places, similarity = _topic_places(model, tuple(chosen)), similarities(model)
+    nearest = np.take(chosen, _nearest(similarity[np.ix_(chosen, chosen)]))
+    columns = {
+        "topic": [style.number for style in styles.values()],
+        "name": [style.name for style in styles.values()],
+        "share of words": sizes(model)[chosen],
+        "x": places[:, 0],
+        "y": places[:, 1],
+        "nearest topic": [styles[other].number for other in nearest],
+        "similarity": similarity[chosen, nearest],
+    }
+    return pd.DataFrame(columns, chosen)
+
+
+def word_map(model: TopicModel, names: Names = None, *, topics: Topics = None) -> pd.DataFrame:
+    """A place for each topic's best few words, each with the topic that holds most of it."""
+    styles = styles_of(model, names, topics, unused=False)
+    chosen, corpus = list(styles), model.corpus_
+    best, each = best_words(model, RELEVANCE, LISTED_WORDS), words_mapped(len(chosen))
+    words = list(
+        dict.fromkeys(word for k in chosen[:MOST_WORDS] for word in best[k][:each].tolist())
     )
-
-
-def word_map(model: TopicModel, styles: Sequence[TopicStyle]) -> pd.DataFrame:
-    """A place for the best few words of some topics, each with the one that holds most of it."""
-    topics, corpus = [style.number - 1 for style in styles], model.corpus_
-    best = best_words(model, RELEVANCE, LISTED_WORDS)
-    each = np.clip(_MAPPED_WORDS // len(topics), 1, 12)
-    words = list(dict.fromkeys(word for k in topics for word in best[k][:each].tolist()))
-    words = words[:_MAPPED_WORDS]
-    main = [styles[index] for index in model.word_counts_[np.ix_(topics, words)].argmax(axis=0)]
+    main = [styles[chosen[i]] for i in model.word_counts_[np.ix_(chosen, words)].argmax(axis=0)]
     places = _word_places(model, tuple(words))
     return pd.DataFrame(
         {
@@ -77,14 +79,24 @@ def word_map(model: TopicModel, styles: Sequence[TopicStyle]) -> pd.DataFrame:
     )
 
 
-def document_map(model: TopicModel, labels: Sequence[str]) -> pd.DataFrame:
-    """The documents that have modelled words, indexed by their place in the corpus."""
-    documents = np.flatnonzero(document_words(model))
-    places, main = _document_places(model), model.doc_topic_[documents].argmax(axis=1)
+def words_mapped(n_topics: int) -> int:
+    """How many of each topic's words the map holds."""
+    return min(max(MOST_WORDS // n_topics, 1), 12)
+
+
+def document_map(model: TopicModel, names: Names = None, *, topics: Topics = None) -> pd.DataFrame:
+    """A place for each document that has modelled words, with the largest of `topics` in it.
+
+    Rows are indexed by their place in the corpus.
+    """
+    styles = styles_of(model, names, topics, unused=False)
+    shares, words = span_shares(model, model.corpus_.document_starts)
+    documents, places = np.flatnonzero(words), _document_places(model)
+    main = shares[np.ix_(documents, list(styles))].argmax(axis=1)
     table = pd.DataFrame(
         {
-            "topic": main + 1,
-            "main topic": pd.array(labels, "str").take(main),
+            "topic": np.take([style.number for style in styles.values()], main),
+            "main topic": pd.array([style.label for style in styles.values()], "str").take(main),
             "x": places[:, 0],
             "y": places[:, 1],
         }
@@ -92,34 +104,55 @@ def document_map(model: TopicModel, labels: Sequence[str]) -> pd.DataFrame:
     return describe_documents(model.corpus_, documents, table).set_axis(documents)
 
 
-def group_map(model: TopicModel, grouping: Grouping, styles: Sequence[TopicStyle]) -> pd.DataFrame:
-    """The largest groups, indexed by their number, each with the one of some topics that it holds
-    most of, and with the group whose topic shares are most like its own."""
-    estimates = topic_prevalence(model, grouping)
-    words = np.bincount(grouping.span_group + 1, np.diff(grouping.starts), len(grouping.labels) + 1)
-    filled = np.flatnonzero(estimates.documents)
-    groups = np.sort(filled[np.argsort(-words[filled + 1], kind="stable")[:MOST_GROUPS]])
-    shares = estimates.mean[groups]
-    similarity = np.sqrt(shares) @ np.sqrt(shares).T
-    places, nearest = _scaled(similarity), (similarity - np.eye(len(groups))).argmax(axis=1)
-    main = [styles[i] for i in shares[:, [style.number - 1 for style in styles]].argmax(axis=1)]
+def group_map(
+    model: TopicModel,
+    by: By = None,
+    period: str | None = None,
+    *,
+    names: Names = None,
+    topics: Topics = None,
+) -> pd.DataFrame:
+    """A place for each of the 60 largest groups, with the largest of `topics` in it, and the group
+    whose topic shares are most like its own. Rows are indexed by their group's place."""
+    styles = styles_of(model, names, topics, unused=False)
+    divided = grouping(model.corpus_, by, period)
+    groups, words, places, nearest = group_places(model, divided)
+    shares = topic_prevalence(model, divided).mean[np.ix_(groups, list(styles))]
+    main = [styles[topic] for topic in np.take(list(styles), shares.argmax(axis=1))]
     columns = {
-        "group": [grouping.labels[group] for group in groups],
-        "share of words": words[groups + 1] / model.corpus_.n_tokens,
+        "group": [divided.labels[group] for group in groups],
+        "share of words": words / model.corpus_.n_tokens,
         "topic": [style.number for style in main],
         "main topic": [style.name for style in main],
         "x": places[:, 0],
         "y": places[:, 1],
-        "nearest": groups[nearest],
-        "nearest group": [grouping.labels[group] for group in groups[nearest]],
+        "nearest group": [divided.labels[group] for group in groups[nearest]],
     }
     return pd.DataFrame(columns, groups)
 
 
 @remembered
+def group_places(model: TopicModel, divided: Grouping) -> tuple[Ints, Floats, Floats, Ints]:
+    """The largest groups, their words, their places, and which of them each is most like."""
+    estimates = topic_prevalence(model, divided)
+    lengths = np.diff(divided.starts).astype(float)
+    words = np.bincount(divided.span_group + 1, lengths, len(divided.labels) + 1)[1:].astype(float)
+    filled = np.flatnonzero(estimates.documents)
+    groups = np.sort(filled[np.argsort(-words[filled], kind="stable")[:_MOST_GROUPS]])
+    roots = np.sqrt(estimates.mean[groups])
+    similarity = roots @ roots.T
+    return groups, words[groups], _scaled(similarity), _nearest(similarity)
+
+
+def _nearest(similarity: Floats) -> Ints:
+    return (similarity - 2 * np.eye(len(similarity))).argmax(axis=1)
+
+
+@remembered
 def _document_places(model: TopicModel) -> Floats:
     """Square roots make the distance Hellinger's."""
-    return _principal_components(np.sqrt(model.doc_topic_[document_words(model) > 0]))
+    shares, words = span_shares(model, model.corpus_.document_starts)
+    return _principal_components(np.sqrt(shares[words > 0]))
 
 
 @remembered

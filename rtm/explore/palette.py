@@ -9,7 +9,7 @@ _BASE = (
     *("#D55E00", "#999933", "#AA4499", "#44AA99", "#CC6677"),
 )
 _SHADES = (0.0, 0.3, -0.28, 0.15, -0.14)
-"""Each later round of ten moves this far towards white, or black if negative."""
+"""How much each later round of ten is lightened."""
 
 NEUTRAL = "#8A8F98"
 """For what has no topic, on either theme."""
@@ -17,10 +17,14 @@ NEUTRAL = "#8A8F98"
 
 @cache
 def topic_colour(index: int) -> str:
-    shade = _SHADES[index // len(_BASE) % len(_SHADES)]
-    limit = 255 if shade > 0 else 0
-    channels = bytes.fromhex(_BASE[index % len(_BASE)][1:])
-    return "#" + bytes(round(c + (limit - c) * abs(shade)) for c in channels).hex().upper()
+    return lightened(_BASE[index % len(_BASE)], _SHADES[index // len(_BASE) % len(_SHADES)])
+
+
+def lightened(colour: str, amount: float) -> str:
+    """Moved this far towards white, or black if negative."""
+    limit = 255 if amount > 0 else 0
+    channels = bytes.fromhex(colour[1:])
+    return "#" + bytes(round(c + (limit - c) * abs(amount)) for c in channels).hex().upper()
 
 
 def ink_on(colour: str) -> str:

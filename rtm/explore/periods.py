@@ -16,15 +16,15 @@ class Period(NamedTuple):
 
 
 PERIODS = {
-    "Day": Period("D"),
-    "Week": Period("D", 7),
-    "Month": Period("M"),
-    "Quarter": Period("M", 3),
-    "Year": Period("Y"),
+    "day": Period("D"),
+    "week": Period("D", 7),
+    "month": Period("M"),
+    "quarter": Period("M", 3),
+    "year": Period("Y"),
     "5 years": Period("Y", 5),
-    "Decade": Period("Y", 10),
+    "decade": Period("Y", 10),
     "25 years": Period("Y", 25),
-    "Century": Period("Y", 100),
+    "century": Period("Y", 100),
 }
 UNDATED = np.iinfo(np.int64).max
 
@@ -52,9 +52,9 @@ def describe(start: int, name: str) -> tuple[str, float | str]:
         return f"{year}–{year + size - 1}" if size > 1 else str(year), year + (size - 1) / 2
     first = np.array(start, f"datetime64[{unit}]")
     label = str(first)
-    if name == "Week":
+    if name == "week":
         label = f"Week of {label}"
-    elif name == "Quarter":
+    elif name == "quarter":
         label = f"{label[:4]} Q{start % 12 // 3 + 1}"
     return label, str(first.astype("datetime64[D]"))
 
@@ -70,9 +70,9 @@ def periods_for(corpus: Corpus) -> tuple[list[str], str]:
         if 2 * len(starts) > dated and 2 <= (count := len(np.unique(starts))) <= _MOST_PERIODS:
             counts[name] = count
     # Of periods that divide the documents alike, the years say it most plainly.
-    names = [n for n in counts if PERIODS[n].unit == "Y" or counts[n] != counts.get("Year")]
+    names = [n for n in counts if PERIODS[n].unit == "Y" or counts[n] != counts.get("year")]
     wanted = min(max(dated // _DOCUMENTS_PER_PERIOD, _FEW_PERIODS), _MOST_BY_DEFAULT)
-    return names, next((n for n in names if counts[n] <= wanted), names[-1] if names else "Year")
+    return names, next((n for n in names if counts[n] <= wanted), names[-1] if names else "year")
 
 
 @remembered

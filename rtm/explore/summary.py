@@ -1,13 +1,13 @@
 """Each topic's size, words and phrases."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
 from rtm._core.arrays import Floats, Ints
 from rtm._core.memo import remembered
-from rtm.explore.styles import TopicStyle
+from rtm.errors import InputError
+from rtm.explore.estimates import sizes
+from rtm.explore.styles import Names, Topics, styles_of
 from rtm.topics import RTM, TopicModel
 from rtm.topics.phrases import Phrase
 from rtm.topics.ranking import RELEVANCE
@@ -16,11 +16,6 @@ LISTED_WORDS = 30
 LISTED_PHRASES = 15
 _SUMMARY_WORDS = 10
 _SUMMARY_PHRASES = 5
-
-
-def sizes(model: TopicModel) -> Floats:
-    """Each topic's share of all modelled words."""
-    return model.topic_sizes_ / model.topic_sizes_.sum()
 
 
 @remembered
@@ -59,8 +54,10 @@ def headline(model: TopicModel, topic: int) -> tuple[list[str], list[str]]:
 
 
 def topic_table(
-    model: TopicModel, styles: Sequence[TopicStyle], stability: Floats | None = None
+    model: TopicModel, names: Names = None, stability: Floats | None = None
 ) -> pd.DataFrame:
+    """A row for each topic: its share of the modelled words, best words and phrases, coherence."""
+    styles = styles_of(model, names).values()
     words, phrases = zip(*(headline(model, k) for k in range(model.n_topics_)), strict=True)
     columns = {
         "topic": [style.number for style in styles],
@@ -79,22 +76,27 @@ def topic_table(
 
 def word_table(
     model: TopicModel,
-    styles: Sequence[TopicStyle],
+    names: Names = None,
+    *,
+    topics: Topics = None,
     relevance: float = RELEVANCE,
     n: int = LISTED_WORDS,
 ) -> pd.DataFrame:
-    """The best words of the topics in `styles`. Uses in a topic are expected counts."""
-    corpus = model.corpus_
-    every = best_words(model, relevance, n)
+    """A row for each of a topic's `n` best words. Uses in a topic are expected counts.
+
+    `relevance` runs from 0, for words particular to the topic, to 1, for its most frequent.
+    """
+    styles = styles_of(model, names, topics)
+    corpus, every = model.corpus_, best_words(model, relevance, n)
     rows = [
         (
             *(style.number, style.name, rank, corpus.vocabulary[word]),
-            float(model.word_counts_[style.number - 1, word]),
+            float(model.word_counts_[topic, word]),
             int(corpus.word_counts[word]),
-            float(model.topic_word_[style.number - 1, word]),
+            float(model.topic_word_[topic, word]),
         )
-        for style in styles
-        for rank, word in enumerate(every[style.number - 1].tolist(), 1)
+        for topic, style in styles.items()
+        for rank, word in enumerate(every[topic].tolist(), 1)
     ]
     columns = ["topic", "name", "rank", "word", "uses in topic", "uses in all", "probability"]
     return pd.DataFrame(rows, columns=columns)
@@ -102,11 +104,14 @@ def word_table(
 
 def phrase_table(
     model: TopicModel,
-    styles: Sequence[TopicStyle],
+    names: Names = None,
+    *,
+    topics: Topics = None,
     relevance: float = RELEVANCE,
     n: int = LISTED_PHRASES,
 ) -> pd.DataFrame:
-    """The best phrases of the topics in `styles`, counted where the grammar joined them."""
+    """As `word_table`, for RTM's phrases, counted where the grammar joined them."""
+    styles = styles_of(model, names, topics)
     every = best_phrases(model, relevance, n)
     rows = [
         (
@@ -114,36 +119,54 @@ def phrase_table(
             round(phrase.count / phrase.share),
             ", ".join(variant.text for variant in phrase.variants),
         )
-        for style in styles
-        for rank, phrase in enumerate(every[style.number - 1], 1)
+        for topic, style in styles.items()
+        for rank, phrase in enumerate(every[topic], 1)
     ]
     columns = ["topic", "name", "rank", "phrase", "uses in topic", "uses in all", "variants"]
     return pd.DataFrame(rows, columns=columns)
 
 
-@remembered
-def salient_words(model: TopicModel) -> pd.DataFrame:
-    """Frequent words that tell topics apart: uses × KL(p(topic | word) ‖ p(topic)).
-
-    This is the saliency of Chuang, Manning and Heer 2012.
-    """
-    from scipy.special import rel_entr
-
-    uses = model.word_counts_.sum(axis=0)
-    saliency = rel_entr(model.word_counts_, sizes(model)[:, None] * uses).sum(axis=0)
-    best = np.argsort(-np.where(uses > 0, saliency, -np.inf), kind="stable")
-    best = best[: min(LISTED_WORDS, np.count_nonzero(uses))]
+def salient_words(model: TopicModel, topics: Topics = None, n: int = LISTED_WORDS) -> pd.DataFrame:
+    """Frequent words that tell topics apart, of those that lie mainly in one of `topics`."""
+    chosen = list(styles_of(model, topics=topics))
+    words, saliency, main = _by_saliency(model)
+    best = np.flatnonzero(np.isin(main, chosen))[:n]
     corpus = model.corpus_
     return pd.DataFrame(
         {
-            "word": [corpus.vocabulary[word] for word in best],
-            "uses in all": corpus.word_counts[best],
-            "saliency": saliency[best] / uses.sum(),
+            "word": [corpus.vocabulary[word] for word in words[best]],
+            "uses in all": corpus.word_counts[words[best]],
+            "saliency": saliency[best],
         }
     )
 
 
+@remembered
+def _by_saliency(model: TopicModel) -> tuple[Ints, Floats, Ints]:
+    """The modelled words, each with its saliency and its main topic, the most salient first.
+
+    Saliency is p(word) × KL(p(topic | word) ‖ p(topic)), after Chuang, Manning and Heer 2012.
+    """
+    from scipy.special import rel_entr
+
+    counts, uses = model.word_counts_, model.word_counts_.sum(axis=0)
+    expected = model.topic_sizes_[:, None] / uses.sum() * uses
+    saliency = rel_entr(counts, expected).sum(axis=0) / uses.sum()
+    words = np.flatnonzero(uses)
+    words = words[np.argsort(-saliency[words], kind="stable")]
+    return words, saliency[words], counts.argmax(axis=0)[words]
+
+
+def is_modelled(model: TopicModel, word: str) -> bool:
+    index = model.corpus_.word_index.get(word)
+    return index is not None and bool(model.word_counts_[:, index].any())
+
+
 def word_split(model: TopicModel, word: str) -> Floats:
     """The share of a word's uses in each topic."""
+    if not is_modelled(model, word):
+        raise InputError(
+            f"“{word}” is in no topic: it is a stop word, left out or not in the text."
+        )
     counts = model.word_counts_[:, model.corpus_.word_index[word]]
     return counts / counts.sum(dtype=np.float64)

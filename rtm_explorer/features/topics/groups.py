@@ -4,126 +4,151 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 import streamlit as st
+from pydantic import NonNegativeInt
 
+from rtm import explore
 from rtm._core.arrays import Ints
-from rtm._core.wording import plural
+from rtm._core.wording import first_of
 from rtm.corpus import Corpus
 from rtm.explore import groups
+from rtm.explore.estimates import topic_prevalence, word_rate
 from rtm.explore.groups import Grouping
 from rtm.explore.periods import periods_for
-from rtm_explorer.features.topics import place, trend_chart
-from rtm_explorer.kit.component import browser_view
+from rtm.topics import TopicModel
+from rtm_explorer.features.topics import place, tables
+from rtm_explorer.kit import charts, literal
+from rtm_explorer.kit.place import get
+from rtm_explorer.pipeline.named_model import NamedModel
 
+_AXIS, _PERIOD = "at_topics_axis", "at_topics_period"
 _MOST_LISTED = 1000
-_ALL = None
-
-
-class Division(NamedTuple):
-    axis: str
-    period: str | None
-    grouping: Grouping
-
-    def mark(self, group: int) -> list[Any]:
-        """How a chosen group is saved."""
-        return [self.axis, self.period, group]
 
 
 class Chosen(NamedTuple):
     grouping: Grouping
     group: int
 
+    @property
+    def saved(self) -> list[Any]:
+        return [self.grouping.axis, self.grouping.period, self.group]
+
+    def within(self, grouping: Grouping) -> int | None:
+        """A document may be chosen by its dot, which is no group of that chart."""
+        return self.group if self.grouping is grouping else None
+
+
+def pick(corpus: Corpus, model: TopicModel | None = None) -> tuple[Grouping, Chosen | None]:
+    """The division, and the group to read, if any. Put it in a horizontal container.
+
+    With a `model`, only documents that have modelled words count.
+    """
+    grouping = pick_grouping(corpus)
+    found = topic_prevalence(model, grouping) if model else word_rate(grouping, np.arange(0))[0]
+    return grouping, _pick_group(corpus, grouping, found.documents)
+
+
+def pick_grouping(corpus: Corpus) -> Grouping:
+    """Put it in a horizontal container."""
+    titles, forget = groups.axes(corpus), {"group": None}
+    axis = place.select("Divide by", list(titles), _AXIS, lambda a: f"By {titles[a]}", 200, forget)
+    if axis != groups.DATE:
+        return groups.grouping(corpus, axis)
+    periods, automatic = periods_for(corpus)
+    if get(_PERIOD, str) not in periods:
+        st.session_state[_PERIOD] = automatic
+    period = place.select("Period", periods, _PERIOD, str.capitalize, 120, forget)
+    return groups.grouping(corpus, axis, period)
+
+
+def _pick_group(corpus: Corpus, grouping: Grouping, documents: Ints) -> Chosen | None:
+    filled = np.flatnonzero(documents).tolist()
+    options = [Chosen(grouping, group) for group in filled[:_MOST_LISTED]]
+    axis, period, group = get(place.GROUP, tuple[str, str | None, NonNegativeInt], ("", None, 0))
+    if (axis, period) == (grouping.axis, grouping.period):
+        options += [Chosen(grouping, group)] * (group in filled[_MOST_LISTED:])
+    elif axis == groups.DOCUMENT and group < len(corpus):
+        options.append(Chosen(groups.grouping(corpus, axis), group))
+    by_place = {tuple(option.saved): option for option in options}
+
+    def name(saved: list[Any] | None) -> str:
+        if saved is None:
+            return "All of the text"
+        option = by_place[tuple(saved)]
+        count = documents[option.group] if option.grouping is grouping else 1
+        return option.grouping.labels[option.group] + f" ({count:,} documents)" * int(count > 1)
+
+    saved = place.select("Show from", [None, *map(list, by_place)], place.GROUP, name, 250)
+    if cut := first_of(_MOST_LISTED, len(filled), "group"):
+        literal.caption(f"The list is cut short. {cut}")
+    return by_place[tuple(saved)] if saved else None
+
+
+def share_chart(
+    name: str, named: NamedModel, grouping: Grouping, topics: list[int], chosen: Chosen | None
+) -> None:
+    """A click chooses a group, and its topic."""
+    figure = explore.plot_prevalence(
+        named.model,
+        grouping,
+        names=named.styles,
+        topics=topics,
+        chosen=chosen.within(grouping) if chosen else None,
+    )
+    charts.chart(
+        figure,
+        name,
+        lambda: tables.prevalence(named, grouping, topics),
+        on_click=choosing(grouping, with_topic=True),
+        hint=_hint(grouping),
+    )
+
+
+def rate_chart(
+    corpus: Corpus, grouping: Grouping, queries: Sequence[str], chosen: Chosen | None
+) -> None:
+    marked = chosen.within(grouping) if chosen else None
+    charts.chart(
+        explore.plot_word_rates(corpus, queries, grouping, chosen=marked),
+        "word-use",
+        lambda: tables.word_rates(corpus, queries, grouping),
+        on_click=choosing(grouping),
+        hint=_hint(grouping),
+    )
+
+
+def choosing(grouping: Grouping, with_topic: bool = False) -> Callable[[list[Any]], None]:
+    """What a click on a chart of `grouping` does. A second click returns to all of the text."""
+
+    def choose(point: list[Any]) -> None:
+        match point:
+            case ["document", document]:
+                move = {"group": [groups.DOCUMENT, None, document]}
+            case [_, group, topic]:
+                move = {"group": Chosen(grouping, group).saved}
+                move |= {"topic": topic} if with_topic else {}
+        place.go({"group": None} if place.is_at(move) else move)
+
+    return choose
+
+
+def _hint(grouping: Grouping) -> str:
+    return f"Click a {'bar' if grouping.kind == 'category' else 'point'} to read it."
+
+
+class Division(NamedTuple):
+    corpus: Corpus
+    grouping: Grouping
+    chosen: Chosen | None
+
 
 def pick_division(corpus: Corpus) -> Division:
-    """Put it in a horizontal container."""
-    titles = groups.axes(corpus)
-    forget = {"group": None}
-    axis = place.select(
-        "Divide by", list(titles), "at_topics_axis", lambda a: f"By {titles[a]}", 200, forget
-    )
-    period = None
-    if axis == groups.DATE:
-        names, automatic = periods_for(corpus)
-        if st.session_state.get("at_topics_period") not in names:
-            st.session_state["at_topics_period"] = automatic
-        period = place.select("Period", names, "at_topics_period", width=120, then=forget)
-    return Division(axis, period, groups.grouping(corpus, axis, period))
+    return Division(corpus, *pick(corpus))
 
 
-def pick_group(
-    corpus: Corpus, division: Division, series: Sequence[trend_chart.Series]
-) -> Chosen | None:
-    """The group that was clicked, or a single document, or None for the whole corpus."""
-    listed: Ints = np.flatnonzero(series[0].estimates.documents)
-    if len(listed) > _MOST_LISTED:
-        listed = trend_chart.charted(division.grouping, series)
-    marks = [division.mark(group) for group in listed.tolist()]
-    saved = st.session_state.get(place.GROUP)
-    if saved and saved not in marks and saved[0] == groups.DOCUMENT and saved[2] < len(corpus):
-        marks.append(saved)
-
-    def resolve(mark: list[Any]) -> Chosen:
-        return Chosen(groups.grouping(corpus, mark[0], mark[1]), mark[2])
-
-    def name(mark: list[Any] | None) -> str:
-        if mark is None:
-            return "All of the text"
-        grouping, group = resolve(mark)
-        count = series[0].estimates.documents[group] if grouping is division.grouping else 1
-        return grouping.labels[group] + (f" ({count:,} documents)" if count > 1 else "")
-
-    mark = place.select("Show from", [_ALL, *marks], place.GROUP, name, 250)
-    return resolve(mark) if mark else None
+def pick_group(corpus: Corpus, division: Division, series: Any) -> Chosen | None:
+    return division.chosen
 
 
-def chart(
-    slug: str,
-    division: Division,
-    series: Sequence[trend_chart.Series],
-    scale: trend_chart.Scale,
-    chosen: Chosen | None,
-    data: Callable[[], pd.DataFrame],
-    dots: trend_chart.Dots | None = None,
-    picks_topic: bool = False,
-) -> None:
-    def on_pick(pick: list[int]) -> None:
-        kind, index, *column = pick
-        mark = division.mark(index) if kind == trend_chart.GROUP else [groups.DOCUMENT, None, index]
-        topic = {"topic": column[0]} if picks_topic else {}
-        is_again = mark == st.session_state.get(place.GROUP) and not picks_topic
-        place.go({"group": None if is_again else mark} | topic)
-
-    ringed = chosen.group if chosen and chosen.grouping is division.grouping else None
-    drawn = trend_chart.trend_chart(division.grouping, series, scale, ringed, dots)
-    note = _explanation(division.grouping, series, scale, dots)
-    browser_view("topics/trend", {**drawn, "name": slug, "note": note}, slug, on_pick, data)
-
-
-def _explanation(
-    grouping: Grouping,
-    series: Sequence[trend_chart.Series],
-    scale: trend_chart.Scale,
-    dots: trend_chart.Dots | None,
-) -> str:
-    documents = series[0].estimates.documents
-    is_bars = grouping.kind == "category"
-    parts = [f"Click a {'bar' if is_bars else 'point'}{' to read it' * (not dots)}."]
-    if documents.max() > 1:
-        if not is_bars:
-            drawn = documents[trend_chart.charted(grouping, series)]
-            counts = " to ".join(
-                f"{n:,}"
-                for n in sorted({drawn.min(initial=drawn.max(initial=0)), drawn.max(initial=0)})
-            )
-            parts.append(f"{counts} documents each{' (grey)' * bool(dots)}.")
-        parts.append(f"{'Lines' if is_bars else 'Bands'}: 95% intervals.")
-    if is_bars and np.count_nonzero(documents) > trend_chart.MOST_BARS:
-        parts.append(
-            f"The {trend_chart.MOST_BARS} highest of {np.count_nonzero(documents):,} are drawn."
-        )
-    if grouping.kind == "time" and grouping.places[-1] is None and documents[-1]:
-        mean = f" ({series[0].estimates.mean[-1, series[0].column]:{scale.hover}})"
-        count = plural(documents[-1], "document")
-        parts.append(f"{grouping.labels[-1]}, so not drawn: {count}{mean * (len(series) == 1)}.")
-    return " ".join(parts)
+def chart(slug: str, division: Division, series: Any, *others: Any) -> None:
+    rate_chart(division.corpus, division.grouping, [one.name for one in series], division.chosen)

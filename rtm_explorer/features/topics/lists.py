@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from rtm._core.arrays import Floats
+from rtm._core.wording import percent, plural
 from rtm.explore.palette import NEUTRAL
 from rtm_explorer.features.topics import place
 from rtm_explorer.kit import downloads, literal
@@ -54,13 +55,13 @@ def search_for(query: str) -> dict[str, Any]:
     return {"view": "search", "query": query}
 
 
-def counted(heading: str, slug: str, table: pd.DataFrame, empty: str = "") -> None:
+def counted(heading: str, slug: str, table: pd.DataFrame, empty: str = "", note: str = "") -> None:
     """A table that starts with words or phrases and their uses, each a link to its search."""
     rows = [
         Row(text, uses, f"{uses:,}", search_for(text))
         for text, uses, *_ in table.itertuples(index=False)
     ]
-    bars(heading, slug, rows, lambda: table, empty)
+    bars(heading, slug, rows, lambda: table, empty, note)
 
 
 def in_topic(table: pd.DataFrame, column: str, colour: str) -> list[Row]:
@@ -81,23 +82,50 @@ def in_topic(table: pd.DataFrame, column: str, colour: str) -> list[Row]:
     ]
 
 
+def _open_topic(topic: int) -> dict[str, Any]:
+    return {"view": "topic", "topic": topic}
+
+
 def topic_bars(
     heading: str,
     slug: str,
     named: NamedModel,
     values: Iterable[tuple[int, float]],
-    move: Callable[[int], dict[str, Any]] = lambda topic: {"view": "topic", "topic": topic},
+    move: Callable[[int], dict[str, Any]] = _open_topic,
     empty: str = "",
+    note: str = "",
 ) -> None:
     """Topics, each with a value between 0 and 1."""
     styled = [(named.styles[topic], float(value)) for topic, value in values]
     rows = [
-        Row(style.label, value, f"{value:.0%}", move(style.number - 1), colour=style.colour)
+        Row(style.label, value, percent(value), move(style.number - 1), colour=style.colour)
         for style, value in styled
     ]
     cells = [(style.number, style.name, value) for style, value in styled]
     columns = ["topic", "name", "value"]
-    bars(heading, slug, rows, lambda: pd.DataFrame(cells, columns=columns), empty)
+    bars(heading, slug, rows, lambda: pd.DataFrame(cells, columns=columns), empty, note)
+
+
+def topic_shares(
+    heading: str,
+    slug: str,
+    named: NamedModel,
+    shares: Floats,
+    n: int,
+    move: Callable[[int], dict[str, Any]] = _open_topic,
+    empty: str = "",
+) -> None:
+    """The `n` largest of every topic's `shares`, and what the rest hold."""
+    listed = largest(named, shares, n)
+    rest = float(shares.sum()) - sum(share for _, share in listed)
+    others = "Other topics" if named.shown == named.used else "Other and hidden topics"
+    note = f"{others}: {percent(rest)}." if listed and rest >= _LEAST_SHARE else ""
+    topic_bars(heading, slug, named, listed, move, empty, note)
+
+
+def hidden_note(named: NamedModel) -> str:
+    count = len(named.used) - len(named.shown)
+    return f"Left out: {plural(count, 'hidden topic')}." if count else ""
 
 
 def largest(named: NamedModel, shares: Floats, n: int) -> list[tuple[int, float]]:

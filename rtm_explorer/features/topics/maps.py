@@ -3,47 +3,67 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
+from rtm import explore
+from rtm._core.wording import first_of
 from rtm.explore import summary
-from rtm.explore.maps import MOST_GROUPS, document_map, group_map, topic_map, word_map
 from rtm_explorer.features.topics import groups, lists, place
-from rtm_explorer.features.topics.document_map import MOST_DOTS, document_figure
-from rtm_explorer.features.topics.topic import pick_relevance
-from rtm_explorer.kit import charts, downloads, literal
-from rtm_explorer.kit.component import browser_view
-from rtm_explorer.kit.place import current
+from rtm_explorer.features.topics.topic import pick_relevance, word_rows
+from rtm_explorer.kit import charts, literal
+from rtm_explorer.kit.place import current, get
 from rtm_explorer.pipeline.named_model import NamedModel
+
+_KIND = "at_map"
 
 
 def show(named: NamedModel) -> None:
     if not named.shown:
         literal.notice("Every topic is hidden.")
         return
-    kinds = ["topics", "words", *["documents"] * (len(named.corpus) > 2), "groups"]
-    kind = current("at_map", kinds)
-    if kind != "topics":
-        {"words": _word_map, "documents": _documents, "groups": _groups}[kind](named, kinds)
-        return
+    maps = {"topics": _topics, "words": _words, "documents": _documents, "groups": _groups}
+    maps[current(_KIND, _kinds(named))](named)
+
+
+def _kinds(named: NamedModel) -> list[str]:
+    return ["topics", "words", *["documents"] * (len(named.corpus) > 2), "groups"]
+
+
+def _bar(named: NamedModel) -> Any:
+    """The row above a map, which starts with the choice of map."""
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    with bar:
+        place.select("Map of", _kinds(named), _KIND, "Map of {}".format, 190)
+    return bar
+
+
+def _topics(named: NamedModel) -> None:
+    model, styles, shown = named.model, named.styles, sorted(named.shown)
+    word = get(place.WORD, str, "")
+    word = word if summary.is_modelled(model, word) else None
     left, right = st.columns([2, 1], gap="medium")
-    word = _chosen_word(named)
     with right:
-        topic = _words(named, word)
+        topic = _topic_and_words(named, word)
+    table = explore.topic_map(model, styles, topics=shown)
     with left:
-        _topics(named, kinds, topic, word)
+        with _bar(named):
+            if word:
+                table["share of the word"] = summary.word_split(model, word)[shown]
+                literal.caption(f"Areas show how “{word}” divides among the topics.")
+                st.button("Search for it", on_click=place.go, args=[lists.search_for(word)])
+            else:
+                literal.caption("Topics that share words lie near.")
+        charts.chart(
+            explore.plot_topic_map(model, styles, topics=shown, word=word, chosen=topic),
+            "topic-map",
+            lambda: table,
+            on_click=lambda point: place.go({"topic": None if point[0] == topic else point[0]}),
+            hint=f"Click a topic, or a word in the list. {lists.hidden_note(named)}",
+        )
 
 
-def _pick_kind(kinds: list[str]) -> None:
-    place.select("Map of", kinds, "at_map", "Map of {}".format, 190)
-
-
-def _chosen_word(named: NamedModel) -> str | None:
-    word = st.session_state.get(place.WORD)
-    index = named.corpus.word_index.get(word or "")
-    return word if index is not None and named.model.word_counts_[:, index].any() else None
-
-
-def _words(named: NamedModel, word: str | None) -> int | None:
+def _topic_and_words(named: NamedModel, word: str | None) -> int | None:
     labels = named.labels
     with st.container(horizontal=True):
         topic = place.select(
@@ -56,109 +76,68 @@ def _words(named: NamedModel, word: str | None) -> int | None:
         if topic is not None:
             st.button("Passages", on_click=place.go, args=[{"view": "topic"}])
     if topic is None:
-        heading, table = "Words that tell topics apart", summary.salient_words(named.model)
+        heading = "Words that tell topics apart"
+        table = explore.salient_words(named.model, named.shown)
         cells = zip(table["word"], table["uses in all"], strict=True)
         rows = [lists.Row(text, uses, f"{uses:,}", {}) for text, uses in cells]
+        note = first_of(len(rows), np.count_nonzero(named.model.modelled_), "word", "best")
     else:
-        style = named.styles[topic]
-        heading, table = "Words", summary.word_table(named.model, [style], pick_relevance())
-        rows = lists.in_topic(table, "word", style.colour)
+        heading = "Words"
+        table, rows, note = word_rows(named, topic, pick_relevance())
     rows = [
         replace(
             row, move={"word": None if row.label == word else row.label}, chosen=row.label == word
         )
         for row in rows
     ]
-    lists.bars(heading, "map-words", rows, lambda: table)
+    lists.bars(heading, "map-words", rows, lambda: table, note=note)
     return topic
 
 
-def _topics(named: NamedModel, kinds: list[str], topic: int | None, word: str | None) -> None:
-    shown = sorted(named.shown)
-    table = topic_map(named.model, [named.styles[k] for k in shown])
-    sizes = table["share of words"].to_numpy()
-    if word:
-        table["share of the word"] = sizes = summary.word_split(named.model, word)[shown]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        _pick_kind(kinds)
-        if word:
-            literal.caption(f"Areas show how “{word}” divides among the topics.")
-            st.button("Search for it", on_click=place.go, args=[lists.search_for(word)])
-        else:
-            literal.caption(
-                "Topics that share words lie near. Click a topic, or a word on the right."
-            )
-        downloads.table("topic-map", lambda: table)
-    circles = [
-        {
-            **vars(named.styles[k]),
-            "id": k + 1,
-            "x": x,
-            "y": y,
-            "size": size,
-            "nearest": nearest,
-            "isChosen": k == topic,
-            "move": {"topic": None if k == topic else k},
-        }
-        for k, x, y, size, nearest in zip(
-            shown, table["x"], table["y"], sizes.tolist(), table["nearest topic"], strict=True
-        )
-    ]
-    browser_view("topics/map", {"title": "Topic map", "circles": circles}, "topics-map", place.go)
+def _words(named: NamedModel) -> None:
+    model, styles, shown = named.model, named.styles, named.shown
+    with _bar(named):
+        literal.caption("Words of the same or similar topics lie near.")
+    charts.chart(
+        explore.plot_word_map(model, styles, topics=shown),
+        "word-map",
+        lambda: explore.word_map(model, styles, topics=shown),
+        on_click=lambda point: place.go(lists.search_for(point[0])),
+        hint=f"Click a word to search for it. {lists.hidden_note(named)}",
+    )
 
 
-def _word_map(named: NamedModel, kinds: list[str]) -> None:
-    table = word_map(named.model, [named.styles[topic] for topic in named.shown])
-    with st.container(horizontal=True, vertical_alignment="center"):
-        _pick_kind(kinds)
-        literal.caption("Words of the same or similar topics lie near. Click one to search for it.")
-        downloads.table("word-map", lambda: table)
-    words = [
-        row | {"colour": named.styles[row["topic"] - 1].colour} for row in table.to_dict("records")
-    ]
-    browser_view("topics/word-map", words, "topics-word-map", place.go)
+def _documents(named: NamedModel) -> None:
+    model, styles, shown = named.model, named.styles, named.shown
+    with _bar(named):
+        literal.caption(f"Similar documents lie near, coloured by their {_main_topic(named)}.")
+    charts.chart(
+        explore.plot_document_map(model, styles, topics=shown),
+        "document-map",
+        lambda: explore.document_map(model, styles, topics=shown),
+        on_click=lambda point: place.go({"view": "document", "document": point[0], "marks": None}),
+        hint=f"Click a document to read it. {lists.hidden_note(named)}",
+    )
 
 
-def _documents(named: NamedModel, kinds: list[str]) -> None:
-    table = document_map(named.model, named.labels)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        _pick_kind(kinds)
-        literal.caption(
-            "Similar documents lie near, coloured by their main topic. Click one to read it."
-            + f" An even sample of the {len(table):,} is drawn." * (len(table) > MOST_DOTS)
-        )
+def _groups(named: NamedModel) -> None:
+    model, styles, shown = named.model, named.styles, named.shown
+    with _bar(named):
+        grouping = groups.pick_grouping(named.corpus)
+        literal.caption(f"Similar groups lie near, marked with their {_main_topic(named)}.")
 
-    def read(points: list[dict[str, Any]]) -> None:
-        if points:
-            place.go({"view": "document", "document": points[0]["customdata"][1], "marks": None})
+    def read(point: list[int]) -> None:
+        group, topic = point
+        place.go({"view": "trends", "topic": topic, "group": groups.Chosen(grouping, group).saved})
 
-    figure = document_figure(table, named.corpus.documents, named.styles)
-    charts.chart(figure, "document-map", lambda: table, read)
+    charts.chart(
+        explore.plot_group_map(model, grouping, names=styles, topics=shown),
+        "group-map",
+        lambda: explore.group_map(model, grouping, names=styles, topics=shown),
+        on_click=read,
+        hint=f"Click a group to read it. {lists.hidden_note(named)}",
+    )
 
 
-def _groups(named: NamedModel, kinds: list[str]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        _pick_kind(kinds)
-        division = groups.pick_division(named.corpus)
-        table = group_map(named.model, division.grouping, [named.styles[k] for k in named.shown])
-        literal.caption(
-            "Groups with similar topics lie near, each marked with its main topic. Click one to "
-            "read it." + f" The {MOST_GROUPS} largest are drawn." * (len(table) == MOST_GROUPS)
-        )
-        downloads.table("group-map", lambda: table.drop(columns="nearest"))
-    circles = [
-        {
-            **vars(named.styles[row["topic"] - 1]),
-            "id": group,
-            "x": row["x"],
-            "y": row["y"],
-            "nearest": row["nearest"],
-            "name": row["group"],
-            "hint": row["main topic"],
-            "size": row["share of words"],
-            "move": {"view": "trends", "topic": row["topic"] - 1, "group": division.mark(group)},
-        }
-        for group, row in table.to_dict("index").items()
-    ]
-    data = {"title": "Group map", "circles": circles, "isWide": True}
-    browser_view("topics/map", data, "groups-map", place.go)
+def _main_topic(named: NamedModel) -> str:
+    return "main topic" if named.shown == named.used else "largest topic that is not hidden"

@@ -7,8 +7,9 @@ import numpy as np
 import streamlit as st
 
 from rtm._core.arrays import Floats
-from rtm._core.wording import plural
+from rtm._core.wording import percent, plural
 from rtm.explore import summary
+from rtm.explore.estimates import sizes
 from rtm_explorer.features.topics import place
 from rtm_explorer.features.topics.sparklines import Sparkline, sparklines
 from rtm_explorer.kit import downloads, literal, session
@@ -28,8 +29,8 @@ _ORDERS = {
 def show(named: NamedModel) -> None:
     model, styles = named.model, named.styles
     coherence, stability = summary.coherences(model), named.stability
-    lines = sparklines(model)
-    orders: dict[str, Floats] = {"size": -model.topic_sizes_}
+    lines = sparklines(model, intervals=False)
+    orders: dict[str, Floats] = {"size": -sizes(model)}
     orders["number"] = np.arange(model.n_topics_, dtype=float)
     orders["coherence"] = -coherence
     if stability is not None:
@@ -72,10 +73,15 @@ def _card(named: NamedModel, topic: int, line: Sparkline | None) -> dict[str, An
     coherence = float(summary.coherences(named.model)[topic])
     return {
         **vars(named.styles[topic]),
-        "share": float(summary.sizes(named.model)[topic]),
+        "share": percent(sizes(named.model)[topic]),
         "words": words,
         "phrases": phrases,
         "coherence": coherence if math.isfinite(coherence) else None,
-        "stability": None if named.stability is None else float(named.stability[topic]),
-        "trend": line and {**line._asdict(), "bands": None},
+        "stability": None if named.stability is None else percent(named.stability[topic]),
+        "trend": line
+        and {
+            "line": line.line,
+            "peak": line.peak,
+            "caption": f"{line.first} to {line.last}. {line.caption}",
+        },
     }

@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
+from pydantic import NonNegativeInt
 
+from rtm_explorer.features.topics import history
 from rtm_explorer.kit import document_picker, place
 from rtm_explorer.kit.place import Option
 
@@ -22,27 +24,19 @@ _KEYS = {
     "word": WORD,
     "page": PAGE,
 }
-_HISTORY = "_topics_history"
-_STEPS_BACK = 30
 
 
 def go(move: dict[str, Any]) -> None:
     """Make a move, whose keys are those of `_KEYS`. Browser views send moves as their events."""
     if "view" in move:
-        here = {key: st.session_state.get(key) for key in _KEYS.values()}
-        st.session_state[_HISTORY] = [*st.session_state.get(_HISTORY, []), here][-_STEPS_BACK:]
+        history.begin_step()
         move = {"group": None, **move, "view": move["view"].lower()}
     st.session_state[PAGE] = 0
     st.session_state.update({_KEYS[name]: value for name, value in move.items()})
 
 
-def can_go_back() -> bool:
-    return bool(st.session_state.get(_HISTORY))
-
-
-def back() -> None:
-    if can_go_back():
-        st.session_state.update(st.session_state[_HISTORY].pop())
+def is_at(move: dict[str, Any]) -> bool:
+    return all(st.session_state.get(_KEYS[name]) == value for name, value in move.items())
 
 
 def select(
@@ -59,4 +53,4 @@ def select(
 
 def page() -> int:
     """How far a long list has been paged."""
-    return max(st.session_state.get(PAGE) or 0, 0)
+    return place.get(PAGE, NonNegativeInt, 0)

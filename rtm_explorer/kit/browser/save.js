@@ -1,6 +1,7 @@
 // Saving a drawn figure as SVG or PNG, as it looks in the current theme.
 
 import { html, svg } from "./dom.js";
+import { saveFile } from "./download.js";
 
 const MARGIN = 12;
 const PNG_SCALE = 2;
@@ -56,7 +57,7 @@ function withLooks(figure) {
 }
 
 function saveSvg({ blob }, name) {
-  download(blob, `${name}.svg`);
+  saveFile(blob, `${name}.svg`);
 }
 
 async function savePng({ blob, width, height }, name) {
@@ -66,11 +67,5 @@ async function savePng({ blob, width, height }, name) {
   const canvas = html("canvas", { width: Math.round(width * zoom), height: Math.round(height * zoom) });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
-  canvas.toBlob((png) => download(png, `${name}.png`));
-}
-
-function download(blob, name) {
-  const link = html("a", { href: URL.createObjectURL(blob), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+  canvas.toBlob((png) => saveFile(png, `${name}.png`));
 }

@@ -1,7 +1,7 @@
 // A list of labelled bars, each of which leads somewhere.
 
 import { html } from "../../../kit/browser/dom.js";
-import { moving, titled } from "./shared.js";
+import { titled } from "./shared.js";
 
 export default function draw(root, { name, rows, empty, note }, { send, dataButton }) {
   const longest = Math.max(...rows.map((row) => Math.max(row.value, row.total))) || 1;
@@ -10,7 +10,7 @@ export default function draw(root, { name, rows, empty, note }, { send, dataButt
   const item = (row) =>
     html("li", {}, html("button", {
       title: row.hint ? `${row.label}\n${row.hint}` : row.label,
-      "aria-current": row.chosen && "true", onclick: moving(send, row.move),
+      "aria-current": row.chosen && "true", onclick: () => send(row.move),
     },
     html("bdi", {}, row.label), html("span", { class: "muted" }, row.text),
     bar(row.total, "var(--line)"), bar(row.value, row.colour)));

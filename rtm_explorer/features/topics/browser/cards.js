@@ -1,13 +1,12 @@
 // A card for each topic.
 
 import { html, svg, topicBadge } from "../../../kit/browser/dom.js";
-import { moving, percent } from "./shared.js";
 
 const COHERENCE = "How often its top words share a passage, against chance (NPMI): 0 is chance, 1 is always.";
 const STABILITY = "How closely this topic comes back when the model is trained from other seeds.";
 
 export default function draw(root, topics, { send }) {
-  root.append(...topics.map((topic) => card(topic, moving(send, { view: "topic", topic: topic.number - 1 }))));
+  root.append(...topics.map((topic) => card(topic, () => send({ view: "topic", topic: topic.number - 1 }))));
 }
 
 function card(topic, open) {
@@ -15,7 +14,7 @@ function card(topic, open) {
     items.length > 0 && html("p", { class: kind, dir: "auto" }, items.join(separator));
   return html("article", { class: topic.hidden && "hidden", style: { "--colour": topic.colour }, onclick: open },
     html("header", {}, topicBadge(topic), html("button", { dir: "auto", title: topic.name }, topic.name),
-      html("span", { class: "muted", title: "Share of the modelled words" }, percent(topic.share))),
+      html("span", { class: "muted", title: "Share of the modelled words" }, topic.share)),
     list("words", topic.words, ", "),
     list("phrases", topic.phrases, " · "),
     topic.note && html("p", { class: "note muted", dir: "auto" }, topic.note),
@@ -23,13 +22,12 @@ function card(topic, open) {
       topic.trend && trend(topic.trend),
       html("div", { class: "ends" },
         topic.coherence !== null && html("span", { title: COHERENCE }, `Coherence ${topic.coherence.toFixed(2)}`),
-        topic.stability !== null && html("span", { title: STABILITY }, `Stability ${percent(topic.stability)}`),
+        topic.stability !== null && html("span", { title: STABILITY }, `Stability ${topic.stability}`),
         topic.hidden && html("span", {}, "Hidden"),
         topic.trend && html("span", {}, `Peak ${topic.trend.peak}`))));
 }
 
-function trend({ line, first, last, peak }) {
-  const label = `From ${first} to ${last}, highest in ${peak}`;
+function trend({ line, caption }) {
   return svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img" },
-    svg("title", {}, label), svg("polygon", { points: `0,100 ${line} 100,100` }), svg("polyline", { points: line }));
+    svg("title", {}, caption), svg("polygon", { points: `0,100 ${line} 100,100` }), svg("polyline", { points: line }));
 }

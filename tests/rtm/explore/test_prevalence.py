@@ -4,9 +4,8 @@ import pytest
 from scipy import special, stats
 
 import rtm
-from rtm import Document, Turn
+from rtm import Document, Turn, explore
 from rtm.explore import estimates, groups, periods
-from rtm.explore.documents import share_table
 from sample_corpora import CATALOGUE
 
 
@@ -17,11 +16,6 @@ def dated(*dates):
 def labels_of_documents(corpus, axis, period=None):
     grouping = groups.grouping(corpus, axis, period)
     return [grouping.labels[group] for group in grouping.span_group]
-
-
-@pytest.fixture(scope="module")
-def model():
-    return rtm.LDA(n_topics=6, n_starts=3).fit(rtm.prepare(CATALOGUE["planted"].load()))
 
 
 @pytest.mark.parametrize(
@@ -42,10 +36,10 @@ def test_dates_of_any_age_and_precision_fall_in_their_period(period, expected):
 
 def test_the_period_suits_the_dates():
     days = np.arange("2020-01-01", "2020-02-01", dtype="datetime64[D]").astype(str).tolist()
-    assert periods.periods_for(dated(*days * 5))[1] == "Day"
-    assert periods.periods_for(dated(*days))[1] == "Week"
+    assert periods.periods_for(dated(*days * 5))[1] == "day"
+    assert periods.periods_for(dated(*days))[1] == "week"
     assert periods.periods_for(dated(*map(str, range(1800, 2000))))[1] == "5 years"
-    assert periods.periods_for(dated("1901-03-01", "1902-05-01"))[1] == "Year"
+    assert periods.periods_for(dated("1901-03-01", "1902-05-01"))[1] == "year"
     assert groups.DATE not in groups.axes(dated("1901", "1901", None))
 
 
@@ -63,10 +57,8 @@ def test_columns_sort_naturally_and_many_numbers_form_ranges():
 
 def test_prevalence_is_the_mean_of_the_exported_shares(model):
     names = list("abcdef")
-    shares = share_table(model, names)
-    table = estimates.prevalence_table(
-        model, groups.grouping(model.corpus_, "column:edition"), names
-    )
+    shares = explore.document_shares(model, names)
+    table = explore.prevalence(model, by="edition", names=names)
     assert len(table) == 12
     for _, row in table.iterrows():
         values = shares[shares["edition"] == row["group"]][row["name"]].astype(float)
@@ -77,7 +69,9 @@ def test_prevalence_is_the_mean_of_the_exported_shares(model):
             mean,
             *special.expit(special.logit(mean) + np.array([-reach, reach])),
         ]
-        assert row.iloc[4:].tolist() == pytest.approx(expected, rel=1e-4)
+        assert row[["documents", "share", "low", "high"]].tolist() == pytest.approx(
+            expected, rel=1e-4
+        )
 
 
 def test_the_planted_trends_show(model):
@@ -107,7 +101,7 @@ def test_an_emptied_document_keeps_its_row_but_counts_for_nothing():
     texts = {"1900": "wheat barn wheat", "1901": "the of and", "1902": "mast sail mast"}
     corpus = rtm.prepare([Document(year, text, date=year) for year, text in texts.items()])
     model = rtm.LDA(n_topics=2).fit(corpus)
-    shares = share_table(model, ["a", "b"])
+    shares = explore.document_shares(model, ["a", "b"])
     assert shares["date"].tolist() == list(texts)
     assert shares["a"].isna().tolist() == [False, True, False]
     found = estimates.topic_prevalence(model, groups.grouping(corpus, groups.DATE))
@@ -130,8 +124,7 @@ def test_each_speaker_gets_the_topics_of_their_own_words():
 
 def test_word_rates_are_uses_per_word_and_never_certain(model):
     corpus = model.corpus_
-    decades = groups.grouping(corpus, groups.DATE, "Decade")
-    table = estimates.rate_table(decades, {q: corpus.find(q)[0] for q in ("orbit", "absent")})
+    table = explore.word_rates(corpus, ["orbit", "absent"], by="date", period="decade")
     words = pd.DataFrame(
         [
             (d.year // 10, w == "orbit")
@@ -141,10 +134,8 @@ def test_word_rates_are_uses_per_word_and_never_certain(model):
     ).groupby(0)[1]
     orbit, absent = table.iloc[:6], table.iloc[6:]
     assert orbit["uses"].tolist() == words.sum().tolist()
-    assert orbit["per 10,000 words"].tolist() == pytest.approx((10_000 * words.mean()).tolist())
-    assert absent["high (95%)"].tolist() == pytest.approx(
-        (10_000 * np.log(40) / words.size()).tolist()
-    )
+    assert orbit["rate"].tolist() == pytest.approx((10_000 * words.mean()).tolist())
+    assert absent["high"].tolist() == pytest.approx((10_000 * np.log(40) / words.size()).tolist())
 
 
 @pytest.mark.parametrize("key", ["abc", "slides", "bulletin"])
@@ -158,3 +149,60 @@ def test_one_undated_text_is_divided_along_its_length(key):
     assert along.labels[-1].endswith("–100%")
     found = estimates.topic_prevalence(rtm.LDA(n_topics=2).fit(corpus), along)
     assert found.mean.sum(axis=1) == pytest.approx(1, abs=1e-5)
+
+
+def test_prevalence_starts_with_its_documented_columns_and_counts_topics_from_0(model):
+    table = explore.prevalence(model, by="edition", names={2: "Boats"})
+    assert list(table.columns[:5]) == ["topic", "group", "share", "low", "high"]
+    assert table["topic"].tolist() == np.repeat(range(6), 2).tolist()
+    assert table.query("name == 'Boats'")["topic"].tolist() == [2, 2]
+    assert explore.prevalence(model, "edition", topics=[4, 1])["topic"].tolist() == [4, 4, 1, 1]
+
+
+def test_every_division_can_be_asked_for_by_name():
+    turns = (Turn(0, 10, "Ann"), Turn(11, 20, "Bo"))
+    documents = [
+        Document(
+            name, "wheat barn mast sail", {"speaker": name, "party": "Whig"}, date, turns=turns
+        )
+        for name, date in [("a", "1901"), ("b", "1915")]
+    ]
+    model = rtm.LDA(n_topics=2).fit(rtm.prepare(documents))
+
+    def labels(*arguments):
+        return explore.prevalence(model, *arguments, topics=0)["group"].tolist()
+
+    assert explore.divisions(model.corpus_) == ["date", "speaker (metadata)", "speaker", "document"]
+    assert labels() == labels("date") == ["1901", "1915"]
+    assert labels("date", "decade") == ["1900–1909", "1910–1919"]
+    assert labels("speaker") == ["Ann", "Bo"]
+    assert labels("speaker (metadata)") == labels("document") == ["a", "b"]
+    assert labels("party") == ["Whig"]
+    assert labels("position")[0].endswith("%")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"by": "party"}, 'divided by \'party\'. Choose "date", .*"edition"'),
+        ({"by": "speaker"}, "divided by 'speaker'"),
+        ({"by": ["edition"]}, "divided by"),
+        ({"by": "date", "period": "era"}, 'Choose "day", .* or "century"'),
+        ({"by": "edition", "period": "year"}, 'A period goes with by="date"'),
+        ({"topics": [6]}, "no topic 6: topics count from 0 to 5"),
+        ({"topics": -1}, "no topic -1"),
+        ({"topics": []}, "at least one topic"),
+        ({"names": ["a"]}, "list of 6 names"),
+        ({"names": {9: "a"}}, "no topic 9"),
+    ],
+)
+def test_a_wrong_argument_names_the_choices(model, arguments, message):
+    with pytest.raises(rtm.InputError, match=message):
+        explore.prevalence(model, **arguments)
+
+
+def test_a_corpus_or_an_unfitted_model_is_refused(model):
+    with pytest.raises(rtm.InputError, match="fitted LDA or RTM, not a Corpus"):
+        explore.prevalence(model.corpus_)
+    with pytest.raises(rtm.NotFittedError):
+        explore.topic_table(rtm.LDA())

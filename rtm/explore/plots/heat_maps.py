@@ -1,0 +1,173 @@
+"""Topics against groups, and topics against topics."""
+
+from typing import Any, Literal
+
+import numpy as np
+from plotly.graph_objects import Figure
+
+from rtm._core.arrays import Floats
+from rtm._core.wording import percent, plural
+from rtm.errors import InputError
+from rtm.explore.estimates import topic_prevalence
+from rtm.explore.groups import By, grouping
+from rtm.explore.labels import literal
+from rtm.explore.plots import parts
+from rtm.explore.plots.parts import UNPOINTED, Trace
+from rtm.explore.series import charted, not_charted
+from rtm.explore.styles import Names, Topics, TopicStyle, styles_of
+from rtm.topics import RTM, TopicModel
+
+_SHADES = [[0, parts.translucent("#1878BE", 0.06)], [1, parts.translucent("#1878BE", 1)]]
+_CHOSEN = "#E69F00"
+_ROW_HEIGHT = 18
+_MOST_COLUMNS_WORDED = 10
+_MOST_DATES = 6
+_SOURCES = {"left": "parent", "right": "left sibling"}
+
+
+def plot_heat_map(
+    model: TopicModel,
+    by: By = None,
+    period: str | None = None,
+    *,
+    names: Names = None,
+    topics: Topics = None,
+    chosen: tuple[int, int] | None = None,
+) -> Figure:
+    """`prevalence` of every topic at once, each row shaded against its own highest share.
+
+    The cell of the `chosen` topic and group is marked. A cell's `customdata` is
+    `["group", group, topic]`.
+    """
+    styles = styles_of(model, names, topics, unused=False)
+    divided = grouping(model.corpus_, by, period)
+    found = topic_prevalence(model, divided).of(list(styles))
+    groups = np.sort(charted(divided, found, chosen[1] if chosen else None))
+    if not len(groups):
+        raise InputError(f"No modelled word has a {divided.title} to be drawn by.")
+    order = np.argsort(found.mean[groups].argmax(axis=0), kind="stable")
+    rows, shares = np.take(list(styles), order).tolist(), found.mean[groups].T[order]
+    labels = [divided.labels[group] for group in groups]
+    # Worded once for each row and each column, as there can be thousands of cells.
+    titles = [parts.hover(styles[topic].label) for topic in rows]
+    places = [literal(label, 50) for label in labels]
+    counts = [plural(count, "document") for count in found.documents[groups]]
+    worded = [[literal(percent(share), 10) for share in row] for row in shares.tolist()]
+    texts = [
+        [f"{title}<br>{a}: {b} ({c})" for a, b, c in zip(places, row, counts, strict=True)]
+        for title, row in zip(titles, worded, strict=True)
+    ]
+    picks = [[["group", group, topic] for group in groups.tolist()] for topic in rows]
+    shades = shares / shares.max(axis=1, keepdims=True).clip(1e-12)
+    key = parts.labelled([0, 1], ["0", "Peak"])
+    across, above = _column_names(labels, divided.kind == "category")
+    marked = []
+    if chosen and chosen[0] in rows and chosen[1] in groups:
+        x, y = groups.tolist().index(chosen[1]), rows.index(chosen[0])
+        corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
+        marked = [{"type": "rect", **corners, "line": {"color": _CHOSEN, "width": 3}}]
+    row_names = [_swatch(styles[topic], literal(styles[topic].label, 30)) for topic in rows]
+    return parts.figure(
+        _cells(shades, worded, key, parts.pointed(texts, picks)),
+        ["Each row is strongest where its topic peaks.", not_charted(divided, found, groups)],
+        height=above + max(_ROW_HEIGHT * len(rows), 70),
+        margin={"l": 190, "r": 60, "t": above},
+        xaxis=_bare(len(groups)) | across,
+        yaxis=_bare(len(rows), True) | parts.labelled(range(len(rows)), row_names),
+        shapes=marked,
+    )
+
+
+def plot_transitions(
+    model: RTM,
+    side: Literal["left", "right"] = "left",
+    *,
+    names: Names = None,
+    topics: Topics = None,
+) -> Figure:
+    """RTM's `left_` or `right_`: the topic of a child, given its parent's or its left sibling's."""
+    styles = styles_of(model, names, topics, unused=False)
+    if not isinstance(model, RTM):
+        raise InputError("Only RTM has transitions.")
+    if side not in _SOURCES:
+        raise InputError(f'The side is "left" or "right", not {side!r}.')
+    chosen = list(styles)
+    matrix = (model.left_ if side == "left" else model.right_)[np.ix_(chosen, chosen)]
+    labels = [literal(style.label, 50) for style in styles.values()]
+    worded = [[literal(percent(value), 10) for value in row] for row in matrix.tolist()]
+    texts = [
+        [f"{source} →<br>{target}: <b>{text}</b>" for target, text in zip(labels, row, strict=True)]
+        for source, row in zip(labels, worded, strict=True)
+    ]
+    # Most transitions are rare, and a straight scale would show the diagonal alone.
+    stops = [0, 0.01, 0.1, 0.25, 0.5, 1]
+    key = parts.labelled(np.sqrt(stops).tolist(), (percent(stop, exact=True) for stop in stops))
+    ticks = range(0, len(chosen), -(-len(chosen) // 25))
+    shown = [styles[chosen[tick]] for tick in ticks]
+    numbers = [_swatch(style, str(style.number)) for style in shown]
+    stacked = [_swatch(style, str(style.number), "<br>") for style in shown]
+
+    def title(text: str) -> dict[str, Any]:
+        return {"title": {"text": f"The {text}'s topic", "standoff": 6, "font": {"size": 13}}}
+
+    across = (
+        parts.labelled(ticks, stacked) | title(f"{side} child") | {"side": "top", "tickangle": 0}
+    )
+    down = parts.labelled(ticks, numbers) | title(_SOURCES[side])
+    return parts.figure(
+        _cells(np.sqrt(matrix), worded, key, parts.pointed(texts)),
+        [],
+        height=64 + min(70 * len(chosen) + 60, 420),
+        margin={"l": 60, "r": 60, "t": 60, "b": 4},
+        xaxis=_bare(len(chosen)) | across,
+        yaxis=_bare(len(chosen), True) | down,
+    )
+
+
+def _cells(shades: Floats, worded: list[list[str]], key: Trace, pointed: Trace) -> list[Trace]:
+    """Cells shaded from 0 to 1, with their values written in them if there is room."""
+    bar = {"thickness": 10, "outlinewidth": 0, "lenmode": "pixels", "y": 1, "yanchor": "top"}
+    length = min(max(_ROW_HEIGHT * len(shades), 70 if len(key["tickvals"]) < 3 else 130), 200)
+    cells = {
+        "type": "heatmap",
+        "z": shades.round(3).tolist(),
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": _SHADES,
+        "xgap": int(shades.shape[1] <= 70),
+        "ygap": 1,
+        "colorbar": bar | {"len": length, "tickvals": key["tickvals"], "ticktext": key["ticktext"]},
+        **pointed,
+    }
+    if shades.shape[1] > _MOST_COLUMNS_WORDED:
+        return [cells]
+
+    def values(where: Any, font: Trace) -> Trace:
+        rows, columns = (indices.tolist() for indices in np.nonzero(where))
+        texts = [worded[row][column] for row, column in zip(rows, columns, strict=True)]
+        placed = {"x": columns, "y": rows, "text": texts, "textfont": {"size": 11, **font}}
+        return {"type": "scatter", "mode": "text", **placed, **UNPOINTED}
+
+    return [cells, values(shades <= 0.7, {}), values(shades > 0.7, {"color": "#FFFFFF"})]
+
+
+def _column_names(labels: list[str], is_categories: bool) -> tuple[dict[str, Any], int]:
+    """The axis along the top, and the height that it needs."""
+    ticks = range(0, len(labels), 1 if is_categories else -(-len(labels) // _MOST_DATES))
+    letters = max(min(len(labels[tick]), 20) for tick in ticks)
+    is_slanted = letters * len(ticks) > 60
+    axis = parts.labelled(ticks, (literal(labels[tick], 20) for tick in ticks)) | {
+        "side": "top",
+        "tickangle": -60 * is_slanted,
+        "tickfont": {"size": 9 if len(ticks) > 30 else 11},
+    }
+    return axis, 22 + 5 * letters * is_slanted
+
+
+def _bare(n_cells: int, is_downward: bool = False) -> dict[str, Any]:
+    span = [-0.5, n_cells - 0.5]
+    return {"range": span[::-1] if is_downward else span, "showgrid": False, "zeroline": False}
+
+
+def _swatch(style: TopicStyle, text: str, gap: str = " ") -> str:
+    return f'{text}{gap}<span style="color:{style.colour}">■</span>'

@@ -1,0 +1,219 @@
+"""Topics, groups, words and documents on a plane."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from plotly.graph_objects import Figure
+
+from rtm._core.arrays import Floats, Ints
+from rtm._core.wording import first_of, percent, plural, shortened
+from rtm.explore import maps
+from rtm.explore.estimates import topic_prevalence
+from rtm.explore.groups import By, grouping
+from rtm.explore.labels import literal
+from rtm.explore.palette import NEUTRAL, lightened
+from rtm.explore.plots import parts
+from rtm.explore.plots.parts import MARK, UNPOINTED, Trace
+from rtm.explore.plots.placing import label_sides, spread_out, text_width
+from rtm.explore.styles import Names, Topics, TopicStyle, styles_of
+from rtm.explore.summary import word_split
+from rtm.topics import TopicModel
+
+_HEIGHT = 450
+_NARROW, _WIDE = (780, _HEIGHT), (1180, _HEIGHT)
+_LARGEST_RADIUS = 60
+_MANY_CIRCLES = 25
+_MOST_DOTS = 3000
+
+
+def plot_topic_map(
+    model: TopicModel,
+    names: Names = None,
+    *,
+    topics: Topics = None,
+    word: str | None = None,
+    chosen: int | None = None,
+) -> Figure:
+    """`topic_map`, with a line from each topic to its nearest, and the `chosen` topic marked.
+
+    Areas show the topics' sizes, or how a `word` divides among them. `customdata` is `[topic]`.
+    """
+    styles = styles_of(model, names, topics, unused=False)
+    table = maps.topic_map(model, names, topics=list(styles))
+    areas = word_split(model, word)[table.index] if word else table["share of words"].to_numpy()
+    whole = f"the uses of “{shortened(word, 30)}”" if word else "the modelled words"
+    circles = table.assign(
+        style=list(styles.values()),
+        area=areas,
+        hover=[
+            parts.hover(style.label, f"{percent(area)} of {whole}")
+            for style, area in zip(styles.values(), areas, strict=True)
+        ],
+        pick=[[topic] for topic in styles],
+    )
+    nearest = pd.Index(table["topic"]).get_indexer(pd.Index(table["nearest topic"]))
+    return _circles(circles, nearest, _NARROW, [f"Areas: shares of {whole}."], chosen)
+
+
+def plot_group_map(
+    model: TopicModel,
+    by: By = None,
+    period: str | None = None,
+    *,
+    names: Names = None,
+    topics: Topics = None,
+) -> Figure:
+    """`group_map`, each group numbered for its main topic. `customdata` is `[group, topic]`."""
+    styles = styles_of(model, names, topics, unused=False)
+    divided = grouping(model.corpus_, by, period)
+    table = maps.group_map(model, divided, names=names, topics=list(styles))
+    numbered = {style.number: topic for topic, style in styles.items()}
+    main = [numbered[number] for number in table["topic"]]
+    rows = zip(table["group"], table["share of words"], main, strict=True)
+    circles = table.assign(
+        name=table["group"],
+        style=[styles[topic] for topic in main],
+        area=table["share of words"],
+        hover=[
+            parts.hover(name, f"{percent(share)} of the text", f"Main topic: {styles[k].label}")
+            for name, share, k in rows
+        ],
+        pick=[list(pair) for pair in zip(table.index.tolist(), main, strict=True)],
+    )
+    n_groups = np.count_nonzero(topic_prevalence(model, divided).documents)
+    notes = ["Areas: shares of the text.", first_of(len(table), n_groups, "group", "largest")]
+    return _circles(circles, maps.group_places(model, divided)[3], _WIDE, notes)
+
+
+def plot_word_map(model: TopicModel, names: Names = None, *, topics: Topics = None) -> Figure:
+    """`word_map`, on each topic's colour, and sized by uses. `customdata` is `[word]`."""
+    styles = styles_of(model, names, topics, unused=False)
+    table = maps.word_map(model, names, topics=list(styles))
+    table = table.sort_values("uses", ascending=False, kind="stable")
+    numbered = {style.number: style for style in styles.values()}
+    main, words = [numbered[number] for number in table["topic"]], table["word"].tolist()
+    roots = np.sqrt(table["uses"].to_numpy())
+    fonts = np.interp(roots, [roots.min(), roots.max()], [12, 21]).round()
+    widths = [text_width(shortened(w, 24), size) for w, size in zip(words, fonts, strict=True)]
+    boxes = np.c_[np.add(widths, 12), 1.25 * fonts + 6]
+    x, y = spread_out(_in_pixels(table, _WIDE, (60, 20)), boxes, _WIDE).T
+    texts = [
+        parts.hover(word, f"{plural(uses, 'use')}, mostly in {style.label}")
+        for word, uses, style in zip(words, table["uses"], main, strict=True)
+    ]
+    # Bars are the only marks that hold text, shrink it to fit, and take a click anywhere on it.
+    trace = {
+        "type": "bar",
+        "orientation": "h",
+        "y": y.tolist(),
+        "width": boxes[:, 1].tolist(),
+        "base": (x - boxes[:, 0] / 2).tolist(),
+        "x": boxes[:, 0].tolist(),
+        "text": [literal(word, 24) for word in words],
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"size": fonts.tolist(), "color": "#000000"},
+        "marker": {
+            "color": [lightened(style.colour, 0.55) for style in main],
+            "line": {"width": 0},
+        },
+        **parts.pointed(texts, [[word] for word in words]),
+    }
+    notes = [
+        f"Up to {plural(maps.words_mapped(len(styles)), 'word')} from each topic.",
+        first_of(maps.MOST_WORDS, len(styles), "topic"),
+    ]
+    return parts.figure([trace], notes, barmode="overlay", **_plane(_WIDE))
+
+
+def plot_document_map(model: TopicModel, names: Names = None, *, topics: Topics = None) -> Figure:
+    """`document_map`, or an even sample of a large one. `customdata` is `[document]`."""
+    styles = styles_of(model, names, topics, unused=False)
+    table, documents = maps.document_map(model, names, topics=list(styles)), model.corpus_.documents
+    drawn = table.iloc[:: -(-len(table) // _MOST_DOTS)]
+    indices, (x, y, main) = drawn.index.to_numpy(), drawn[["x", "y", "topic"]].to_numpy().T
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "name": literal(style.label, 32),
+            "x": x[own].round(4).tolist(),
+            "y": y[own].round(4).tolist(),
+            "marker": {"color": style.colour, "size": 9 if len(drawn) < 500 else 5, "opacity": 0.8},
+            **parts.pointed(
+                [parts.hover(documents[index].id, style.label) for index in indices[own]],
+                indices[own, None].tolist(),
+            ),
+        }
+        for _, style in sorted(styles.items())
+        if (own := main == style.number).any()
+    ]
+    empty = len(documents) - len(table)
+    notes = [
+        f"Showing an even sample: {len(drawn):,} of {len(table):,} documents."
+        * (len(drawn) < len(table)),
+        f"No modelled words, so not drawn: {plural(empty, 'document')}." * bool(empty),
+    ]
+    height, axis = min(max(_HEIGHT, 20 * len(traces) + 20), 2 * _HEIGHT), {"visible": False}
+    return parts.figure(traces, notes, height=height, xaxis=axis, yaxis=axis, showlegend=True)
+
+
+def _circles(
+    table: pd.DataFrame,
+    nearest: Ints,
+    area: tuple[int, int],
+    notes: list[str],
+    chosen: int | None = None,
+) -> Figure:
+    """`table` has an x, y, area, name, style, hover and pick for each circle."""
+    is_many = len(table) > _MANY_CIRCLES
+    centres = _in_pixels(table, area, (80, 36 if is_many else _LARGEST_RADIUS + 4))
+    ends = np.stack([centres, centres[nearest]], axis=1).tolist()
+    x, y = ([v for pair in ends for v in (pair[0][axis], pair[1][axis], None)] for axis in (0, 1))
+    line = {"color": parts.translucent(NEUTRAL, 0.45), "width": 1}
+    links = {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line, **UNPOINTED}
+
+    order = np.argsort(-table["area"].to_numpy(), kind="stable")
+    table, centres = table.iloc[order], centres[order]
+    roots = np.sqrt(table["area"].to_numpy())
+    radii = roots * min(100, 30 * np.sqrt(len(table)) + 20, _LARGEST_RADIUS / max(roots[0], 1e-6))
+    styles: list[TopicStyle] = table["style"].tolist()
+    marked = list(zip(styles, table.index == chosen, strict=True))
+    placed = {"type": "scatter", "mode": "markers+text", "cliponaxis": False}
+    placed |= dict(zip("xy", centres.T.tolist(), strict=True))
+    circles = placed | {
+        "text": [f"<b>{style.number}</b>" for style in styles],
+        "marker": {
+            "size": (2 * radii).round(1).tolist(),
+            "color": [parts.translucent(s.colour, 0.75 if on else 0.45) for s, on in marked],
+            "opacity": 1,
+            "line": {
+                "color": [MARK if on else style.colour for style, on in marked],
+                "width": [4 if on else 1 for _, on in marked],
+            },
+        },
+        **parts.pointed(table["hover"].tolist(), table["pick"].tolist()),
+    }
+    most = 17 if is_many and area == _NARROW else 26
+    sides = label_sides(centres, radii, [shortened(name, most) for name in table["name"]], area)
+    labels: Trace = placed | {
+        "text": [literal(n, most) * bool(s) for n, s in zip(table["name"], sides, strict=True)],
+        "textposition": [side or "middle center" for side in sides],
+        # Plotly sets text a quarter of a radius beyond its marker.
+        "marker": {"size": (1.6 * radii.clip(8)).round(1).tolist(), "opacity": 0},
+        **UNPOINTED,
+    }
+    if unnamed := sides.count(None):
+        notes = [*notes, f"No room for {plural(unnamed, 'name')}."]
+    return parts.figure([links, circles, labels], [" ".join(notes)], **_plane(area))
+
+
+def _in_pixels(table: pd.DataFrame, area: tuple[int, int], margins: tuple[int, int]) -> Floats:
+    return (margins + table[["x", "y"]].to_numpy() * (area - 2 * np.array(margins))).round(1)
+
+
+def _plane(area: tuple[int, int]) -> dict[str, Any]:
+    across, up = ({"visible": False, "range": [0, side]} for side in area)
+    return {"height": area[1], "xaxis": across, "yaxis": up}

@@ -1,0 +1,339 @@
+"""Topic shares and word rates with their intervals: lines along an axis, or bars by category.
+
+A point's `customdata` is `["group", group, series]`, and a dot's is `["document", document]`.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from plotly.graph_objects import Figure
+
+from rtm._core.arrays import Floats, Ints
+from rtm._core.wording import percent, plural
+from rtm.corpus import Corpus
+from rtm.explore.estimates import (
+    PER_WORDS,
+    Estimates,
+    most_varying,
+    span_shares,
+    topic_prevalence,
+)
+from rtm.explore.groups import By, Grouping, grouping
+from rtm.explore.labels import literal
+from rtm.explore.palette import NEUTRAL, topic_colour
+from rtm.explore.plots import parts
+from rtm.explore.plots.parts import MARK, UNPOINTED, Trace
+from rtm.explore.rates import distinct_queries, search_rate
+from rtm.explore.series import ceiling, charted, known_runs, not_charted
+from rtm.explore.styles import Names, Topics, styles_of
+from rtm.topics import TopicModel
+
+_PLOT_HEIGHT = 200
+_MOST_DOTS = 2500
+_MOST_CUTS_LABELLED = 6
+# One for each series, so that colour is not the only cue. The upward triangle marks a cut.
+_SYMBOLS = ("circle", "square", "diamond", "triangle-down", "cross", "x", "star", "hourglass")
+
+
+class _Scale(NamedTuple):
+    title: str
+    tick_format: str
+    worded: Callable[[float], str]
+
+
+_SHARE = _Scale("Topic share", ".3~%", percent)
+_RATE = _Scale(
+    f"Uses per {PER_WORDS:,} words",
+    ",.4~f",
+    lambda rate: f"{rate:.2g}" if 0 < rate < 0.1 else f"{rate:,.1f}",
+)
+
+
+class _Series(NamedTuple):
+    id: int
+    name: str
+    colour: str
+
+
+def plot_prevalence(
+    model: TopicModel,
+    by: By = None,
+    period: str | None = None,
+    *,
+    names: Names = None,
+    topics: Topics = None,
+    chosen: int | None = None,
+) -> Figure:
+    """`prevalence` of some topics: by default, the three that vary most.
+
+    One topic over time also has a dot for each document. The `chosen` group is marked.
+    """
+    styles = styles_of(model, names, topics, unused=False)
+    divided = grouping(model.corpus_, by, period)
+    drawn = most_varying(model, divided, styles) if topics is None else list(styles)
+    series = [_Series(topic, styles[topic].label, styles[topic].colour) for topic in drawn]
+    found = topic_prevalence(model, divided).of(drawn)
+    dots, note = _dots(model, divided, drawn[0]) if len(drawn) == 1 else (None, "")
+    return _Chart(divided, found, series, _SHARE, chosen).figure(dots, note)
+
+
+def plot_word_rates(
+    corpus: Corpus,
+    queries: str | Sequence[str],
+    by: By = None,
+    period: str | None = None,
+    *,
+    chosen: int | None = None,
+) -> Figure:
+    """`word_rates`. The `chosen` group is marked."""
+    divided, queries = grouping(corpus, by, period), distinct_queries(queries)
+    rates = [search_rate(corpus, divided, query)[0] for query in queries]
+    mean, low, high = np.concatenate([rate[:3] for rate in rates], axis=2)
+    series = [_Series(index, query, topic_colour(index)) for index, query in enumerate(queries)]
+    found = Estimates(mean, low, high, rates[0].documents)
+    return _Chart(divided, found, series, _RATE, chosen).figure()
+
+
+def _dots(model: TopicModel, divided: Grouping, topic: int) -> tuple[Trace | None, str]:
+    """The dated documents, where periods pool them, and a note on them."""
+    corpus = model.corpus_
+    if divided.kind != "time" or len(divided.labels) == len(corpus):
+        return None, ""
+    if len(corpus) > _MOST_DOTS:
+        return None, f"Too many documents for a dot each: {len(corpus):,}."
+    shares, words = span_shares(model, corpus.document_starts)
+    places = [divided.places[group] for group in divided.span_group]
+    dated = [index for index in np.flatnonzero(words).tolist() if places[index] is not None]
+    documents, values = [corpus.documents[i] for i in dated], shares[dated, topic].tolist()
+    texts = [parts.hover(d.id, percent(share)) for d, share in zip(documents, values, strict=True)]
+    trace = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [d.date if isinstance(divided.places[0], str) else d.year for d in documents],
+        "y": values,
+        "marker": {"size": 4, "color": parts.translucent(NEUTRAL, 0.7)},
+        "showlegend": False,
+        "meta": "background",
+        **parts.pointed(texts, [["document", index] for index in dated]),
+    }
+    return trace, "Grey dots: single documents."
+
+
+@dataclass
+class _Chart:
+    grouping: Grouping
+    found: Estimates
+    """With a column for each of `series`."""
+    series: list[_Series]
+    scale: _Scale
+    chosen: int | None
+
+    def __post_init__(self) -> None:
+        self.groups: Ints = charted(self.grouping, self.found, self.chosen)
+        self.documents: Ints = self.found.documents[self.groups]
+        self.mean, self.low, self.high = (values[self.groups].T for values in self.found[:3])
+        self.is_bars = self.grouping.kind == "category"
+
+    def figure(self, dots: Trace | None = None, dots_note: str = "") -> Figure:
+        top = ceiling(self.mean, self.high, max(dots["y"], default=0) if dots else 0)
+        columns = range(len(self.series))
+        behind = [] if self.is_bars else [self._band(column) for column in columns]
+        marks = [(self._bars if self.is_bars else self._line)(column) for column in columns]
+        cuts = [self._cuts(column, top) for column in columns]
+        traces = [*behind, dots, *marks, *map(self._whiskers, columns), *cuts, self._ring()]
+        notes = [
+            self._interval_note(),
+            "▲ The interval goes on above the chart." * any(cuts),
+            dots_note,
+            not_charted(self.grouping, self.found, self.groups),
+        ]
+        across, below = self._names_axis() if self.is_bars else (self._ordered_axis(), 24)
+        above = 26 + 20 * any(cuts) + 20 * ((len(self.series) - 1) // 3)
+        return parts.figure(
+            [trace for trace in traces if trace],
+            notes,
+            height=above + _PLOT_HEIGHT + below,
+            margin={"l": 62, "r": 16, "t": above, "b": below},
+            xaxis={"showgrid": False, "zeroline": False, **across},
+            yaxis={
+                "title": {"text": self.scale.title, "standoff": 6, "font": {"size": 12}},
+                "range": [0, top],
+                "tickformat": self.scale.tick_format,
+                "automargin": True,
+            },
+            showlegend=True,
+            legend={"orientation": "h", "x": 0, "y": 1 + 0.1 * any(cuts), "yanchor": "bottom"},
+            barmode="overlay",
+            # So that a bar of no height can be pointed at too.
+            hovermode="x" if self.is_bars and len(self.series) == 1 else "closest",
+            hoverdistance=40,
+        )
+
+    def _x(self, column: int, points: Ints | slice = slice(None)) -> list[Any]:
+        if not self.is_bars:
+            return [self.grouping.places[group] for group in self.groups[points]]
+        offset = 0.8 * ((column + 0.5) / len(self.series) - 0.5)
+        return (np.arange(len(self.groups))[points] + offset).tolist()
+
+    def _points(self, column: int) -> Trace:
+        """What a line and a row of bars have in common."""
+        one, worded = self.series[column], self.scale.worded
+        values = self.mean[column], self.low[column], self.high[column]
+        texts = [
+            parts.hover(
+                self.grouping.labels[group],
+                f"{one.name}: {worded(mean)}" if len(one.name) < 50 else worded(mean),
+                f"{count:,} documents; 95% interval {worded(low)} to {worded(high)}"
+                if count > 1
+                else "1 document, so no interval",
+            )
+            for group, count, mean, low, high in zip(
+                self.groups, self.documents, *values, strict=True
+            )
+        ]
+        return {
+            "name": literal(one.name, 40),
+            "legendgroup": str(column),
+            "x": self._x(column),
+            "y": self.mean[column].tolist(),
+            **parts.pointed(texts, [["group", group, one.id] for group in self.groups.tolist()]),
+        }
+
+    def _marker(self, column: int, size: int) -> Trace:
+        colour, symbol = self.series[column].colour, _SYMBOLS[column % len(_SYMBOLS)]
+        return {
+            "color": colour,
+            "symbol": symbol,
+            "size": size,
+            "line": {"width": 1, "color": colour},
+        }
+
+    def _line(self, column: int) -> Trace:
+        return self._points(column) | {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "line": {"color": self.series[column].colour, "width": 2},
+            # A marker over 6 wide would lose the pointer to a dot beneath it.
+            "marker": self._marker(column, 6 if len(self.groups) <= 100 else 3),
+            "cliponaxis": False,
+        }
+
+    def _bars(self, column: int) -> Trace:
+        is_chosen = self.groups == self.chosen
+        opacity = np.where(is_chosen, 1, 0.45 if is_chosen.any() else 0.8).tolist()
+        outline = {"color": MARK, "width": (3 * is_chosen).tolist()}
+        return self._points(column) | {
+            "type": "bar",
+            "width": 0.8 / len(self.series),
+            "marker": {"color": self.series[column].colour, "opacity": opacity, "line": outline},
+            "showlegend": len(self.series) == 1,
+        }
+
+    def _band(self, column: int) -> Trace | None:
+        x: list[Any] = []
+        y: list[float | None] = []
+        for run in known_runs(self.high[column]):
+            x += [*self._x(column, run), *self._x(column, run[::-1]), None]
+            y += [*self.high[column, run].tolist(), *self.low[column, run[::-1]].tolist(), None]
+        shade = parts.translucent(self.series[column].colour, 0.12 if len(self.series) > 1 else 0.2)
+        band = {"type": "scatter", "mode": "none", "fill": "toself", "fillcolor": shade}
+        return {**band, "x": x, "y": y, "legendgroup": str(column), **UNPOINTED} if x else None
+
+    def _whiskers(self, column: int) -> Trace | None:
+        """Each bar's interval and, among others, its symbol. On a line, the intervals that stand
+        alone, and so make no band."""
+        alone = [run[0] for run in known_runs(self.high[column]) if len(run) == 1]
+        points = np.arange(len(self.groups)) if self.is_bars else np.array(alone, np.int64)
+        mean, low, high = (values[column, points] for values in (self.mean, self.low, self.high))
+        has_symbols = self.is_bars and len(self.series) > 1
+        if not has_symbols and not np.isfinite(high).any():
+            return None
+        reach = {"array": _listed(high - mean), "arrayminus": _listed(mean - low)}
+        colour = MARK if self.is_bars else self.series[column].colour
+        return UNPOINTED | {
+            "type": "scatter",
+            "mode": "markers",
+            "name": literal(self.series[column].name, 40),
+            "legendgroup": str(column),
+            "showlegend": has_symbols,
+            "x": self._x(column, points),
+            "y": mean.tolist(),
+            "marker": self._marker(column, 7) | {"opacity": int(has_symbols)},
+            "error_y": {"type": "data", **reach, "color": colour, "thickness": 1.5, "width": 2},
+        }
+
+    def _cuts(self, column: int, top: float) -> Trace | None:
+        points = np.flatnonzero(self.high[column] > top)
+        if not len(points):
+            return None
+        is_few = np.count_nonzero(self.high > top) <= _MOST_CUTS_LABELLED
+        return UNPOINTED | {
+            "type": "scatter",
+            "mode": "markers+text" if is_few else "markers",
+            "legendgroup": str(column),
+            "x": self._x(column, points),
+            "y": [top] * len(points),
+            "text": [literal(self.scale.worded(high), 20) for high in self.high[column, points]],
+            "textposition": "top center",
+            "marker": {"symbol": "triangle-up", "size": 11, "color": self.series[column].colour},
+            "cliponaxis": False,
+        }
+
+    def _ring(self) -> Trace | None:
+        points = np.flatnonzero(self.groups == self.chosen)
+        if self.is_bars or not len(points):
+            return None
+        return UNPOINTED | {
+            "type": "scatter",
+            "mode": "markers",
+            "x": self._x(0, points) * len(self.series),
+            "y": self.mean[:, points[0]].tolist(),
+            "marker": {"symbol": "circle-open", "size": 16, "color": MARK, "line": {"width": 3}},
+            "cliponaxis": False,
+        }
+
+    def _interval_note(self) -> str:
+        if not (self.documents > 1).any():
+            return ""
+        if self.is_bars:
+            return "Lines: 95% intervals. In brackets: documents."
+        fewest, most = self.documents.min(), self.documents.max()
+        counts = f"{fewest:,} to " * int(fewest < most) + plural(most, "document")
+        return f"Bands: 95% intervals. {counts} a point."
+
+    def _ordered_axis(self) -> dict[str, Any]:
+        if self.grouping.kind == "order":
+            return {"range": [0, 100], "ticksuffix": "%"}
+        places = self._x(0)
+        if places and isinstance(places[0], str):
+            if self.grouping.period == "day" and len(places) < 8:
+                return {"type": "date", **parts.labelled(places, places)}
+            return {"type": "date"}
+        is_short = places and places[-1] - places[0] < 8
+        return {"type": "linear", "tickformat": "d"} | ({"dtick": 1} if is_short else {})
+
+    def _names_axis(self) -> tuple[dict[str, Any], int]:
+        """The axis, and the height that its labels need."""
+        labels = [self.grouping.labels[group] for group in self.groups]
+        is_counted = (self.documents > 1).any()
+        counts = [f" ({count:,})" if is_counted else "" for count in self.documents]
+        letters = max(
+            (min(len(a), 24) + len(b) for a, b in zip(labels, counts, strict=True)), default=0
+        )
+        angle = 0 if letters * len(labels) < 50 else 30 if len(labels) <= 12 else 60
+        size = 12 if len(labels) <= 30 else 10
+        texts = [literal(label, 24) + count for label, count in zip(labels, counts, strict=True)]
+        spare = max(4 - len(labels), 0) / 2
+        axis = parts.labelled(range(len(labels)), texts) | {
+            "range": [-0.5 - spare, len(labels) - 0.5 + spare],
+            "tickangle": -angle,
+            "tickfont": {"size": size},
+        }
+        return axis, 24 + round(0.55 * size * letters * math.sin(math.radians(angle)))
+
+
+def _listed(values: Floats) -> list[float | None]:
+    return [None if math.isnan(value) else value for value in values.tolist()]

@@ -1,0 +1,68 @@
+// The Back button. Each step is an entry of the browser's history that holds its place, so the
+// browser's own Back and Forward do the same, after a reload too. history.py is the other end.
+
+import { html } from "../../../kit/browser/dom.js";
+
+/**
+ * @typedef {object} Payload
+ * @property {string} project
+ * @property {Record<string, unknown>} place
+ * @property {string | null} step Changes with each move to another view or search.
+ * @property {number | null} visit The last return to an entry that the page has made.
+ *
+ * @typedef {{project: string, place: Payload["place"], depth: number}} Entry
+ */
+
+// These outlast the view, which goes whenever another page is open.
+/** @type {string | null} */
+let lastStep = null;
+/** @type {number | null} */
+let awaitedVisit = null;
+let hasArrived = true;
+addEventListener("popstate", () => {
+  hasArrived = true;
+});
+
+/**
+ * @param {HTMLElement} root
+ * @param {Payload} payload
+ * @param {import("../../../kit/browser/mount.js").Tools} tools
+ */
+export default function draw(root, { project, place, step, visit }, { send }) {
+  const arrow = html("span", { "aria-hidden": "true" }, "← ");
+  const button = html("button", { onclick: () => history.back() }, arrow, "Back");
+  root.append(button);
+
+  /** @returns {Entry | undefined} */
+  const entry = () =>
+    history.state?.topics?.project === project ? history.state.topics : undefined;
+
+  /** Has the page show the entry that the browser came to. */
+  function arrive() {
+    const found = entry();
+    const isShown = awaitedVisit === null && JSON.stringify(found?.place) === JSON.stringify(place);
+    hasArrived = false;
+    button.disabled = !found?.depth;
+    if (!found || isShown) return;
+    awaitedVisit = Date.now();
+    send({ place: found.place, visit: awaitedVisit });
+  }
+
+  const isNewStep = step !== null && step !== lastStep;
+  lastStep = step;
+  if (isNewStep || visit === awaitedVisit) awaitedVisit = null;
+  if (hasArrived && !isNewStep) arrive();
+  hasArrived = false;
+
+  const here = entry();
+  if (isNewStep && here) {
+    history.pushState({ topics: { project, place, depth: here.depth + 1 } }, "");
+    document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
+  } else if (awaitedVisit === null) {
+    history.replaceState({ topics: { project, place, depth: here?.depth ?? 0 } }, "");
+  }
+  button.disabled = !entry()?.depth;
+
+  addEventListener("popstate", arrive);
+  return () => removeEventListener("popstate", arrive);
+}
