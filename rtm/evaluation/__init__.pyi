@@ -1,5 +1,6 @@
 from .comparing import Comparison as Comparison
 from .comparing import compare as compare
+from .comparing import compared_settings as compared_settings
 from .matching import Matching as Matching
 from .matching import TopicWords as TopicWords
 from .matching import match_topics as match_topics

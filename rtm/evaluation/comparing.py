@@ -8,15 +8,22 @@ from typing import Any
 import numpy as np
 
 from rtm._core.arrays import Floats, Ints
-from rtm.evaluation import likelihood
+from rtm.evaluation.likelihood import (
+    nats_given_trees,
+    nats_of_shapes,
+    nats_of_symbols,
+    nats_of_words,
+    symbol_corpus,
+)
 from rtm.evaluation.quality import diversity, mean_npmi
 from rtm.evaluation.splitting import Split, hold_out
 from rtm.grammar import Grammar
 from rtm.progress import Progress, portion, silent
 from rtm.storable import storable
-from rtm.topics import LDA, RTM
+from rtm.topics import LDA, RTM, LDASettings, RTMSettings
 from rtm.topics.model import default_topic_count
 from rtm.topics.ranking import Ranking
+from rtm.topics.settings import TopicSettings
 
 _LISTED_WORDS = 10
 _DIVERSE_WORDS = 25
@@ -71,23 +78,34 @@ def compare(
     return Comparison(n_topics, split.n_scored, split.by_document, entrants)
 
 
+def compared_settings(n_topics: int | None = None, seed: int = 0) -> dict[str, TopicSettings]:
+    """Every setting of the models that `compare` trains."""
+    shared: dict[str, Any] = {"n_topics": n_topics, "seed": seed}
+    return {
+        "RTM (paper)": RTMSettings(preset="paper", **shared),
+        "LDA (paper)": LDASettings(method="variational", keep_stop_words=True, **shared),
+        "RTM (default)": RTMSettings(**shared),
+        "LDA (default)": LDASettings(**shared),
+    }
+
+
 def paper_entrants(
     split: Split, n_topics: int, seed: int = 0, progress: Progress = silent
 ) -> Iterator[Entrant]:
     """The paper's RTM, LDA1 and LDA2. They run in turn, so that their times are comparable."""
     training = split.training
-    model = RTM(n_topics, preset="paper", seed=seed)
+    for_rtm, for_lda, _, _ = compared_settings(n_topics, seed).values()
+    model, lda = RTM(**dict(for_rtm)), LDA(**dict(for_lda))
     seconds = _time(model, training, progress=portion(progress, 0, 0.4))
-    nats = likelihood.nats_given_trees(model, split)
+    nats = nats_given_trees(model, split)
     yield _entrant("RTM", True, model, model.word_counts_, nats, seconds, split)
 
-    lda = LDA(n_topics, method="variational", keep_stop_words=True, seed=seed)
     seconds = _time(lda, training.corpus, progress=portion(progress, 0.4, 0.7))
-    nats = likelihood.nats_of_words(lda, split)
+    nats = nats_of_words(lda, split)
     yield _entrant("LDA on words", True, lda, lda.word_counts_, nats, seconds, split)
 
-    seconds = _time(lda, likelihood.symbol_corpus(training), progress=portion(progress, 0.7, 1))
-    nats = likelihood.nats_of_symbols(lda, split)
+    seconds = _time(lda, symbol_corpus(training), progress=portion(progress, 0.7, 1))
+    nats = nats_of_symbols(lda, split)
     word_counts = _words_beneath(lda.word_counts_, training.rules)
     yield _entrant("LDA on symbols", True, lda, word_counts, nats, seconds, split)
 
@@ -96,12 +114,13 @@ def default_entrants(
     split: Split, n_topics: int, seed: int = 0, progress: Progress = silent
 ) -> Iterator[Entrant]:
     """RTM's themes, and the LDA that they start from. RTM's time includes that LDA's."""
-    lda, model = LDA(n_topics, seed=seed), RTM(n_topics, seed=seed)
+    _, _, for_rtm, for_lda = compared_settings(n_topics, seed).values()
+    model, lda = RTM(**dict(for_rtm)), LDA(**dict(for_lda))
     seconds = _time(lda, split.training.corpus, progress=portion(progress, 0, 0.7))
     more = _time(model, split.training, start=lda, progress=portion(progress, 0.7, 1))
-    nats = likelihood.nats_given_trees(model, split)
+    nats = nats_given_trees(model, split)
     yield _entrant("RTM", False, model, model.word_counts_, nats, seconds + more, split)
-    nats = likelihood.nats_of_words(lda, split)
+    nats = nats_of_words(lda, split)
     yield _entrant("LDA on words", False, lda, lda.word_counts_, nats, seconds, split)
 
 
@@ -128,7 +147,7 @@ def _entrant(
         name,
         as_in_paper,
         nats,
-        likelihood.nats_of_shapes(split) if isinstance(model, RTM) else 0.0,
+        nats_of_shapes(split) if isinstance(model, RTM) else 0.0,
         mean_npmi(listed, corpus),
         diversity(ranked),
         seconds,

@@ -13,28 +13,29 @@ from rtm.corpus import Break, Corpus
 from rtm.evaluation.splitting import Split
 from rtm.grammar import Grammar
 from rtm.topics import LDA, RTM, TopicModel
-from rtm.topics.folding import fold_in, proportions
+from rtm.topics.completion import log_completion
+from rtm.topics.folding import proportions
 from rtm.topics.pairs import Pairs, count_pairs
 
 
 def nats_of_words(model: LDA, split: Split) -> float:
     """LDA on words."""
     observed, scored = (_word_pairs(part.corpus) for part in (split.observed, split.scored))
-    log_likelihood = _completion(model, model.emissions_.T, observed, scored)
+    log_likelihood = log_completion(model.emissions_.T, model.alpha_, observed, scored)
     return -(log_likelihood + _log_set_aside(model, split)) / split.n_scored
 
 
 def nats_of_symbols(model: LDA, split: Split) -> float:
     """LDA on compressed symbols, fitted to `symbol_corpus(split.training)`."""
     observed, scored = _root_pairs(split.observed), _root_pairs(split.scored)
-    return -_completion(model, model.topic_word_.T, observed, scored) / split.n_scored
+    return -log_completion(model.topic_word_.T, model.alpha_, observed, scored) / split.n_scored
 
 
 def nats_given_trees(model: RTM, split: Split) -> float:
     """RTM when it is told the shape of each tree, as in the paper's figure 4."""
     inside, log_scales = model.inside()
     observed, scored = _root_pairs(split.observed), _root_pairs(split.scored)
-    log_likelihood = _completion(model, inside, observed, scored)
+    log_likelihood = log_completion(inside, model.alpha_, observed, scored)
     log_likelihood += log_scales[split.scored.symbols].sum() + _log_set_aside(model, split)
     return float(-log_likelihood / split.n_scored)
 
@@ -59,15 +60,6 @@ def symbol_corpus(grammar: Grammar) -> Corpus:
         token_break=np.full(len(grammar.symbols), Break.NONE, np.uint8),
         passage_starts=grammar.passage_starts,
     )
-
-
-def _completion(model: TopicModel, likelihoods: Floats, observed: Pairs, scored: Pairs) -> float:
-    """Σ log θ · likelihoods over the scored halves, with each θ from its observed half."""
-    theta = proportions(fold_in(observed, likelihoods, model.alpha_), model.alpha_)
-    probabilities = np.zeros(len(scored))
-    for mixes, column in zip(theta.T, likelihoods.T, strict=True):
-        probabilities += mixes[scored.passages] * column[scored.symbols]
-    return float((scored.counts * np.log(probabilities)).sum())
 
 
 def _log_set_aside(model: TopicModel, split: Split) -> float:

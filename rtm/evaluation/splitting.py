@@ -9,6 +9,7 @@ from rtm.corpus import REMOVED, Corpus
 from rtm.document import Document
 from rtm.errors import InputError
 from rtm.grammar import Grammar, repair
+from rtm.topics.completion import halves
 
 _EVERY = 10
 # With fewer documents than this, a tenth of them would say little, so passages are held out.
@@ -48,20 +49,11 @@ def hold_out(grammar: Grammar, turn: int | None = None) -> Split:
     renumbered = _with_vocabulary(corpus, known)
     training = _part(renumbered, starts[~is_held], stops[~is_held])
     held = _part(renumbered, starts[is_held], stops[is_held])
-    is_scored = _second_turns(np.diff(held.passage_starts), turn)
-    observed = replace(held, token_word=np.where(is_scored, REMOVED, held.token_word))
-    scored = replace(held, token_word=np.where(is_scored, held.token_word, REMOVED))
+    observed, scored = halves(held, turn)
     if not len(training.content.words) or not len(scored.content.words):
         raise InputError("This text is too short to hold a part of it out for testing.")
     rules = repair(training, grammar.min_count, len(grammar.rules))
     return Split(rules, rules.apply(observed), rules.apply(scored), by_document)
-
-
-def _second_turns(lengths: Ints, turn: int | None) -> Bools:
-    """For each token of passages with these lengths, whether it is in the half that is scored."""
-    halves = (lengths + 1) // 2
-    turns = halves if turn is None else np.minimum(halves, turn)
-    return ranges(0 * lengths, lengths) // np.repeat(turns, lengths) % 2 == 1
 
 
 def _training_words(corpus: Corpus, is_training: Bools) -> Ints:

@@ -18,17 +18,17 @@ from rtm.progress import Progress, silent
 from rtm.settings import Settings
 from rtm.storable import storable
 from rtm.topics import RTM, RTMSettings
+from rtm.topics.completion import TURN
 from rtm.topics.model import default_topic_count
 from rtm.topics.settings import MOST_TOPICS
 
 _LADDER = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 400)
 _MOST_TRIED = 100
-# Where passages change subject, their first halves mislead, and vaguer models seem better. So the
-# halves of a held-out passage alternate, this many words at a time.
-_TURN = 8
 _ELBOW = 0.1
 # Free energies per word this close differ about as much as two seeds do.
 _CLOSE = 0.01
+# And this close, by rounding alone, as when every model leaves its further topics empty.
+_TIED = 1e-4
 
 
 @storable
@@ -96,18 +96,24 @@ class Sweep:
         That is where each further topic gains under a tenth of what the last one did.
         """
         counts, energy = self.topic_counts, self.free_energy
-        peak = int(np.argmax(energy))
-        for at in range(1, peak):
+        for at in range(1, np.searchsorted(counts, self.peak)):
             gained = (energy[at] - energy[:at].max()) / (counts[at] - counts[at - 1])
             to_gain = (energy[at + 1 :] - energy[at]) / (counts[at + 1 :] - counts[at])
             if to_gain.max() < _ELBOW * gained:
                 return int(counts[at])
-        return int(counts[peak])
+        return self.peak
+
+    @property
+    def peak(self) -> int:
+        """The fewest topics at which the free energy is as high as any."""
+        return int(self.topic_counts[self.free_energy >= self.free_energy.max() - _TIED][0])
 
     @property
     def close(self) -> Ints:
-        """The numbers of topics whose free energy is about as high as any."""
-        return self.topic_counts[self.free_energy >= self.free_energy.max() - _CLOSE]
+        """The run of numbers around the peak whose free energy is about as high."""
+        is_close = self.free_energy >= self.free_energy.max() - _CLOSE
+        runs = np.cumsum(~is_close)
+        return self.topic_counts[is_close & (runs == runs[self.free_energy.argmax()])]
 
 
 def sweep(
@@ -123,7 +129,7 @@ def sweep(
     )
     if not 0 < len(counts) <= _MOST_TRIED:
         raise InputError(f"Try from 1 to {_MOST_TRIED} numbers of topics, not {len(counts)}.")
-    split = hold_out(grammar, _TURN)
+    split = hold_out(grammar, TURN)
     # The longest first, so that no worker is left with a long one at the end.
     tasks = [(settings or RTMSettings()).replace(n_topics=int(n)) for n in reversed(counts)]
     results = (executor or Local()).map(_try, split, tasks, progress)[::-1]

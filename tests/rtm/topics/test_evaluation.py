@@ -126,6 +126,8 @@ def test_the_sweep_finds_the_planted_number(plant, n_topics):
         ([0, 5, 10, 10.1, 10.2], 3),
         ([0, 4, 7, 9, 10], 5),
         ([3, 2, 1, 0, 0], 1),
+        ([1, 1, 1 + 1e-7, 1, 1], 1),
+        ([0, 1, 1, 1, 1 + 1e-7], 2),
     ],
 )
 def test_the_suggestion_is_the_peak_or_a_sharp_elbow(energy, suggested):
