@@ -253,6 +253,7 @@ $$
 
 MODELS = {model.id: model for model in (RTM, LDA, MIXTURE)}
 TOPIC_MODELS = {model.id: model for model in MODELS.values() if model.has_topics}
-"""The first is the one that pages and commands open on."""
 CONTEXTS = {model.id: model for model in reversed(MODELS.values()) if model.as_context}
+FIRST = next(iter(TOPIC_MODELS.values()))
+"""The one that pages and commands open on."""
 TOPIC_MODEL_TITLES = {model.id: model.title for model in TOPIC_MODELS.values()}

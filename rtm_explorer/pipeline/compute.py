@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -27,27 +28,32 @@ def compute(
 ) -> None:
     """Store each target's result. What is already stored is not computed again."""
     project = analysis.project
-    tasks = analysis.tasks(targets)
-    missing = [task for task in tasks if not project.holds(task.key)]
-    total, done = sum(task.step.share for task in missing), 0.0
-    for task in missing:
+    missing = {t.key: t for step in targets for t in _missing(analysis, analysis.task(step))}
+    analysis.keep_defaults()
+    total, done = sum(task.step.share for task in missing.values()), 0.0
+    for task in missing.values():
 
         def progress(part: float, step: Step[Any] = task.step, before: float = done) -> None:
             report(step.doing, (before + step.share * part) / total)
 
-        project.workspace.require_room()
-        project.hold(task.key, task.step.name)
-        try:
+        made = time.time()
+        analysis.records.save(task.record, made=made)  # First, so that no result is without one.
+        with project.making(task.key, task.step.name):
             _store(analysis, task, Work(progress, executor))
-            project.workspace.require_room()
-        except BaseException:
-            project.release([task.key])
-            raise
+            analysis.records.save(task.record, made=made, automatic=analysis.automatic(task))
         done += task.step.share
 
 
+def _missing(analysis: Analysis, task: Task) -> Iterator[Task]:
+    """Inputs first. What only started a stored result is not needed again."""
+    if not analysis.project.holds(task.key):
+        for needed in task.inputs:
+            yield from _missing(analysis, needed)
+        yield task
+
+
 def _store(analysis: Analysis, task: Task, work: Work) -> None:
-    file_store, name = analysis.project.workspace.file_store, analysis.project.file_name(task.key)
+    file_store, name = analysis.project.store.file_store, analysis.project.file_name(task.key)
     with _acquired(file_store.lock(name, "make"), work.progress):
         if file_store.has(name):
             return

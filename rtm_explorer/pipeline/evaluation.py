@@ -10,8 +10,9 @@ import rtm
 from rtm import evaluation
 from rtm._core import threads
 from rtm.settings import Settings
+from rtm_explorer import models
 from rtm_explorer.pipeline import steps
-from rtm_explorer.pipeline.step import Step, Work
+from rtm_explorer.pipeline.step import Step, Work, stored
 
 if TYPE_CHECKING:
     from rtm.evaluation import Comparison, Stability, StabilitySettings, Sweep, SweepSettings
@@ -33,6 +34,31 @@ class CompareSettings(Settings):
 
 def _compare(work: Work, settings: CompareSettings, model: rtm.RTM) -> Comparison:
     return evaluation.compare(model.grammar_, model.n_topics_, settings.seed, work.progress)
+
+
+def _compared(settings: CompareSettings, model: rtm.RTMSettings) -> dict[str, Any]:
+    trained = evaluation.compared_settings(seed=settings.seed)
+    return {title: stored(own, "n_topics") for title, own in trained.items()}
+
+
+def _start(model: Any, *varied: str) -> dict[str, Any]:
+    """The settings of what a model starts from, if anything, but for those that vary."""
+    start = model.start_settings() if hasattr(model, "start_settings") else None
+    return {} if start is None else {"Starting model": stored(start, *varied)}
+
+
+def _swept(settings: SweepSettings, grammar: rtm.GrammarSettings) -> dict[str, Any]:
+    model = rtm.RTMSettings(preset=settings.preset)
+    return {"RTM": stored(model, "n_topics"), **_start(model, "n_topics")}
+
+
+def _sweep_values(result: Sweep, grammar: rtm.Grammar) -> dict[str, Any]:
+    counts = result.topic_counts.tolist()
+    return {
+        "fewest": counts[0],
+        "most": counts[-1],
+        "step": f"giving {', '.join(map(str, counts))}",
+    }
 
 
 def _sweep(work: Work, settings: SweepSettings, grammar: rtm.Grammar) -> Sweep:
@@ -61,6 +87,7 @@ COMPARE = Step(
     _compare,
     memory=lambda _, model: 2 * rtm.RTM(model.n_topics_).memory_needed(model.grammar_),
     to_save_memory="Lower the number of topics",
+    inner=_compared,
 )
 SWEEP = Step(
     "sweep",
@@ -70,16 +97,19 @@ SWEEP = Step(
     _sweep,
     memory=_sweep_memory,
     to_save_memory=_ONE_AT_A_TIME,
+    inner=_swept,
+    automatic=_sweep_values,
 )
 STABILITY: dict[str, Step[Stability]] = {
     name: Step(
         f"stability-{name}",
         "Training again from other seeds",
         lambda: evaluation.StabilitySettings,
-        (model,),
+        (steps.TRAINING[name],),
         _stability,
         memory=_stability_memory,
         to_save_memory=_ONE_AT_A_TIME,
+        inner=lambda settings, model: _start(model, "n_topics", "seed"),
     )
-    for name, model in steps.TOPIC_MODELS.items()
+    for name in models.TOPIC_MODELS
 }

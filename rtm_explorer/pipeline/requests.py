@@ -13,7 +13,7 @@ from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis, Changes
 from rtm_explorer.pipeline.compute import Report, compute
 from rtm_explorer.pipeline.sources import SampleSource, UploadSource
-from rtm_explorer.pipeline.step import Step
+from rtm_explorer.pipeline.step import Step, stored
 from rtm_explorer.storage.project import Project
 
 if TYPE_CHECKING:
@@ -53,14 +53,31 @@ def apply(
     executor: Executor,
     report: Report,
 ) -> None:
-    """Compute the targets under the changed settings, and then adopt those settings."""
-    analysis = Analysis(project, changes)
+    """Compute the targets under the changed settings, and then adopt those settings.
+
+    Changes that change nothing ask for their steps to be run again, by this release.
+    """
+    analysis = _asked_for(project, changes)
     try:
         compute(analysis, targets, executor, report)
         analysis.save_changes()
     finally:
         shown = Analysis(project).tasks([*steps.EVERY_MODEL, *targets])
         project.release_old_results({task.key for task in shown})
+        analysis.records.drop_unused()
+
+
+def is_done(project: Project, changes: Changes, targets: Sequence[Step[Any]]) -> bool:
+    """Whether `apply` would leave the project as it is."""
+    now, asked = Analysis(project), _asked_for(project, changes)
+    return all(now.key(step) == asked.key(step) for step in changes) and all(map(now.has, targets))
+
+
+def _asked_for(project: Project, changes: Changes) -> Analysis:
+    now, changed = Analysis(project), Analysis(project, changes)
+    if all(stored(changed.settings(step)) == stored(now.settings(step)) for step in changes):
+        return Analysis(project, changes, renewed=list(changes))
+    return changed
 
 
 def _portion(report: Report, start: float, stop: float) -> Report:

@@ -6,11 +6,12 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from rtm.progress import Progress
 from rtm.settings import Settings
+from rtm_explorer import __version__
+from rtm_explorer.storage.records import Record
 
 if TYPE_CHECKING:
     from rtm.executors import Executor
@@ -36,13 +37,19 @@ class Step(Generic[Result]):
     needs: tuple[Step[Any], ...]
     run: Callable[..., Result]
     """`run(work, settings, *results of needs, *results of also_needs)`"""
-    also_needs: Callable[[Any], Mapping[Step[Any], Settings | None]] | None = None
+    also_needs: Callable[[Any], Mapping[Step[Any], Settings | None]] = lambda settings: {}
     """Inputs that depend on this step's settings, each with its own (None: the project's)."""
     memory: Callable[..., int] | None = None
     """`memory(settings, *inputs)`: the estimated peak, in bytes."""
     to_save_memory: str = "Use less text"
     share: float = 1.0
     """Its usual time, relative to the other steps, for the progress bar."""
+    method: Callable[[Any], str] = lambda settings: ""
+    """The algorithm in words, for the methods paragraph."""
+    inner: Callable[..., Mapping[str, Mapping[str, Any]]] = lambda *settings: {}
+    """`inner(settings, *settings of needs)`: those of each model that it trains and discards."""
+    automatic: Callable[[Any, Any], Mapping[str, Any]] = lambda result, first_input: {}
+    """The values that automatic settings took."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +59,28 @@ class Task:
     step: Step[Any]
     settings: Settings
     inputs: tuple[Task, ...]
-    source: Any
-    """For the first step alone: the JSON that names the text."""
+    record: Record
 
-    @cached_property
+    @classmethod
+    def planned(
+        cls, step: Step[Any], settings: Settings, inputs: tuple[Task, ...], source: Any
+    ) -> Task:
+        """As this release would run it. The key covers the release, so that projects share a file
+        only if the same algorithms and automatic values would make it."""
+        inner = step.inner(settings, *(task.settings for task in inputs[: len(step.needs)]))
+        facts: dict[str, Any] = {
+            "step": step.name,
+            "release": __version__,
+            "method": step.method(settings),
+            "settings": stored(settings),
+            "inner": inner,
+            "inputs": input_keys(inputs, source),
+        }
+        return cls(step, settings, inputs, Record(key=_digest(facts), **facts))
+
+    @property
     def key(self) -> str:
-        parts = [self.step.name, stored(self.settings), self.source, [t.key for t in self.inputs]]
-        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+        return self.record.key
 
     def with_inputs(self) -> Iterator[Task]:
         """All that it rests on and then itself, with repeats."""
@@ -66,7 +88,22 @@ class Task:
             yield from task.with_inputs()
         yield self
 
+    def foundations(self) -> Iterator[Task]:
+        """All that it rests on through `needs` alone."""
+        for task in self.inputs:
+            if task.step in self.step.needs:
+                yield from task.foundations()
+                yield task
 
-def stored(settings: Settings) -> dict[str, Any]:
-    """Defaults are left out, so that a setting added in a later release changes no key."""
-    return settings.model_dump(mode="json", exclude_defaults=True)
+
+def stored(settings: Settings, *without: str) -> dict[str, Any]:
+    """Every setting as JSON, defaults included."""
+    return settings.model_dump(mode="json", exclude=set(without))
+
+
+def input_keys(inputs: tuple[Task, ...], source: Any) -> dict[str, str]:
+    return {task.step.name: task.key for task in inputs} or {"source": _digest(source)}
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field
@@ -24,12 +25,29 @@ def _read(work: Work, settings: rtm.ReadSettings, source: TextSource) -> Reading
     return source.read(settings, work.progress)
 
 
+def _reading_values(reading: Reading, source: TextSource) -> dict[str, Any]:
+    tables = reading.report.tables
+    chosen = {
+        "text_column": [table.text for table in tables],
+        "id_column": [table.id for table in tables],
+        "date_column": [table.date for table in tables],
+        "encoding": list(reading.report.encodings),
+    }
+    return {name: list(dict.fromkeys(filter(None, used))) for name, used in chosen.items()}
+
+
 def _prepare(work: Work, settings: rtm.Preparation, reading: Reading) -> rtm.Corpus:
     from rtm.text import require_enough_words
 
     corpus = rtm.prepare(reading.documents, settings, work.progress)
     require_enough_words(corpus)
     return corpus
+
+
+def _preparation_values(corpus: rtm.Corpus, reading: Reading) -> dict[str, Any]:
+    """Of the built-in stop list, the words that the text holds."""
+    stop_words = sorted(compress(corpus.vocabulary, corpus.is_stop))
+    return dict(corpus.preparation or {}) | {"stop_words": stop_words}
 
 
 def _repair(work: Work, settings: rtm.GrammarSettings, corpus: rtm.Corpus) -> rtm.Grammar:
@@ -56,6 +74,8 @@ def _training(model: models.Model) -> Step[Any]:
         also_needs=start_of,
         memory=lambda settings, data, *_: model.estimator()(**dict(settings)).memory_needed(data),
         to_save_memory=model.to_save_memory,
+        method=model.method,
+        automatic=model.automatic,
     )
 
 
@@ -79,6 +99,12 @@ def context_needed(settings: Any) -> dict[Step[Any], Settings | None]:
     return {TRAINING[settings.context]: None} if settings.context in models.CONTEXTS else {}
 
 
+def _segment_method(settings: Any) -> str:
+    if settings.context in models.CONTEXTS:
+        return "forward–backward inference in the mean shift model (IPSJ SIGNL 2005-NL-165)"
+    return "a Bayesian model of word use and local cohesion that reads each document by itself"
+
+
 def _segment(
     work: Work, settings: filters.SegmentSettings, corpus: rtm.Corpus, context: Any = None
 ) -> Segmentations:
@@ -87,12 +113,32 @@ def _segment(
     return filters.segment_corpus(corpus, plain, context, work.executor, work.progress)
 
 
-READING = Step("reading", "Reading the text", lambda: rtm.ReadSettings, (), _read, share=0.5)
+READING = Step(
+    "reading",
+    "Reading the text",
+    lambda: rtm.ReadSettings,
+    (),
+    _read,
+    share=0.5,
+    automatic=_reading_values,
+)
 CORPUS = Step(
-    "corpus", "Finding words and sentences", lambda: rtm.Preparation, (READING,), _prepare
+    "corpus",
+    "Finding words and sentences",
+    lambda: rtm.Preparation,
+    (READING,),
+    _prepare,
+    automatic=_preparation_values,
 )
 GRAMMAR = Step(
-    "grammar", "Building the grammar", lambda: rtm.GrammarSettings, (CORPUS,), _repair, share=0.3
+    "grammar",
+    "Building the grammar",
+    lambda: rtm.GrammarSettings,
+    (CORPUS,),
+    _repair,
+    share=0.3,
+    method=lambda settings: "Re-Pair (Larsson and Moffat 2000)",
+    automatic=lambda grammar, corpus: {"min_count": grammar.min_count, "max_rules": "no limit"},
 )
 TRAINING = {model.id: _training(model) for model in models.MODELS.values()}
 """The step that trains each model, by its id."""
@@ -107,6 +153,7 @@ SEGMENTS = Step(
     _segment,
     also_needs=context_needed,
     share=0.3,
+    method=_segment_method,
 )
 
 EVERY_MODEL: tuple[Step[Any], ...] = (GRAMMAR, *TRAINING.values(), SEGMENTS)
