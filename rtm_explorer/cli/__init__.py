@@ -1,4 +1,4 @@
-"""The `rtm-explorer` command. docs/command-line.md describes it."""
+"""The `rtm-explorer` command. docs/reference/command-line.md describes it."""
 
 import argparse
 import gc
@@ -27,7 +27,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _run(arguments)
         sys.stdout.flush()
     except InputError as error:
-        sys.exit(f"rtm-explorer: {' '.join(str(error).splitlines())}")
+        message = " ".join([str(error), *getattr(error, "__notes__", ())])
+        sys.exit(f"rtm-explorer: {' '.join(message.splitlines())}")
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:

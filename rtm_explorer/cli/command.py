@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -13,12 +13,12 @@ from typing import Any
 from rtm.errors import InputError
 from rtm.executors import connect
 from rtm_explorer.cli import flags as setting_flags
+from rtm_explorer.exports import project_file
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.compute import compute
 from rtm_explorer.pipeline.sources import PathSource, SampleSource
 from rtm_explorer.pipeline.step import Step
-from rtm_explorer.storage import project_file
 from rtm_explorer.storage.workspace import Workspace
 from sample_corpora import CATALOGUE
 
@@ -84,7 +84,8 @@ def _opened(flags: argparse.Namespace) -> Iterator[Analysis]:
     if [path.suffix for path in flags.files] == [project_file.SUFFIX]:
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             workspace = Workspace.at(Path(folder))
-            yield Analysis(project_file.add_to(workspace, BytesIO(_bytes_of(flags.files[0]))))
+            with closing(workspace.database):  # Or Windows cannot delete it.
+                yield Analysis(project_file.add_to(workspace, BytesIO(_bytes_of(flags.files[0]))))
     elif flags.sample:
         source = SampleSource(flags.sample)
         project = Workspace.in_memory().create(source.sample.title)

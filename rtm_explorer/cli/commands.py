@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import rtm
+from rtm_explorer import models
 from rtm_explorer.cli import export
 from rtm_explorer.cli.command import Command, run_steps
 from rtm_explorer.pipeline import steps
@@ -69,7 +70,7 @@ def _grammar(analysis: Analysis, flags: Namespace) -> None:
 def _topics(analysis: Analysis, flags: Namespace) -> None:
     from rtm.explore import summary
 
-    step = steps.TOPIC_MODELS[flags.model]
+    step = steps.TRAINING[flags.model]
     run_steps(analysis, [step], flags)
     table = summary.topic_table(analysis[step], analysis.topic_styles(flags.model))
     if flags.json:
@@ -110,7 +111,12 @@ def _stability(analysis: Analysis, flags: Namespace) -> None:
 
 
 def _model_flag(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", choices=list(steps.TOPIC_MODELS), default="rtm")
+    parser.add_argument(
+        "--model",
+        choices=list(models.TOPIC_MODELS),
+        default=models.FIRST.id,
+        help="the topic model",
+    )
 
 
 def _export_flags(parser: ArgumentParser) -> None:
@@ -118,7 +124,8 @@ def _export_flags(parser: ArgumentParser) -> None:
     export.add_flags(parser)
 
 
-_TOPIC_STEPS = (steps.GRAMMAR, steps.RTM, steps.LDA)
+_TOPIC_STEPS = (steps.GRAMMAR, *(steps.TRAINING[name] for name in models.TOPIC_MODELS))
+_SEGMENT_STEPS = (SEGMENTS, *(steps.TRAINING[name] for name in models.CONTEXTS))
 
 COMMANDS = {
     "read": Command("Show the documents and words found in files.", (), _read),
@@ -126,7 +133,7 @@ COMMANDS = {
     "topics": Command(
         "Train a topic model and list its topics.", _TOPIC_STEPS, _topics, _model_flag
     ),
-    "segment": Command("Find where each document changes subject.", [SEGMENTS], _segment),
+    "segment": Command("Find where each document changes subject.", _SEGMENT_STEPS, _segment),
     "compare": Command(
         "Score RTM and LDA on held-out text.", (steps.GRAMMAR, steps.RTM, COMPARE), _compare
     ),
@@ -139,7 +146,7 @@ COMMANDS = {
     ),
     "export": Command(
         "Write the app's tables, report or methods paragraph.",
-        (*_TOPIC_STEPS, SEGMENTS),
+        (*_TOPIC_STEPS, *_SEGMENT_STEPS),
         export.write,
         _export_flags,
     ),

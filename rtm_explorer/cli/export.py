@@ -1,5 +1,6 @@
 """The `export` command: the Project page's downloads, written to a file."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -26,6 +27,9 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def write(analysis: Analysis, flags: Namespace) -> None:
+    from rtm_explorer.exports.catalogue import unplaced_notice
+    from rtm_explorer.pipeline.unplaced import unplaced
+
     kind = flags.to.suffix.lower()
     if kind not in ((".csv", ".xlsx") if flags.table else (".xlsx", ".html", ".txt")):
         raise InputError("--to takes .xlsx, .html or .txt; with --table, .csv or .xlsx.")
@@ -36,6 +40,9 @@ def write(analysis: Analysis, flags: Namespace) -> None:
     data = _one_table(analysis, flags, kind) if flags.table else _whole(analysis, flags, kind)
     with replacing(flags.to) as file:
         file.write(data)
+    is_listed = flags.table == "unplaced" or (not flags.table and kind != ".txt")
+    if not is_listed and (count := len(unplaced(analysis))):
+        print(unplaced_notice(count), "Export --table unplaced for the list.", file=sys.stderr)
 
 
 def _one_table(analysis: Analysis, flags: Namespace, kind: str) -> bytes:
@@ -52,7 +59,7 @@ def _whole(analysis: Analysis, flags: Namespace, kind: str) -> bytes:
     from rtm_explorer.exports import catalogue, methods, report
 
     needs = [step for table in catalogue.tables_for(flags.model).values() for step in table.needs]
-    run_steps(analysis, [steps.TOPIC_MODELS[flags.model], *needs], flags)
+    run_steps(analysis, [steps.TRAINING[flags.model], *needs], flags)
     if kind == ".xlsx":
         return catalogue.workbook(analysis, flags.model)
     if kind == ".html":

@@ -4,7 +4,8 @@ import argparse
 from collections.abc import Iterable
 from typing import Any
 
-from rtm.settings import Settings
+from rtm.errors import InputError
+from rtm.settings import SettingError, Settings
 from rtm_explorer.pipeline.setting_fields import SettingField, fields_of
 from rtm_explorer.pipeline.step import Step
 
@@ -20,12 +21,23 @@ def add_settings(parser: argparse.ArgumentParser, steps: Iterable[Step[Any]]) ->
         for field in fields_of(step.settings()):
             if field.name not in added:
                 added.add(field.name)
-                group.add_argument(f"--{field.name.replace('_', '-')}", **_options(field))
+                group.add_argument(_flag(field.name), **_options(field))
 
 
 def with_flags(settings: Settings, flags: argparse.Namespace) -> Settings:
     given = {name: vars(flags).get(_PREFIX + name) for name in type(settings).model_fields}
-    return settings.replace(**{name: value for name, value in given.items() if value is not None})
+    try:
+        return settings.replace(**{k: value for k, value in given.items() if value is not None})
+    except SettingError as error:
+        if error.name is None:
+            raise
+        raise InputError(
+            f"{_flag(error.name)} cannot be {given[error.name]}: {error.reason}."
+        ) from None
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def _options(field: SettingField) -> dict[str, Any]:

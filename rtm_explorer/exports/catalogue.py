@@ -6,10 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from rtm._core.wording import plural
 from rtm.explore import groups, summary
 from rtm.explore.documents import passage_table, share_table
 from rtm.explore.estimates import prevalence_table
+from rtm_explorer import models
 from rtm_explorer.exports.methods import methods
+from rtm_explorer.exports.methods.settings import settings_table
 from rtm_explorer.features.changes import tables as segments
 from rtm_explorer.features.grammar import tables as grammar
 from rtm_explorer.features.text import tables as text
@@ -17,6 +20,7 @@ from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.pipeline.step import Step
+from rtm_explorer.pipeline.unplaced import unplaced_table
 from rtm_explorer.storage.sheets import to_xlsx
 
 _WORDS = 100
@@ -50,16 +54,16 @@ def _prevalence(named: NamedModel) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
-def _topic_tables(model_name: str) -> dict[str, Table]:
+def _topic_tables(model: models.Model) -> dict[str, Table]:
     def table(
         title: str, holds: str, build: Callable[[NamedModel], pd.DataFrame], is_large: bool = False
     ) -> Table:
         return Table(
-            f"{title} ({model_name.upper()})",
+            f"{title} ({model.title})",
             holds,
-            (steps.TOPIC_MODELS[model_name],),
-            lambda analysis: build(NamedModel(analysis, model_name)),
-            model_name,
+            (steps.TRAINING[model.id],),
+            lambda analysis: build(NamedModel(analysis, model.id)),
+            model.id,
             is_large,
         )
 
@@ -86,7 +90,8 @@ def _topic_tables(model_name: str) -> dict[str, Table]:
         ),
         "prevalence": table(
             "Prevalence",
-            "Each topic by period and group, with counts and 95% intervals.",
+            "Each topic by period and group, with counts and 95% intervals. A column with over "
+            f"{_MOST_GROUPS:,} values is left out.",
             _prevalence,
         ),
         "passages": table(
@@ -96,29 +101,33 @@ def _topic_tables(model_name: str) -> dict[str, Table]:
             is_large=True,
         ),
     }
-    if model_name == "lda":
+    if not model.has_phrases:
         del tables["phrases"]
-    return {f"{model_name}-{name}": table for name, table in tables.items()}
+    return {f"{model.id}-{name}": table for name, table in tables.items()}
 
 
 def _segment_table(model_name: str) -> Table:
     return Table(
         "Segments",
         "Text, offsets, speakers, times, and your labels and notes.",
-        (steps.SEGMENTS, steps.TOPIC_MODELS[model_name]),
+        (steps.SEGMENTS, steps.TRAINING[model_name]),
         lambda analysis: segments.segments(analysis, model_name),
     )
 
 
 TABLES: dict[str, Table] = {
-    **{name: table for model in steps.TOPIC_MODELS for name, table in _topic_tables(model).items()},
+    **{
+        name: table
+        for model in models.TOPIC_MODELS.values()
+        for name, table in _topic_tables(model).items()
+    },
     "rules": Table(
         "Rules",
         "Re-Pair's rules, with their phrases and counts.",
         (steps.GRAMMAR,),
         lambda analysis: grammar.rules(analysis[steps.GRAMMAR]),
     ),
-    "segments": _segment_table("rtm"),
+    "segments": _segment_table(models.FIRST.id),
     "word-probabilities": Table(
         "Change probabilities",
         "For each word, the probability that the subject changes there.",
@@ -128,17 +137,34 @@ TABLES: dict[str, Table] = {
     ),
     "left-out": Table(
         "Left out",
-        "The files, rows and words that no model saw, and why.",
+        "The files, rows and words that were left out or set aside, and why.",
         (steps.CORPUS,),
         text.left_out,
+    ),
+    "unplaced": Table(
+        "Unplaced",
+        "Your names, notes and boundaries that have no place since a retraining or a new reading.",
+        (steps.CORPUS,),
+        unplaced_table,
+    ),
+    "settings": Table(
+        "Settings",
+        "Every setting of each step, the value that it took, and the version that ran it.",
+        (steps.CORPUS,),
+        settings_table,
     ),
 }
 
 
 def tables_for(model_name: str) -> dict[str, Table]:
-    """All but those about the other topic model. The segments get this model's topics."""
+    """All but those about another topic model. The segments get this model's topics."""
     own = {name: table for name, table in TABLES.items() if table.model_name in (None, model_name)}
     return own | {"segments": _segment_table(model_name)}
+
+
+def unplaced_notice(count: int) -> str:
+    which = plural(count, "name, note or boundary has", "names, notes or boundaries have")
+    return f"{which} no place in the present results."
 
 
 def is_ready(analysis: Analysis, table: Table) -> bool:

@@ -5,23 +5,26 @@ from typing import Any
 
 import jinja2
 
+from rtm._core.wording import percent, plural
 from rtm.explore import groups, summary
 from rtm.explore.estimates import topic_prevalence
 from rtm.explore.excerpts import best_passages
 from rtm.explore.maps import topic_map
-from rtm_explorer import __version__
+from rtm_explorer import __version__, models
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.features.text import tables
 from rtm_explorer.features.topics.sparklines import sparklines
+from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.named_model import NamedModel
+from rtm_explorer.pipeline.unplaced import unplaced
 
 _PASSAGES = 3
 _MOST_GROUPS = 12
 _MOST_COLUMNS = 3
 
 
-def html_report(analysis: Analysis, model_name: str = "rtm", quotes: bool = True) -> str:
+def html_report(analysis: Analysis, model_name: str = models.FIRST.id, quotes: bool = True) -> str:
     """The topics that are not hidden, and the methods. Without `quotes` it holds no passage."""
     named = NamedModel(analysis, model_name)
     corpus = named.corpus
@@ -31,16 +34,25 @@ def html_report(analysis: Analysis, model_name: str = "rtm", quotes: bool = True
         for axis in groups.axes(corpus)
         if axis not in (groups.DATE, groups.POSITION)
     ]
-    divisions = [one for one in divisions if len(one.labels) <= _MOST_GROUPS][:_MOST_COLUMNS]
+    tabled = [one for one in divisions if len(one.labels) <= _MOST_GROUPS][:_MOST_COLUMNS]
+    titles = {groups.DOCUMENT, *(one.title for one in tabled)}
     template = (files("rtm_explorer.exports") / "report.html").read_text("utf-8")
     return jinja2.Template(
         template, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
     ).render(
         title=analysis.project.name,
         version=__version__,
-        model_name=model_name.upper(),
+        release=analysis.task(steps.TRAINING[model_name]).record.release,
+        model_name=models.MODELS[model_name].title,
+        percent=percent,
+        plural=plural,
+        hidden=len(named.used) - len(shown),
+        untabled=[one.title for one in divisions if one.title not in titles],
+        limits=(_MOST_COLUMNS, _MOST_GROUPS),
+        unplaced=unplaced(analysis),
+        quotes=quotes,
         facts=tables.summary(corpus),
-        topics=[_topic(named, topic, divisions, quotes) for topic in named.shown],
+        topics=[_topic(named, topic, tabled, quotes) for topic in named.shown],
         circles=list(zip(shown, topic_map(named.model, shown).to_dict("records"), strict=True))
         if len(shown) > 2
         else [],

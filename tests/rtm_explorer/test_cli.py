@@ -9,9 +9,9 @@ import pytest
 
 import rtm
 from rtm_explorer.cli import main
+from rtm_explorer.exports import project_file
 from rtm_explorer.exports.catalogue import TABLES
-from rtm_explorer.pipeline import steps
-from rtm_explorer.storage import project_file
+from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.storage.sheets import to_csv
 from sample_corpora import CATALOGUE
 
@@ -75,7 +75,7 @@ def test_a_new_process_with_other_threads_gives_the_same_topics(run):
 
 def test_export_writes_a_projects_table_with_its_edits(run, analyse, tmp_path):
     analysis = analyse("interviews")
-    analysis.project.set(f"topic/{analysis.key(steps.RTM)}/0/name", "Childhood")
+    NamedModel(analysis, "rtm").edits.save(0, name="Childhood")
     (tmp_path / "p.rtmproject").write_bytes(project_file.to_bytes(analysis.project))
     run("export", tmp_path / "p.rtmproject", "--table", "rtm-topics", "--to", tmp_path / "t.csv")
     written = (tmp_path / "t.csv").read_bytes()
@@ -97,7 +97,7 @@ def test_export_never_overwrites_unasked(run, bulletin):
         (bytes(range(256)) * 4, [], "not text|binary"),
         (b"harbour", [], "one word|1 word"),
         (b"harbour wall", ["--min-word-count", "5"], "(?i)fewest uses"),
-        (b"harbour wall", ["--n-topics", "0"], "n_topics cannot be 0"),
+        (b"harbour wall", ["--n-topics", "0"], "--n-topics cannot be 0"),
         (b"harbour wall", ["--colour"], "unrecognized arguments"),
     ],
 )

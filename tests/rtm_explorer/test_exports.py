@@ -7,14 +7,21 @@ import pytest
 from lxml import html
 
 import rtm
+from rtm.executors import connect
 from rtm.reading import File
-from rtm_explorer import __version__
+from rtm_explorer import __version__, models
 from rtm_explorer.exports import catalogue
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.exports.report import html_report
-from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline import requests, steps
+from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.storage import sheets
+
+
+def retrained(analysis, changes):
+    requests.apply(analysis.project, changes, steps.EVERY_MODEL, connect(None), lambda *_: None)
+    return Analysis(analysis.project)
 
 
 @pytest.fixture
@@ -53,7 +60,7 @@ def test_shares_keep_each_documents_metadata_after_an_emptied_row(analyse, input
     assert "1 document had no words left" in methods(analysis).paragraph
 
 
-@pytest.mark.parametrize("model_name", steps.TOPIC_MODELS)
+@pytest.mark.parametrize("model_name", models.TOPIC_MODELS)
 def test_segments_name_the_topics_of_the_model_that_is_exported(analyse, model_name):
     named = NamedModel(analyse("bulletin"), model_name)
     for topic in named.used:
@@ -117,3 +124,45 @@ def test_the_methods_state_what_was_done(analyse):
     authors = [reference.split(",")[0] for reference in written.references]
     assert authors == ["Asuncion", "Blei", "Ishihata", "Larsson", "Sievert"]
     assert "Ishihata" not in methods(analysis, "lda").text
+
+
+def test_the_methods_list_every_setting_and_what_automatic_ones_took(analyse):
+    analysis = analyse("bulletin", {steps.RTM: rtm.RTMSettings(seed=2)})
+    table = catalogue.TABLES["settings"](analysis).set_index(["step", "name"])
+    for step in steps.READING, steps.CORPUS, *steps.EVERY_MODEL:
+        assert set(table.loc[step.doing].index) == set(step.settings().model_fields)
+    assert set(table["release"]) == {__version__}
+    own, start = table.loc[steps.RTM.doing], table.loc["Training LDA, as the starting model"]
+    assert own["value"]["n_topics"] == str(analysis[steps.RTM].n_topics_)
+    assert own["automatic"][["n_topics", "tolerance", "seed"]].tolist() == [True, True, False]
+    assert start["value"][["seed", "tolerance"]].tolist() == ["2", "0.001"]
+    assert "the" in table["value"][steps.CORPUS.doing, "stop_words"].split(", ")
+    assert "Language: en (automatic)" in methods(analysis).text
+
+
+def test_the_methods_count_stop_words_for_the_model_that_saw_them(analyse):
+    analysis = retrained(analyse("bulletin"), {steps.RTM: {"preset": "paper"}})
+    for name, fate in ("rtm", "RTM modelled them too"), ("lda", "were set aside"):
+        model, written = analysis[steps.TRAINING[name]], methods(analysis, name).paragraph
+        words, vocabulary = round(model.topic_sizes_.sum()), model.modelled_.sum()
+        assert f"{fate}. " in written
+        assert f"{words:,} words remained, with a vocabulary of {vocabulary:,}." in written
+
+
+def test_the_methods_count_the_files_that_they_do_not_name(analyse):
+    empty = [File(f"{number}.txt", b"") for number in range(3)]
+    analysis = analyse([File("a.txt", b"wheat barn wheat"), *empty])
+    assert "Left out on reading: 3 files (" in methods(analysis).paragraph
+
+
+def test_names_with_no_place_are_in_every_export(analyse):
+    named = NamedModel(analyse("planted"), "rtm")
+    for topic in named.used:
+        named.edits.save(topic, name=f"Name {topic}", note=f"Note {topic}")
+    analysis = retrained(named.analysis, {steps.RTM: {"n_topics": 2}})
+    book = pd.read_excel(io.BytesIO(catalogue.workbook(analysis, "rtm")), None)
+    notes = {*book["Unplaced"]["note"], *book["Topics (RTM)"]["note"].dropna()}
+    assert notes == {f"Note {topic}" for topic in named.used}
+    report = html.fromstring(html_report(analysis)).text_content()
+    assert all(note in report for note in notes)
+    assert f"What we wrote on {len(book['Unplaced'])} earlier topics has no place" in report

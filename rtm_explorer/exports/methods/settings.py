@@ -1,0 +1,79 @@
+"""Every setting of every step that was run, and the release that ran it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from rtm_explorer import models
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
+from rtm_explorer.pipeline.setting_fields import fields_of
+from rtm_explorer.pipeline.step import Task
+
+_LONGEST_LIST = 20
+
+
+class _Row(NamedTuple):
+    step: str
+    release: str
+    setting: str
+    name: str
+    value: Any
+    automatic: bool
+
+
+def settings_table(analysis: Analysis) -> pd.DataFrame:
+    every = steps.CORPUS, *steps.EVERY_MODEL, COMPARE, SWEEP, *STABILITY.values()
+    rows = _rows(analysis, analysis.tasks(filter(analysis.has, every)))
+    return pd.DataFrame([row._replace(value=_shown(row.value)) for row in rows])
+
+
+def settings_lines(analysis: Analysis, tasks: Iterable[Task]) -> list[str]:
+    return [
+        f"{step} (version {release}). {'; '.join(map(_phrase, rows))}."
+        for (step, release), rows in groupby(_rows(analysis, tasks), lambda row: row[:2])
+    ]
+
+
+def _rows(analysis: Analysis, tasks: Iterable[Task]) -> Iterator[_Row]:
+    inner_titles = {
+        field.name: field.title
+        for model in models.TOPIC_MODELS.values()
+        for field in fields_of(model.settings())
+    }
+    for task in tasks:
+        record, step = task.record, _title(analysis, task)
+        titles = {field.name: field.title for field in fields_of(task.step.settings())}
+        automatic = analysis.automatic(task)
+        for name, value in (record.settings | automatic).items():
+            yield _Row(step, record.release, titles.get(name, name), name, value, name in automatic)
+        for model, settings in record.inner.items():
+            for name, value in settings.items():
+                title = inner_titles.get(name, name)
+                yield _Row(f"{step}: {model}", record.release, title, name, value, value is None)
+
+
+def _title(analysis: Analysis, task: Task) -> str:
+    if task.key != analysis.key(task.step):
+        return f"{task.step.doing}, as the starting model"
+    if task.step in STABILITY.values():
+        return f"{task.inputs[0].step.doing} again from other seeds"
+    return task.step.doing
+
+
+def _phrase(row: _Row) -> str:
+    value = _shown(row.value)
+    if isinstance(row.value, list) and len(row.value) > _LONGEST_LIST:
+        value = f"{len(row.value):,} entries, listed in the Settings table"
+    return f"{row.setting}: {value}{' (automatic)' * (row.automatic and row.value is not None)}"
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(value) or "none"
+    return "automatic" if value is None else str(value) or "none"

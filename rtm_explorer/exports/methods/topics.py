@@ -1,0 +1,79 @@
+"""The sentences on training a model, and on what the user made of its topics."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rtm._core.wording import plural
+from rtm.explore import summary
+from rtm.topics.ranking import RELEVANCE
+from rtm_explorer.exports.methods.wording import listed
+from rtm_explorer.models import Model, Training
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.evaluation import STABILITY
+from rtm_explorer.pipeline.named_model import NamedModel
+from rtm_explorer.pipeline.step import stored
+
+
+def training_sentences(analysis: Analysis, model: Model) -> Iterator[str]:
+    if model.learns_from == "grammar":
+        yield _grammar(analysis)
+    task = analysis.task(steps.TRAINING[model.id])
+    automatic = analysis.automatic(task)
+    training = Training(task.record.method, stored(task.settings) | automatic, automatic)
+    yield from model.sentences(analysis.result(task), training)
+
+
+def topic_sentences(named: NamedModel) -> Iterator[str]:
+    model = named.model
+    if unused := model.n_topics_ - len(named.used):
+        yield f"{plural(unused, 'topic')} received no words."
+    yield (
+        f"Topic words are ranked by a form of relevance (Sievert and Shirley 2014) with λ = "
+        f"{RELEVANCE}, weighted by how widely they spread over the topic's passages."
+    )
+    coherence = summary.coherences(model)
+    if np.isfinite(coherence).any():
+        yield (
+            "The mean coherence of the topics (NPMI of their best ten words, over passages) is "
+            f"{np.nanmean(coherence):.3f}."
+        )
+    if stability := named.analysis.get(STABILITY[named.model_name]):
+        yield (
+            f"Their mean stability over {plural(len(stability.seeds), 'other seed')} is "
+            f"{stability.per_topic[named.used].mean():.2f}."
+        )
+    yield from _edits(named)
+    if len(named.corpus) > 1:
+        yield (
+            "Prevalence is the mean of documents' topic shares, with 95% t intervals on the "
+            "log-odds scale that take the topics as given."
+        )
+
+
+def _grammar(analysis: Analysis) -> str:
+    grammar, record = analysis[steps.GRAMMAR], analysis.task(steps.GRAMMAR).record
+    most, barrier = record.settings["max_rules"], analysis.settings(steps.CORPUS).barriers
+    limit = "" if most is None else f", of at most {most:,},"
+    return (
+        f"{record.method} built {plural(len(grammar.rules), 'rule')}{limit} from pairs that occur "
+        f"at least {grammar.min_count:,} times, none of which crosses the end of a "
+        f"{'passage' if barrier == 'document' else f'{barrier} or passage'}."
+    )
+
+
+def _edits(named: NamedModel) -> Iterator[str]:
+    with_names = [placed for placed in named.edits.placed.values() if placed.note.name]
+    if with_names:
+        yield f"We named {plural(len(with_names), 'topic')}."
+    if carried := sum(placed.similarity is not None for placed in with_names):
+        yield (
+            f"For {plural(carried, 'topic')}, the name was carried over from an earlier training "
+            "by the similarity of the words, and has not been confirmed."
+        )
+    if unplaced := len(named.edits.unplaced):
+        yield f"What we wrote on {plural(unplaced, 'earlier topic')} has no place in this model."
+    if hidden := [str(style.number) for style in named.styles if style.hidden]:
+        which = f"topic{'s' * (len(hidden) > 1)} {listed(hidden)}"
+        yield f"We set aside {which}, without rescaling the rest."
