@@ -9,120 +9,124 @@ import streamlit as st
 
 import rtm
 from rtm._core.memo import remembered
+from rtm._core.wording import plural
 from rtm.explore.palette import NEUTRAL, ink_on
+from rtm_explorer.features.train.controls import apply_if_new
 from rtm_explorer.features.train.free_energy import free_energy_figure
-from rtm_explorer.kit import charts, literal, session
-from rtm_explorer.kit.forms import settings_form
+from rtm_explorer.kit import charts, forms, literal, session
+from rtm_explorer.models import MODELS, Model
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.step import Step
+from rtm_explorer.pipeline.named_model import NamedModel
 
 _WORDS = 5
 _PHRASES = 2
-_PRESET_SWITCHES = {
-    "themes": (
-        "paper",
-        "Train as in the paper",
-        "That starts at random, on all words, so it finds word classes, not themes.",
-    ),
-    "paper": (
-        "themes",
-        "Back to themes",
-        "The paper starts at random, on all words, so these are word classes, not themes.",
-    ),
-}
+_WIDTHS = (5, 4, 4)
 
 
 def model_cards(analysis: Analysis) -> None:
-    left, middle, right = st.columns([5, 4, 4], border=True)
-    with left:
-        _card(analysis, steps.RTM, "RTM", "Topics of words and Re-Pair's phrases.")
-        _preset_switch(analysis)
-        _topics(analysis, "rtm")
-        _free_energy(analysis.get(steps.RTM))
-    with middle:
-        _card(analysis, steps.LDA, "LDA", "Topics of words. MSM-LDA uses it.")
-        _topics(analysis, "lda")
-    with right:
-        _card(analysis, steps.MIXTURE, "MSM-DM", "Kinds of passage.")
-        if mixture := analysis.get(steps.MIXTURE):
-            literal.caption(f"{len(mixture.weights_)} kinds. {_ending(mixture)}")
-            kinds = typical_words(mixture, analysis.corpus)
-            _list(_line(n, NEUTRAL, words, ()) for n, words in enumerate(kinds, 1))
+    for index, model in enumerate(MODELS.values()):
+        if index % len(_WIDTHS) == 0:
+            row = iter(st.columns(_WIDTHS[: len(MODELS) - index], border=True))
+        with next(row):
+            _card(analysis, model)
 
 
-def _card(analysis: Analysis, step: Step[Any], title: str, purpose: str) -> None:
-    st.markdown(f"**{title}** · {purpose}")
-    edited = settings_form(analysis.settings(step), step.name, skip=["preset"])
-    is_busy, is_trained = session.is_busy(analysis), analysis.has(step)
-    is_changed = edited != analysis.settings(step)
-    # Not disabled for lack of a change: a number being typed arrives only with the click.
-    if st.button(
-        f"{'Retrain' if is_trained else 'Train'} {title}",
-        type="primary" if is_changed or not (is_trained or is_busy) else "secondary",
-        disabled=edited is None,
-    ):
-        if edited is not None and (is_changed or not is_trained):
-            session.apply(analysis, [step], {step: edited})
-            st.rerun()
-        st.toast("These settings always give this same model. Change one, such as the seed.")
-
-
-def _preset_switch(analysis: Analysis) -> None:
-    settings = analysis.settings(steps.RTM)
-    other, label, why = _PRESET_SWITCHES[settings.preset]
-    changes = {steps.RTM: settings.replace(preset=other)}
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.button(label, on_click=session.apply, args=(analysis, [steps.RTM], changes))
-        literal.caption(why)
-
-
-def _topics(analysis: Analysis, name: str) -> None:
-    model = analysis.get(steps.TOPIC_MODELS[name])
-    if model is None:
+def _card(analysis: Analysis, model: Model) -> None:
+    st.markdown(f"**{model.title}** · {model.purpose}")
+    _form(analysis, model)
+    fitted = analysis.get(steps.TRAINING[model.id])
+    if fitted is None:
         return
-    unused = f", {model.unused_.sum()} of them unused" if model.unused_.any() else ""
-    literal.caption(f"{model.n_topics_} topics{unused}. {_ending(model)}")
+    if model.has_topics:
+        _topics(NamedModel(analysis, model.id))
+    else:
+        found = _words(fitted, analysis.corpus)
+        literal.caption(f"{plural(len(found), model.part)}. {_ending(fitted)}")
+        _list(_line(number, NEUTRAL, words) for number, words in enumerate(found, 1))
+    if model.has_free_energy:
+        _free_energy(model, fitted)
+
+
+def _form(analysis: Analysis, model: Model) -> None:
+    step = steps.TRAINING[model.id]
+    is_busy, is_trained = session.is_busy(analysis), analysis.has(step)
+    settings = analysis.settings(step)
+    by_button = {"preset"} if model.preset_switches else set()
+
+    def train(entered: Any, **chosen: str) -> str | None:
+        # The preset is left as it is when the job starts, as an earlier job may be changing it.
+        change = entered.model_dump(exclude=by_button) | chosen
+        return apply_if_new(analysis, [step], {step: change})
+
+    with forms.SettingsForm(step.name, settings) as form:
+        form.fields(skip=by_button)
+        form.button(
+            f"{'Retrain' if is_trained else 'Train'} {model.title}",
+            train,
+            type="secondary" if is_trained or is_busy else "primary",
+        )
+        if model.preset_switches:
+            to, label, remark = model.preset_switches[settings.preset]
+            with st.container(horizontal=True, vertical_alignment="center"):
+                form.button(label, lambda entered: train(entered, preset=to), to, type="secondary")
+                literal.caption(remark)
+
+
+def _topics(named: NamedModel) -> None:
+    model, hidden = named.model, sum(style.hidden for style in named.styles)
+    counts = {"unused": int(model.unused_.sum()), "hidden": hidden}
+    aside = "".join(f", {count} {state}" for state, count in counts.items() if count)
+    literal.caption(f"{plural(model.n_topics_, 'topic')}{aside}. {_ending(model)}")
+    if unplaced := len(named.edits.unplaced):
+        literal.caption(
+            f"What you wrote on {plural(unplaced, 'earlier topic')} has no place in this model. "
+            "You can place it on the Topics page."
+        )
+    phrases = _phrases(model) if MODELS[named.model_name].has_phrases else [()] * model.n_topics_
+    words = _words(model, named.corpus)
     _list(
-        _line(style.number, style.colour, words, phrases)
-        for style, (words, phrases) in zip(analysis.topic_styles(name), summary(model), strict=True)
+        _line(style.number, style.colour, words[k], phrases[k], named.edits.note_of(k).name)
+        for k, style in enumerate(named.styles)
         if not style.hidden
     )
 
 
-def _free_energy(model: rtm.RTM | None) -> None:
-    if model is None:
-        return
-    details = st.expander("Free energy by iteration", key="free-energy-open", on_change="rerun")
+def _free_energy(model: Model, fitted: Any) -> None:
+    key = f"{model.id}-free-energy"
+    details = st.expander("Free energy by iteration", key=f"{key}-open", on_change="rerun")
     if details.open:
-        table = pd.DataFrame({"iteration": range(1, len(model.free_energy_) + 1)})
-        table["free energy"] = model.free_energy_
+        table = pd.DataFrame({"iteration": range(1, len(fitted.free_energy_) + 1)})
+        table["free energy"] = fitted.free_energy_
         with details:
-            charts.chart(free_energy_figure(table), "free-energy", lambda: table)
+            charts.chart(free_energy_figure(table), key, lambda: table)
 
 
-def _ending(model: rtm.LDA | rtm.RTM | rtm.DirichletMixture) -> str:
-    if model.n_iter_ < model.settings.max_iter:
-        return f"Done: it settled after {model.n_iter_} iterations."
-    return f"It stopped at its limit of {model.n_iter_} iterations."
-
-
-@remembered
-def summary(model: rtm.LDA | rtm.RTM) -> list[tuple[list[str], list[str]]]:
-    words = model.top_words(_WORDS)
-    phrases = model.top_phrases(_PHRASES) if isinstance(model, rtm.RTM) else [[]] * len(words)
-    return list(zip(words, phrases, strict=True))
+def _ending(fitted: Any) -> str:
+    iterations = plural(fitted.n_iter_, "iteration")
+    if fitted.n_iter_ < fitted.settings.max_iter:
+        return f"Done: it settled after {iterations}."
+    return f"It stopped at its limit of {iterations}."
 
 
 @remembered
-def typical_words(mixture: rtm.DirichletMixture, corpus: rtm.Corpus) -> list[list[str]]:
-    return [[corpus.vocabulary[word] for word in ids] for ids in mixture.top_word_ids(_WORDS)]
+def _phrases(fitted: Any) -> list[Sequence[str]]:
+    return fitted.top_phrases(_PHRASES)
 
 
-def _line(number: int, colour: str, words: Sequence[str], phrases: Sequence[str]) -> str:
+@remembered
+def _words(fitted: Any, corpus: rtm.Corpus) -> list[list[str]]:
+    return [[corpus.vocabulary[word] for word in ids] for ids in fitted.top_word_ids(_WORDS)]
+
+
+def _line(
+    number: int, colour: str, words: Sequence[str], phrases: Sequence[str] = (), name: str = ""
+) -> str:
     badge = f'<b style="background:{colour};color:{ink_on(colour)}">{number}</b>'
+    named = name and f"<strong><bdi>{escape(name)}</bdi></strong>: "
     quoted = "".join(f" <q>{escape(phrase)}</q>" for phrase in phrases)
-    return f'<li>{badge}<span dir="auto">{escape(", ".join(words) or "unused")}{quoted}</span></li>'
+    listed = escape(", ".join(words) or "unused")
+    return f'<li>{badge}<span dir="auto">{named}{listed}{quoted}</span></li>'
 
 
 def _list(lines: Iterable[str]) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from rtm._core.wording import plural
+from rtm._core.wording import first_of, percent, plural
 from rtm_explorer.features.train import tables
 from rtm_explorer.features.train.controls import result_of
 from rtm_explorer.features.train.figures import comparison_figure
@@ -29,7 +29,7 @@ _HOW_TO_READ = """
 - **Coherence** (NPMI, −1 to 1) is how often a topic's ten top words share a passage.
 - **Diversity** is the share of the topics' top 25 words that are distinct.
 - **Paper** means all words, a random start and variational Bayes. RTM then learns word classes,
-  such as “the, a, his”, which predict well and read badly. **Default** is what the app trains.
+  such as “the, a, his”, which predict well and read badly. **Default** is the app's usual training.
 - **LDA on symbols** treats each of Re-Pair's phrases as one word.
 """
 
@@ -62,6 +62,8 @@ def compare_section(analysis: Analysis) -> None:
             for entrant in result.entrants
         ]
         literal.table(list(table["model"]), zip_longest(*columns, fillvalue=""))
+        most = max(len(entrant.top_words) for entrant in result.entrants)
+        literal.caption(first_of(_SHOWN_TOPICS, most, "topic", "largest"))
 
 
 def _row(entrant: Entrant) -> tuple[str, ...]:
@@ -70,7 +72,7 @@ def _row(entrant: Entrant) -> tuple[str, ...]:
         f"{entrant.nats:.3f}",
         f"{entrant.nats + entrant.shape_nats:.3f}" if entrant.shape_nats else "",
         f"{entrant.coherence:.3f}",
-        f"{entrant.diversity:.0%}",
+        percent(entrant.diversity),
         f"{entrant.seconds:.{3 if entrant.seconds < 0.1 else 1}f}",
     )
 

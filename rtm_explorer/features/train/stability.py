@@ -8,6 +8,7 @@ import streamlit as st
 
 from rtm._core.wording import plural
 from rtm.evaluation.reseeding import SAME_TOPIC
+from rtm_explorer import models
 from rtm_explorer.features.train import tables
 from rtm_explorer.features.train.controls import result_of
 from rtm_explorer.features.train.figures import stability_figure
@@ -27,9 +28,9 @@ def stability_section(analysis: Analysis) -> None:
         "Training starts at random, so another seed may find other topics. "
         "Before you build on a topic, see whether it comes back."
     )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = place.select("Model", list(steps.TOPIC_MODELS), "at_model", str.upper, 100)
-        result = result_of(analysis, STABILITY[name], "Train from other seeds")
+    titles = models.TOPIC_MODEL_TITLES
+    name = place.select("Model", list(titles), "at_model", titles.__getitem__, 100)
+    result = result_of(analysis, STABILITY[name], "Train from other seeds")
     if result is None:
         return
     styles = analysis.topic_styles(name)
@@ -45,7 +46,7 @@ def stability_section(analysis: Analysis) -> None:
     with right:
         as_charted = table.sort_values("stability", kind="stable").index[::-1].tolist()
         topic = place.select("Topic", as_charted, _TOPIC, lambda k: styles[k].label, 420)
-        _partners(result, topic, analysis[steps.TOPIC_MODELS[name]].top_words()[topic])
+        _partners(result, topic, analysis[steps.TRAINING[name]].top_words()[topic])
 
 
 def _show(points: list[dict[str, Any]]) -> None:

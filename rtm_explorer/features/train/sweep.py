@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
@@ -14,6 +14,7 @@ from rtm_explorer.kit import charts, literal, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import SWEEP
+from rtm_explorer.pipeline.step import Step
 
 if TYPE_CHECKING:
     from rtm.evaluation import Sweep
@@ -29,7 +30,7 @@ def sweep_section(analysis: Analysis) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container():
-            literal.notice(_advice(result))
+            literal.notice(advice(result))
         _adopt_button(analysis, result.suggested)
     table = tables.sweep(result)
     charts.chart(sweep_figure(table), "topic-counts", lambda: table)
@@ -40,33 +41,42 @@ def sweep_section(analysis: Analysis) -> None:
     )
 
 
-def _advice(result: Sweep) -> str:
+def advice(result: Sweep) -> str:
     counts, suggested = result.topic_counts, result.suggested
     start = f"Suggested: {plural(suggested, 'topic')}"
+    filled = result.topics_used[counts == suggested].item()
+    unfilled = f" The part of the text that was trained on fills only {filled}."
+    unfilled *= filled < suggested
     if len(counts) == 1:
-        return f"{start}, the only number tried."
-    if suggested == counts[-1]:
-        return f"{start}, the most that were tried. Try more: the free energy is still rising."
+        return f"{start}, the only number tried.{unfilled}"
     if suggested == counts[0] > 2:
-        return f"{start}, the fewest that were tried. Fewer may do better still."
-    if suggested != counts[result.free_energy.argmax()]:
-        return f"{start}, where the free energy levels off."
+        return f"{start}, the fewest that were tried.{unfilled} Fewer may do better still."
+    if suggested == counts[-1]:
+        more = unfilled or " Try more: the free energy is still rising."
+        return f"{start}, the most that were tried.{more}"
+    if suggested != result.peak:
+        return f"{start}, where the free energy levels off.{unfilled}"
     close = result.close
     flat = f" It is nearly as high from {close[0]} to {close[-1]}." if len(close) > 2 else ""
-    return f"{start}, where the free energy peaks.{flat}"
+    return f"{start}, where the free energy peaks.{unfilled or flat}"
 
 
 def _adopt_button(analysis: Analysis, n_topics: int) -> None:
-    models = list(steps.TOPIC_MODELS.values())
-    changes = {step: analysis.settings(step).replace(n_topics=n_topics) for step in models}
-    fitted = [analysis.get(step) for step in models]
-    is_adopted = all(model is not None and model.n_topics_ == n_topics for model in fitted)
+    """The advice holds for the preset that was tried, and for the LDA that it starts from."""
+    preset = analysis.settings(SWEEP).preset
+    changes: dict[Step[Any], dict[str, Any]] = {steps.RTM: {"n_topics": n_topics, "preset": preset}}
+    names, have = "RTM as in the paper", "has"
+    if preset == "themes":
+        changes[steps.LDA] = {"n_topics": n_topics}
+        names, have = "RTM and LDA", "have"
+    is_adopted = analysis.settings(steps.RTM).preset == preset and all(
+        (model := analysis.get(step)) and model.n_topics_ == n_topics for step in changes
+    )
     st.button(
-        f"RTM and LDA have {n_topics} now"
-        if is_adopted
-        else f"Retrain RTM and LDA with {n_topics}",
+        f"{names} {have} {n_topics} now" if is_adopted else f"Retrain {names} with {n_topics}",
+        key="adopt-sweep",
         type="primary",
         disabled=is_adopted,
         on_click=session.apply,
-        args=(analysis, models, changes),
+        args=(analysis, list(changes), changes),
     )
