@@ -264,7 +264,3 @@ def _matching(model: TopicModel, topics: tuple[tuple[tuple[str, float], ...], ..
     index = {word: None for topic in topics for word, _ in topic}
     weights = [[found.get(word, 0.0) for word in index] for found in map(dict, topics)]
     return match_topics(TopicWords(list(index), np.array(weights)), model)
-
-
-def topic_styles(project: Project, model_key: str, model: TopicModel) -> list[TopicStyle]:
-    return TopicEdits(project, type(model).__name__.lower(), model_key, model).styles
