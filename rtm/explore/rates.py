@@ -10,12 +10,17 @@ from rtm.errors import InputError
 from rtm.explore.estimates import Estimates, word_rate
 from rtm.explore.groups import By, Grouping, grouping
 from rtm.explore.searching import find
+from rtm.topics import TopicModel
 
 
 def word_rates(
-    corpus: Corpus, queries: str | Sequence[str], by: By = None, period: str | None = None
+    text: Corpus | TopicModel,
+    queries: str | Sequence[str],
+    by: By = None,
+    period: str | None = None,
 ) -> pd.DataFrame:
     """A row for each search and group: its uses per 10,000 words, with a 95% interval."""
+    corpus = corpus_of(text)
     divided = grouping(corpus, by, period)
     tables = []
     for query in distinct_queries(queries):
@@ -32,6 +37,10 @@ def word_rates(
         }
         tables.append(pd.DataFrame(columns))
     return pd.concat(tables, ignore_index=True)
+
+
+def corpus_of(text: Corpus | TopicModel) -> Corpus:
+    return text.corpus_ if isinstance(text, TopicModel) else text
 
 
 def search_rate(corpus: Corpus, divided: Grouping, query: str) -> tuple[Estimates, Ints]:

@@ -25,7 +25,7 @@ def plot_sizes(model: TopicModel, names: Names = None, *, topics: Topics = None)
         **parts.pointed([parts.hover(styles[k].label, percent(shares[k])) for k in order]),
     }
     labels = [styles[topic].label for topic in order]
-    return _bar_chart([bars], labels, "Shares of the modelled words.", ".3~%")
+    return bar_chart([bars], labels, "Shares of the modelled words.", ".3~%")
 
 
 def plot_words(
@@ -48,10 +48,10 @@ def plot_words(
         {"x": x, "marker": {"color": colour}, **parts.pointed(texts)}
         for x, colour in [(total, parts.translucent(NEUTRAL, 0.35)), (own, style.colour)]
     ]
-    return _bar_chart(bars, words, f"Colour: uses in {style.label}. Grey: in all.", ",~f")
+    return bar_chart(bars, words, f"Colour: uses in {style.label}. Grey: in all.", ",~f")
 
 
-def _bar_chart(bars: list[Trace], labels: list[str], note: str, tick_format: str) -> Figure:
+def bar_chart(bars: list[Trace], labels: list[str], note: str, tick_format: str) -> Figure:
     rows = list(range(len(labels)))
     names = parts.labelled(rows, (literal(label, 32) for label in labels))
     return parts.figure(

@@ -26,7 +26,7 @@ from rtm.explore.labels import literal
 from rtm.explore.palette import NEUTRAL, topic_colour
 from rtm.explore.plots import parts
 from rtm.explore.plots.parts import MARK, UNPOINTED, Trace
-from rtm.explore.rates import distinct_queries, search_rate
+from rtm.explore.rates import corpus_of, distinct_queries, search_rate
 from rtm.explore.series import ceiling, charted, known_runs, not_charted
 from rtm.explore.styles import Names, Topics, styles_of
 from rtm.topics import TopicModel
@@ -81,7 +81,7 @@ def plot_prevalence(
 
 
 def plot_word_rates(
-    corpus: Corpus,
+    text: Corpus | TopicModel,
     queries: str | Sequence[str],
     by: By = None,
     period: str | None = None,
@@ -89,6 +89,7 @@ def plot_word_rates(
     chosen: int | None = None,
 ) -> Figure:
     """`word_rates`. The `chosen` group is marked."""
+    corpus = corpus_of(text)
     divided, queries = grouping(corpus, by, period), distinct_queries(queries)
     rates = [search_rate(corpus, divided, query)[0] for query in queries]
     mean, low, high = np.concatenate([rate[:3] for rate in rates], axis=2)
