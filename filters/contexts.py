@@ -15,7 +15,7 @@ from filters.history import KNOWN, PREVIOUS, RANK, UNKNOWN, WORD, earliest_since
 from filters.memory import DISCOUNT, DRIFT, Memory, recall, remember
 from rtm._core import lanes
 from rtm._core.arrays import Bools, Floats, Ints
-from rtm._core.kernel import lean_kernel
+from rtm._core.kernel import vector_kernel
 from rtm.errors import InputError
 from rtm.mixture import DirichletMixture
 
@@ -23,10 +23,12 @@ if TYPE_CHECKING:
     from rtm.topics import LDA
 
 MIXTURE, TOPICS = range(2)
-PREDICTIVE, COUNT, LENGTH = range(3)
-"""Rows of `Beam.latest`: p(y | h), n(y) and |h|."""
+PREDICTIVE, COUNT, LENGTH, _SCALE = range(4)
+"""Rows of `Beam.latest`: p(y | h), n(y), |h|, and work space for what normalises `Beam.state`."""
 
 OUT_OF_RANGE = "The model's parameters are too large or too small to compute with on this text."
+_LARGEST_TOTAL = 1e150
+"""Well short of overflow, so that sums and products of the parameters stay finite."""
 
 
 class Context(NamedTuple):
@@ -52,20 +54,19 @@ class Beam(NamedTuple):
     state: Floats
     """(M, columns): a mixture's C_m(h) times the latest p(y | h), or an LDA's α + n."""
     debt: Ints
-    """(M, columns): see `_keep_in_range`."""
+    """(M, columns): the factors of 1e40 by which `_keep_in_range` has raised the state."""
     latest: Floats
-    """(3, columns), for the latest word y."""
+    """(4, columns), for the latest word y."""
     memory: Memory
 
     @classmethod
     def empty(cls, context: Context, columns: int) -> Beam:
-        # With an even number of cache lines to a row, a column would crowd a few cache sets.
-        state = lanes.table(len(context.prior), (-(-columns // lanes.DOUBLES) | 1) * lanes.DOUBLES)
+        state = lanes.table(len(context.prior), columns)
         return cls(
             np.zeros(state.shape[1], np.int64),
             state,
             np.zeros(state.shape, np.int32),
-            lanes.table(3, state.shape[1]),
+            lanes.table(4, columns),
             Memory.blank(context.prior),
         )
 
@@ -93,15 +94,14 @@ def context_of(model: DirichletMixture | LDA | Topics, remembers: bool) -> Conte
         totals = np.full(len(prior), prior.sum(dtype=np.float64))
     else:
         raise InputError("The context must be a fitted DirichletMixture or a fitted LDA.")
-    # Components are taken in pairs, so an odd last one gets a twin of weight 0.
-    paired = np.minimum(np.arange(len(prior) + len(prior) % 2), len(prior) - 1)
-    table, totals = np.ascontiguousarray(rows.T.take(paired, axis=1), np.float64), totals[paired]
-    prior = np.append(prior, np.zeros(len(prior) % 2))
+    if totals.max() > _LARGEST_TOTAL:
+        raise InputError(OUT_OF_RANGE)
+    table, prior = np.array(rows.T, np.float64, order="C"), np.array(prior, np.float64)
     precision = float(np.average(totals, weights=prior))
     return Context(kind, table, prior, totals, table.max(axis=1) > 0, precision, remembers)
 
 
-@lean_kernel
+@vector_kernel
 def open_start(context: Context, beam: Beam, column: int, t: int) -> None:
     """Put the empty history, before word `t`, in a column."""
     beam.starts[column] = t
@@ -110,7 +110,7 @@ def open_start(context: Context, beam: Beam, column: int, t: int) -> None:
         beam.state[m, column], beam.debt[m, column] = beam.memory.expected[m], 0
 
 
-@lean_kernel
+@vector_kernel
 def keep_starts(beam: Beam, columns: Ints, n: int) -> None:
     """Move the first `n` of these columns, which ascend, to the front."""
     first = 0
@@ -126,7 +126,7 @@ def keep_starts(beam: Beam, columns: Ints, n: int) -> None:
             beam.debt[m, target] = beam.debt[m, source]
 
 
-@lean_kernel
+@vector_kernel
 def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
     """Predict the known word at `t` from each of `n` starts, and add it to their histories."""
     starts, latest = beam.starts, beam.latest
@@ -135,9 +135,6 @@ def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
     if context.remembers:
         each, held = recall(beam.memory, context.precision, n_known)
         recalled = each * max(seen - DISCOUNT, 0.0)
-    if t + 1 < len(links):
-        for m in range(0, len(context.prior), lanes.DOUBLES):
-            lanes.prefetch(context.table, links[t + 1, WORD], m)
     at, s = t, n - 1
     while s >= 0:  # Once for each distinct n(y).
         at = earliest_since(links, at, starts[s])
@@ -145,9 +142,6 @@ def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
         while s >= 0 and starts[np.uint64(s)] > previous:
             latest[COUNT, np.uint64(s)] = count
             s -= 1
-    for s in range(n, n + -n % lanes.DOUBLES):
-        # The spare lanes are scaled to 0, clear of slow subnormal numbers.
-        latest[PREDICTIVE, s], latest[COUNT, s], latest[LENGTH, s] = np.inf, 0.0, 0.0
     if context.kind == TOPICS:
         _advance_topics(context.table[word], context.precision, beam.state, latest, n)
         return
@@ -170,7 +164,7 @@ def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
         _keep_in_range(beam, n)
 
 
-@lean_kernel
+@vector_kernel
 def _advance_mixture(
     alphas: Floats,
     totals: Floats,
@@ -182,40 +176,39 @@ def _advance_mixture(
     n: int,
 ) -> None:
     """Equation 12: p(y | h) = Σ_m C_m(h) (α[m, y] + n(y)) / (Σα[m] + |h|)."""
-    for s in range(0, n, lanes.DOUBLES):
-        count, length = lanes.load(latest, COUNT, s), lanes.load(latest, LENGTH, s) + held
-        predictive = lanes.zeros(latest)
-        scale = (predictive + (1 - drift)) / lanes.load(latest, PREDICTIVE, s)
-        for m in range(0, len(totals), 2):
-            # Division is the slowest step, so two components share one.
-            sizes = (length + totals[m], length + totals[m + 1])
-            inverse = lanes.reciprocal(sizes[0] * sizes[1])
-            for k in range(2):
-                posterior = lanes.load(state, m + k, s) * scale + drift * expected[m + k]
-                joint = posterior * (count + alphas[m + k]) * (inverse * sizes[1 - k])
-                lanes.store(state, m + k, s, joint)
-                predictive = predictive + joint
-        lanes.store(latest, PREDICTIVE, s, predictive)
-        lanes.store(latest, LENGTH, s, lanes.load(latest, LENGTH, s) + 1)
+    for s in range(n):
+        latest[_SCALE, s], latest[PREDICTIVE, s] = (1 - drift) / latest[PREDICTIVE, s], 0.0
+    for m in range(len(totals)):
+        alpha, total, drifted = alphas[m], totals[m] + held, drift * expected[m]
+        for s in range(n):
+            posterior = state[m, s] * latest[_SCALE, s] + drifted
+            joint = posterior * (alpha + latest[COUNT, s]) / (total + latest[LENGTH, s])
+            state[m, s] = joint
+            latest[PREDICTIVE, s] += joint
+    for s in range(n):
+        latest[LENGTH, s] += 1
 
 
-@lean_kernel
+@vector_kernel
 def _advance_topics(
     likelihoods: Floats, alpha: float, state: Floats, latest: Floats, n: int
 ) -> None:
     """Equation 15, then equation 14 for the new word alone: earlier words keep their topics."""
-    for s in range(0, n, lanes.DOUBLES):
-        total = lanes.zeros(latest)
-        for m in range(len(likelihoods)):
-            total = total + lanes.load(state, m, s) * likelihoods[m]
-        lanes.store(latest, PREDICTIVE, s, total / (lanes.load(latest, LENGTH, s) + alpha))
-        lanes.store(latest, LENGTH, s, lanes.load(latest, LENGTH, s) + 1)
-        scale = lanes.reciprocal(total)
-        for m in range(len(likelihoods)):
-            lanes.add_to(state, m, s, lanes.load(state, m, s) * scale * likelihoods[m])
+    for s in range(n):
+        latest[PREDICTIVE, s] = 0.0
+    for m, likelihood in enumerate(likelihoods):
+        for s in range(n):
+            latest[PREDICTIVE, s] += state[m, s] * likelihood
+    for s in range(n):
+        latest[_SCALE, s] = 1 / latest[PREDICTIVE, s]
+        latest[PREDICTIVE, s] /= latest[LENGTH, s] + alpha
+        latest[LENGTH, s] += 1
+    for m, likelihood in enumerate(likelihoods):
+        for s in range(n):
+            state[m, s] += state[m, s] * likelihood * latest[_SCALE, s]
 
 
-@lean_kernel
+@vector_kernel
 def _keep_in_range(beam: Beam, n: int) -> None:
     """A component that falls far behind may still come back, so it must not underflow.
 

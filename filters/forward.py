@@ -122,6 +122,7 @@ class Forward:
 def _predict(
     context: Context, beam: Beam, n: int, links: Ints, first: int, opens: Bools, out: Floats
 ) -> None:
+    """out[step, s] = p(the step's word | the words since start s)."""
     for step in range(len(opens)):
         t = first + step
         if opens[step]:

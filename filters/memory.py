@@ -18,7 +18,7 @@ import numpy as np
 
 from filters.history import KNOWN, RANK, WORD, earliest_since
 from rtm._core.arrays import Floats, Ints
-from rtm._core.kernel import lean_kernel
+from rtm._core.kernel import vector_kernel
 
 DRIFT = 0.02
 """The chance, per word, that a segment draws its component anew."""
@@ -48,7 +48,7 @@ class Memory(NamedTuple):
         return cls(weights.copy(), weights.copy(), np.array([PRIOR_WORDS / 2, PRIOR_WORDS, 0.0]))
 
 
-@lean_kernel
+@vector_kernel
 def recall(memory: Memory, precision: float, n_known: int) -> tuple[float, float]:
     """The pseudo-count that each discounted occurrence gives, and the sum over all words."""
     held = n_known - DISCOUNT * memory.tally[DISTINCT]
@@ -56,7 +56,7 @@ def recall(memory: Memory, precision: float, n_known: int) -> tuple[float, float
     return each, each * held
 
 
-@lean_kernel
+@vector_kernel
 def remember(
     memory: Memory,
     table: Floats,

@@ -32,7 +32,7 @@ from filters.swarm import (
     weigh,
 )
 from rtm._core.arrays import Floats, Ints
-from rtm._core.kernel import lean_kernel
+from rtm._core.kernel import vector_kernel
 from rtm.errors import InputError
 from rtm.progress import Progress, silent
 
@@ -134,7 +134,7 @@ class ParticleFilter:
             raise InputError(OUT_OF_RANGE)
 
 
-@lean_kernel
+@vector_kernel
 def _filter(
     text: tuple[Context, Beam, Ints],
     particles: tuple[Floats, Ints, Ints],

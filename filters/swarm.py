@@ -25,7 +25,7 @@ import numpy as np
 from filters.contexts import PREDICTIVE, Beam, keep_starts
 from filters.rates import PRIOR_CHANGES, PRIOR_WORDS
 from rtm._core.arrays import Floats, Ints
-from rtm._core.kernel import lean_kernel
+from rtm._core.kernel import vector_kernel
 
 PARTICLES_PER_RESERVE = 16
 AGES = 1000.0
@@ -45,7 +45,8 @@ PROBABILITY = 4
 RESERVED = 5
 """1 if one of its particles is in reserve, or else 0."""
 MOVED = 6
-"""What the latest step did to them: see `restart`, `resample` and `drop_unused_starts`."""
+"""What a trace needs to follow each particle: after `restart`, how many left this start; after
+`resample`, its earlier count; after `drop_unused_starts`, its new column."""
 ROWS = 7
 
 
@@ -58,7 +59,7 @@ def new_swarm(n_columns: int, n_particles: int, rate: float | None) -> Floats:
     return swarm
 
 
-@lean_kernel
+@vector_kernel
 def weigh(swarm: Floats, n: int, latest: Floats, known: bool) -> tuple[float, float]:
     """Equation 9, with column `n` as the empty history. Returns p(word) and p(word, change).
 
@@ -94,7 +95,7 @@ def weigh(swarm: Floats, n: int, latest: Floats, known: bool) -> tuple[float, fl
     return word, change
 
 
-@lean_kernel
+@vector_kernel
 def restart(swarm: Floats, n: int, uniform: float) -> bool:
     """Move particles to column `n`, and leave in `MOVED` how many left each start.
 
@@ -113,7 +114,7 @@ def restart(swarm: Floats, n: int, uniform: float) -> bool:
     return count > 0
 
 
-@lean_kernel
+@vector_kernel
 def normalise(swarm: Floats, n: int, word: float) -> tuple[float, float]:
     """Make the weights sum to 1. Returns the effective sample size and the mean of ρ."""
     total, squares, rate = 0.0, 0.0, 0.0
@@ -131,7 +132,7 @@ def normalise(swarm: Floats, n: int, word: float) -> tuple[float, float]:
     return total * total / squares, rate / total
 
 
-@lean_kernel
+@vector_kernel
 def choose_reserve(swarm: Floats, n: int, n_particles: int, starts: Ints, t: int) -> int:
     """Reserve the likeliest start in each band of age, oldest first. Returns how many."""
     most = n_particles // PARTICLES_PER_RESERVE
@@ -151,7 +152,7 @@ def choose_reserve(swarm: Floats, n: int, n_particles: int, starts: Ints, t: int
     return chosen
 
 
-@lean_kernel
+@vector_kernel
 def resample(swarm: Floats, n: int, n_particles: int, n_reserved: int, uniform: float) -> None:
     """Systematic resampling: one comb of evenly spaced teeth over the cumulative weights.
 
@@ -170,7 +171,7 @@ def resample(swarm: Floats, n: int, n_particles: int, n_reserved: int, uniform: 
     normalise(swarm, n, 1.0)
 
 
-@lean_kernel
+@vector_kernel
 def drop_unused_starts(swarm: Floats, n: int, beam: Beam, kept: Ints) -> int:
     """Returns how many starts are still held, and leaves their new columns in `MOVED`."""
     n_kept = 0

@@ -37,11 +37,6 @@ def vector_kernel(function: Function) -> Function:
     return _compiled(function, fastmath=_VECTOR_MATH)
 
 
-def lean_kernel(function: Function) -> Function:
-    """A `vector_kernel` that allocates nothing, and so need not count references to its arrays."""
-    return _compiled(function, fastmath=_VECTOR_MATH, _nrt=False)
-
-
 def inline_kernel(function: Function) -> Function:
     """Compile a small helper into each kernel that calls it."""
     return _compiled(function, inline="always")

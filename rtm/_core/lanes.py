@@ -1,9 +1,14 @@
-"""Arithmetic on 64 bytes of a table's row at a time, for kernels.
+"""Arithmetic on 64 bytes of a table's row at a time, for the kernels that train LDA and RTM.
 
 A row holds one number per topic. That is too few for the compiler's own vector loops, which spend
 longer on set-up and leftovers than on the work. So tables are padded to whole `Lanes`, and LLVM
 maps each operation here to the widest instructions that the processor has. With compilation off,
 the same functions run as the NumPy in their bodies.
+
+To read such a kernel, take `load(table, row, k)` for `table[row, k]`, `store` for `=` and `add_to`
+for `+=`. Training takes 1.5 to 2 times as long with plain loops. Other kernels gain little from
+these operations, and only keep their numbers in a `table`, whose rows leave their loops no
+leftovers. This is the only module that uses numba's internals.
 """
 
 import operator
@@ -21,7 +26,7 @@ SINGLES = 16
 """Lanes of a table of float32, or of small unsigned integers."""
 DOUBLES = 8
 """Lanes of a float64 table."""
-_CACHE_LINE = 64
+_LANES_BYTES = 64
 
 Lanes = Any
 Table = NDArray[Any]
@@ -32,11 +37,11 @@ def _lane_count(dtype: DTypeLike) -> int:
 
 
 def table(n_rows: int, n_topics: int, dtype: DTypeLike = np.float64) -> Table:
-    """Zeros, with rows padded to whole lanes and the first row at the start of a cache line."""
+    """Zeros, with rows padded to whole lanes and aligned, so that each load is one access."""
     width = n_topics + -n_topics % _lane_count(dtype)
     size = n_rows * width * np.dtype(dtype).itemsize
-    memory = np.zeros(size + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
+    memory = np.zeros(size + _LANES_BYTES, np.uint8)
+    start = -memory.ctypes.data % _LANES_BYTES
     return memory[start : start + size].view(dtype).reshape(n_rows, width)
 
 
@@ -59,10 +64,6 @@ def store(rows: Table, row: int, column: int, values: Lanes) -> None:
 
 def add_to(rows: Table, row: int, column: int, values: Lanes) -> None:
     rows[row, column : column + len(values)] += values
-
-
-def prefetch(rows: Table, row: int, column: int) -> None:
-    """Start to bring these lanes into the cache."""
 
 
 def zeros(rows: Table) -> Lanes:
@@ -151,18 +152,6 @@ def _add_to(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return _store(context, builder, signature, [*arguments[:3], values])
 
 
-def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    pointer = builder.bitcast(
-        _address(context, builder, signature, arguments)[0], cgutils.voidptr_t
-    )
-    # For reading, into every level of the data cache.
-    options = [cgutils.int32_t(value) for value in (0, 3, 1)]
-    kind = ir.FunctionType(ir.VoidType(), [value.type for value in (pointer, *options)])
-    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    builder.call(hint, [pointer, *options])
-    return context.get_dummy_value()
-
-
 def _zeros(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return context.get_constant_null(signature.return_type)
 
@@ -234,7 +223,6 @@ _PLACE = (types.Array, types.Integer, types.Integer)
 _define(load, lambda rows, row, column: _lanes_of(rows), _load, *_PLACE)
 _define(store, lambda rows, row, column, values: types.none, _store, *_PLACE, _LanesType)
 _define(add_to, lambda rows, row, column, values: types.none, _add_to, *_PLACE, _LanesType)
-_define(prefetch, lambda rows, row, column: types.none, _prefetch, *_PLACE)
 _define(zeros, _lanes_of, _zeros, types.Array)
 _define(total, lambda values: values.scalar, _total, _LanesType)
 _define(rounded, lambda values: values, _rounded, _LanesType)

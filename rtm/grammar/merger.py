@@ -42,7 +42,7 @@ class Merger:
         # A merge closes one gap and renames at most two. Pages never touched cost no memory.
         self._gaps = np.zeros(n + 1, np.int32)
         self._slots = np.empty(3 * n, np.int32)
-        self._pairs = np.zeros((3 * n // min_count + 1, 8), np.int32)
+        self._pairs = np.zeros((3 * n // min_count + 1, 7), np.int32)
         self._made = np.empty((n // min_count + 1, 3), np.int32)
         self._lengths = np.empty(n_words + len(self._made), np.int32)
         self._lengths[:n_words] = 1

@@ -87,10 +87,8 @@ class Expectation:
             np.log(rows, out=rows)
 
         def assign(part: tuple[int, int]) -> None:
-            own, sums = (
-                np.zeros(len(components.draws), np.float32),
-                lanes.table(1, size, np.float32),
-            )
+            own = np.zeros(len(components.draws), np.float32)
+            sums = lanes.table(1, size, np.float32)[0]
             _assign(*part, passages, components, scores, assignment, own, sums)
 
         threads.run(score_terms, self._word_parts)
@@ -107,12 +105,13 @@ def _parts(starts: Ints, size: int) -> list[tuple[int, int]]:
 def _weigh_terms(
     first: int, stop: int, term_starts: Ints, c: Components, factors: Floats, terms: Floats
 ) -> None:
+    """α[m, v] + i, for each term (v, i) of these words."""
     for word in range(first, stop):
-        for column in range(0, terms.shape[1], lanes.SINGLES):
-            alpha = lanes.load(c.draws, word, column) * lanes.load(factors, 0, column)
-            alpha = alpha + lanes.load(factors, 1, column) * c.corpus_mean[word]
-            for repeat in range(term_starts[word + 1] - term_starts[word]):
-                lanes.store(terms, term_starts[word] + repeat, column, alpha + repeat)
+        mean = np.float32(c.corpus_mean[word])
+        for term in range(term_starts[word], term_starts[word + 1]):
+            repeat = np.float32(term - term_starts[word])
+            for m in range(terms.shape[1]):
+                terms[term, m] = factors[0, m] * c.draws[word, m] + factors[1, m] * mean + repeat
 
 
 @kernel
@@ -140,16 +139,13 @@ def _assign(
         # Unsigned indices spare numba's check for negative ones.
         tokens = range(np.uint64(passages.starts[passage]), np.uint64(passages.starts[passage + 1]))
         length = scores.length_index[passage]
+        # Equation 11, in logarithms, for every component.
+        for m in range(len(sums)):
+            sums[m] = scores.lengths[length, m]
         for token in tokens:
-            for column in range(0, terms.shape[1], lanes.SINGLES):
-                lanes.prefetch(terms, term_starts[words[token]] + repeats[token], column)
-            lanes.prefetch(draws, words[token], assignment.owner[passage])
-        for column in range(0, terms.shape[1], lanes.SINGLES):
-            total = lanes.load(scores.lengths, length, column)
-            for token in tokens:
-                term = term_starts[words[token]] + repeats[token]
-                total = total + lanes.load(terms, term, column)
-            lanes.store(sums, 0, column, total)
+            term = term_starts[words[token]] + repeats[token]
+            for m in range(len(sums)):
+                sums[m] += terms[term, m]
         left_out = 0.0
         for token in tokens:
             own[words[token]] += fresh[token]
@@ -173,10 +169,10 @@ def _assign(
                     fit, product = fit + math.log(product), 1.0
             for token in tokens:
                 own[words[token]] = 0.0
-            sums[0, m] = assignment.fits[passage] = fit + math.log(product)
+            sums[m] = assignment.fits[passage] = fit + math.log(product)
             assignment.owner[passage], assignment.loans[passage], left_out = m, loan, 0.0
             for other in range(len(c.weights)):
-                if sums[0, other] > sums[0, m]:
+                if sums[other] > sums[m]:
                     m = other
             if m == assignment.owner[passage]:
                 break

@@ -10,29 +10,14 @@ import numpy as np
 
 from rtm._core import lanes, threads
 from rtm._core.arrays import Bools, Floats
-from rtm._core.kernel import inline_kernel, kernel
-from rtm._core.lanes import (
-    DOUBLES,
-    Lanes,
-    add_to,
-    at_least,
-    exponent,
-    load,
-    power_of_two,
-    reciprocal,
-    rounded,
-    store,
-    total,
-    zeros,
-)
+from rtm._core.kernel import kernel
+from rtm._core.lane_functions import digamma_and_log_gamma, exp
+from rtm._core.lanes import DOUBLES, add_to, at_least, load, store, total, zeros
 from rtm._core.special import digamma
 
 _PART_CELLS = 200_000
 # Weights stop at 1e-100, so that the product of three cannot underflow.
 _LOWEST_LOG = -230.0
-_LOG_2 = math.log(2)
-_ROOT_2 = math.sqrt(2)
-_STIRLING = math.log(2 * math.pi) / 2
 _log_gamma = np.vectorize(math.lgamma, otypes=[float])
 
 
@@ -58,6 +43,7 @@ class Dirichlets:
         self.rows = np.ones(len(counts), np.bool_) if column_rows is None else column_rows.copy()
         self.n_topics = n_topics = prior.shape[1]
         self.real = lanes.padded(np.ones((1, n_topics)))
+        """1 in each topic's column, and 0 in the padding."""
         self.prior = lanes.padded(prior)
         self.prior[:, n_topics:] = 1  # log Γ(1) = 0, so padding adds nothing to the free energy.
         repeats = np.count_nonzero(self.rows) // len(prior)
@@ -121,6 +107,7 @@ def _weigh(
     prior_sums: Floats,
     by_row: bool,
 ) -> float:
+    """weight = exp(ψ(a) − ψ(Σa)), with a = count + prior. A shift is a ψ(Σa)."""
     width = counts.shape[1]
     bound = 0.0
     for row in range(first, stop):
@@ -140,48 +127,10 @@ def _weigh(
         terms = zeros(counts)
         for k in range(0, width, DOUBLES):
             count = load(counts, row, k)
-            psi, log_gamma = _digamma_and_log_gamma(count + load(prior, prior_row, k))
+            psi, log_gamma = digamma_and_log_gamma(count + load(prior, prior_row, k))
             log_weight = at_least(psi - load(column_shifts, 0, k) - row_shift, _LOWEST_LOG)
             terms = terms + (log_gamma - count * log_weight)
-            store(weights, row, k, _exp(log_weight) * load(real, 0, k))
+            store(weights, row, k, exp(log_weight) * load(real, 0, k))
             store(counts, row, k, zeros(counts))
         bound += total(terms)
     return bound
-
-
-@inline_kernel
-def _digamma_and_log_gamma(x: Lanes) -> tuple[Lanes, Lanes]:
-    """Both by Stirling's series at x + 10, and x (x + 1) … (x + 9) to come back down."""
-    u = x * (x + 9.0)
-    product = u * (u * (u * (u * (u + 60.0) + 1308.0) + 12176.0) + 40320.0)
-    slope = (u * (u * (u * (u * 5.0 + 240.0) + 3924.0) + 24352.0) + 40320.0) * (x * 2.0 + 9.0)
-    y = x + 10.0
-    both = reciprocal(y * product)
-    r = both * product
-    s = r * r
-    log_y = _log(y)
-    psi_tail = s * (s * (s * (s * (s * (1 / 132) - 1 / 240) + 1 / 252) - 1 / 120) + 1 / 12)
-    gamma_tail = r * (s * (s * (s * (s * (1 / 1188) - 1 / 1680) + 1 / 1260) - 1 / 360) + 1 / 12)
-    psi = log_y - r * 0.5 - psi_tail - slope * (both * y)
-    return psi, (y - 0.5) * log_y - y + _STIRLING + gamma_tail - _log(product)
-
-
-@inline_kernel
-def _log(x: Lanes) -> Lanes:
-    """x = 2ⁿ m with m near 1, and log m = 2 artanh((m − 1) / (m + 1))."""
-    n = exponent(x * _ROOT_2)
-    m = x * power_of_two(n * -1.0)
-    z = (m - 1.0) * reciprocal(m + 1.0)
-    s = z * z
-    series = s * (s * (s * (s * (2 / 17) + 2 / 15) + 2 / 13) + 2 / 11) + 2 / 9
-    return n * _LOG_2 + z * (s * (s * (s * (s * series + 2 / 7) + 2 / 5) + 2 / 3) + 2.0)
-
-
-@inline_kernel
-def _exp(x: Lanes) -> Lanes:
-    """x = n log 2 + r with r near 0, and Taylor's series for exp r."""
-    n = rounded(x * (1 / _LOG_2))
-    r = x - n * _LOG_2
-    series = r * (r * (r * (r * (1 / 39916800) + 1 / 3628800) + 1 / 362880) + 1 / 40320) + 1 / 5040
-    series = r * (r * (r * (r * series + 1 / 720) + 1 / 120) + 1 / 24) + 1 / 6
-    return (r * (r * (r * series + 0.5) + 1.0) + 1.0) * power_of_two(n)

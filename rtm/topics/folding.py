@@ -4,8 +4,7 @@ import numpy as np
 
 from rtm._core import lanes, threads
 from rtm._core.arrays import Floats, Ints
-from rtm._core.kernel import kernel
-from rtm._core.lanes import DOUBLES, add_to, load, store, total, zeros
+from rtm._core.kernel import vector_kernel
 from rtm.topics.pairs import Pairs
 
 _MOST_STEPS = 200
@@ -19,13 +18,13 @@ def fold_in(pairs: Pairs, likelihoods: Floats, alpha: Floats) -> Floats:
 
     `likelihoods[s, k]` is proportional to the probability of symbol s under topic k.
     """
-    inside, prior = lanes.padded(likelihoods), lanes.padded(alpha[None])
+    padded, prior = lanes.padded(likelihoods), lanes.padded(alpha[None])[0]
     counts = lanes.table(pairs.n_passages, len(alpha))
 
     def part(first: int) -> None:
         starts = pairs.passage_starts[first : first + _PART + 1]
         work = lanes.table(2, len(alpha))
-        _fold_in(starts, pairs.symbols, pairs.counts, inside, prior, work, counts[first:])
+        _fold_in(starts, pairs.symbols, pairs.counts, padded, prior, work, counts[first:])
 
     threads.run(part, range(0, pairs.n_passages, _PART))
     return counts[:, : len(alpha)]
@@ -38,38 +37,33 @@ def proportions(counts: Floats, prior: Floats | float) -> Floats:
     return smoothed
 
 
-_THETA, _SUM = range(2)
-
-
-@kernel
+@vector_kernel
 def _fold_in(
     starts: Ints,
     symbols: Ints,
     counts: Floats,
-    inside: Floats,
+    likelihoods: Floats,
     alpha: Floats,
     work: Floats,
     passage_counts: Floats,
 ) -> None:
-    width = inside.shape[1]
+    """n[k] = Σ over symbols s of count[s] θ[k] likelihoods[s, k] / (θ · likelihoods[s])."""
+    theta, sums, n_topics = work[0], work[1], len(alpha)
     for passage in range(len(starts) - 1):
         for _ in range(_MOST_STEPS):
-            for k in range(0, width, DOUBLES):
-                store(work, _THETA, k, load(passage_counts, passage, k) + load(alpha, 0, k))
-                store(work, _SUM, k, zeros(work))
-            length = 0.0
+            for k in range(n_topics):
+                theta[k], sums[k] = passage_counts[passage, k] + alpha[k], 0.0
+            length = moved = 0.0
             for pair in range(starts[passage], starts[passage + 1]):
-                norm = zeros(work)
-                for k in range(0, width, DOUBLES):
-                    norm = norm + load(work, _THETA, k) * load(inside, symbols[pair], k)
-                ratio = counts[pair] / total(norm)
+                symbol, probability = symbols[pair], 0.0
+                for k in range(n_topics):
+                    probability += theta[k] * likelihoods[symbol, k]
+                ratio = counts[pair] / probability
+                for k in range(n_topics):
+                    sums[k] += ratio * likelihoods[symbol, k]
                 length += counts[pair]
-                for k in range(0, width, DOUBLES):
-                    add_to(work, _SUM, k, load(inside, symbols[pair], k) * ratio)
-            moved = 0.0
-            for k in range(width):
-                expected = work[_THETA, k] * work[_SUM, k]
-                moved += abs(expected - passage_counts[passage, k])
-                passage_counts[passage, k] = expected
+            for k in range(n_topics):
+                moved += abs(theta[k] * sums[k] - passage_counts[passage, k])
+                passage_counts[passage, k] = theta[k] * sums[k]
             if moved <= _SETTLED * length:
                 break

@@ -10,10 +10,8 @@ import numpy as np
 from rtm._core import lanes, threads
 from rtm._core.arrays import Floats, Ints
 from rtm._core.kernel import kernel
-from rtm._core.lanes import DOUBLES, add_to, load, prefetch, store, total, zeros
+from rtm._core.lanes import DOUBLES, add_to, load, store, total, zeros
 from rtm.topics.pairs import Blocks
-
-_LOOK_AHEAD = 6
 
 
 class InsideOutside:
@@ -147,11 +145,8 @@ def _roots(
     width = inside.shape[1]
     for pair in range(len(symbols)):
         passage, symbol = passages[pair], symbols[pair]
-        coming = symbols[min(pair + _LOOK_AHEAD, len(symbols) - 1)]
         joint = zeros(inside)
         for k in range(0, width, DOUBLES):
-            prefetch(inside, coming, k)
-            prefetch(outside, coming, k)
             joint = joint + load(theta, passage, k) * load(inside, symbol, k)
         psi[pair] = total(joint)
         ratio = counts[pair] / psi[pair]

@@ -21,7 +21,6 @@ from rtm._core.lanes import (
     add_to,
     at_least,
     load,
-    prefetch,
     reciprocal,
     rounded,
     store,
@@ -103,10 +102,8 @@ def update(
         for i in range(size):
             pair = first + i
             passage, word = passages[pair], words[pair]
-            coming = words[min(pair + 2 * BATCH, len(words) - 1)]
             norm = zeros(work)
             for k in range(0, width, SINGLES):
-                prefetch(word_counts, coming, k)
                 counted = load(passage_counts, passage, k), load(word_counts, word, k)
                 target = _target(load(shares, pair, k) * unit, counted, work, k, beta)
                 store(work, _TARGETS + i, k, target)
