@@ -12,9 +12,12 @@ analysis = frame.open_page(
 $n_{kw} \, (s_w^2 / (n_w + 50))^{1 - \lambda}$, from a word's uses in the topic and in all.
 The spread $s_w \le 1$ holds back a word that keeps to a few of the topic's passages.
 
-**Prevalence** is the mean share $\bar\theta_k$ of topic $k$ in a group's $n$ documents.
+A topic's **share** of a text is the mean, over its modelled words, of each word's probability of
+having that topic. Its **size** is its share of the whole corpus.
+
+**Prevalence** is the mean share $\bar p_k$ of topic $k$ in a group's $n$ documents.
 Its interval is Student's, on the log-odds scale:
-$\operatorname{logit} \bar\theta_k \pm t_{n-1} \frac{s / \sqrt n}{\bar\theta_k (1 - \bar\theta_k)}$.
+$\operatorname{logit} \bar p_k \pm t_{n-1} \frac{\sigma / \sqrt n}{\bar p_k (1 - \bar p_k)}$.
 It shows how much the documents differ, and takes the topics as given.
 
 **Coherence** (NPMI, from −1 to 1) is how often a topic's top words share a passage, against chance.

@@ -19,7 +19,7 @@ from rtm.topics import RTM, TopicModel
 
 _SHADES = [[0, parts.translucent("#1878BE", 0.06)], [1, parts.translucent("#1878BE", 1)]]
 _CHOSEN = "#E69F00"
-_ROW_HEIGHT = 18
+_ROW_HEIGHT = 17
 _MOST_COLUMNS_WORDED = 10
 _MOST_DATES = 6
 _SOURCES = {"left": "parent", "right": "left sibling"}
@@ -145,10 +145,15 @@ def _cells(shades: Floats, worded: list[list[str]], key: Trace, pointed: Trace) 
     def values(where: Any, font: Trace) -> Trace:
         rows, columns = (indices.tolist() for indices in np.nonzero(where))
         texts = [worded[row][column] for row, column in zip(rows, columns, strict=True)]
-        placed = {"x": columns, "y": rows, "text": texts, "textfont": {"size": 11, **font}}
+        placed = {
+            "x": columns,
+            "y": rows,
+            "text": texts,
+            "textfont": {"size": 11, "weight": 600, **font},
+        }
         return {"type": "scatter", "mode": "text", **placed, **UNPOINTED}
 
-    return [cells, values(shades <= 0.7, {}), values(shades > 0.7, {"color": "#FFFFFF"})]
+    return [cells, values(shades <= 0.6, {}), values(shades > 0.6, {"color": "#FFFFFF"})]
 
 
 def _column_names(labels: list[str], is_categories: bool) -> tuple[dict[str, Any], int]:

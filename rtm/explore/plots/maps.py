@@ -22,6 +22,7 @@ from rtm.topics import TopicModel
 
 _HEIGHT = 450
 _NARROW, _WIDE = (780, _HEIGHT), (1180, _HEIGHT)
+_ROOMY = (1180, 520)
 _LARGEST_RADIUS = 60
 _MANY_CIRCLES = 25
 _MOST_DOTS = 3000
@@ -91,13 +92,15 @@ def plot_word_map(model: TopicModel, names: Names = None, *, topics: Topics = No
     styles = styles_of(model, names, topics, unused=False)
     table = maps.word_map(model, names, topics=list(styles))
     table = table.sort_values("uses", ascending=False, kind="stable")
+    roots = np.sqrt(table["uses"].to_numpy())
+    fonts = np.interp(roots, [roots.min(), roots.max()], [12, 20]).round()
+    widths = [text_width(shortened(w, 24), s) for w, s in zip(table["word"], fonts, strict=True)]
+    boxes = np.c_[np.add(widths, 10), 1.2 * fonts + 6]
+    centres = spread_out(_in_pixels(table, _ROOMY, (60, 20)), boxes, _ROOMY).round(1)
+    fits = np.isfinite(centres[:, 0])
+    table, fonts, boxes, (x, y) = table[fits], fonts[fits], boxes[fits], centres[fits].T
     numbered = {style.number: style for style in styles.values()}
     main, words = [numbered[number] for number in table["topic"]], table["word"].tolist()
-    roots = np.sqrt(table["uses"].to_numpy())
-    fonts = np.interp(roots, [roots.min(), roots.max()], [12, 21]).round()
-    widths = [text_width(shortened(w, 24), size) for w, size in zip(words, fonts, strict=True)]
-    boxes = np.c_[np.add(widths, 12), 1.25 * fonts + 6]
-    x, y = spread_out(_in_pixels(table, _WIDE, (60, 20)), boxes, _WIDE).T
     texts = [
         parts.hover(word, f"{plural(uses, 'use')}, mostly in {style.label}")
         for word, uses, style in zip(words, table["uses"], main, strict=True)
@@ -124,8 +127,9 @@ def plot_word_map(model: TopicModel, names: Names = None, *, topics: Topics = No
     notes = [
         f"Up to {plural(maps.words_mapped(len(styles)), 'word')} from each topic.",
         first_of(maps.MOST_WORDS, len(styles), "topic"),
+        f"No room for {plural((~fits).sum(), 'more word')}." * (not fits.all()),
     ]
-    return parts.figure([trace], notes, barmode="overlay", **_plane(_WIDE))
+    return parts.figure([trace], notes, barmode="overlay", **_plane(_ROOMY))
 
 
 def plot_document_map(model: TopicModel, names: Names = None, *, topics: Topics = None) -> Figure:

@@ -12,7 +12,7 @@ _SIDES = {
     "middle right": (1, 0),
     "middle left": (-1, 0),
 }
-_TURNS = np.arange(800)
+_TURNS = np.arange(2000)
 _SPIRAL = 5 * np.sqrt(_TURNS)[:, None] * np.c_[2 * np.cos(2.4 * _TURNS), np.sin(2.4 * _TURNS)]
 
 
@@ -21,14 +21,17 @@ def text_width(text: str, size: float) -> float:
 
 
 def spread_out(centres: Floats, boxes: Floats, area: tuple[int, int]) -> Floats:
-    """Move each box in turn along a spiral, to the first place where it covers no earlier one."""
-    placed = centres.copy()
+    """Move each box in turn along a spiral, to the first place where it covers no earlier one.
+
+    A box that finds none gets NaN.
+    """
+    placed = np.full_like(centres, np.nan)
     for index, box in enumerate(boxes):
-        for steps in np.split(_SPIRAL, [20, 150]):
+        earlier = np.isfinite(placed[:, 0])
+        for steps in np.split(_SPIRAL, [20, 150, 600]):
             tried = centres[index] + steps
-            is_free = _is_inside(tried, box, area) & _is_apart(
-                tried, box + 2, placed[:index], boxes[:index]
-            )
+            is_free = _is_apart(tried, box + 2, placed[earlier], boxes[earlier])
+            is_free &= _is_inside(tried, box, area)
             if is_free.any():
                 placed[index] = tried[is_free.argmax()]
                 break

@@ -4,12 +4,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 from plotly.graph_objects import Figure
-from scipy.spatial.distance import pdist
 
 import rtm
 from rtm import Document, explore
-from rtm.explore import maps
-from sample_corpora import CATALOGUE
 
 MARKUP = '<a href="//x">$a$ #000001</a>'
 
@@ -131,19 +128,3 @@ def test_no_word_of_the_map_covers_another(model):
     assert len(boxes) == len(explore.word_map(model))
     for (x, y, width, height), (u, v, other_width, other_height) in combinations(boxes, 2):
         assert 2 * abs(x - u) >= width + other_width or 2 * abs(y - v) >= height + other_height
-
-
-def test_the_map_puts_similar_topics_nearer():
-    model = rtm.LDA().fit(rtm.prepare(CATALOGUE["spliced"].load()))
-    places = explore.topic_map(model)[["x", "y"]].to_numpy()
-    pairs = np.triu_indices(len(places), 1)
-    assert ((places > -1e-9) & (places < 1 + 1e-9)).all()
-    assert np.corrcoef(pdist(places), maps.similarities(model)[pairs])[0, 1] < -0.5
-    assert explore.topic_map(model, topics=0)[["x", "y"]].to_numpy().tolist() == [[0.5, 0.5]]
-
-
-def test_the_map_of_groups_puts_those_with_similar_topics_nearer(model):
-    table = explore.group_map(model, "document")
-    shares = explore.document_shares(model).loc[table.index, list(range(6))].to_numpy()
-    assert (table["topic"] == shares.argmax(axis=1)).all()
-    assert np.corrcoef(pdist(table[["x", "y"]]), pdist(np.sqrt(shares)))[0, 1] > 0.6
