@@ -40,7 +40,7 @@ def use_app(program, workspace):
         visitor.wait_for_jobs()
         for title in PAGES:
             visitor.open(title)
-        assert visitor.widget("text_input", "Project name").default.startswith("State of the Union")
+        assert visitor.project_names()[0].startswith("State of the Union")
         visitor.close()
 
 
