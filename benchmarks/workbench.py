@@ -10,7 +10,7 @@ import pandas as pd
 from benchmarks.data import text_of_size
 from benchmarks.harness import Options, duration, print_table
 from rtm.executors import connect
-from rtm.explore import collocations, groups, matching, summary, word_graphs
+from rtm.explore import groups, neighbours, search_notes, searching, summary, uses, word_graphs
 from rtm.explore.estimates import topic_prevalence, word_rate
 from rtm.explore.excerpts import best_passages
 from rtm.reading import File
@@ -60,21 +60,23 @@ def _jobs(named: NamedModel) -> dict[str, Callable[[], object]]:
 
     def look_up(query: str) -> None:
         """All that the Search view shows."""
-        matches = matching.search(corpus, query)
+        search = searching.find(corpus, query)
+        matches = search.matches
         if not len(matches):
             return
-        matching.first_use(corpus, matches)
-        matching.topics_of(model, matches)
-        matching.forms_found(corpus, matches)
-        matching.in_order(corpus, matches.firsts, matches.length, "Text order")
-        word_rate(by_date(), matches.firsts)
-        collocations.longer_phrases(corpus, matches, 10)
-        collocations.nearby_words(corpus, matches, 10)
+        uses.first_use(corpus, matches)
+        uses.topics_of(model, matches)
+        uses.in_order(corpus, matches, "text")
+        search_notes.notes(corpus, search)
+        search_notes.word_forms(corpus, search)
+        word_rate(by_date(), matches.anchored(corpus).firsts)
+        neighbours.longer_phrases(corpus, matches, 10)
+        neighbours.nearby_words(corpus, matches, None)
 
-    def draw_webs(query: str) -> None:
-        matches = matching.search(corpus, query)
-        word_graphs.word_tree(corpus, matches, matches.firsts)
-        word_graphs.word_links(corpus, matches)
+    def draw_graphs(query: str) -> None:
+        search = searching.find(corpus, query)
+        word_graphs.word_tree(corpus, search, search.matches)
+        word_graphs.word_links(corpus, search)
 
     return {
         "Overview of the topics": lambda: summary.topic_table(model, named.styles),
@@ -84,7 +86,7 @@ def _jobs(named: NamedModel) -> dict[str, Callable[[], object]]:
         "Search “united states”": lambda: look_up("united states"),
         "Search “americ*”": lambda: look_up("americ*"),
         "Search “the”": lambda: look_up("the"),
-        "Its word tree and word links": lambda: draw_webs("the"),
+        "Its word tree and word links": lambda: draw_graphs("the"),
         "Methods paragraph": lambda: methods(analysis),
         "HTML report": lambda: html_report(analysis),
         "Document shares, CSV": lambda: sheets.to_csv(tables["rtm-shares"](analysis)),

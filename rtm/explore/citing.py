@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rtm._core.memo import remembered
 from rtm._core.wording import shortened
 from rtm.corpus import Corpus
-from rtm.document import Document, Turn
+from rtm.document import Document
 from rtm.errors import InputError
 from rtm.explore import groups
 from rtm.explore.quoting import clock, turn_at
@@ -56,13 +56,9 @@ def details(document: Document, columns: Sequence[str], offset: int | None = Non
         if value := " ".join(document.metadata.get(name, "").split()):
             parts.append(f"{name}: {shortened(value, _LONGEST_VALUE)}")
     if offset is not None and (turn := turn_at(document, offset)):
-        parts += turn_details(turn)
+        labelled = (("speaker: ", turn.speaker), ("at ", clock(turn.start_time)))
+        parts += [label + value for label, value in labelled if value]
     return parts
-
-
-def turn_details(turn: Turn) -> list[str]:
-    labelled = (("speaker: ", turn.speaker), ("at ", clock(turn.start_time)))
-    return [label + value for label, value in labelled if value]
 
 
 def citation(document: Document, columns: Sequence[str], offset: int | None = None) -> str:

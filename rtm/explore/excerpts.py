@@ -1,6 +1,6 @@
 """Stretches of the original text, with the words that belong to a topic marked."""
 
-from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,21 +9,18 @@ import pandas as pd
 
 from rtm._core.arrays import Ints
 from rtm.corpus import Break, Corpus
+from rtm.explore.citing import checked_columns, details
 from rtm.explore.documents import describe_documents
 from rtm.explore.estimates import modelled_tokens, span_shares
 from rtm.explore.groups import Grouping
-from rtm.explore.quoting import cut_before, details
+from rtm.explore.marking import Piece, Stretch
+from rtm.explore.quoting import changes_of_speaker, sentence_edges
 from rtm.topics import TopicModel
 
 NO_TOPIC = -1
 
 _EXCERPT_TOKENS = 70
 _SCANNED_TOKENS = 5000
-
-
-class Piece(NamedTuple):
-    text: str
-    topic: int
 
 
 class Excerpt(NamedTuple):
@@ -35,7 +32,7 @@ class Excerpt(NamedTuple):
     details: list[str]
     share: float
     """The topic's share of the passage that the excerpt is from."""
-    pieces: list[Piece]
+    pieces: list[Piece[int]]
     cut_before: bool
     cut_after: bool
     """Whether it starts, or ends, inside a sentence."""
@@ -51,14 +48,21 @@ class Excerpt(NamedTuple):
 
 
 def best_passages(
-    model: TopicModel, topic: int, n: int, grouping: Grouping | None = None, group: int = 0
+    model: TopicModel,
+    topic: int,
+    n: int,
+    grouping: Grouping | None = None,
+    group: int = 0,
+    columns: Sequence[str] | None = None,
 ) -> tuple[list[Excerpt], int]:
     """Excerpts of the passages with most of a topic, in one group or all, and how many there are.
 
     A passage counts if it is expected to hold at least one of the topic's words. One of under
     half the usual length is marked down, since a few words can be all one topic by chance.
+    `columns` are those to cite, or None for the usual ones.
     """
     corpus = model.corpus_
+    columns = checked_columns(corpus, columns)
     whole_documents = grouping is None or grouping.starts is corpus.document_starts
     starts = corpus.passage_starts if grouping is None or whole_documents else grouping.starts
     shares, words = span_shares(model, starts)
@@ -77,49 +81,50 @@ def best_passages(
     for span, (first, stop) in zip(best, scanned, strict=True):
         document = corpus.document_of(first)
         first, stop = _richest_sentences(corpus, first, stop, own)
+        edges = sentence_edges(corpus, document, first, stop)
         excerpts.append(
             Excerpt(
                 document,
                 first,
                 stop,
                 corpus.documents[document].id,
-                details(corpus.documents[document], int(corpus.token_start[first])),
+                details(corpus.documents[document], columns, int(corpus.token_start[first])),
                 float(share[span]),
-                _pieces(model, document, first, stop, own, np.full(len(own), topic)),
-                cut_before=bool(corpus.token_break[first] < Break.SENTENCE),
-                cut_after=bool((corpus.token_break[stop : stop + 1] < Break.SENTENCE).any()),
+                _pieces(Stretch(corpus, document, first, stop), own, np.full(len(own), topic)),
+                cut_before=first not in edges,
+                cut_after=stop not in edges,
             )
         )
     return excerpts, len(spans)
 
 
-def excerpt_table(corpus: Corpus, excerpts: list[Excerpt]) -> pd.DataFrame:
+def excerpt_table(corpus: Corpus, excerpts: list[Excerpt], total: int) -> pd.DataFrame:
+    """The best of `total` passages. Each row says so, since a file cannot say it elsewhere."""
     table = pd.DataFrame(
-        [(excerpt.share, excerpt.text, excerpt.quotation) for excerpt in excerpts],
-        columns=["share of passage", "excerpt", "quotation"],
+        [(rank, total, e.share, e.text, e.quotation) for rank, e in enumerate(excerpts, 1)],
+        columns=["rank", "out of", "share of passage", "excerpt", "quotation"],
     )
     return describe_documents(corpus, np.array([e.document for e in excerpts], np.int64), table)
 
 
 def marked(
-    model: TopicModel, document: int, cuts: list[int], topic: int | None = None
-) -> list[list[Piece]]:
-    """The text between each of some tokens and the next, marked for one topic or for all."""
-    tokens, topics = _likeliest(model, [(cuts[0], cuts[-1])])
-    if topic is not None:
-        tokens, topics = tokens[topics == topic], topics[topics == topic]
-    return [_pieces(model, document, first, stop, tokens, topics) for first, stop in pairwise(cuts)]
+    model: TopicModel, document: int, cuts: list[int], topics: Sequence[int] | None = None
+) -> list[list[Piece[int]]]:
+    """The text between each of some tokens and the next, marked for some topics or for all."""
+    tokens, likeliest = _likeliest(model, [(cuts[0], cuts[-1])])
+    if topics is not None:
+        likeliest = np.where(np.isin(likeliest, topics), likeliest, NO_TOPIC)
+    stretches = (Stretch(model.corpus_, document, first, stop) for first, stop in pairwise(cuts))
+    return [_pieces(stretch, tokens, likeliest) for stretch in stretches]
 
 
 def whole_sentences(corpus: Corpus, first: int, stop: int) -> tuple[int, int]:
     """Some tokens widened to the sentences that hold them, as far as those are near."""
-    low = max(first - _EXCERPT_TOKENS, 0)
-    before = np.flatnonzero(corpus.token_break[low : first + 1] >= Break.SENTENCE)
-    after = np.flatnonzero(corpus.token_break[stop : stop + _EXCERPT_TOKENS] >= Break.SENTENCE)
-    return (
-        low + int(before[-1]) if len(before) else low,
-        stop + int(after[0]) if len(after) else min(stop + _EXCERPT_TOKENS, corpus.n_tokens),
-    )
+    document = corpus.document_of(first)
+    own = corpus.tokens_of(document)
+    low, high = max(first - _EXCERPT_TOKENS, own.start), min(stop + _EXCERPT_TOKENS, own.stop)
+    edges = sentence_edges(corpus, document, low, high)
+    return int(edges[edges <= first].max(initial=low)), int(edges[edges >= stop].min(initial=high))
 
 
 def _likeliest(model: TopicModel, spans: list[tuple[int, int]]) -> tuple[Ints, Ints]:
@@ -134,7 +139,8 @@ def _richest_sentences(corpus: Corpus, first: int, stop: int, own: Ints) -> tupl
 
     It stays with one speaker, or a quotation would put words in another's mouth.
     """
-    limits = np.append(_changes_of_speaker(corpus, first, stop), stop)
+    changes = changes_of_speaker(corpus, first, stop)
+    limits = np.append(changes[changes > first], stop)
     if stop - first <= 1.5 * _EXCERPT_TOKENS and len(limits) == 1:
         return first, stop
     sentences = first + np.flatnonzero(corpus.token_break[first:stop] >= Break.SENTENCE)
@@ -149,39 +155,9 @@ def _richest_sentences(corpus: Corpus, first: int, stop: int, own: Ints) -> tupl
     return int(begins[best]), int(ends[best])
 
 
-def _changes_of_speaker(corpus: Corpus, first: int, stop: int) -> Ints:
-    """The tokens, inside a span, that follow one speaker's words or begin the next's."""
-    turns = corpus.documents[corpus.document_of(first)].turns
-    starts = corpus.token_start[first:stop]
-    low, high = (bisect_right(turns, at, key=lambda turn: turn.end) for at in starts[[0, -1]])
-    offsets = [
-        offset
-        for one, following in pairwise(turns[max(low - 1, 0) : high + 1])
-        if one.speaker != following.speaker
-        for offset in (one.end, following.start)
-    ]
-    changes = np.unique(np.searchsorted(starts, offsets))
-    return first + changes[(changes > 0) & (changes < len(starts))]
-
-
-def _pieces(
-    model: TopicModel, document: int, first: int, stop: int, tokens: Ints, topics: Ints
-) -> list[Piece]:
-    """Neighbours of one topic form one piece, so that a phrase is marked as a whole."""
-    corpus = model.corpus_
-    text = corpus.documents[document].text
-    within = slice(*np.searchsorted(tokens, [first, stop]))
-    starts, ends = corpus.token_start[tokens[within]], corpus.token_end[tokens[within]]
-    done = cut_before(corpus, document, first) if first < stop else 0
-    pieces: list[Piece] = []
-    for start, end, topic in zip(
-        starts.tolist(), ends.tolist(), topics[within].tolist(), strict=True
-    ):
-        gap = text[done:start]
-        if pieces and pieces[-1].topic == topic and gap in ("", " "):
-            pieces[-1] = Piece(pieces[-1].text + text[done:end], topic)
-        else:
-            pieces += [Piece(gap, NO_TOPIC), Piece(text[start:end], topic)]
-        done = end
-    end = cut_before(corpus, document, stop) if first < stop else len(text)
-    return [piece for piece in [*pieces, Piece(text[done:end], NO_TOPIC)] if piece.text]
+def _pieces(stretch: Stretch, tokens: Ints, topics: Ints) -> list[Piece[int]]:
+    """`tokens`, which are in order, have `topics`."""
+    within = slice(*np.searchsorted(tokens, [stretch.first, stretch.stop]))
+    marks = np.full(stretch.stop - stretch.first, NO_TOPIC)
+    marks[tokens[within] - stretch.first] = topics[within]
+    return stretch.pieces(marks.tolist(), NO_TOPIC)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from rtm.corpus import Corpus
@@ -74,21 +76,13 @@ class Stretch:
 
         Neighbours with one mark form one piece, so that a phrase is marked as a whole.
         """
-        runs: list[tuple[list[str], Mark]] = [([], plain)]
-        for gap, word, mark in zip(self.gaps, self.words, marks, strict=False):
-            if mark == runs[-1][1] and (mark == plain or gap in ("", " ")):
-                runs[-1][0].append(gap + word)
-                continue
-            if runs[-1][1] != plain:
-                runs.append(([], plain))
-            runs[-1][0].append(gap)
-            if mark != plain:
-                runs.append(([], mark))
-            runs[-1][0].append(word)
-        if runs[-1][1] != plain:
-            runs.append(([], plain))
-        runs[-1][0].append(self.gaps[-1])
-        return [Piece(text, mark) for parts, mark in runs if (text := "".join(parts))]
+        parts, before = [], plain
+        for gap, word, mark in zip(self.gaps[:-1], self.words, marks, strict=True):
+            parts += [(gap, mark if mark == before and gap in ("", " ") else plain), (word, mark)]
+            before = mark
+        runs = groupby([*parts, (self.gaps[-1], plain)], itemgetter(1))
+        pieces = (Piece("".join(text for text, _ in run), mark) for mark, run in runs)
+        return [piece for piece in pieces if piece.text]
 
     @property
     def _text(self) -> str:

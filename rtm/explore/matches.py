@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from rtm._core.arrays import Bools, Ints, ranges
 from rtm.corpus import Corpus
@@ -63,6 +64,22 @@ class Matches:
         low, high = (corpus.document_starts[self.documents + step] for step in (0, 1))
         # A sign between tokens goes with the word before it, and so with that word's speaker.
         return np.where(low < high, np.maximum(np.minimum(self.firsts, self.stops - 1), low), -1)
+
+    def anchored(self, corpus: Corpus) -> "Matches":
+        """Each with at least its anchor for a token. Those that have none are left out."""
+        anchors = self.anchors(corpus)
+        stops = np.maximum(self.stops, anchors + 1)
+        return Matches(self.documents, self.starts, self.ends, anchors, stops)[anchors >= 0]
+
+    def by_words(self, corpus: Corpus, n: int) -> list["Matches"]:
+        """Grouped by the forms of their tokens: the `n` largest groups, largest first."""
+        kinds = lengths = self.stops - self.firsts
+        for step in range(lengths.max(initial=0)):
+            forms = corpus.token_form[np.minimum(self.firsts + step, self.stops - 1)]
+            kinds = pd.factorize(kinds.astype(np.int64) * len(corpus.forms) + forms)[0]
+        counts = np.bincount(kinds)
+        largest = np.argsort(-counts, kind="stable")[:n]
+        return [self[kinds == kind] for kind in largest if counts[kind]]
 
     def spans(self) -> list[tuple[int, int, int]]:
         """The document, start and end of each use."""

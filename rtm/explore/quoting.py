@@ -1,15 +1,14 @@
-"""Quoting the untouched text: where to cut it, who speaks there, and what to cite."""
+"""Quoting the untouched text: where to cut it, and who speaks there."""
 
 import unicodedata
 from bisect import bisect_right
+from itertools import pairwise
 
 import numpy as np
 
-from rtm.corpus import Corpus
+from rtm._core.arrays import Ints
+from rtm.corpus import Break, Corpus
 from rtm.document import Document, Turn
-
-_CITED_VALUES = 3
-_LONGEST_CITED_VALUE = 60
 
 
 def cut_before(corpus: Corpus, document: int, token: int) -> int:
@@ -42,13 +41,34 @@ def turn_at(document: Document, offset: int) -> Turn | None:
     return document.turns[index] if index < len(document.turns) else None
 
 
-def details(document: Document, offset: int | None = None) -> list[str]:
-    """What a citation needs besides the id: date and metadata, and who spoke at `offset`, when."""
-    values = [v for v in document.metadata.values() if 0 < len(v) <= _LONGEST_CITED_VALUE]
-    parts = [document.date or "", *values[:_CITED_VALUES]]
-    if offset is not None and (turn := turn_at(document, offset)):
-        parts += [turn.speaker, clock(turn.start_time)]
-    return [part for part in dict.fromkeys(parts) if part and part != document.id]
+def changes_of_speaker(corpus: Corpus, first: int, stop: int) -> Ints:
+    """Of some tokens of one document, those that follow a speaker's words or begin the next's."""
+    turns = corpus.documents[corpus.document_of(first)].turns
+    starts = corpus.token_start[first:stop]
+    if not (turns and len(starts)):
+        return np.empty(0, np.int64)
+    # The token before says whether the first of these is at a change.
+    previous = -1 if corpus.token_break[first] == Break.DOCUMENT else corpus.token_start[first - 1]
+    low, high = (
+        bisect_right(turns, at, key=lambda turn: turn.end) for at in (previous, starts[-1])
+    )
+    offsets = [turns[0].start] + [
+        offset
+        for one, following in pairwise(turns[max(low - 1, 0) : high + 1])
+        if one.speaker != following.speaker
+        for offset in (one.end, following.start)
+    ]
+    changes = np.unique(np.searchsorted(starts, [at for at in offsets if at > previous]))
+    return first + changes[changes < len(starts)]
+
+
+def sentence_edges(corpus: Corpus, document: int, first: int, stop: int) -> Ints:
+    """The tokens from `first` to `stop`, both included, before which a cut needs no ellipsis."""
+    end = corpus.tokens_of(document).stop
+    reach = min(stop + 1, end)
+    sentences = first + np.flatnonzero(corpus.token_break[first:reach] >= Break.SENTENCE)
+    changes = changes_of_speaker(corpus, first, reach) if first < reach else sentences
+    return np.unique(np.concatenate([sentences, changes, np.arange(end, stop + 1)]))
 
 
 def speaker_labels(corpus: Corpus, index: int) -> dict[int, str]:
@@ -59,9 +79,12 @@ def speaker_labels(corpus: Corpus, index: int) -> dict[int, str]:
     return {
         tokens.start + start: label
         for turn, start, end in zip(document.turns, starts.tolist(), ends, strict=False)
-        if not document.text[end : turn.start].strip()
-        and (label := f"{turn.speaker} {clock(turn.start_time)}".strip())
+        if not document.text[end : turn.start].strip() and (label := speaker_label(turn))
     }
+
+
+def speaker_label(turn: Turn) -> str:
+    return f"{turn.speaker} {clock(turn.start_time)}".strip()
 
 
 def clock(seconds: float | None) -> str:

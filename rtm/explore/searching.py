@@ -42,6 +42,11 @@ class Search:
     left_out: Matches
     """Uses of other spellings, such as "America's" for america."""
 
+    @property
+    def name(self) -> str:
+        """The query, without the quotation marks around a single term."""
+        return self.terms[0].text if len(self.terms) == 1 else self.query
+
 
 def find(corpus: Corpus, query: str) -> Search:
     """`*` stands for any letters, and OR joins terms. An empty query finds nothing."""
@@ -51,10 +56,8 @@ def find(corpus: Corpus, query: str) -> Search:
 @remembered
 def _find(corpus: Corpus, query: str) -> Search:
     # Where any sign can be a token, a *, a quotation mark or an OR may be one too.
-    if query and _units(corpus) != "words":
-        as_typed = find_phrase(corpus, read_phrase(corpus, query, wildcards=False), same_word)
-        if len(as_typed):
-            return Search(query, (Term(query, as_typed),), as_typed, NO_MATCHES)
+    if _units(corpus) != "words" and len(typed := as_typed(corpus, query)):
+        return Search(query, (Term(query, typed),), typed, NO_MATCHES)
     terms = tuple(_find_term(corpus, text) for text in split_terms(query))
     for term in terms:
         if not len(term.matches) and (operator := operator_in(term.text)):
@@ -67,18 +70,26 @@ def _find(corpus: Corpus, query: str) -> Search:
     return Search(query, terms, matches, left_out)
 
 
+def as_typed(corpus: Corpus, text: str) -> Matches:
+    """The uses of some words, among which a * or an OR has no special meaning."""
+    phrase = read_phrase(corpus, text, wildcards=False)
+    return find_phrase(corpus, phrase, same_word) if phrase.words else NO_MATCHES
+
+
 def _find_term(corpus: Corpus, text: str) -> Term:
     phrase, units = read_phrase(corpus, text), _units(corpus)
     has_letters = any(word.strip(ANY_LETTERS) for word in phrase.words)
-    if (
-        not (has_letters or (phrase.words and any(phrase.signs)))
-        or (units == "words" and is_unspaced(text))
-        or (units == "characters" and ANY_LETTERS in phrase.words)
+    if units == "words" and is_unspaced(text):
+        exact = find_substring(corpus, text)
+        similar = find_substring(corpus, text, across_punctuation=True)
+    elif not (has_letters or (phrase.words and any(phrase.signs))) or (
+        units == "characters" and ANY_LETTERS in phrase.words
     ):
         return Term(text, find_substring(corpus, text))
-    exact = find_phrase(corpus, phrase, same_word)
-    spellings = [phrase, *rehyphenated(corpus, phrase)]
-    similar = Matches.union(find_phrase(corpus, one, similar_words) for one in spellings)
+    else:
+        exact = find_phrase(corpus, phrase, same_word)
+        spellings = [phrase, *rehyphenated(corpus, phrase)]
+        similar = Matches.union(find_phrase(corpus, one, similar_words) for one in spellings)
     if len(exact):
         return Term(text, exact, similar=similar)
     if not len(similar):

@@ -9,7 +9,7 @@ import numpy as np
 from rtm._core.arrays import Ints, starts_of
 from rtm._core.memo import remembered
 from rtm.corpus import Corpus
-from rtm.explore.matches import Matches
+from rtm.explore.matches import NO_MATCHES, Matches
 
 UNSPACED = (
     "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u1950-\u19df\u1a20-\u1aaf"  # Thai, Lao, Khmer...
@@ -20,6 +20,8 @@ UNSPACED = (
 
 _BETWEEN_TEXTS = "\0"
 _INVISIBLE = "[\u00ad\u200b\u2060\ufeff]*"
+# What can stand inside a sentence, as it is once folded.
+_PUNCTUATION = r"[\s\u200b、,・:;()「」『』《》〈〉【】“”‘’\"'—―〜~-]"
 _ANY_LETTERS = rf"[\w{UNSPACED}]{{0,20}}?"
 # Folding takes が apart into か and a mark.
 _NO_MARK_FOLLOWS = "(?![\u0300-\u036f\u3099\u309a])"
@@ -41,10 +43,18 @@ def is_unspaced(term: str) -> bool:
     return bool(re.search(f"[{UNSPACED}]", term))
 
 
-def find_substring(corpus: Corpus, term: str) -> Matches:
+def find_substring(corpus: Corpus, term: str, across_punctuation: bool = False) -> Matches:
     """Capitals and the width of characters do not matter, and a line may wrap anywhere."""
-    folded = _folded_text(corpus)
-    spans = [found.span() for found in _expression(corpus, term).finditer(folded.text)]
+    folded, term = _folded_text(corpus), _fold(term).replace(_BETWEEN_TEXTS, " ")
+    if across_punctuation:
+        term, between = re.sub(_PUNCTUATION, "", term), _PUNCTUATION + "{0,3}"
+    elif corpus.preparation is None or corpus.preparation.already_spaced:
+        between = rf"{_INVISIBLE}\s?"
+    else:
+        between = rf"{_INVISIBLE}(?:\r?\n)?"
+    if not term.strip("* "):
+        return NO_MATCHES
+    spans = [found.span() for found in re.finditer(_expression(term.strip(), between), folded.text)]
     places = np.interp(np.reshape(spans, (-1, 2)), folded.folded_knots, folded.knots)
     starts, ends = np.floor(places[:, 0]).astype(np.int64), np.ceil(places[:, 1]).astype(np.int64)
     documents = np.searchsorted(folded.document_starts, starts, "right") - 1
@@ -54,23 +64,19 @@ def find_substring(corpus: Corpus, term: str) -> Matches:
     return Matches(documents, starts - origins, ends - origins, firsts, stops)
 
 
-def _expression(corpus: Corpus, term: str) -> re.Pattern[str]:
-    term = _fold(term).replace(_BETWEEN_TEXTS, " ").strip()
-    is_spaced = corpus.preparation is None or corpus.preparation.already_spaced
-    between = _INVISIBLE + (r"\s?" if is_spaced else r"(?:\r?\n)?")
+def _expression(term: str, between: str) -> str:
     first, *others = (
         r"\s*".join(between.join(map(re.escape, run)) for run in piece.split())
         for piece in re.split(r"\*+", term.strip("* "))
     )
-    if not first:
-        return re.compile("(?!)")
     # An atomic group is never tried again, so many stars do not make a slow search.
     expression = first + "".join(rf"(?>\s?{_ANY_LETTERS}\s?{piece})" for piece in others)
-    if re.search(r"\*\s|\s\*|\*\*|\W\*|\*\W", term):
-        expression = rf"{expression}|{re.escape(term)}"
+    if others:
+        # The text may hold the stars themselves.
+        expression += "|" + r"\s*".join(map(re.escape, term.split()))
     # 1月 is not in 11月.
     before, after = "(?<![0-9])" * term[0].isdigit(), "(?![0-9])" * term[-1].isdigit()
-    return re.compile(f"{before}(?:{expression}){after}{_NO_MARK_FOLLOWS}")
+    return f"{before}(?:{expression}){after}{_NO_MARK_FOLLOWS}"
 
 
 def _fold(text: str) -> str:

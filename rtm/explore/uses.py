@@ -51,14 +51,23 @@ def topics_of(model: TopicModel, matches: Matches) -> UseTopics:
     return UseTopics(sums / (sums.sum() or 1), len(sample))
 
 
+def place_table(corpus: Corpus, matches: Matches) -> pd.DataFrame:
+    """Each use as it is written. Offsets count characters of the document."""
+    texts = [corpus.documents[index].text[start:end] for index, start, end in matches.spans()]
+    return _placed(corpus, matches, pd.DataFrame({"match": texts}, dtype="str"))
+
+
 def use_table(corpus: Corpus, matches: Matches) -> pd.DataFrame:
-    """Each use with the text around it. Offsets count characters of the document."""
-    uses = [(corpus.documents[index], start, end) for index, start, end in matches.spans()]
-    lines = [in_context(document.text, start, end) for document, start, end in uses]
+    """`place_table`, with the text around each use."""
+    lines = [in_context(corpus.documents[index].text, *span) for index, *span in matches.spans()]
     table = pd.DataFrame(lines, columns=["before", "match", "after"], dtype="str")
+    return _placed(corpus, matches, table)
+
+
+def _placed(corpus: Corpus, matches: Matches, table: pd.DataFrame) -> pd.DataFrame:
     table["start"], table["end"] = matches.starts, matches.ends
     if any(document.turns for document in corpus.documents):
-        turns = [turn_at(document, start) for document, start, _ in uses]
+        turns = [turn_at(corpus.documents[index], start) for index, start, _ in matches.spans()]
         table["speaker"] = [turn and turn.speaker for turn in turns]
         table["seconds"] = [turn and turn.start_time for turn in turns]
     return describe_documents(corpus, matches.documents, table)

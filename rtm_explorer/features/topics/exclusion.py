@@ -1,11 +1,12 @@
 """Leaving a word or phrase out of the models, and putting it back, each in one step."""
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
+from rtm._core.wording import plural
 from rtm.corpus import Corpus
-from rtm.explore.matching import Matches
+from rtm.explore.excluding import keys_of, to_exclude
+from rtm.explore.matches import Matches
+from rtm.text import Preparation
 from rtm_explorer.kit import session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -14,33 +15,26 @@ _MOST_WORDINGS = 100
 
 
 def button(analysis: Analysis, corpus: Corpus, matches: Matches) -> None:
-    preparation = analysis.settings(steps.CORPUS)
-    field = "excluded_words" if matches.length == 1 else "excluded_phrases"
-    wordings = _wordings(corpus, matches)
-    folded = {
-        text.lower() if preparation.units == "words" else text: text
-        for text in getattr(preparation, field)
-    }
-    new = [text for text in wordings if text not in folded]
-    if new:
-        label, excluded = "Exclude and retrain", [*folded.values(), *new]
+    resolved = corpus.preparation or Preparation()
+    texts = to_exclude(corpus, resolved, matches, _MOST_WORDINGS + 1)
+    is_out = set(keys_of(texts, resolved)) <= set(keys_of(excluded(analysis), resolved))
+    is_out &= bool(texts)
+    too_many = len(matches.by_words(corpus, _MOST_WORDINGS + 1)) > _MOST_WORDINGS
+    if too_many:
+        hint = f"This search matches over {_MOST_WORDINGS} different wordings."
+    elif not texts:
+        hint = "This is not a word, so no model sees it."
     else:
-        label = "Put back and retrain"
-        excluded = [text for key, text in folded.items() if key not in wordings]
-    too_many = len(wordings) > _MOST_WORDINGS
+        hint = "An excluded word or phrase stays in the text, but no model sees it."
+        hint += f" This search matches {plural(len(texts), 'wording')}." * (len(texts) > 1)
     st.button(
-        label,
-        icon=":material/block:" if new else ":material/undo:",
-        help=f"This search matches over {_MOST_WORDINGS} different wordings."
-        if too_many
-        else "An excluded word or phrase stays in the text, but no model sees it.",
-        disabled=too_many or session.is_busy(analysis),
-        on_click=session.apply,
-        args=(
-            analysis,
-            steps.EVERY_MODEL,
-            {steps.CORPUS: preparation.replace(**{field: excluded})},
-        ),
+        "Put back and retrain" if is_out else "Exclude and retrain",
+        key="put-back" if is_out else "exclude",
+        icon=":material/undo:" if is_out else ":material/block:",
+        help=hint,
+        disabled=too_many or not texts or session.is_busy(analysis),
+        on_click=_retrain,
+        args=(analysis, resolved, texts, not is_out),
     )
 
 
@@ -49,13 +43,18 @@ def excluded(analysis: Analysis) -> list[str]:
     return [*preparation.excluded_words, *preparation.excluded_phrases]
 
 
-def _wordings(corpus: Corpus, matches: Matches) -> list[str]:
-    """What to exclude: the search as typed, or for a pattern each wording that it matched."""
-    if not matches.is_pattern:
-        text = " ".join(matches.query.split())
-        return [
-            text.lower() if corpus.preparation and corpus.preparation.units == "words" else text
-        ]
-    tokens = matches.firsts[:, None] + np.arange(matches.length)
-    distinct = pd.DataFrame(corpus.token_form[tokens]).drop_duplicates().head(_MOST_WORDINGS + 1)
-    return [corpus.joiner.join(corpus.forms[form] for form in row) for row in distinct.values]
+def _retrain(analysis: Analysis, resolved: Preparation, texts: list[str], exclude: bool) -> None:
+    analysis = Analysis(analysis.project)
+    preparation = analysis.settings(steps.CORPUS)
+    wanted = dict(zip(keys_of(texts, resolved), texts, strict=True))
+
+    def changed(listed: tuple[str, ...], are_phrases: bool) -> list[str]:
+        pairs = zip(keys_of(listed, resolved), listed, strict=True)
+        added = [text for key, text in wanted.items() if (len(key) > 1) == are_phrases]
+        return [text for key, text in pairs if key not in wanted] + added * exclude
+
+    preparation = preparation.replace(
+        excluded_words=changed(preparation.excluded_words, are_phrases=False),
+        excluded_phrases=changed(preparation.excluded_phrases, are_phrases=True),
+    )
+    session.apply(analysis, steps.EVERY_MODEL, {steps.CORPUS: preparation})

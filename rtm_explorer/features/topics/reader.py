@@ -1,24 +1,28 @@
 """A whole document in its own wording, with its topics marked."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from rtm._core.wording import plural
+from rtm._core.wording import percent, plural
 from rtm.corpus import Break, Corpus
 from rtm.explore import groups
-from rtm.explore.collocations import distinctive_words
-from rtm.explore.documents import share_table, similar_documents
-from rtm.explore.estimates import document_words, passage_words
+from rtm.explore.citing import citation, details
+from rtm.explore.documents import similar_documents
+from rtm.explore.estimates import span_shares
 from rtm.explore.excerpts import marked, whole_sentences
-from rtm.explore.quoting import details, speaker_labels
+from rtm.explore.marking import Stretch
+from rtm.explore.neighbours import distinctive_words
+from rtm.explore.quoting import cut_before, sentence_edges, speaker_label
 from rtm_explorer.features.changes.events import open_at
-from rtm_explorer.features.topics import lists, place
+from rtm_explorer.features.topics import citations, lists, place, tables
 from rtm_explorer.kit import downloads, literal
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.kit.document_picker import pick_document
+from rtm_explorer.kit.place import get
 from rtm_explorer.pipeline.named_model import NamedModel
 
 _PAGE_TOKENS = 4000
@@ -27,61 +31,71 @@ _NO_MARKS = -1
 
 
 def show(named: NamedModel) -> None:
-    model, corpus, labels = named.model, named.corpus, named.labels
+    corpus, labels = named.corpus, named.labels
     names = {None: "Mark every topic", _NO_MARKS: "Mark nothing"}
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    # A hidden topic is on offer only when one of its own passages led here.
+    offered = sorted({*named.shown, *{get(place.MARKS, int)} & {*named.used}})
+    with st.container(horizontal=True, vertical_alignment="center"):
         document = pick_document(corpus)
         marks = place.select(
             "Marks",
-            [None, _NO_MARKS, *sorted(named.used)],
+            [None, _NO_MARKS, *offered],
             place.MARKS,
             lambda topic: names.get(topic) or f"Mark {labels[topic or 0]}",
             230,
         )
         length = int(np.diff(corpus.document_starts)[document])
-        cited = [*details(corpus.documents[document]), plural(length, "word")]
-        literal.caption(" · ".join(cited))
+        caption = st.empty()
+        cited = citations.pick_columns(named)
+        with caption:
+            described = details(corpus.documents[document], cited)
+            literal.caption(" · ".join([*described, plural(length, "word")]))
         if length and st.button(
             "Changes of subject", type="tertiary", icon=":material/content_cut:"
         ):
             open_at(corpus, min(_focus(corpus, document)[0], corpus.tokens_of(document).stop - 1))
             st.switch_page("pages/changes.py")
-        downloads.table("document-shares", lambda: share_table(model, labels), "All shares")
+        downloads.table("document-shares", lambda: tables.shares(named), "All shares")
     text, summary = st.columns([3, 1], gap="medium")
     with text:
-        browser_view("topics/reader", _reader(named, document, marks), "topics-reader", place.go)
+        data = _reader(named, document, marks, cited)
+        browser_view("topics/reader", data, "topics-reader", place.go)
     with summary:
         _summary(named, document)
 
 
 def _summary(named: NamedModel, document: int) -> None:
     model, corpus = named.model, named.corpus
-    if not document_words(model)[document]:
+    shares, words = span_shares(model, corpus.document_starts)
+    if not words[document]:
         literal.notice("This document has no modelled words, so it has no topics.")
         return
-    shares = lists.largest(named, model.doc_topic_[document], 8)
-    lists.topic_bars("Topics", "document-topics", named, shares, lambda topic: {"marks": topic})
-    words = distinctive_words(corpus, groups.grouping(corpus, groups.DOCUMENT), document, 8)
-    lists.counted("Words that set it apart", "distinctive-words", words)
+    lists.topic_shares(
+        "Topics", "document-topics", named, shares[document], 8, lambda topic: {"marks": topic}
+    )
+    own = distinctive_words(corpus, groups.grouping(corpus, groups.DOCUMENT), document, 8)
+    lists.counted("Words that set it apart", "distinctive-words", own)
     similar = similar_documents(model, document)
     rows = [
-        lists.Row(name, overlap, f"{overlap:.0%}", {"view": "Document", "document": other})
+        lists.Row(name, overlap, percent(overlap), {"view": "document", "document": other})
         for other, (name, overlap) in zip(similar.index, similar.values, strict=True)
     ]
     lists.bars("Similar documents", "similar-documents", rows, lambda: similar)
 
 
-def _reader(named: NamedModel, index: int, marks: int | None) -> dict[str, Any]:
+def _reader(
+    named: NamedModel, index: int, marks: int | None, cited: Sequence[str]
+) -> dict[str, Any]:
     corpus = named.corpus
-    document, tokens = corpus.documents[index], corpus.tokens_of(index)
+    tokens = corpus.tokens_of(index)
+    topics = named.shown if marks is None else [] if marks == _NO_MARKS else [marks]
     focus = _focus(corpus, index)
     quoted = whole_sentences(corpus, *focus) if focus[0] < focus[1] else focus
     pages = _pages(corpus, tokens)
     page = int(np.searchsorted(pages[1:-1], focus[0], "right"))
     first, stop = min(pages[page], quoted[0]), max(pages[page + 1], quoted[1])
-    speakers = {
-        at: text for at, text in speaker_labels(corpus, index).items() if first <= at < stop
-    }
+    stretch = Stretch(corpus, index, first, stop)
+    speakers = stretch.speakers
     cuts = sorted({first, stop, *focus, *quoted, *speakers}) if first < stop else [first, stop]
     blocks = [
         {
@@ -90,10 +104,8 @@ def _reader(named: NamedModel, index: int, marks: int | None) -> dict[str, Any]:
             "isQuoted": quoted[0] <= start < quoted[1],
             "isMatch": focus[0] <= start < focus[1] and list(quoted) != focus,
         }
-        for start, pieces in zip(cuts, marked(named.model, index, cuts, marks), strict=False)
+        for start, pieces in zip(cuts, marked(named.model, index, cuts, topics), strict=False)
     ]
-    topics = named.shown if marks is None else set(named.used) & {marks}
-    offset = int(corpus.token_start[focus[0]]) if focus[0] < focus[1] else None
     return {
         "blocks": blocks,
         "styles": {
@@ -105,16 +117,37 @@ def _reader(named: NamedModel, index: int, marks: int | None) -> dict[str, Any]:
         "pages": pages,
         "page": page,
         "place": [index, *focus],
-        "source": ", ".join([document.id, *details(document)]),
-        "focusSource": ", ".join([document.id, *details(document, offset)]),
+        "quotable": _quotable(stretch, quoted, cited),
+    }
+
+
+def _quotable(stretch: Stretch, quoted: Sequence[int], cited: Sequence[str]) -> dict[str, Any]:
+    """What `quotation.js` needs to quote any part of the text on show."""
+    corpus, index, origin, end = stretch.corpus, stretch.document, stretch.start, stretch.end
+    document = corpus.documents[index]
+    edges = sentence_edges(corpus, index, stretch.first, stretch.stop).tolist()
+    return {
+        "source": citation(document, cited),
+        "turns": [
+            {
+                "start": max(turn.start - origin, 0),
+                "end": min(turn.end, end) - origin,
+                "speaker": turn.speaker,
+                "label": f"{who}: " if (who := speaker_label(turn)) else "",
+                "source": citation(document, cited, turn.start),
+            }
+            for turn in document.turns
+            if turn.start < end and turn.end > origin
+        ],
+        "edges": [cut_before(corpus, index, token) - origin for token in edges],
+        "focus": [cut_before(corpus, index, token) - origin for token in quoted],
     }
 
 
 def _focus(corpus: Corpus, document: int) -> list[int]:
     """The first and stop token of what the reader came for, or else nothing, at the start."""
-    focus, tokens = st.session_state.get(place.FOCUS), corpus.tokens_of(document)
-    is_here = focus and tokens.start <= focus[0] <= focus[1] <= tokens.stop
-    return focus if focus and is_here else [tokens.start, tokens.start]
+    (first, stop), tokens = get(place.FOCUS, tuple[int, int], (-1, -1)), corpus.tokens_of(document)
+    return [first, stop] if tokens.start <= first <= stop <= tokens.stop else [tokens.start] * 2
 
 
 def _pages(corpus: Corpus, tokens: slice) -> list[int]:
@@ -131,21 +164,22 @@ def _pages(corpus: Corpus, tokens: slice) -> list[int]:
 def _strip(named: NamedModel, document: int, topics: list[int]) -> list[dict[str, Any]]:
     """Along the document, the strongest of `topics` and its share."""
     corpus = named.corpus
-    passages = slice(*corpus.document_passages[document : document + 2])
-    words = passage_words(named.model)[passages]
+    edges = corpus.passage_edges(document)
+    own = slice(*corpus.document_passages[document : document + 2])
+    shares, words = (column[own] for column in span_shares(named.model, corpus.passage_starts))
     if not topics or len(words) < 2:
         return []
     firsts = np.arange(0, len(words), -(-len(words) // _STRIP_CELLS))
-    sums = np.add.reduceat(named.model.passage_topic_[passages, topics] * words[:, None], firsts)
+    sums = np.add.reduceat(shares[:, topics] * words[:, None], firsts)
     shares = sums / np.add.reduceat(words, firsts).clip(1)[:, None]
-    starts = corpus.passage_edges(document)[np.append(firsts, len(words))].tolist()
+    starts = edges[np.append(firsts, len(words))].tolist()
     return [
         {
             "first": first,
             "stop": stop,
             "share": round(float(row.max()), 3),
             "colour": named.styles[topics[row.argmax()]].colour,
-            "label": named.styles[topics[row.argmax()]].label,
+            "title": f"{named.styles[topics[row.argmax()]].label}: {percent(row.max())}",
         }
         for (first, stop), row in zip(pairwise(starts), shares, strict=True)
     ]

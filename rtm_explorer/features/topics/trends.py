@@ -4,9 +4,9 @@ import streamlit as st
 
 from rtm import explore
 from rtm._core.wording import plural
-from rtm.explore.collocations import distinctive_words
 from rtm.explore.estimates import most_varying, topic_prevalence
 from rtm.explore.groups import Grouping
+from rtm.explore.neighbours import distinctive_words
 from rtm.explore.series import charted, not_charted
 from rtm_explorer.features.topics import groups, lists, passages, tables
 from rtm_explorer.features.topics.topic import pick_topic

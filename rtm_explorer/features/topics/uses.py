@@ -1,78 +1,94 @@
 """The uses of a search: line by line, as a word tree, or as links between words."""
 
-from typing import Any, get_args
+from collections.abc import Sequence
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
-from rtm._core.arrays import Ints
 from rtm._core.wording import plural
 from rtm.corpus import Corpus
-from rtm.explore import matching, word_graphs
-from rtm.explore.collocations import NEARBY
-from rtm.explore.matching import Matches
-from rtm.explore.quoting import details
+from rtm.explore import word_graphs
+from rtm.explore.citing import details
+from rtm.explore.marking import in_context
+from rtm.explore.matches import Matches
+from rtm.explore.neighbours import NEARBY
+from rtm.explore.searching import Search
+from rtm.explore.uses import Order, in_order, use_table
 from rtm_explorer.features.topics import place
 from rtm_explorer.kit import downloads, literal
 from rtm_explorer.kit.component import browser_view
+from rtm_explorer.kit.place import current, segmented
 
 _LINES = 25
-_SHAPES = ("Lines", "Word tree", "Word links")
+_SHAPE = "at_search_shape"
+_SHAPES = {"lines": "Lines", "tree": "Word tree", "links": "Word links"}
+_ORDERS: dict[Order, str] = {"text": "Text order", "before": "Word before", "after": "Word after"}
 
 
-def show(corpus: Corpus, matches: Matches, firsts: Ints, where: str) -> None:
-    """`firsts` are the uses in the chosen group, which `where` names."""
+def show(
+    corpus: Corpus, search: Search, matches: Matches, where: str, cited: Sequence[str]
+) -> None:
+    """`matches` are the uses in the chosen group, which `where` names."""
     bar = st.container(horizontal=True, vertical_alignment="center")
-    st.session_state.setdefault("at_search_shape", _SHAPES[0])
-    if st.session_state["at_search_shape"] == "Word links":
-        firsts, where = matches.firsts, ""
+    if current(_SHAPE, _SHAPES) == "links":
+        matches, where = search.matches, ""
     with bar:
-        literal.heading(f"{plural(len(firsts), 'use')}{where}")
-        shape = st.segmented_control(
-            "Show uses as",
-            _SHAPES,
-            key="at_search_shape",
-            required=True,
-            label_visibility="collapsed",
-            persist_state="session",
-        )
-    if shape == "Lines":
-        _lines(corpus, firsts, matches.length, bar)
-    elif shape == "Word tree":
-        tree = word_graphs.word_tree(corpus, matches, firsts)
-        data = {"query": matches.query, "uses": len(firsts), "branches": tree.to_dict("records")}
+        literal.heading(f"{plural(len(matches), 'use')}{where}")
+        shape = segmented("Show uses as", _SHAPES, _SHAPE)
+    if shape == "lines":
+        _lines(corpus, matches, cited, bar)
+    elif shape == "tree":
+        tree = word_graphs.word_tree(corpus, search, matches)
+        note = _about_tree(tree[tree["depth"] == 1], len(matches))
+        data = {"query": search.name, "note": note, "branches": tree.to_dict("records")}
         browser_view(
             "topics/word-tree", data, "word-tree", place.go, lambda: tree.drop(columns="parent")
         )
     else:
-        links = word_graphs.word_links(corpus, matches)
-        data = {"query": matches.query, "reach": NEARBY, "links": links.to_dict("records")}
+        links = word_graphs.word_links(corpus, search)
+        data = {"query": search.name, "reach": NEARBY, "links": links.to_dict("records")}
         browser_view("topics/word-links", data, "word-links", place.go, lambda: links)
 
 
-def reading_at(corpus: Corpus, first: int, length: int) -> dict[str, Any]:
-    """The move that opens a use in its document."""
-    document = corpus.document_of(first)
-    return {"view": "Document", "document": document, "focus": [first, first + length], "marks": -1}
+def reading_at(corpus: Corpus, use: Matches) -> dict[str, Any]:
+    """The move that opens one use in its document."""
+    tokens = use.anchored(corpus)
+    focus = [int(tokens.firsts[0]), int(tokens.stops[0])] if len(tokens) else None
+    return {"view": "document", "document": int(use.documents[0]), "focus": focus, "marks": -1}
 
 
-def _lines(corpus: Corpus, firsts: Ints, length: int, bar: Any) -> None:
+def _about_tree(first_branches: pd.DataFrame, n_uses: int) -> str:
+    if first_branches.empty:
+        return "No word stands before or after it within a sentence." if n_uses else ""
+    before, after = (
+        int(first_branches["uses"][first_branches["side"] == side].sum())
+        for side in ("before", "after")
+    )
+    return (
+        f"The commonest words before ({before:,} of {plural(n_uses, 'use')}) and after "
+        f"({after:,}), within a sentence. Click one to follow that branch."
+    )
+
+
+def _lines(corpus: Corpus, matches: Matches, cited: Sequence[str], bar: Any) -> None:
     with bar:
-        order = place.select("Sort uses", get_args(matching.Order), "at_search_order", width=150)
-        ordered = matching.in_order(corpus, firsts, length, order)
-        downloads.table("concordance", lambda: matching.concordance(corpus, ordered, length))
+        order = place.select(
+            "Sort uses", list(_ORDERS), "at_search_order", _ORDERS.__getitem__, 150
+        )
+        ordered = in_order(corpus, matches, order)
+        downloads.table("concordance", lambda: use_table(corpus, ordered))
     pages = -(-len(ordered) // _LINES)
     page = min(place.page(), max(pages - 1, 0))
-    lines = []
-    for first in ordered[page * _LINES :][:_LINES].tolist():
-        document, start = corpus.documents[corpus.document_of(first)], corpus.token_start[first]
+    shown, lines = ordered[page * _LINES :][:_LINES], []
+    for row, (index, start, end) in enumerate(shown.spans()):
+        document = corpus.documents[index]
         lines.append(
             {
-                "texts": matching.in_context(
-                    document.text, start, corpus.token_end[first + length - 1]
-                ),
+                "texts": in_context(document.text, start, end),
                 "source": document.id,
-                "details": details(document, int(start)),
-                "move": reading_at(corpus, first, length),
+                "details": details(document, cited, start),
+                "move": reading_at(corpus, shown[row : row + 1]),
             }
         )
     data = {"lines": lines, "page": page, "pages": pages}

@@ -1,11 +1,11 @@
 // Each use of a search on a line of its own, aligned on the match.
 
 import { html } from "../../../kit/browser/dom.js";
-import { moving, pager } from "./shared.js";
+import { pager } from "./shared.js";
 
 export default function draw(root, { lines, page, pages }, { send }) {
   const line = ({ texts: [before, match, after], source, details, move }) =>
-    html("li", {}, html("button", { title: [source, ...details].join(" · "), onclick: moving(send, move) },
+    html("li", {}, html("button", { title: [source, ...details].join(" · "), onclick: () => send(move) },
       html("bdi", { class: "muted source" }, source),
       html("span", { class: "line", dir: "auto" },
         html("span", { class: "before" }, html("span", {}, before)), html("b", {}, match),

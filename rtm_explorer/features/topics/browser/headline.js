@@ -1,12 +1,13 @@
-// How often a search occurs, with a link to its first use.
+// How often a search occurs, with a link to its first use, and what it did not count.
 
 import { html } from "../../../kit/browser/dom.js";
-import { moving } from "./shared.js";
 
-export default function draw(root, { query, counts, first, move }, { send }) {
-  const link = { padding: 0, "font-size": "1rem", color: "var(--accent)" };
+export default function draw(root, { query, counts, first, move, notes, wider }, { send }) {
+  const link = { padding: 0, "font-size": "inherit", "text-align": "start", color: "var(--accent)" };
   root.style.overflowWrap = "anywhere";
   root.append(
     html("b", {}, "“", html("bdi", {}, query), "”"), `: ${counts}. First use: `,
-    html("button", { class: "quiet", style: link, onclick: moving(send, move) }, html("bdi", {}, first)));
+    html("button", { class: "quiet", style: link, onclick: () => send(move) }, html("bdi", {}, first)),
+    html("div", { class: "muted" }, notes, " ",
+      wider && html("button", { class: "quiet", style: link, onclick: () => send(wider) }, "Count these too")));
 }

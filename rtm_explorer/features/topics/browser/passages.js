@@ -1,9 +1,9 @@
 // Excerpts with their sources, each one click from its document and from the clipboard.
 
 import { html } from "../../../kit/browser/dom.js";
-import { copyButton, markedText, moving, percent, titled } from "./shared.js";
+import { copyButton, markedText } from "./shared.js";
 
-export default function draw(root, { title, empty, cards, styles, more }, { send, dataButton }) {
+export default function draw(root, { note, cards, styles, more }, { send }) {
   const card = ({ source, details, share, pieces, cut_before, cut_after, quotation, move }) =>
     html("article", {},
       html("header", {},
@@ -11,10 +11,10 @@ export default function draw(root, { title, empty, cards, styles, more }, { send
         html("bdi", { class: "muted" }, details.join(" · "))),
       html("blockquote", { dir: "auto" }, cut_before && "…", markedText(pieces, styles), cut_after && "…"),
       html("footer", { class: "row" },
-        html("button", { class: "quiet", onclick: moving(send, move) }, "Open the document"),
+        html("button", { class: "quiet", onclick: () => send(move) }, "Open the document"),
         copyButton("Copy quotation", () => quotation),
-        html("span", { class: "muted" }, `${percent(share)} of its passage is this topic`)));
-  root.append(titled(title, dataButton), ...cards.map(card));
-  if (!cards.length) root.append(html("div", { class: "muted", dir: "auto" }, empty));
-  if (more) root.append(html("button", { onclick: moving(send, more) }, "More passages"));
+        html("span", { class: "muted" }, share)));
+  root.append(...cards.map(card), html("div", { class: "row" },
+    more && html("button", { style: { flex: "none" }, onclick: () => send(more) }, "More passages"),
+    html("span", { class: "muted", dir: "auto" }, note)));
 }

@@ -1,7 +1,8 @@
 // A document with its topics marked, under a strip that shows them along its whole length.
 
 import { html, scale } from "../../../kit/browser/dom.js";
-import { copyButton, markedText, pager, percent } from "./shared.js";
+import { quotation } from "./quotation.js";
+import { copyButton, markedText, pager } from "./shared.js";
 
 export default function draw(root, data, { send, memory }) {
   const text = html("div", { class: "text", dir: "auto", tabindex: 0, role: "document" },
@@ -10,14 +11,8 @@ export default function draw(root, data, { send, memory }) {
       html(isMatch ? "b" : "span", { class: isQuoted && "focus" }, markedText(pieces, data.styles)),
     ]));
   const focused = [...text.querySelectorAll(".focus")];
-  const quotation = () => {
-    const selected = getSelection().toString().trim();
-    if (selected) return `“${selected}” (${data.source})`;
-    const words = focused.map((block) => block.textContent).join("").trim();
-    return words ? `“${words}” (${data.focusSource})` : data.source;
-  };
   root.append(strip(data, send), text, html("footer", { class: "row" },
-    copyButton("Copy quotation", quotation),
+    copyButton("Copy quotation", () => quotation(text, data.quotable)),
     html("span", { class: "muted" }, "Select any text to quote it with its source."),
     pager("Part", data.page, data.pages.length - 1, send, (to) => ({ focus: [data.pages[to], data.pages[to]] }))));
 
@@ -31,9 +26,9 @@ export default function draw(root, data, { send, memory }) {
 
 function strip({ strip: cells, span, place, isOneTopic }, send) {
   const x = scale(span, [0, 100]);
-  const cell = ({ first, stop, share, colour, label }) =>
+  const cell = ({ first, stop, share, colour, title }) =>
     html("button", {
-      title: `${label}: ${percent(share)}`, tabindex: -1,
+      title, tabindex: -1,
       "aria-current": first <= place[1] && place[1] < stop && place[1] < place[2] && "true",
       style: { width: `${x(stop) - x(first)}%` }, onclick: () => send({ focus: [first, stop] }),
     }, html("span", { style: { background: colour, height: isOneTopic ? `${100 * share}%` : "100%" } }));

@@ -4,16 +4,6 @@ import { html } from "../../../kit/browser/dom.js";
 import { saveButtons } from "../../../kit/browser/save.js";
 import { count } from "../../../kit/browser/wording.js";
 
-export const percent = (share) => `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
-
-/** A click handler that sends a move. A move to another view starts at the top of the page. */
-export function moving(send, move) {
-  return () => {
-    if (move.view) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
-    send(move);
-  };
-}
-
 /** A view's heading, with the button for its data. */
 export const titled = (title, dataButton) => html("div", { class: "titled" }, html("h3", { dir: "auto" }, title), dataButton(title));
 

@@ -28,11 +28,11 @@ export default function draw(root, { query, reach, links }, { send, dataButton }
     d: course(ring, near, word),
   }, svg("title", {}, `${word} near ${near}: ${plural(uses, "use")}`)));
   const words = [...places].map(([word, { ring, at: [x, y] }]) =>
-    svg("text", { class: `word ring-${ring}`, x, y, ...pressable(word, () => send({ view: "Search", query: word })) }, clipped(word, 14)));
+    svg("text", { class: `word ring-${ring}`, x, y, ...pressable(word, () => send({ view: "search", query: word })) }, clipped(word, 14)));
   const figure = svg("svg", { viewBox: [-WIDTH / 2, -HEIGHT / 2, WIDTH, HEIGHT].join(" "), role: "group", "aria-label": "Word links" },
     edges, svg("text", { class: "root" }, clipped(query, 30)), words);
   const note = links.length
-    ? `Words that stand within ${reach} of each other more often than chance, in all of the text. A thicker line is more uses.`
+    ? `The strongest links between words that stand within ${reach} of each other more often than chance, in all of the text. A thicker line is more uses.`
     : "No word stands near it more often than chance.";
   root.append(figure, footer(note, "word-links", figure, dataButton("the word links")));
 }

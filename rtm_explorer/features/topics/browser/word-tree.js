@@ -7,13 +7,13 @@ import { footer } from "./shared.js";
 
 const [ROW, GAP, ROOT_SIZE, COUNT_SIZE, LEAST_WIDTH] = [24, 20, 20, 11, 890];
 
-export default function draw(root, { query, uses, branches }, { send, dataButton }) {
+export default function draw(root, { query, note, branches }, { send, dataButton }) {
   const { ems } = ruler(root);
   const size = scale([1, Math.sqrt(Math.max(2, ...branches.map((branch) => branch.uses)))], [13, 19]);
   const nodes = branches.map((branch) => {
     const [text, height] = [clipped(branch.word, 20), size(Math.sqrt(branch.uses))];
     const number = branch.uses > 1 ? count(branch.uses) : "";
-    return { ...branch, text, height, number, children: [], width: ems(text) * height + (number && 4 + ems(number) * COUNT_SIZE) };
+    return { ...branch, text, height, number, children: [], width: ems(text) * height + (number ? 4 + ems(number) * COUNT_SIZE : 0) };
   });
   for (const node of nodes) nodes[node.parent]?.children.push(node);
   const name = clipped(query, 30), half = (1.08 * ems(name) * ROOT_SIZE) / 2;
@@ -32,7 +32,7 @@ export default function draw(root, { query, uses, branches }, { send, dataButton
       Object.assign(extent, { left: Math.min(extent.left, far), right: Math.max(extent.right, far) });
       parts.push(
         svg("path", { class: "twig", d: `M${x + 2 * way},${y}C${bend},${y} ${bend},${middle} ${near - 2 * way},${middle}` }),
-        svg("g", { class: "word", ...pressable(node.phrase, () => send({ view: "Search", query: node.phrase })) },
+        svg("g", { class: "word", ...pressable(node.phrase, () => send({ view: "search", query: node.phrase })) },
           svg("title", {}, `${node.phrase}: ${plural(node.uses, "use")}`),
           svg("text", { x: left, y: middle, "font-size": node.height }, node.text),
           svg("text", { class: "count", x: left + node.width, y: middle, "font-size": COUNT_SIZE }, node.number)));
@@ -46,6 +46,5 @@ export default function draw(root, { query, uses, branches }, { send, dataButton
   const viewBox = [(extent.left + extent.right - width) / 2, -height / 2, width, height].join(" ");
   const figure = svg("svg", { viewBox, role: "group", "aria-label": "Word tree" },
     svg("text", { class: "root", "font-size": ROOT_SIZE }, name), parts);
-  const note = uses ? "The commonest words before and after, within a sentence. Click one to follow that branch." : "";
   root.append(figure, footer(note, "word-tree", figure, dataButton("the word tree")));
 }

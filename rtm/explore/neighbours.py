@@ -1,4 +1,4 @@
-"""The company that words keep: longer phrases, neighbours, and the groups that favour them."""
+"""Words that go together: longer phrases, words nearby, and the words that a group favours."""
 
 import heapq
 from collections.abc import Iterator
@@ -7,11 +7,11 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from rtm._core.arrays import Bools, Ints, ranges
+from rtm._core.arrays import Bools, Ints
 from rtm._core.memo import remembered
 from rtm.corpus import REMOVED, Break, Corpus
 from rtm.explore.groups import Grouping
-from rtm.explore.matching import Matches, form_words
+from rtm.explore.matches import Matches
 
 NEARBY = 5
 """Tokens on each side."""
@@ -28,59 +28,74 @@ def longer_phrases(corpus: Corpus, matches: Matches, n: int) -> pd.DataFrame:
     A phrase is grown for as long as all its uses agree, so boilerplate appears once and whole.
     Stop words are then trimmed from the ends that were added.
     """
-    is_edge = np.append(~corpus.is_stop, True)[form_words(corpus)]
     tie = count()
-    # Each entry: the uses, as first tokens of the search, and the tokens added before and after.
-    queue = [(-len(matches), next(tie), matches.firsts, 0, 0)] if len(matches) > 1 else []
-    queued: set[tuple[int, int, int]] = set()
-    found: dict[tuple[int, ...], tuple[int, int]] = {}
+    # Each entry: the uses of one wording of the search, the first tokens of those that the phrase
+    # has, and how many tokens were added before and after.
+    queue = [
+        (-len(own), next(tie), own, own.firsts, 0, 0)
+        for own in matches.anchored(corpus).by_words(corpus, 3 * n)
+        if len(own) > 1
+    ]
+    queued: set[tuple[int, int, int, int]] = set()
+    found: dict[tuple[int, ...], tuple[str, int]] = {}
     examined = 0
     for _ in range(_PHRASES_EXAMINED):
         if not queue or len(found) >= n or examined > max(_USES_EXAMINED, 3 * len(matches)):
             break
-        _, _, uses, before, after = heapq.heappop(queue)
+        _, _, own, uses, before, after = heapq.heappop(queue)
+        length = int(own.stops[0] - own.firsts[0])
         examined += len(uses)
-        longer = list(_extensions(corpus, uses, before, matches.length, after, n))
+        longer = list(_extensions(corpus, uses, before, length, after, n))
         whole = [item for item in longer if len(item[0]) == len(uses)]
         while whole and examined <= _USES_EXAMINED:
             _, before, after = whole[0]
             examined += len(uses)
-            longer = list(_extensions(corpus, uses, before, matches.length, after, n))
+            longer = list(_extensions(corpus, uses, before, length, after, n))
             whole = [item for item in longer if len(item[0]) == len(uses)]
         for fewer, left, right in longer:
-            if (key := (int(fewer[0]), left, right)) not in queued:
-                queued.add(key)
-                heapq.heappush(queue, (-len(fewer), next(tie), fewer, left, right))
-        own_first, own_last = int(uses[0]), int(uses[0]) + matches.length - 1
-        first, last = own_first - before, own_last + after
-        while first < own_first and not is_edge[corpus.token_form[first]]:
-            first += 1
-        while last > own_last and not is_edge[corpus.token_form[last]]:
-            last -= 1
-        if last - first >= matches.length:
-            found.setdefault(tuple(corpus.token_form[first : last + 1].tolist()), (first, last))
-    rows = [
-        (" ".join(corpus.wording(*tokens).split()), _uses(corpus, matches, forms, tokens[0]))
-        for forms, tokens in found.items()
-    ]
-    table = pd.DataFrame(rows, columns=["phrase", "uses"])
+            if (place := (int(fewer[0]), length, left, right)) not in queued:
+                queued.add(place)
+                heapq.heappush(queue, (-len(fewer), next(tie), own, fewer, left, right))
+        example = own[own.firsts.searchsorted(uses[:1])]
+        first, stop = _trimmed(corpus, example, before, after)
+        ((document, start, end),) = example.spans()
+        span = min(start, corpus.token_start[first]), max(end, corpus.token_end[stop - 1])
+        phrase = " ".join(corpus.documents[document].text[slice(*span)].split())
+        key = tuple(corpus.token_form[first:stop].tolist())
+        if span != (start, end) and key not in found:
+            found[key] = phrase, _count(corpus, own, example, first, stop)
+    table = pd.DataFrame(found.values(), columns=["phrase", "uses"])
     return table.sort_values("uses", ascending=False, kind="stable", ignore_index=True)
 
 
-def _uses(corpus: Corpus, matches: Matches, forms: tuple[int, ...], first: int) -> int:
+def _trimmed(corpus: Corpus, use: Matches, before: int, after: int) -> tuple[int, int]:
+    """The tokens of the phrase around one use, less the stop words at its ends."""
+    own_first, own_stop = int(use.firsts[0]), int(use.stops[0])
+    first, stop, is_stop = own_first - before, own_stop + after, _stop_forms(corpus)
+    while first < own_first and is_stop[corpus.token_form[first]]:
+        first += 1
+    while stop > own_stop and is_stop[corpus.token_form[stop - 1]]:
+        stop -= 1
+    return first, stop
+
+
+def _count(corpus: Corpus, own: Matches, use: Matches, first: int, stop: int) -> int:
     """Counted afresh, since trimming can leave a phrase that is commoner than the one found."""
-    lead = int(matches.firsts[np.searchsorted(matches.firsts, first)]) - first
-    firsts = matches.firsts - lead
-    firsts = firsts[(firsts >= 0) & (firsts + len(forms) <= corpus.n_tokens)]
-    for step, form in enumerate(forms):
+    firsts = own.firsts - (use.firsts[0] - first)
+    firsts = firsts[(firsts >= 0) & (firsts + stop - first <= corpus.n_tokens)]
+    strongest = corpus.token_break[first + 1 : stop].max(initial=Break.CLAUSE)
+    for step, form in enumerate(corpus.token_form[first:stop]):
         firsts = firsts[corpus.token_form[firsts + step] == form]
         if step:
-            firsts = firsts[corpus.token_break[firsts + step] <= _strongest(corpus, first, forms)]
+            firsts = firsts[corpus.token_break[firsts + step] <= strongest]
     return len(firsts)
 
 
-def _strongest(corpus: Corpus, first: int, forms: tuple[int, ...]) -> int:
-    return max(Break.CLAUSE, corpus.token_break[first + 1 : first + len(forms)].max())
+@remembered
+def _stop_forms(corpus: Corpus) -> Bools:
+    is_stop = np.zeros(len(corpus.forms), np.bool_)
+    is_stop[corpus.token_form[corpus.kept.tokens]] = corpus.is_stop[corpus.kept.words]
+    return is_stop
 
 
 def _extensions(
@@ -108,16 +123,17 @@ def branches(corpus: Corpus, tokens: Ints, step: int, n: int) -> list[Ints]:
     return [beside[forms == form] for form in distinct[np.argsort(-counts, kind="stable")[:n]]]
 
 
-def nearby_words(corpus: Corpus, matches: Matches, n: int) -> pd.DataFrame:
-    """Words that stand within `NEARBY` tokens of a search more often than chance would have it."""
-    documents = corpus.document_of(matches.firsts)
-    stops = matches.firsts + matches.length
+def nearby_words(
+    corpus: Corpus, matches: Matches, n: int | None, reach: int = NEARBY
+) -> pd.DataFrame:
+    """Words that stand within `reach` tokens of a search more often than chance would have it."""
+    low, high = (corpus.document_starts[matches.documents + step] for step in (0, 1))
     near = np.zeros(corpus.n_tokens, np.bool_)
-    for step in range(1, NEARBY + 1):
-        left, right = matches.firsts - step, stops + step - 1
-        near[left[left >= corpus.document_starts[documents]]] = True
-        near[right[right < corpus.document_starts[documents + 1]]] = True
-    near[ranges(matches.firsts, stops)] = False
+    for step in range(1, reach + 1):
+        left, right = matches.firsts - step, matches.stops + step - 1
+        near[left[left >= low]] = True
+        near[right[right < high]] = True
+    near[matches.tokens()] = False
     return _distinctive(corpus, near, n)
 
 
@@ -128,13 +144,14 @@ def distinctive_words(corpus: Corpus, grouping: Grouping, group: int, n: int) ->
     )
 
 
-def commonest_words(corpus: Corpus, n: int | None = None) -> pd.DataFrame:
+@remembered
+def commonest_words(corpus: Corpus) -> pd.DataFrame:
     counts = corpus.word_counts * ~corpus.is_stop
-    best = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)][:n]
+    best = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     return pd.DataFrame({"word": [corpus.vocabulary[word] for word in best], "uses": counts[best]})
 
 
-def _distinctive(corpus: Corpus, chosen: Bools, n: int) -> pd.DataFrame:
+def _distinctive(corpus: Corpus, chosen: Bools, n: int | None) -> pd.DataFrame:
     """Ranked by uses × log(uses / expected uses), the word's term in the log-likelihood ratio."""
     words = corpus.token_word[chosen]
     counts = np.bincount(words[words != REMOVED], minlength=len(corpus.vocabulary))
