@@ -17,14 +17,14 @@ _LIKELIEST = 4
 _MOST_CELLS = 10**7
 
 
-class Scene(NamedTuple):
-    """Some tokens of one passage, with the passage's topic mix under each model."""
+class ShownText(NamedTuple):
+    """Some tokens of one passage, with RTM's mix for the passage and LDA's topics for each."""
 
     grammar: rtm.Grammar
     first: int
     stop: int
     mix: Floats
-    lda_mix: Floats | None
+    lda_topics: Floats | None
 
 
 @remembered
@@ -44,10 +44,9 @@ def view_starts(corpus: rtm.Corpus, document: int) -> Ints:
 def passage_forest(model: rtm.RTM, lda: rtm.LDA | None, first: int, stop: int) -> dict[str, Any]:
     """For tokens of the corpus that the models were fitted to."""
     passage = np.searchsorted(model.corpus_.passage_starts, first, "right") - 1
-    lda_mix = lda.passage_topic_[passage] if lda else None
-    return _drawn(
-        Scene(model.grammar_, first, stop, model.passage_topic_[passage], lda_mix), model, lda
-    )
+    by_lda = lda.token_topics(first, stop) if lda else None
+    mix = model.passage_topic_[passage]
+    return _drawn(ShownText(model.grammar_, first, stop, mix, by_lda), model)
 
 
 @remembered
@@ -57,29 +56,30 @@ def new_text_forest(model: rtm.RTM, lda: rtm.LDA | None, text: str) -> dict[str,
     corpus = grammar.corpus
     if corpus.n_tokens > _MOST_TOKENS:
         raise rtm.InputError(f"That is {corpus.n_tokens:,} words. Try at most {_MOST_TOKENS}.")
-    lda_mix = lda.transform(corpus)[0] if lda else None
-    return _drawn(
-        Scene(grammar, 0, corpus.n_tokens, model.transform(corpus)[0], lda_mix), model, lda
-    )
+    by_lda = _new_token_topics(lda, corpus) if lda else None
+    return _drawn(ShownText(grammar, 0, corpus.n_tokens, model.transform(corpus)[0], by_lda), model)
 
 
-def _drawn(scene: Scene, model: rtm.RTM, lda: rtm.LDA | None) -> dict[str, Any]:
-    corpus = scene.grammar.corpus
-    words = corpus.token_word[scene.first : scene.stop]
+def _new_token_topics(lda: rtm.LDA, corpus: rtm.Corpus) -> Floats:
+    """`topics_at` for a text that the model was not fitted to: θ times φ, rescaled."""
+    words = corpus.token_word
+    joint = lda.topic_word_[:, words].T * lda.transform(corpus)[0] * (words != REMOVED)[:, None]
+    return joint / joint.sum(axis=1, keepdims=True).clip(np.finfo(joint.dtype).tiny)
+
+
+def _drawn(shown: ShownText, model: rtm.RTM) -> dict[str, Any]:
     return {
-        **excerpt(corpus, scene.first, scene.stop),
-        "nodes": _nodes(scene, model),
-        "mix": _rounded(scene.mix),
-        "lda": None
-        if lda is None or scene.lda_mix is None
-        else _lda_topics(words, scene.lda_mix, lda),
+        **excerpt(shown.grammar.corpus, shown.first, shown.stop),
+        "nodes": _nodes(shown, model),
+        "mix": _rounded(shown.mix),
+        "lda": None if shown.lda_topics is None else list(map(_likeliest, shown.lda_topics)),
     }
 
 
-def _nodes(scene: Scene, model: rtm.RTM) -> list[dict[str, Any]]:
+def _nodes(shown: ShownText, model: rtm.RTM) -> list[dict[str, Any]]:
     """The nodes that lie wholly in view, in preorder. Their trees are always worked out whole."""
-    grammar, kept = scene.grammar, scene.grammar.corpus.kept.tokens
-    begin, end = np.searchsorted(kept, np.array([scene.first, scene.stop], np.int32))
+    grammar, kept = shown.grammar, shown.grammar.corpus.kept.tokens
+    begin, end = np.searchsorted(kept, np.array([shown.first, shown.stop], np.int32))
     if begin == end:
         return []
     holders = np.searchsorted(grammar.positions, np.array([begin, end - 1], np.int32), "right") - 1
@@ -91,8 +91,8 @@ def _nodes(scene: Scene, model: rtm.RTM) -> list[dict[str, Any]]:
         )
     forest = Forest(grammar, roots)
     parameters = Parameters(model.emissions_, model.left_, model.right_)
-    factors = evidence(forest, scene.mix, parameters)
-    probabilities, best = factors.probabilities(), best_topics(forest, scene.mix, parameters)
+    factors = evidence(forest, shown.mix, parameters)
+    probabilities, best = factors.probabilities(), best_topics(forest, shown.mix, parameters)
     sources, is_right = forest.sources()
     firsts = forest.first_words() + grammar.positions[holders[0]]
     lengths = grammar.lengths[forest.symbols]
@@ -129,7 +129,7 @@ def _nodes(scene: Scene, model: rtm.RTM) -> list[dict[str, Any]]:
 
     return [
         {
-            "first": int(kept[firsts[node]]) - scene.first,
+            "first": int(kept[firsts[node]]) - shown.first,
             "length": int(lengths[node]),
             "rule": max(int(forest.symbols[node]) - grammar.n_words + 1, 0),
             "role": "root" if sources[node] < 0 else "right" if is_right[node] else "left",
@@ -153,14 +153,9 @@ def _fit(likelihoods: Floats, used: Bools) -> Floats:
     return likelihoods / likelihoods[used].max()
 
 
-def _lda_topics(words: Ints, mix: Floats, lda: rtm.LDA) -> list[list[float] | None]:
-    """Each token's likeliest topic and its probability, from θ times φ."""
-    found: list[list[float] | None] = [None] * len(words)
-    for token, word in enumerate(words.tolist()):
-        if word != REMOVED and lda.modelled_[word]:
-            joint = lda.topic_word_[:, word] * mix
-            found[token] = [int(joint.argmax()), round(float(joint.max() / joint.sum()), 4)]
-    return found
+def _likeliest(topics: Floats) -> tuple[int, float] | None:
+    """A token's likeliest topic and its probability, if it is modelled."""
+    return (int(topics.argmax()), round(float(topics.max()), 4)) if topics.any() else None
 
 
 def _rounded(values: Floats) -> list[float]:

@@ -5,40 +5,51 @@ from typing import Any
 import streamlit as st
 
 import rtm
+from rtm import explore
+from rtm._core.wording import first_of, plural
 from rtm_explorer.features.trees import passage, tables
-from rtm_explorer.kit import downloads, literal
+from rtm_explorer.kit import charts, downloads, literal, place
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.named_model import NamedModel
 
+_TABS = {"words": "Words that change topic", "transitions": "Transitions"}
+_MOST_WORDS = 30
+_MOST_TOPICS_OF_A_WORD = 4
 _MOST_TOPICS_DRAWN = 100
 
 
 def show(analysis: Analysis) -> None:
-    words, transitions = st.tabs(
-        ["Words that change topic", "Transitions"], key="trees-tab", on_change="rerun"
-    )
-    if words.open:
-        with words:
-            _words(analysis)
-    if transitions.open:
-        with transitions:
-            _transitions(analysis)
+    tab, container = place.tabs(_TABS, "at_tree_tab")
+    with container:
+        (_words if tab == "words" else _transitions)(analysis)
 
 
 def _words(analysis: Analysis) -> None:
-    model = analysis[steps.RTM]
-    table = tables.ambiguous_words(model)
+    model, styles = analysis[steps.RTM], passage.styles(analysis, "rtm")
+    hidden = tuple(topic for topic, style in enumerate(styles) if style["hidden"])
+    table = tables.ambiguous_words(model, hidden)
+    among = " Hidden topics are left out." if hidden else ""
     if table.empty:
-        literal.notice("In this model, no word's likeliest topic changes with its phrase.")
+        literal.notice(f"In this model, no word's likeliest topic changes with its phrase.{among}")
         return
+    words = table["word"].unique()
     with st.container(horizontal=True, vertical_alignment="center"):
         literal.caption(
             "The words whose topic depends most on their phrase, with the same mix assumed for "
-            "every passage. Click a phrase to see it in the text."
+            f"every passage. Click a phrase to see it in the text.{among} "
+            + first_of(_MOST_WORDS, len(words), "word")
         )
         downloads.table("words-by-phrase", lambda: table.drop(columns=["symbol", "offset"]))
-    data = {"rows": table.to_dict("records"), "styles": passage.styles(analysis, "rtm")}
+    listed = [
+        {
+            "places": rows.head(_MOST_TOPICS_OF_A_WORD).to_dict("records"),
+            "note": first_of(_MOST_TOPICS_OF_A_WORD, len(rows), "topic"),
+        }
+        for _, rows in table[table["word"].isin(words[:_MOST_WORDS])].groupby("word", sort=False)
+    ]
+    data = {"words": listed, "styles": styles}
     browser_view("trees/words", data, "trees-words", lambda event: _show_example(model, event))
 
 
@@ -50,19 +61,21 @@ def _show_example(model: rtm.RTM, event: dict[str, Any]) -> None:
 
 
 def _transitions(analysis: Analysis) -> None:
-    model = analysis[steps.RTM]
-    labels = [style.label for style in analysis.topic_styles("rtm")]
-    topics = sorted((-model.topic_sizes_).argsort(kind="stable")[:_MOST_TOPICS_DRAWN].tolist())
-    cut = f" The {len(topics)} largest topics are drawn." if len(topics) < len(labels) else ""
+    model, named = analysis[steps.RTM], NamedModel(analysis, "rtm")
+    topics, labels = sorted(named.shown[:_MOST_TOPICS_DRAWN]), named.labels
+    n_hidden = len(named.used) - len(named.shown)
     with st.container(horizontal=True, vertical_alignment="center"):
         literal.caption(
-            f"Each row sums to 1. A strong diagonal means that phrases keep one topic.{cut}"
+            "Over all topics, each row sums to 100%. A strong diagonal means that phrases keep "
+            f"one topic. {first_of(len(topics), len(named.shown), 'topic', 'largest')}"
+            + f" Not drawn: {plural(n_hidden, 'hidden topic')}."
+            * bool(n_hidden)
         )
         downloads.table("transitions", lambda: tables.transitions(model, labels))
-    styles = passage.styles(analysis, "rtm")
-    data = {
-        "left": model.left_[topics][:, topics].round(5).tolist(),
-        "right": model.right_[topics][:, topics].round(5).tolist(),
-        "styles": [styles[topic] for topic in topics],
-    }
-    browser_view("trees/transitions", data, "trees-transitions")
+    if not topics:
+        return
+    left, right = st.columns(2)
+    for side, column in (("left", left), ("right", right)):
+        with column:
+            figure = explore.plot_transitions(model, side, topics=topics, names=named.names)
+            charts.chart(figure, f"{side}-transitions", None)

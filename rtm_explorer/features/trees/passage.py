@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+from pydantic import NonNegativeInt
 
 import rtm
-from rtm._core.arrays import Ints
-from rtm._core.memo import remembered
+from rtm.explore import search_notes
+from rtm.explore.matches import NO_MATCHES, Matches
+from rtm.explore.palette import NEUTRAL
+from rtm.explore.searching import find
 from rtm_explorer.features.trees.forest import new_text_forest, passage_forest, view_starts
-from rtm_explorer.kit import document_picker, literal
+from rtm_explorer.kit import document_picker, literal, place, session
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -18,21 +21,23 @@ from rtm_explorer.pipeline.analysis import Analysis
 # The token in view, and how many tokens from there were asked for by name, if any.
 _TOKEN, _LENGTH = "at_tree_token", "at_tree_length"
 _TEXT, _QUERY = "at_tree_text", "at_tree_query"
+_USE = "at_tree_use"
+"""Which use of the search was last gone to. Several can share a token."""
+_DOCUMENT_SHOWN = "_trees_document"
+_HIDDEN = {"number": "–", "name": "a hidden topic", "title": "a hidden topic", "colour": NEUTRAL}
 
 
 def show(analysis: Analysis) -> None:
-    model, lda, state = analysis[steps.RTM], analysis.get(steps.LDA), st.session_state
+    model, lda = analysis[steps.RTM], analysis.get(steps.LDA)
     corpus = model.corpus_
-    with st.container(horizontal=True, vertical_alignment="center", key="trees-top"):
-        if not state.get(_TEXT):
-            document = document_picker.pick_document(corpus)
-            _search_box(corpus)
-        _own_text_box()
+    with st.container(gap=None, key="trees-top"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            document = _pick_document(corpus)
+            said = _search_box(corpus)
+            text = _own_text_box()
+        literal.caption(said)
     try:
-        if state.get(_TEXT):
-            data = new_text_forest(model, lda, state[_TEXT])
-        else:
-            data = _in_document(model, lda, document)
+        data = new_text_forest(model, lda, text) if text else _in_document(model, lda, document)
     except rtm.InputError as error:
         literal.notice(str(error), "warning")
         return
@@ -47,20 +52,25 @@ def show(analysis: Analysis) -> None:
 
 
 def styles(analysis: Analysis, model_name: str) -> list[dict[str, Any]]:
-    return [asdict(style) for style in analysis.topic_styles(model_name)]
+    """A hidden topic keeps its place in a tree, whose numbers need it, but is grey and nameless."""
+    return [
+        asdict(style)
+        | (_HIDDEN if style.hidden else {"title": f"topic {style.number}, {style.name}"})
+        for style in analysis.topic_styles(model_name)
+    ]
 
 
 def go_to(corpus: rtm.Corpus, token: int, length: int = 0) -> None:
     """Show the passage that holds a token, and pick the node over `length` tokens from there."""
-    place = {document_picker.KEY: corpus.document_of(token), _TOKEN: token, _LENGTH: length}
-    st.session_state.update({**place, _TEXT: ""})
+    moved = {document_picker.KEY: corpus.document_of(token), _TOKEN: token, _LENGTH: length}
+    st.session_state.update({**moved, _TEXT: ""})
 
 
 def _in_document(model: rtm.RTM, lda: rtm.LDA | None, document: int) -> dict[str, Any]:
     starts = view_starts(model.corpus_, document)
     if len(starts) == 1:
         raise rtm.InputError("This document has no words.")
-    token, length = st.session_state.get(_TOKEN, 0), st.session_state.get(_LENGTH, 0)
+    token, length = place.get(_TOKEN, int, 0), place.get(_LENGTH, NonNegativeInt, 0)
     if not starts[0] <= token < starts[-1]:
         token, length = int(starts[0]), 0
     view = int(np.searchsorted(starts, token, "right")) - 1
@@ -77,49 +87,67 @@ def _turn(corpus: rtm.Corpus, event: dict[str, Any]) -> None:
     go_to(corpus, int(starts[:-1][int(event["view"])]))
 
 
-def _search_box(corpus: rtm.Corpus) -> None:
-    query = st.text_input(
-        "Find a word or phrase",
-        key=_QUERY,
-        placeholder="Find a word or phrase",
-        label_visibility="collapsed",
-        persist_state="session",
-        width=220,
-        on_change=_next_match,
-        args=(corpus, -1),
+def _pick_document(corpus: rtm.Corpus) -> int:
+    """Choosing another document leaves a sentence of one's own."""
+    document = document_picker.pick_document(corpus)
+    shown = st.session_state.get(_DOCUMENT_SHOWN)
+    if shown and shown[0] == session.project_id() and shown[1] != document:
+        st.session_state[_TEXT] = ""
+    st.session_state[_DOCUMENT_SHOWN] = session.project_id(), document
+    return document
+
+
+def _search_box(corpus: rtm.Corpus) -> str:
+    """It acts as one types. Returns what must be said about the search."""
+    query = place.search_box(
+        "Find a word or phrase", _QUERY, lambda: _find(corpus), width=220, live=True
     )
-    if not query.strip():
+    try:
+        search = find(corpus, query)
+        uses, said = search.matches.anchored(corpus), search_notes.notes(corpus, search)
+    except rtm.InputError as error:
+        uses, said = NO_MATCHES, [str(error)]
+    # Always drawn, so that the box after it keeps its place, and so the cursor.
+    st.button("Next", key="trees-next", on_click=_next_use, args=(corpus, query))
+    at = _use_in_view(uses)
+    count = f"{len(uses):,} found" if at is None else f"{at + 1:,} of {len(uses):,}"
+    st.caption(count if len(uses) else "", width="content")
+    return " ".join(said)
+
+
+def _use_in_view(uses: Matches) -> int | None:
+    at = place.get(_USE, NonNegativeInt, 0)
+    use = uses[at : at + 1]
+    shown = place.get(document_picker.KEY, int), place.get(_TOKEN, int)
+    is_in_view = len(use) and (use.documents[0], use.firsts[0]) == shown
+    return at if is_in_view and not place.get(_TEXT, str) else None
+
+
+def _find(corpus: rtm.Corpus, go_on: bool = False) -> None:
+    """Go to the search's first use, or on to the one after what is in view."""
+    try:
+        uses = find(corpus, place.get(_QUERY, str, "")).matches.anchored(corpus)
+    except rtm.InputError:
+        return  # The page says why.
+    if not len(uses):
         return
-    firsts, _ = _found(corpus, query)
-    token = st.session_state.get(_TOKEN, 0)
-    at = int(np.searchsorted(firsts, token))
-    st.button("Next", disabled=not len(firsts), on_click=_next_match, args=(corpus, token))
-    is_on_one = at < len(firsts) and firsts[at] == token
-    st.caption(
-        f"{at + 1:,} of {len(firsts):,}" if is_on_one else f"{len(firsts):,} found", width="content"
-    )
+    at = 0
+    if go_on:
+        own = corpus.tokens_of(document_picker.resolve(corpus, place.get(document_picker.KEY, int)))
+        token, current = place.get(_TOKEN, int, 0), _use_in_view(uses)
+        token = token if own.start <= token < own.stop else own.start
+        at = (int(uses.firsts.searchsorted(token)) if current is None else current + 1) % len(uses)
+    st.session_state[_USE] = at
+    go_to(corpus, int(uses.firsts[at]), int(uses.stops[at] - uses.firsts[at]))
 
 
-@remembered
-def _found(corpus: rtm.Corpus, query: str) -> tuple[Ints, Ints]:
-    return corpus.find(query)
+def _next_use(corpus: rtm.Corpus, query_drawn: str) -> None:
+    """A click that comes with a new search stays on its first use."""
+    _find(corpus, go_on=query_drawn == place.get(_QUERY, str, ""))
 
 
-def _next_match(corpus: rtm.Corpus, after: int) -> None:
-    firsts, lasts = _found(corpus, st.session_state[_QUERY])
-    if len(firsts):
-        at = np.searchsorted(firsts, after, "right") % len(firsts)
-        go_to(corpus, int(firsts[at]), int(lasts[at] - firsts[at]) + 1)
-
-
-def _own_text_box() -> None:
-    state = st.session_state
-    st.text_input(
-        "Or type your own sentence",
-        key=_TEXT,
-        placeholder="Or type your own sentence",
-        label_visibility="collapsed",
-        persist_state="session",
-    )
-    if state.get(_TEXT):
-        st.button("Back to the text", on_click=lambda: state.update({_TEXT: ""}))
+def _own_text_box() -> str:
+    text = place.search_box("Or type your own sentence", _TEXT, live="600ms").strip()
+    if text:
+        st.button("Back to the text", on_click=lambda: st.session_state.update({_TEXT: ""}))
+    return text

@@ -9,25 +9,23 @@ import rtm
 from rtm._core.memo import remembered
 from rtm.trees import Parameters, PhraseDependence, phrase_dependence
 
-_MOST_WORDS = 30
-_MOST_TOPICS = 4
-
 
 @remembered
-def ambiguous_words(model: rtm.RTM) -> pd.DataFrame:
+def ambiguous_words(model: rtm.RTM, hidden: tuple[int, ...] = ()) -> pd.DataFrame:
     """The words whose likeliest topic changes with their phrase, those that change most first.
 
     A row gives one topic of a word, with the commonest phrase in which it takes that topic.
-    `topic` counts from 1; `symbol` is the phrase and `offset` the word's place in it.
+    `topic` counts from 1; `symbol` is the phrase and `offset` the word's place in it. The
+    `hidden` topics, which count from 0, have no rows.
     """
     grammar = model.grammar_
     mix = model.topic_sizes_ / model.topic_sizes_.sum()
     found = phrase_dependence(grammar, mix, Parameters(model.emissions_, model.left_, model.right_))
     rows = _commonest_places(found)
-    words, n_topics = np.unique(found.words[rows], return_counts=True)
-    words = words[(n_topics > 1) & model.modelled_[words]]
-    words = words[np.argsort(-found.bits[words], kind="stable")[:_MOST_WORDS]]
-    rows = np.array([r for w in words for r in rows[found.words[rows] == w][:_MOST_TOPICS]], int)
+    rows = rows[~np.isin(found.topics[rows], hidden)]
+    words = found.words[rows]
+    rows = rows[(np.bincount(words)[words] > 1) & model.modelled_[words]]
+    rows = rows[np.lexsort((found.words[rows], -found.bits[found.words[rows]]))]
     return pd.DataFrame(
         {
             "word": [grammar.labels[word] for word in found.words[rows]],

@@ -32,7 +32,7 @@ export function forest(data, nodes, { onPick, onHover }) {
   const topicOf = (node, { isJoint }) => (isJoint ? node.best : node.topics[0]);
 
   function drawMark(node, view) {
-    const { number, name, colour, ink } = styles[topicOf(node, view)];
+    const { number, title, colour, ink } = styles[topicOf(node, view)];
     const shares = node.numbers.at(-1);
     let turned = 0;
     const arcs = node.topics.map((topic, i) => {
@@ -44,7 +44,7 @@ export function forest(data, nodes, { onPick, onHover }) {
       });
     });
     const words = data.texts.slice(node.first, node.first + node.length).join(data.joiner);
-    node.mark.setAttribute("aria-label", `${words}: topic ${number}, ${name}`);
+    node.mark.setAttribute("aria-label", `${words}: ${title}`);
     node.mark.style.transform = `translate(${node.x}px, ${node.y}px) scale(${(RADIUS * placed.size) / 10})`;
     node.mark.replaceChildren(...[
       svg("circle", { class: "halo", r: 11.4 }), svg("circle", { class: "ring rest", r: RING }), ...arcs,
@@ -91,11 +91,11 @@ export function forest(data, nodes, { onPick, onHover }) {
 
   /** LDA's topic for a word, over a bar as long as its probability. */
   function ldaTag([topic, probability], rtmTopic) {
-    const { number, name, colour, ink } = ldaStyles[topic], unit = placed.size;
+    const { number, title, colour, ink } = ldaStyles[topic], unit = placed.size;
     const differs = data.sharesNumbers && rtmTopic !== undefined && rtmTopic !== topic;
     const box = { x: -0.6 * unit, width: 1.2 * unit };
     return svg("g", { class: "lda", "font-size": 0.66 * unit, transform: `translate(0,${1.2 * unit})` },
-      svg("title", {}, `LDA: topic ${number}, ${name} (${percent(probability)})`),
+      svg("title", {}, `LDA: ${title} (${percent(probability)})`),
       svg("rect", { ...box, y: -0.38 * unit, height: 0.76 * unit, rx: 2, fill: colour }),
       svg("rect", { ...box, class: "rest", y: 0.46 * unit, height: 0.14 * unit }),
       svg("rect", { ...box, width: box.width * probability, y: 0.46 * unit, height: 0.14 * unit, fill: colour }),
@@ -106,7 +106,8 @@ export function forest(data, nodes, { onPick, onHover }) {
   /** The topics on show with their shares of the passage. Returns the height that it took. */
   function drawLegend(view, width, { ems, fit }) {
     const used = new Set(nodes.filter((node) => node.topics).map((node) => topicOf(node, view)));
-    const topics = [...used].sort((a, b) => data.mix[b] - data.mix[a]).slice(0, MOST_IN_LEGEND);
+    const every = [...used].filter((topic) => !styles[topic].hidden).sort((a, b) => data.mix[b] - data.mix[a]);
+    const topics = every.slice(0, MOST_IN_LEGEND);
     let [x, row] = [62, 0];
     const entries = topics.map((topic) => {
       const { number, name, colour, ink } = styles[topic], label = fit(name, 14);
@@ -121,6 +122,10 @@ export function forest(data, nodes, { onPick, onHover }) {
       svg("circle", { cx: 9, r: 9, fill: colour }), svg("text", { class: "number", x: 9, style: { fill: ink } }, number),
       svg("text", { class: "share", x: 22 }, share), svg("text", { class: "name", x: nameAt }, label));
     });
+    if (every.length > topics.length) {
+      if (x + 80 > width) [x, row] = [62, row + 1];
+      entries.push(svg("text", { class: "margin", x, y: (row + 0.7) * LEGEND_ROW }, `and ${every.length - topics.length} more`));
+    }
     legend.setAttribute("font-size", LEGEND_FONT);
     legend.replaceChildren(svg("text", { class: "margin", x: 10, y: 0.7 * LEGEND_ROW }, "Mix θ"), ...entries);
     return (row + 1.5) * LEGEND_ROW;

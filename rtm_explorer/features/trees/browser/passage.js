@@ -48,6 +48,7 @@ export default function draw(root, data, { send, memory }) {
       ? "Arrows show what each topic depends on. A right child hangs from its left sibling (heavy arrows)."
       : view.showsLda && !data.sharesNumbers ? "Squares are LDA's topics, which are numbered apart from RTM's."
       : `Grey words have no topic; those in italics were left out.${view.showsLda ? " ≠ marks where LDA disagrees." : ""}`;
+    if (withTopics.some((node) => data.styles[node.topics[0]].hidden)) note.append(" A grey circle is a hidden topic.");
     if (chosen) choose(chosen);
     else explain();
   }
@@ -99,7 +100,7 @@ function pager({ document, view, views }, send, memory) {
     send({ document, view: clamp(wanted, 0, views - 1) });
   };
   const button = (text, name, by) =>
-    html("button", { "aria-label": name, title: name, disabled: view + by < 0 || view + by >= views, onclick: () => turn(name, view + by) }, text);
+    html("button", { "aria-label": name, title: name, disabled: view + by < 0 || view + by >= views, onclick: () => turn(name, (number.value ? Math.round(number.valueAsNumber) - 1 : view) + by) }, text);
   const number = html("input", {
     type: "number", min: 1, max: views, value: view + 1, "aria-label": "Passage number",
     onchange: () => number.value && turn("Passage number", Math.round(number.valueAsNumber) - 1),
