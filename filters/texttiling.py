@@ -14,7 +14,7 @@ from filters.segmentation.places import find_places
 from filters.segmentation.stems import stems_of
 from rtm._core.arrays import Floats, Ints
 from rtm._core.kernel import kernel
-from rtm.corpus import Corpus
+from rtm.corpus import Corpus, require_corpus
 from rtm.errors import InputError
 
 # Section 5.3: at least three token sequences lie between boundaries.
@@ -50,6 +50,7 @@ def text_tiling(
     `width` is Hearst's 20, or less for a short text. Boundaries move to the nearest of
     `sentences`, which are tokens; by default, to the nearest sentence that the corpus found.
     """
+    require_corpus(corpus, "text_tiling")
     span, stems = corpus.tokens_of(document), stems_of(corpus)
     if width is None:
         width = min(max((span.stop - span.start) // _FEWEST_GAPS, 1), 20)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from rtm_explorer.features.changes import document, joiner, strips
 from rtm_explorer.features.changes.events import VIEW
-from rtm_explorer.kit import frame
+from rtm_explorer.kit import frame, place
 from rtm_explorer.kit.document_picker import pick_document
 from rtm_explorer.pipeline import steps
 
@@ -42,16 +42,7 @@ views = {"one": "One document", "all": "All documents", "join": "Join two texts"
 
 controls = st.container(horizontal=True, vertical_alignment="center")
 with controls:
-    st.session_state.setdefault(VIEW, "one")
-    view = st.segmented_control(
-        "View",
-        list(views),
-        format_func=views.__getitem__,
-        key=VIEW,
-        required=True,
-        label_visibility="collapsed",
-        persist_state="session",
-    )
+    view = place.segmented("View", views, VIEW)
     if view == "one":
         index = pick_document(corpus)
 

@@ -16,11 +16,12 @@ from filters.segmentation.results import Segmentation, Segmentations
 from filters.segmentation.settings import SegmentSettings
 from filters.segmentation.stems import Stems, stems_of
 from rtm._core.arrays import Bools, Floats, Ints, starts_of
-from rtm.corpus import Corpus
+from rtm.corpus import Corpus, require_corpus
 from rtm.errors import InputError
 from rtm.executors import Executor, Local, task_progress
 from rtm.progress import Progress, portion, silent
 from rtm.text import Preparation, sentence_corpus
+from rtm.text.inputs import as_strings
 
 if TYPE_CHECKING:
     from rtm import LDA, DirichletMixture
@@ -33,9 +34,9 @@ _TASK_TOKENS = 50_000
 def segment(sentences: Iterable[str], language: str | None = None, **settings: Any) -> Segmentation:
     """Segment one text. Its places are the sentences; see `SegmentSettings` for the settings."""
     chosen = SegmentSettings(**settings)
-    given = list(sentences)
-    if isinstance(sentences, str) or not all(isinstance(sentence, str) for sentence in given):
+    if isinstance(sentences, str):
         raise InputError("Give the text as a list of sentences, each one a string.")
+    given = as_strings(sentences)
     # `stems_of` does its own stemming and sorts out the numbers.
     plain = Preparation(language=language, numbers=True, min_word_count=1, passage_length=0)
     corpus = sentence_corpus(given, plain)
@@ -58,6 +59,7 @@ def segment_document(
     progress: Progress = silent,
 ) -> Segmentation:
     """`context` is a model trained on this corpus's vocabulary, or a `MeanShift` over one."""
+    require_corpus(corpus, "segment_document")
     job = _Job.of(corpus, settings, context)
     document = range(len(corpus))[document]
     (curve,) = job.curves(document, document + 1, progress)
@@ -75,6 +77,7 @@ def segment_corpus(
     progress: Progress = silent,
 ) -> Segmentations:
     """`segment_document` for every document, on this machine's threads or on a cluster."""
+    require_corpus(corpus, "segment_corpus")
     job = _Job.of(corpus, settings, context)
     cuts = np.flatnonzero(np.diff(corpus.document_starts[:-1] // _TASK_TOKENS, prepend=-1)).tolist()
     tasks = list(zip(cuts, [*cuts[1:], len(corpus)], strict=False)) or [(0, 0)]

@@ -1,144 +1,163 @@
-"""The user's boundaries, labels and notes.
+"""The user's boundaries, labels and notes, and the suggestions that a corrected document keeps.
 
-An edit is stored under a digest of the document's text and a character offset into it, so neither
-retraining nor a new preparation moves it.
+Everything here is at a character offset, so no preparation or model moves it.
 """
 
 from __future__ import annotations
 
-import hashlib
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import count
+from typing import Literal, NamedTuple
 
-import numpy as np
+from pydantic import PositiveInt
 
-from filters.segmentation.places import find_places
-from filters.texttiling import nearest
-from rtm._core.arrays import Ints
-from rtm._core.memo import remembered
-from rtm.corpus import Corpus
-from rtm_explorer.storage.project import Project
+from rtm_explorer.annotations.anchors import QUOTE_LENGTH, Anchor, Finder
+from rtm_explorer.annotations.store import Annotation, Annotations, Unplaced
 
-ACCEPTED, DELETED = "accepted", "deleted"
-_PREFIX = "boundary/"
-
-Entries = dict[str, Any]
-"""Changes for `Project.update`."""
+Scope = Literal["text", "joined"]
+"""What a record is about: the project's text, or the two pasted on Changes. Its id starts so."""
 
 
-def text_key(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
+class Boundary(Annotation):
+    """The start of a segment that the user has touched. At offset 0 it only names segment 1."""
+
+    kind = "boundary"
+
+    anchor: Anchor = Anchor()
+    origin: Anchor | None = None
+    """The suggestion that it was, unless the user placed it."""
+    is_removed: bool = False
+    label: str = ""
+    note: str = ""
+
+    @property
+    def is_written_on(self) -> bool:
+        return bool(self.label or self.note)
+
+
+class Cutting(Annotation):
+    """Where one document's suggested boundaries come from."""
+
+    kind = "cutting"
+
+    anchor: Anchor = Anchor()
+    """The document's start."""
+    count: PositiveInt | None = None
+    """The number of segments asked for."""
+    method: str = ""
+    """Set by the first correction, to the method then shown. Until then, the settings decide."""
+    suggestions: tuple[Anchor, ...] = ()
+    """What that method was suggesting."""
+
+
+KINDS = (Boundary, Cutting)
+
+
+class Record(NamedTuple):
+    id: str
+    boundary: Boundary
 
 
 @dataclass
-class Mark:
-    """What the user has said of the place before a token, and of the segment that starts there."""
+class Corrected:
+    """What the user has done to one document, by offsets into it."""
 
-    state: str = ""
-    label: str = ""
-    note: str = ""
-    offsets: set[int] = field(default_factory=set)
-    """More than one if a new preparation has made one token of several."""
-
-
-class Edits:
-    """One document's edits. The methods that change them return the entries to save."""
-
-    def __init__(self, corpus: Corpus, document: int, key: str, stored: Entries) -> None:
-        self.corpus, self.key, self._stored = corpus, key, stored
-        self.tokens = corpus.tokens_of(document)
-        self.count: int | None = stored.get("count")
-        self.marks: dict[int, Mark] = {}
-        for name, value in sorted(stored.items()):
-            offset, _, part = name.partition("/")
-            if not part or self.tokens.start == self.tokens.stop:
-                continue
-            mark = self.marks.setdefault(self.token_at(int(offset)), Mark())
-            mark.offsets.add(int(offset))
-            if part == "state":
-                mark.state = ACCEPTED if mark.state == ACCEPTED else value
-            else:
-                setattr(mark, part, " / ".join(filter(None, (getattr(mark, part), value))))
-
-    @classmethod
-    def of(cls, project: Project, corpus: Corpus, document: int) -> Edits:
-        key = text_key(corpus.documents[document].text)
-        return cls(corpus, document, key, project.items(f"{_PREFIX}{key}/"))
+    own: dict[int, Record] = field(default_factory=dict)
+    removed: dict[int, Record] = field(default_factory=dict)
+    origins: dict[str, int] = field(default_factory=dict)
+    """By a boundary's id, the suggestion that it has used up."""
+    ids: list[str] = field(default_factory=list)
+    """Of every boundary that lies here, shown or not."""
+    cuttings: list[str] = field(default_factory=list)
+    cutting: Cutting = field(default_factory=Cutting)
+    kept: list[int] | None = None
+    """The suggestions that stay as they are. None while they follow the settings."""
 
     def __bool__(self) -> bool:
-        return bool(self._stored)
-
-    def token_at(self, offset: int) -> int:
-        """The token that holds or follows a character."""
-        after = int(np.searchsorted(self.corpus.token_end[self.tokens], offset, side="right"))
-        return min(self.tokens.start + after, self.tokens.stop - 1)
-
-    def mark(self, token: int) -> Mark:
-        return self.marks.get(token) or Mark()
+        return bool(self.own or self.removed or self.cutting.count or self.cutting.method)
 
     @property
-    def accepted(self) -> Ints:
-        """The user's own boundaries, as tokens."""
-        chosen = [token for token, mark in self.marks.items() if mark.state == ACCEPTED]
-        return np.setdiff1d(np.array(chosen, np.int64), [self.tokens.start])
-
-    def laid_over(self, edges: Ints) -> Ints:
-        """A verdict on a place stands for every suggestion at the same sentence start."""
-        judged = [t for t, mark in self.marks.items() if mark.state and t > self.tokens.start]
-        if not judged:
-            return edges
-        places, suggested = find_places(self.corpus, edges[0], edges[-1]), edges[1:-1]
-        is_open = ~np.isin(nearest(places, suggested), nearest(places, np.array(judged)))
-        return np.unique(np.concatenate((edges[[0, -1]], suggested[is_open], self.accepted)))
-
-    def accept(self, token: int) -> Entries:
-        return self._set(token, "state", ACCEPTED)
-
-    def delete(self, token: int) -> Entries:
-        """Its label and note are kept, and return if a boundary is added there again."""
-        return self._set(token, "state", DELETED)
-
-    def write(self, token: int, part: str, text: str) -> Entries:
-        """Set the label or the note. That accepts the boundary, or it could vanish with them."""
-        return self.accept(token) | self._set(token, part, text.strip() or None)
-
-    def move(self, token: int, target: int) -> Entries:
-        entries = self.delete(token)
-        for part in ("label", "note"):
-            texts = [getattr(self.mark(place), part) for place in (token, target)]
-            entries |= self._set(token, part, None)
-            entries |= self._set(target, part, " / ".join(filter(None, texts)) or None)
-        return entries | self.accept(target) if target != token else self.accept(token)
-
-    def resize(self, count: int | None) -> Entries:
-        return {f"{_PREFIX}{self.key}/count": count}
-
-    def clear(self) -> Entries:
-        return {f"{_PREFIX}{self.key}/{name}": None for name in self._stored}
-
-    def _set(self, token: int, part: str, value: str | None) -> Entries:
-        own = int(self.corpus.token_start[token])
-        values = dict.fromkeys(self.mark(token).offsets) | {own: value}
-        return {f"{_PREFIX}{self.key}/{offset}/{part}": v for offset, v in values.items()}
+    def judged(self) -> set[int]:
+        """The places at which nothing more is suggested."""
+        return {*self.own, *self.removed, *self.origins.values()} - {0}
 
 
-def all_edits(project: Project, corpus: Corpus) -> dict[int, Edits]:
-    """Of each document that has any."""
-    by_key: defaultdict[str, Entries] = defaultdict(dict)
-    for name, value in project.items(_PREFIX).items():
-        key, _, rest = name.partition("/")
-        by_key[key][rest] = value
-    return {
-        document: Edits(corpus, document, key, stored)
-        for key, stored in by_key.items()
-        for document in _documents_by_key(corpus).get(key, ())
-    }
+class Corrections:
+    """All of a scope's records, as they fall in the documents of `finder`."""
+
+    def __init__(self, annotations: Annotations, finder: Finder, scope: Scope) -> None:
+        self.finder, self.scope = finder, scope
+        self.documents: defaultdict[int, Corrected] = defaultdict(Corrected)
+        self.unplaced: dict[str, Boundary] = {}
+        self._boundaries = annotations.of(Boundary, f"{scope}/")
+        # What was made in this very reading takes precedence over what is carried into it.
+        for id in sorted(self._boundaries, key=lambda id: self._is_carried(self._boundaries[id])):
+            self._place(id, self._boundaries[id])
+        cuttings = annotations.of(Cutting, f"{scope}/")
+        for id in sorted(cuttings, key=lambda id: self._is_carried(cuttings[id])):
+            self._apply(id, cuttings[id])
+
+    def of(self, document: int) -> Corrected:
+        return self.documents.get(document, Corrected())
+
+    def document_id(self, document: int) -> str:
+        """Of its `Cutting`, and of its steps to undo."""
+        return f"{self.scope}/{self.finder.anchor(document, 0).document_key}"
+
+    def unused_id(self, document_id: str, offset: int) -> str:
+        """For a boundary that has no record yet. Every tab arrives at the same."""
+        ids = (f"{document_id}-{offset}-{serial}" for serial in count())
+        return next(id for id in ids if id not in self._boundaries)
+
+    def listed_unplaced(self) -> dict[str, Unplaced]:
+        """By id, the boundaries with no place in this reading, in the order of their old text."""
+        rows = sorted(
+            self.unplaced.items(), key=lambda r: (r[1].anchor.document, r[1].anchor.offset)
+        )
+        return {
+            id: Unplaced(
+                "Boundary", old.label, old.note, old.anchor.document, _old_text(old.anchor)
+            )
+            for id, old in rows
+        }
+
+    def _is_carried(self, record: Boundary | Cutting) -> bool:
+        return self.finder.own_document(record.anchor) is None
+
+    def _place(self, id: str, boundary: Boundary) -> None:
+        if boundary.origin and (origin := self.finder.locate(boundary.origin)):
+            self.documents[origin.document].origins[id] = origin.offset
+        says_nothing = boundary.anchor.offset == 0 and not boundary.is_written_on
+        if position := self.finder.locate(boundary.anchor):
+            corrected = self.documents[position.document]
+            places = corrected.removed if boundary.is_removed else corrected.own
+            if says_nothing or position.offset not in places:
+                corrected.ids.append(id)
+                if not says_nothing:
+                    places[position.offset] = Record(id, boundary)
+                return
+        if not (boundary.is_removed or says_nothing):
+            self.unplaced[id] = boundary
+
+    def _apply(self, id: str, cutting: Cutting) -> None:
+        """It follows a document that was renamed or decoded afresh, but not one split or joined."""
+        finder, anchor = self.finder, cutting.anchor
+        found = [at for at in map(finder.locate, (anchor, *cutting.suggestions)) if at]
+        if not found:
+            return
+        index = found[0].document
+        if anchor.document != finder.documents[index].id and anchor.digest != finder.digest(index):
+            return
+        corrected = self.documents[index]
+        if not corrected.cuttings:
+            corrected.cutting = cutting
+            if cutting.method:
+                corrected.kept = sorted({at.offset for at in found if at.document == index} - {0})
+        corrected.cuttings.append(id)
 
 
-@remembered
-def _documents_by_key(corpus: Corpus) -> dict[str, list[int]]:
-    found = defaultdict(list)
-    for index, document in enumerate(corpus.documents):
-        found[text_key(document.text)].append(index)
-    return found
+def _old_text(anchor: Anchor) -> str:
+    if not anchor.quote:
+        return f"(Character {anchor.offset + 1:,}. Its text was not stored.)"
+    return " ".join(anchor.quote.split()) + "…" * (len(anchor.quote) == QUOTE_LENGTH)

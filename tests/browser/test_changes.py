@@ -1,17 +1,21 @@
 import csv
 
 import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import filters
 from benchmarks.data import text_of_size
-from benchmarks.driving.text_page import start_sample, upload
+from benchmarks.driving import hurried
+from benchmarks.driving.driver import Server
+from benchmarks.driving.text_page import open_tab, start_sample, upload
 from filters import metrics
 from rtm.reading import File
 from rtm_explorer.features.changes.tables import segments
 from rtm_explorer.pipeline import steps
 from tests.browser.downloads import save
+from tests.browser.layout import layout_faults
 
 
 def opened(app, sample):
@@ -109,7 +113,7 @@ def test_other_methods_and_counts_are_the_librarys(app, analyse):
     heights = [float(point.split(",")[1]) for point in points]
     assert np.corrcoef(heights, result.filtered)[0, 1] < -0.999
 
-    page.get_by_role("spinbutton", name="Segments").fill("7")
+    hurried.field(page, "Segments").fill("7")
     page.keyboard.press("Enter")
     finer = filters.segmentation.resize(result, filters.SegmentSettings(n_segments=7))
     expect_cuts(page, finer.edges[1:-1])
@@ -118,15 +122,13 @@ def test_other_methods_and_counts_are_the_librarys(app, analyse):
     page.get_by_role("button", name="Auto").click()
     expect_cuts(page, result.edges[1:-1])
 
+    expect(page.get_by_text("the project's exports use")).to_be_in_viewport()
     app.click("Use this method there too")
     view(app, "All documents")
     total = filters.segment_corpus(corpus, settings, analysis[steps.LDA]).is_boundary.sum()
     expect(page.locator(".bar output")).to_contain_text(f"{total + len(corpus)} segments")
     app.click("MSM-LDA, at any word")
-    page.get_by_role("spinbutton", name="Segments per document").fill("2")
-    page.keyboard.press("Enter")
-    app.settle()
-    app.click("Segment every document")
+    hurried.type_and_press(page, {"Segments per document": "2"}, "Segment every document", 0)
     expect(page.locator(".bar output")).to_contain_text(f"{2 * len(corpus)} segments")
     page.keyboard.press("Escape")
     view(app, "One document")
@@ -140,6 +142,8 @@ def test_other_methods_and_counts_are_the_librarys(app, analyse):
     app.choose("Method", "TextTiling")
     assert shading(page) == per_word(tiling, tiling.gaps, tiling.depth)
     expect_cuts(page, tiling.edges[1:-1])
+    handle(page, tiling.edges[1]).click()
+    expect(page.locator(".verdict")).to_contain_text(f"depth {tiling.depth[tiling.valleys[0]]:.2f}")
 
 
 def test_boundaries_are_corrected_scored_kept_and_exported(app, analyse):
@@ -201,8 +205,105 @@ def test_boundaries_are_corrected_scored_kept_and_exported(app, analyse):
     page.get_by_role("button", name="Score against mine").click()
     page.get_by_role("button", name="Clear my edits").click()
     expect_cuts(page, result.edges[1:-1])
+    page.reload()
+    page.get_by_role("button", name="Undo").click()
+    expect_cuts(page, places[mine])
+    page.get_by_role("button", name="Clear my edits").click()
+    expect_cuts(page, result.edges[1:-1])
     page.get_by_role("button", name="Accept all").click()
     expect(page.locator(".boundary.accepted")).to_have_count(3)
+
+    page.get_by_role("button", name="New suggestions").click()
+    hurried.type_into(hurried.field(page, "Segments"), "7")
+    page.locator(".panel h2").click()
+    expect(page.locator(".panel h2")).to_have_text("7 segments")
+    expect(page.locator(".boundary.accepted")).to_have_count(3)
+
+
+def exported(page):
+    with save(page, "Segments").open(encoding="utf-8-sig") as file:
+        return [(int(row["start"]), row["label"], row["note"]) for row in csv.DictReader(file)]
+
+
+@pytest.mark.parametrize("milliseconds", hurried.PRESSES_MS)
+def test_what_is_typed_is_kept_whatever_is_pressed_next(app, analyse, milliseconds):
+    page, analysis = opened(app, "bulletin"), analyse("bulletin")
+    result, label = analysis[steps.SEGMENTS][0], hurried.field(page, "Label")
+    places, (first, *others) = result.places, result.boundaries
+    handle(page, places[first]).click()
+    hurried.type_and_press(page, {"Label": "Books", "Note": "moved twice"}, "Later →", milliseconds)
+    hurried.press(hurried.button(page, "Later →"), milliseconds)
+    expect_cuts(page, places[[first + 2, *others]])
+
+    hurried.type_and_press(page, {"Label": "Second thoughts"}, "Undo", milliseconds)
+    expect(label).to_have_value("Books")
+    label.click()
+    page.locator(".panel h2").click()
+
+    hurried.type_into(hurried.field(page, "Note"), "in the file")
+    with page.expect_download() as download:
+        hurried.press(hurried.button(page, "Segments"), milliseconds)
+    assert "Books" in (text := download.value.path().read_text("utf-8"))
+    assert "in the file" in text
+
+    hurried.type_into(hurried.field(page, "Note"), "on leaving")
+    hurried.press(page.get_by_test_id("stTopNavLink").filter(has_text="Grammar").last, milliseconds)
+    app.settle()
+    app.open("Changes")
+    start = analysis.corpus.token_start[places[first + 2]]
+    assert exported(page)[1] == (start, "Books", "on leaving")
+
+
+def test_edits_outlast_a_restart_of_the_server(visit, analyse, tmp_path):
+    analysis = analyse("bulletin")
+    result, starts = analysis[steps.SEGMENTS][0], analysis.corpus.token_start
+    added, second = result.places[2], result.edges[2]
+    with Server(tmp_path) as server:
+        app = visit(server)
+        page = opened(app, "bulletin")
+        server.kill()
+        handle(page, result.edges[1]).click()
+        page.get_by_role("button", name="Delete").click()
+        page.locator(".words > span").nth(int(added) + 1).click()
+        page.get_by_role("button", name="Add a boundary before this sentence").click()
+        hurried.type_into(hurried.field(page, "Label"), "While it was down")
+        page.keyboard.press("Tab")
+        expect(page.locator(".field.unsaved")).to_have_value("While it was down")
+        server.start()
+        expect(page.locator(".field.unsaved")).to_have_count(0)
+        app.settle()
+
+        server.restart()
+        handle(page, second).click()
+        hurried.type_into(hurried.field(page, "Note"), "First thing after")
+        page.reload()
+        assert exported(page)[1:3] == [
+            (starts[added], "While it was down", ""),
+            (starts[second], "", "First thing after"),
+        ]
+
+
+def test_a_label_with_no_place_is_listed_and_placed(app, analyse, tmp_path):
+    paragraphs = analyse("bulletin").corpus.documents[0].text.strip().split("\n\n")
+    path = tmp_path / "answers.csv"
+    columns = {"text": paragraphs[:2], "other": paragraphs[2:4]}
+    pd.DataFrame(columns).to_csv(path, index=False)
+    upload(app, path)
+    app.open("Changes")
+    page = app.page
+    page.locator(".flag").first.click()
+    hurried.type_into(hurried.field(page, "Label"), "Harbour")
+    app.open("Text")
+    open_tab(app, "Files and columns")
+    app.choose("Text column", "other")
+    app.click("Read again and analyse")
+    app.open("Changes")
+    expect(page.locator(".unplaced li")).to_contain_text(["Harbour"])
+    expect(page.locator(".unplaced li")).to_contain_text([paragraphs[0][:20]])
+    page.locator(".words > span").nth(5).click()
+    page.get_by_role("button", name="Place here").click()
+    expect(page.locator(".unplaced")).to_have_count(0)
+    assert "Harbour" in [label for _, label, _ in exported(page)[1:]]
 
 
 def test_joins_are_revealed_and_a_strip_opens_its_segment(app, analyse):
@@ -227,6 +328,7 @@ def test_joins_are_revealed_and_a_strip_opens_its_segment(app, analyse):
     expect(page.locator(".bar output")).to_contain_text(f"{len(table)} segments in {len(corpus)}")
     totals = table.topic.value_counts().sort_index()
     expect(page.locator(".legend .total")).to_have_text([str(total) for total in totals])
+    assert layout_faults(app, [820, 390]) == []
     box, wanted = page.locator(".strips svg").bounding_box(), analysis[steps.SEGMENTS][-1]
     page.mouse.move(box["x"] + box["width"] - 5, box["y"] + box["height"] - 5)
     expect(page.locator(".bar output")).to_contain_text(table.keywords.iloc[-1])
@@ -246,7 +348,7 @@ def test_two_pasted_texts_are_joined(app, analyse):
     expect(page.get_by_role("alert")).to_contain_text("at least one word")
     page.get_by_role("textbox", name="First text").fill(first)
     page.get_by_role("textbox", name="Second text").fill(second)
-    app.click("Join them")
+    hurried.press(hurried.button(page, "Join them"), 0)
     assert page.locator(".words").text_content() == f"{first} {second}"
     page.get_by_role("button", name="Reveal the joins").click()
     expect(page.locator(".scores .current td")).to_have_text(["2", "0", "0", "100"])

@@ -3,6 +3,7 @@ import re
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -245,7 +246,7 @@ def test_a_context_from_another_vocabulary_is_refused():
     ("arguments", "cause"),
     [
         ({"sentences": "One string."}, "list of sentences"),
-        ({"sentences": [["a", "b"]]}, "list of sentences"),
+        ({"sentences": [["a", "b"]]}, "index 0 is a list"),
         ({"sentences": CATS, "n_segments": 0}, "n_segments"),
         ({"sentences": CATS, "language": "Klingon"}, "language"),
     ],
@@ -269,3 +270,11 @@ def test_no_segment_parts_a_speakers_name_from_their_words(label, units, tmp_pat
         for turn, following in pairwise(turns):
             first, spoken = np.searchsorted(corpus.token_start, [turn.end, following.start])
             assert not ((result.places > first) & (result.places <= spoken)).any()
+
+
+def test_a_table_gives_its_text_column_and_is_no_corpus():
+    frame = pd.DataFrame({"id": range(10), "text": CATS + STOCKS})
+    assert filters.segment(frame).boundaries.tolist() == [5]
+    for function in (filters.segment_corpus, filters.text_tiling):
+        with pytest.raises(rtm.InputError, match=function.__name__):
+            function(frame)

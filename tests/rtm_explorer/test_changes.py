@@ -1,8 +1,7 @@
 from dataclasses import replace
-from io import BytesIO
+from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import filters
@@ -10,26 +9,16 @@ import rtm
 from rtm.executors import connect
 from rtm.explore.quoting import cut_before
 from rtm.reading import File
-from rtm_explorer.annotations.boundaries import Edits
-from rtm_explorer.features.changes import methods
-from rtm_explorer.features.changes.collection import collection
+from rtm_explorer.features.changes import methods, payload
+from rtm_explorer.features.changes.collection import collection, of_document
 from rtm_explorer.features.changes.joining import joined
-from rtm_explorer.features.changes.tables import segments, word_probabilities
-from rtm_explorer.features.changes.topic_mix import Topics, topic_counts
+from rtm_explorer.features.changes.short_names import short_names
+from rtm_explorer.features.changes.tables import segment_rows, segments, word_probabilities
+from rtm_explorer.features.changes.topic_mix import main_topics, topic_words
 from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.storage import sheets
-
-
-def edit(analysis, action, *arguments, document=0):
-    edits = Edits.of(analysis.project, analysis.corpus, document)
-    analysis.project.update(getattr(edits, action)(*arguments))
-
-
-def changed(analysis, step, **values):
-    changes = {step: analysis.settings(step).replace(**values)}
-    requests.apply(analysis.project, changes, [steps.SEGMENTS], connect(), lambda doing, done: None)
-    return Analysis(analysis.project)
+from rtm_explorer.pipeline.corrections import corrections_of
+from rtm_explorer.pipeline.named_model import NamedModel
 
 
 @pytest.mark.parametrize("name", ["bulletin", "interviews", "japanese", "slides", "spliced"])
@@ -67,94 +56,79 @@ def test_wordless_documents_have_no_segments(analyse):
     assert word_probabilities(analysis).position.tolist() == [1, 2, 3, 1, 2, 3]
 
 
-def test_edits_reach_the_table_and_outlast_a_new_preparation_and_method(analyse):
+def test_speakers_names_and_times_are_not_words(analyse):
+    turns = ["Cats chase mice.", "Mice fear cats.", "Cats sleep.", "Mice eat cheese."]
+    text = "".join(f"{'AB'[i % 2]}nn Lee  0:0{i}\n{turn}\n\n" for i, turn in enumerate(turns))
+    analysis = analyse([File("meeting.txt", text.encode())])
+    words = word_probabilities(analysis)
+    assert words.word.tolist() == " ".join(turns).replace(".", "").split()
+    assert words.position.tolist() == list(range(1, 12))
+    assert segments(analysis).words.sum() == 11
+    found = of_document(analysis.corpus, 0, analysis[steps.SEGMENTS][0], corrections_of(analysis))
+    drawn = payload.of_document(analysis, found, "default")
+    assert drawn["words"] == drawn["text"]["numbers"][-1] == 11
+    second = drawn["text"]["words"].index("Mice")
+    assert drawn["text"]["cuts"][second] == text.index("Bnn")
+
+
+def test_texttilings_boundaries_have_the_depths_of_their_valleys(analyse):
     analysis = analyse("bulletin")
-    result = analysis[steps.SEGMENTS][0]
-    _, first, second, third, fourth, _ = result.edges.tolist()
-    moved, added = int(result.places[result.boundaries[1] + 1]), int(result.places[-2])
-    edit(analysis, "write", 0, "label", "Harbour")
-    edit(analysis, "delete", first)
-    edit(analysis, "write", second, "note", "=check this")
-    edit(analysis, "move", second, moved)
-    edit(analysis, "accept", third)
-    edit(analysis, "write", added, "label", "Ending")
-    table, offsets = segments(analysis), analysis.corpus.token_start
-    assert table.start.tolist() == offsets[[0, moved, third, fourth, added]].tolist()
-    assert table.label.tolist() == ["Harbour", "", "", "", "Ending"]
-    assert table.note.tolist() == ["", "=check this", "", "", ""]
-    assert table.boundary.tolist() == ["start", "accepted", "accepted", "suggested", "accepted"]
-    workbook = pd.read_excel(BytesIO(sheets.to_xlsx({"segments": table})))
-    assert workbook.note[1] == "=check this"
-
-    def own(table):
-        return table[table.boundary != "suggested"][["start", "label", "note"]].to_numpy().tolist()
-
-    for step, values in [
-        (steps.CORPUS, {"stemming": True, "excluded_words": ("harbour",)}),
-        (steps.SEGMENTS, {"context": "lda", "any_word": True}),
-        (steps.CORPUS, {"units": "characters"}),
-    ]:
-        analysis = changed(analysis, step, **values)
-        assert own(segments(analysis)) == own(table)
-        assert offsets[first] not in segments(analysis).start.tolist()
+    tiling = filters.text_tiling(analysis.corpus)
+    found = of_document(analysis.corpus, 0, tiling, corrections_of(analysis))
+    depths = segment_rows(found, analysis, "rtm").depth[1:]
+    assert depths.tolist() == tiling.depth[tiling.valleys].tolist()
+    assert depths.min() >= tiling.cutoff > 0
 
 
-def test_edits_that_a_new_preparation_puts_in_one_word_are_all_kept(analyse):
-    analysis = changed(analyse("bulletin"), steps.CORPUS, units="characters")
-    start = analysis.corpus.documents[0].text.index("library")
-    edits = Edits.of(analysis.project, analysis.corpus, 0)
-    edit(analysis, "write", edits.token_at(start + 1), "note", "one")
-    edit(analysis, "write", edits.token_at(start + 3), "note", "two")
-    analysis = changed(analysis, steps.CORPUS, units="words")
-    assert segments(analysis).set_index("start").note[start] == "one / two"
-    edit(analysis, "delete", Edits.of(analysis.project, analysis.corpus, 0).token_at(start))
-    assert start not in segments(analysis).start.tolist()
-
-
-def test_two_tabs_keep_each_others_edits(analyse):
-    analysis = analyse("bulletin")
-    cut = int(analysis[steps.SEGMENTS][0].edges[1])
-    tabs = [Edits.of(analysis.project, analysis.corpus, 0) for _ in range(2)]
-    analysis.project.update(tabs[0].write(cut, "label", "Books"))
-    analysis.project.update(tabs[1].write(cut, "note", "From the other tab"))
-    assert segments(analysis).loc[1, ["label", "note"]].tolist() == ["Books", "From the other tab"]
-
-
-def test_a_count_holds_for_its_document_alone_until_it_is_cleared(analyse):
-    analysis = analyse("interviews")
-    before = segments(analysis).groupby("document", sort=False).size().tolist()
-    edit(analysis, "resize", 9, document=1)
-    after = segments(analysis).groupby("document", sort=False).size().tolist()
-    assert after == [before[0], 9, *before[2:]]
-    edit(analysis, "clear", document=1)
-    assert len(segments(analysis)) == sum(before)
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"Finance committee meeting minutes {year}.txt" for year in range(2019, 2024)],
+        [
+            f"{a} committee minutes, part {b}, final copy.txt"
+            for a in ("Finance", "Works")
+            for b in "12"
+        ],
+        [f"transcripts/interviews/wave {a}/long participant name {b}" for a in "12" for b in "12"],
+        ["a" * length for length in range(1, 80)],
+    ],
+)
+def test_long_names_are_told_apart(names):
+    short = short_names(names, 21)
+    assert len(set(short)) == len(names)
+    assert max(map(len, short)) <= 21
+    assert all(name[:5] in cut for name, cut in zip(names, short, strict=True))
 
 
 def test_a_long_document_needs_a_job_for_a_trained_context(analyse, monkeypatch):
     analysis = analyse("interviews")
-    quick = methods.find(analysis, analysis.corpus, 2, "lda-words", None)
+    quick = methods.find(analysis, analysis.corpus, 2, "lda-words")
     monkeypatch.setattr(methods, "LONG", 10)
-    assert methods.find(analysis, analysis.corpus, 2, "lda-words", None) is None
+    assert methods.find(analysis, analysis.corpus, 2, "lda-words") is None
     job = methods.long_job("lda-words", 2)
     requests.apply(analysis.project, job, list(job), connect(), lambda doing, done: None)
-    stored = methods.find(analysis, analysis.corpus, 2, "lda-words", None)
+    stored = methods.find(analysis, analysis.corpus, 2, "lda-words")
     assert np.array_equal(stored.probability, quick.probability)
-    assert methods.find(analysis, analysis.corpus, 1, "lda-words", None) is None
+    assert methods.find(analysis, analysis.corpus, 1, "lda-words") is None
 
 
-def test_each_subject_of_the_bulletin_has_its_own_topic(analyse):
+@pytest.mark.parametrize("name", ["rtm", "lda"])
+def test_a_segments_topic_is_the_largest_among_all_of_its_words(analyse, name):
+    analysis = analyse("interviews")
+    model, edges = analysis[steps.TRAINING[name]], collection(analysis).edges
+    exact = [model.topics_at(np.arange(a, b)).sum(axis=0).argmax() for a, b in pairwise(edges)]
+    assert (segments(analysis, name).topic - 1).tolist() == exact
+    named = NamedModel(analysis, name)
+    named.styles[exact[0]] = replace(named.styles[exact[0]], hidden=True)
+    assert exact[0] not in main_topics(named, analysis.corpus, edges)
+
+
+def test_pasted_text_has_the_topics_that_it_has_in_the_corpus(analyse):
     analysis = analyse("bulletin")
-    model, found = analysis[steps.LDA], collection(analysis)
-    exact = [
-        model.token_topics(a, b).sum(axis=0).argmax()
-        for a, b in zip(found.edges, found.edges[1:], strict=False)
-    ]
-    topics = Topics.of(analysis, "lda")
-    assert found.topics(topics) == exact
-    topics.styles[exact[0]] = replace(topics.styles[exact[0]], hidden=True)
-    assert exact[0] not in found.topics(topics)
+    model, edges = analysis[steps.LDA], collection(analysis).edges
     again = analysis.corpus.encode([analysis.corpus.documents[0].text])
-    assert topic_counts(model, again, found.edges).argmax(axis=1).tolist() == exact
+    own, pasted = (topic_words(model, corpus, edges) for corpus in (analysis.corpus, again))
+    assert pasted.argmax(axis=1).tolist() == own.argmax(axis=1).tolist()
 
 
 @pytest.mark.parametrize(

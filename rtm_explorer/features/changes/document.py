@@ -1,74 +1,65 @@
 """One document's text, curve and segments."""
 
+from contextlib import AbstractContextManager
 from functools import partial
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from rtm.corpus import Corpus
-from rtm_explorer.annotations.boundaries import Edits
 from rtm_explorer.features.changes import events, methods, payload
-from rtm_explorer.features.changes.collection import Curve, Segments
+from rtm_explorer.features.changes.collection import Segments, of_document
 from rtm_explorer.features.changes.long_document import LONG_DOCUMENT
 from rtm_explorer.features.changes.methods import METHODS, TEXT_TILING
-from rtm_explorer.kit import downloads, frame, literal, session
-from rtm_explorer.kit.component import browser_view
+from rtm_explorer.features.changes.tables import segment_rows, word_rows
+from rtm_explorer.kit import downloads, frame, literal, place, session
+from rtm_explorer.kit.component import Editable, browser_view
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-
-if TYPE_CHECKING:
-    from streamlit.delta_generator import DeltaGenerator
+from rtm_explorer.pipeline.corrections import corrections_of, project_method
 
 
-def show(analysis: Analysis, corpus: Corpus, document: int, controls: "DeltaGenerator") -> None:
+def show(
+    analysis: Analysis, corpus: Corpus, document: int, controls: AbstractContextManager[object]
+) -> None:
     """Its own controls go at the end of the row `controls`."""
-    if st.session_state.get(events.METHOD) not in METHODS:
-        st.session_state[events.METHOD] = methods.project_method(analysis)
-    name = controls.selectbox(
-        "Method",
-        list(METHODS),
-        format_func=lambda name: METHODS[name].title,
-        key=events.METHOD,
-        label_visibility="collapsed",
-        width=220,
-        persist_state="session",
+    st.session_state[events.METHOD] = place.current(
+        events.METHOD, METHODS, project_method(analysis)
     )
-    edits = Edits.of(analysis.project, corpus, document)
-    if edits.tokens.start == edits.tokens.stop:
+    with controls:
+        name = place.select("Method", list(METHODS), events.METHOD, methods.title_of, 220)
+    if (tokens := corpus.tokens_of(document)).start == tokens.stop:
         literal.notice("This document holds no words.")
         return
-    found = methods.find(analysis, corpus, document, name, edits.count)
+    found = methods.find(analysis, corpus, document, name)
     if found is None:
         _offer_job(analysis, document, name)
         return
-    segments = Segments(corpus, edits.laid_over(found.edges), Curve.of(found), {document: edits})
+    joined, model_name = None if corpus is analysis.corpus else corpus, events.model_name()
+
+    def segments() -> Segments:
+        """With the edits stored by now, which for a download is later than this run."""
+        return of_document(corpus, document, found, corrections_of(analysis, joined))
+
     with controls:
-        _downloads(analysis, segments)
-    data = payload.of_document(analysis, segments, name)
-    data |= {
-        "suggested": len(found.edges) - 1,
-        "canUndo": bool(events.undo_stack(analysis, edits)),
-        "done": st.session_state.get(events.DONE, 0),
-        "problem": st.session_state.pop(events.PROBLEM, None),
-    }
-    receive = partial(events.receive, analysis, edits, segments.edges)
-    browser_view("changes/view", data, "changes-view", receive)
-    if corpus is analysis.corpus and name != methods.project_method(analysis):
-        _offer_adoption(analysis, name)
-
-
-def _downloads(analysis: Analysis, segments: Segments) -> None:
-    from rtm_explorer.features.changes.tables import segment_rows, word_rows
-
-    model_name = payload.model_name()
-    downloads.table("segments", lambda: segment_rows(segments, analysis, model_name), "Segments")
-    downloads.table("word-probabilities", lambda: word_rows(segments), "Words")
+        downloads.table(
+            "segments", lambda: segment_rows(segments(), analysis, model_name), "Segments"
+        )
+        downloads.table("word-probabilities", lambda: word_rows(segments()), "Words")
+    with st.container():  # Always there, so that the view keeps its place and its memory.
+        if joined is None and name != project_method(analysis):
+            _offer_adoption(analysis, name)
+    browser_view(
+        "changes/view",
+        payload.of_document(analysis, segments(), name),
+        "changes-view",
+        partial(events.receive, corpus, document),
+        edits=Editable(analysis.project, "changes"),
+    )
 
 
 def _offer_job(analysis: Analysis, document: int, name: str) -> None:
-    if not frame.ready(
-        analysis, [steps.CONTEXTS[METHODS[name].context]], "Train this method's model"
-    ):
+    step = steps.TRAINING[METHODS[name].context]
+    if not frame.ready(analysis, [step], "Train this method's model"):
         return
     if session.is_busy(analysis):
         literal.notice("Work is under way. You can use the other methods meanwhile.")
@@ -80,7 +71,7 @@ def _offer_job(analysis: Analysis, document: int, name: str) -> None:
 
 def _offer_adoption(analysis: Analysis, name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        title = METHODS[methods.project_method(analysis)].title
+        title = methods.title_of(project_method(analysis))
         st.caption(f"“All documents” and the project's exports use “{title}”.", width="content")
         if name != TEXT_TILING:
             _, context, any_word = METHODS[name]

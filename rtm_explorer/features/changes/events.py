@@ -1,79 +1,49 @@
-"""What the user does in the browser's view of one document."""
+"""Where the user is on the Changes page, and the moves in its views that store nothing."""
 
 from typing import Any
 
 import streamlit as st
+from pydantic import NonNegativeInt
 
-from rtm._core.arrays import Ints
 from rtm.corpus import Corpus
-from rtm.errors import InputError
-from rtm_explorer.annotations.boundaries import Edits, Entries, text_key
-from rtm_explorer.kit import document_picker
-from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer import models
+from rtm_explorer.annotations.anchors import finder_of, tokens_at
+from rtm_explorer.kit import document_picker, place
 
 VIEW, METHOD, FOCUS, TRUTH = (f"at_changes_{x}" for x in ("view", "method", "focus", "truth"))
-DONE, PROBLEM = "_changes_done", "_changes_problem"
+
+
+def model_name() -> str:
+    return place.current("at_model", models.TOPIC_MODELS)
+
+
+def focus(corpus: Corpus, document: int) -> int:
+    """The token of this document that the user has gone to, or else its first."""
+    digest, offset = place.get(FOCUS, tuple[str, NonNegativeInt], ("", 0))
+    offset = offset if digest == finder_of(corpus).digest(document) else 0
+    return min(int(tokens_at(corpus, document, [offset])[0]), corpus.tokens_of(document).stop - 1)
 
 
 def open_at(corpus: Corpus, token: int) -> None:
     """Make the page show this token, in the project's own segments."""
-    index = corpus.document_of(token)
-    focus = [text_key(corpus.documents[index].text), int(corpus.token_start[token])]
-    st.session_state.update({document_picker.KEY: index, VIEW: "one", METHOD: None, FOCUS: focus})
+    token = min(token, corpus.n_tokens - 1)
+    st.session_state.update(
+        {document_picker.KEY: corpus.document_of(token), VIEW: "one", METHOD: None}
+    )
+    _go_to(corpus, token)
 
 
-def undo_stack(analysis: Analysis, edits: Edits) -> list[Entries]:
-    return st.session_state.setdefault(f"_changes_undo/{analysis.project.id}/{edits.key}", [])
-
-
-def receive(analysis: Analysis, shown: Edits, edges: Ints, events: list[dict[str, Any]]) -> None:
-    """The browser repeats an event until it is told that it is done, so a quick one is not lost."""
-    document = shown.corpus.document_of(shown.tokens.start)
-    for event in events:
-        if event["serial"] <= st.session_state.get(DONE, 0):
-            continue
-        st.session_state[DONE] = event["serial"]
-        if event["key"] == shown.key:
-            try:
-                _act(analysis, Edits.of(analysis.project, shown.corpus, document), edges, event)
-            except InputError as error:
-                st.session_state[PROBLEM] = str(error)
-
-
-def _act(analysis: Analysis, edits: Edits, edges: Ints, event: dict[str, Any]) -> None:
-    project, stack = analysis.project, undo_stack(analysis, edits)
+def receive(corpus: Corpus, document: int, event: dict[str, Any]) -> None:
     match event["action"]:
         case "go":
-            token = min(edits.tokens.start + max(event["token"], 0), edits.tokens.stop - 1)
-            st.session_state[FOCUS] = [edits.key, int(edits.corpus.token_start[token])]
+            tokens = corpus.tokens_of(document)
+            _go_to(corpus, min(tokens.start + max(event["token"], 0), tokens.stop - 1))
         case "score":
             st.session_state[TRUTH] = event["against"]
         case "method":
             st.session_state[METHOD] = event["name"]
-        case "undo":
-            if stack:
-                project.update(stack[-1])
-                stack.pop()
-        case _:
-            entries = _entries(edits, edges, event)
-            before = {key: project.get(key) for key in entries}
-            project.update(entries)
-            stack.append(before)
 
 
-def _entries(edits: Edits, edges: Ints, event: dict[str, Any]) -> Entries:
-    token = edits.token_at(event.get("offset", 0))
-    match event["action"]:
-        case "accept":
-            return edits.accept(token)
-        case "accept-all":
-            return {k: v for cut in edges[1:-1].tolist() for k, v in edits.accept(cut).items()}
-        case "delete":
-            return edits.delete(token)
-        case "move":
-            return edits.move(token, edits.token_at(event["to"]))
-        case "label" | "note":
-            return edits.write(token, event["action"], event["text"])
-        case "count":
-            return edits.resize(event["count"] and max(int(event["count"]), 1))
-    return edits.clear()
+def _go_to(corpus: Corpus, token: int) -> None:
+    digest = finder_of(corpus).digest(corpus.document_of(token))
+    st.session_state[FOCUS] = [digest, int(corpus.token_start[token])]

@@ -1,66 +1,59 @@
 """Two texts end to end: a change of subject whose place is known."""
 
-from typing import TYPE_CHECKING
+from contextlib import AbstractContextManager
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
 from filters.segmentation.places import find_places
-from rtm._core.memo import remembered
 from rtm.corpus import Corpus
+from rtm.errors import InputError
 from rtm.explore.quoting import cut_before
-from rtm_explorer.features.changes import document
-from rtm_explorer.features.changes.joining import joined
-from rtm_explorer.kit import literal
+from rtm_explorer.features.changes import document, joining
+from rtm_explorer.kit import forms, place
 from rtm_explorer.pipeline.analysis import Analysis
 
-if TYPE_CHECKING:
-    from streamlit.delta_generator import DeltaGenerator
-
-_TEXTS = "at_changes_texts"
+_TEXTS, _IS_ASKING = place.PREFIX + joining.TEXTS, "at_changes_is_asking"
+_TITLES = {"first": "First text", "second": "Second text"}
 _MOST_CHARACTERS = 200_000
 _EXCERPT_TOKENS = 300
 
 
-def show(analysis: Analysis, controls: "DeltaGenerator") -> None:
-    texts = st.session_state.get(_TEXTS)
-    if texts is None:
-        _ask(analysis.corpus)
+def show(analysis: Analysis, controls: AbstractContextManager[object]) -> None:
+    corpus, texts = analysis.corpus, place.get(_TEXTS, tuple[str, str])
+    if texts is None or place.get(_IS_ASKING, bool):
+        last = _excerpt(corpus, len(corpus) - 1) if len(corpus) > 1 else ""
+        _ask(corpus, texts or (_excerpt(corpus, 0), last))
         return
-    controls.button("Change the texts", on_click=_reopen)
-    document.show(analysis, _encoded(analysis.corpus, *texts), 0, controls)
+    with controls:
+        st.button("Change the texts", on_click=st.session_state.update, args=({_IS_ASKING: True},))
+    document.show(analysis, joining.joined_corpus(corpus, *texts), 0, controls)
 
 
-def _ask(corpus: Corpus) -> None:
-    offered = st.session_state.get("_changes_last_texts") or (
-        _excerpt(corpus, 0),
-        _excerpt(corpus, len(corpus) - 1) if len(corpus) > 1 else "",
+def _ask(corpus: Corpus, offered: tuple[str, str]) -> None:
+    st.caption(
+        "Paste two texts on different subjects, and see which methods find the join. "
+        "They are prepared like this project's text, so use its language."
     )
-    with st.form("changes-join", border=False):
-        st.caption(
-            "Paste two texts on different subjects, and see which methods find the join. "
-            "They are prepared like this project's text, so use its language."
+    with forms.Form("changes-join") as form:
+        for column, (name, title), text in zip(
+            st.columns(2), _TITLES.items(), offered, strict=True
+        ):
+            with column:
+                form.text(name, title, text, lines=True, height=340)
+        form.button("Join them", partial(_join, corpus))
+
+
+def _join(corpus: Corpus, fields: dict[str, str]) -> None:
+    texts = [fields[name] for name in _TITLES]
+    if (size := sum(map(len, texts))) > _MOST_CHARACTERS:
+        raise InputError(
+            f"Together they hold {size:,} characters. The most is {_MOST_CHARACTERS:,}."
         )
-        texts = [
-            column.text_area(title, text, height=340)
-            for column, title, text in zip(
-                st.columns(2), ("First text", "Second text"), offered, strict=True
-            )
-        ]
-        if not st.form_submit_button("Join them", type="primary"):
-            return
-    if sum(map(len, texts)) > _MOST_CHARACTERS:
-        literal.notice(f"Together they may hold at most {_MOST_CHARACTERS:,} characters.", "error")
-    elif not all(corpus.encode([text]).n_tokens for text in texts):
-        literal.notice("Each of the two texts needs at least one word.", "error")
-    else:
-        st.session_state[_TEXTS] = texts
-        st.rerun()
-
-
-def _reopen() -> None:
-    st.session_state["_changes_last_texts"] = st.session_state[_TEXTS]
-    st.session_state[_TEXTS] = None
+    if not all(corpus.encode([text]).n_tokens for text in texts):
+        raise InputError("Each of the two texts needs at least one word.")
+    st.session_state.update({_TEXTS: texts, _IS_ASKING: False})
 
 
 def _excerpt(corpus: Corpus, index: int) -> str:
@@ -69,8 +62,3 @@ def _excerpt(corpus: Corpus, index: int) -> str:
     places = find_places(corpus, tokens.start, tokens.stop)
     later = places[np.searchsorted(places, tokens.start + _EXCERPT_TOKENS) :]
     return text[: cut_before(corpus, index, later[0])] if len(later) else text
-
-
-@remembered
-def _encoded(corpus: Corpus, first: str, second: str) -> Corpus:
-    return corpus.encode([joined(first, second)])

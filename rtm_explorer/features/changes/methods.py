@@ -1,22 +1,19 @@
-"""The ways of finding boundaries that the Changes page offers, and their scores."""
+"""The ways of finding boundaries that the Changes page offers."""
 
 from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
 import filters
-from filters import metrics
 from filters.segmentation import Segmentation, Segmentations, resize
-from filters.segmentation.places import find_places, has_words
-from filters.texttiling import Tiling, nearest
-from rtm._core.arrays import Ints
+from filters.texttiling import Tiling
 from rtm._core.memo import remembered
 from rtm.corpus import Corpus
+from rtm_explorer import models
 from rtm_explorer.features.changes.long_document import LONG_DOCUMENT, LongDocumentSettings
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.corrections import DEFAULT_METHOD, method_id, project_method
 
 LONG = 40_000
 """A trained context reads a document of more tokens in a job."""
@@ -28,23 +25,20 @@ class Method(NamedTuple):
     any_word: bool = False
 
 
-DEFAULT, TEXT_TILING = "default", "texttiling"
+TEXT_TILING = "texttiling"
 METHODS = {
-    DEFAULT: Method("Default: this text alone"),
-    "dm-words": Method("MSM-DM, at any word", "dm", True),
-    "dm": Method("MSM-DM, at sentences", "dm"),
-    "lda-words": Method("MSM-LDA, at any word", "lda", True),
-    "lda": Method("MSM-LDA, at sentences", "lda"),
+    DEFAULT_METHOD: Method("Default: this text alone"),
+    **{
+        method_id(id, any_word): Method(f"{model.as_context}, at {places}", id, any_word)
+        for id, model in models.CONTEXTS.items()
+        for any_word, places in ((True, "any word"), (False, "sentences"))
+    },
     TEXT_TILING: Method("TextTiling"),
 }
 
 
-def project_method(analysis: Analysis) -> str:
-    """The one that the whole collection and its exports use."""
-    settings = analysis.settings(steps.SEGMENTS)
-    if settings.context not in steps.CONTEXTS:
-        return DEFAULT
-    return settings.context + ("-words" if settings.any_word else "")
+def title_of(name: str) -> str:
+    return METHODS.get(name, Method(name)).title
 
 
 def long_job(name: str, document: int) -> dict[Any, Any]:
@@ -55,7 +49,7 @@ def long_job(name: str, document: int) -> dict[Any, Any]:
 
 
 def find(
-    analysis: Analysis, corpus: Corpus, document: int, name: str, count: int | None
+    analysis: Analysis, corpus: Corpus, document: int, name: str
 ) -> Segmentation | Tiling | None:
     """None if the method needs a job that has not run."""
     if name == TEXT_TILING:
@@ -64,16 +58,16 @@ def find(
     found: Segmentation | None
     is_own = corpus is analysis.corpus
     if is_own and name == project_method(analysis) and analysis.has(steps.SEGMENTS):
-        found = _stored(analysis[steps.SEGMENTS], document)
-    elif name == DEFAULT:
+        return stored(analysis[steps.SEGMENTS], document)
+    if name == DEFAULT_METHOD:
         found = _untrained(corpus, document)
     elif is_own and tokens.stop - tokens.start > LONG:
         found = Analysis(analysis.project, long_job(name, document)).get(LONG_DOCUMENT)
     else:
-        model = analysis.get(steps.CONTEXTS[method.context])
+        model = analysis.get(steps.TRAINING[method.context])
         found = model and _trained(model, corpus, document, method.any_word)
     settings = analysis.settings(steps.SEGMENTS)
-    return found and resized(found, settings.detail, count or settings.n_segments)
+    return found and resized(found, settings.detail, settings.n_segments)
 
 
 @remembered
@@ -82,7 +76,7 @@ def tiling(corpus: Corpus, document: int) -> Tiling:
 
 
 @remembered
-def _stored(found: Segmentations, document: int) -> Segmentation:
+def stored(found: Segmentations, document: int) -> Segmentation:
     return found[document]
 
 
@@ -105,16 +99,3 @@ def _mean_shift(model: Any) -> filters.MeanShift:
 @remembered
 def resized(found: Segmentation, detail: int, count: int | None) -> Segmentation:
     return resize(found, filters.SegmentSettings(detail=detail, n_segments=count))
-
-
-def tolerance(corpus: Corpus) -> tuple[int, str]:
-    """How near a boundary must be to count for F1."""
-    return (1, "one sentence") if has_words(corpus) else (2, "two symbols")
-
-
-def score(corpus: Corpus, document: int, truth: Ints, found: Ints) -> metrics.Scores:
-    """Boundaries are tokens here. They are scored at the nearest sentence starts."""
-    tokens = corpus.tokens_of(document)
-    places = find_places(corpus, tokens.start, tokens.stop)
-    true, ours = (np.searchsorted(places, nearest(places, cuts)) for cuts in (truth, found))
-    return metrics.score(true[true > 0], ours[ours > 0], len(places), tolerance(corpus)[0])

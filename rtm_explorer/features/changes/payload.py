@@ -6,25 +6,31 @@ does not grow with the text.
 
 from __future__ import annotations
 
+import math
 from dataclasses import asdict
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import streamlit as st
 
 from filters.segmentation import evidence
 from filters.segmentation.places import find_places, has_words
+from filters.segmentation.speaker_labels import before_labels, label_tokens, words_before
 from rtm._core.arrays import Floats, Ints
 from rtm._core.memo import remembered
+from rtm._core.wording import first_of
 from rtm.corpus import Corpus
-from rtm.explore.quoting import cut_before, speaker_labels
-from rtm_explorer.annotations.boundaries import ACCEPTED, Edits
-from rtm_explorer.features.changes import methods
-from rtm_explorer.features.changes.collection import Curve, Segments
-from rtm_explorer.features.changes.events import FOCUS, TRUTH
-from rtm_explorer.features.changes.topic_mix import Topics, topic_counts
+from rtm.explore.marking import Stretch
+from rtm.explore.quoting import cut_before
+from rtm_explorer.annotations.anchors import QUOTE_LENGTH, tokens_at
+from rtm_explorer.annotations.boundaries import Corrections
+from rtm_explorer.annotations.store import Annotations
+from rtm_explorer.features.changes import events, methods
+from rtm_explorer.features.changes.collection import Segments
+from rtm_explorer.features.changes.curve import Curve
+from rtm_explorer.features.changes.scores import score_table
+from rtm_explorer.features.changes.topic_mix import hidden_topics, main_topics, topic_words, trained
 from rtm_explorer.kit import place
-from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
 if TYPE_CHECKING:
@@ -32,53 +38,70 @@ if TYPE_CHECKING:
 
 WINDOW = 4000
 _OVERVIEW_BINS = 600
-_BAND_BINS, _BAND_TOPICS = 160, 10
+_BAND_BINS, _BAND_TOPICS, _LEAST_BIN_TOKENS = 160, 10, 4
 _EVIDENCE_WORDS = 5
+_MOST_UNPLACED = 200
 
 Json = dict[str, Any]
 
 
-def model_name() -> str:
-    return place.current("at_model", list(steps.TOPIC_MODELS))
-
-
 def of_document(analysis: Analysis, segments: Segments, method: str) -> Json:
-    ((document, edits),) = segments.edits.items()
-    corpus, origin, end = segments.corpus, edits.tokens.start, edits.tokens.stop
-    key, offset = st.session_state.get(FOCUS) or (None, 0)
-    focus = edits.token_at(offset) if key == edits.key else origin
-    first, stop = _window(find_places(corpus, origin, end), focus, end)
-    topics = Topics.of(analysis, model_name())
-    tiling = methods.tiling(corpus, document)
-    joins = np.array([edits.token_at(at) for at in corpus.documents[document].joins], np.int64)
-    against = st.session_state.get(TRUTH)
-    truth = {"joins": joins, "mine": edits.accepted}.get(against or "", joins[:0])
-    return {
-        "key": edits.key,
+    corpus, document = segments.corpus, int(segments.documents[0])
+    origin, end = segments.edges[[0, -1]].tolist()
+    focus, places = events.focus(corpus, document), find_places(corpus, origin, end)
+    window = Stretch(corpus, document, *_window(places, focus, end))
+    named, tiling = trained(analysis, events.model_name()), methods.tiling(corpus, document)
+    return _editing(analysis, segments, method) | {
         "length": end - origin,
+        "words": int(segments.words().sum()),
         "unit": "word" if has_words(corpus) else "symbol",
-        "first": first - origin,
-        "stop": stop - origin,
+        "first": window.first - origin,
+        "stop": window.stop - origin,
         "focus": focus - origin,
-        "text": _text(corpus, document, first, stop),
+        "text": _text(corpus, window),
         "method": method,
-        "curve": _curve(segments.curve, origin, first, stop),
-        "tiling": _curve(Curve.of(tiling), origin, first, stop) | {"cutoff": tiling.cutoff},
+        "curve": _curve(segments.curve, origin, window),
+        "tiling": _curve(Curve.of(tiling), origin, window) | {"cutoff": tiling.cutoff},
         "overview": _overview(segments.curve, origin, end),
-        "edges": (segments.edges - origin).tolist(),
-        "topics": segments.topics(topics),
-        "segments": _segments(segments, edits, first, stop),
-        "styles": [asdict(style) for style in topics.styles] if topics else [],
-        "band": topics and _band(topics.model, topics.hidden, corpus, origin, first, stop),
-        "count": edits.count,
-        "places": len(find_places(corpus, origin, end)),
-        "hasEdits": bool(edits),
-        "accepted": len(edits.accepted),
-        "hasJoins": bool(len(joins)),
-        "scores": _scores(analysis, edits, document, truth) | {"against": against}
-        if len(truth)
-        else None,
+        # A segment past the last token is drawn at that token.
+        "edges": [*(segments.edges[:-1].clip(max=end - 1) - origin).tolist(), end - origin],
+        "topics": main_topics(named, corpus, segments.edges),
+        "segments": _segments(segments, window),
+        "styles": [asdict(style) for style in named.styles] if named else [],
+        "band": named and _band(named.model, hidden_topics(named), origin, window),
+        "places": len(places),
+        "hasJoins": bool(corpus.documents[document].joins),
+        "scores": _scores(analysis, segments),
     }
+
+
+def _editing(analysis: Analysis, segments: Segments, method: str) -> Json:
+    corrections, document = segments.corrections, int(segments.documents[0])
+    corrected, id = corrections.of(document), corrections.document_id(document)
+    inner = list(segments.cuts.values())[1:]
+    return {
+        "key": f"{analysis.project.id}/{id}",
+        "subject": {  # What every edit says; see `edits.Edit`.
+            "scope": corrections.scope,
+            "document": corrections.finder.anchor(document, 0).model_dump(),
+            "method": method,
+            "suggested": [cut.offset for cut in inner if cut.record is None],
+        },
+        "quoteLength": QUOTE_LENGTH,
+        "count": corrected.cutting.count,
+        "keptMethod": corrected.cutting.method or None,
+        "methodTitles": {name: each.title for name, each in methods.METHODS.items()},
+        "hasEdits": bool(corrected),
+        "accepted": sum(cut.record is not None for cut in inner),
+        "canUndo": Annotations(analysis.project).can_undo(id),
+        **_unplaced(corrections),
+    }
+
+
+def _unplaced(corrections: Corrections) -> Json:
+    rows = corrections.listed_unplaced()
+    shown = [{"id": id, **row._asdict()} for id, row in islice(rows.items(), _MOST_UNPLACED)]
+    return {"unplaced": shown, "unplacedUnlisted": len(rows) - len(shown)}
 
 
 def _window(places: Ints, focus: int, end: int) -> tuple[int, int]:
@@ -92,22 +115,22 @@ def _window(places: Ints, focus: int, end: int) -> tuple[int, int]:
 
 
 @remembered
-def _text(corpus: Corpus, document: int, first: int, stop: int) -> Json:
-    """`gaps[i]` stands before `words[i]`, and there is one more at the end."""
-    text, tokens = corpus.documents[document].text, corpus.tokens_of(document)
-    starts, ends = corpus.token_start[first:stop].tolist(), corpus.token_end[first:stop].tolist()
-    opening, closing = cut_before(corpus, document, first), cut_before(corpus, document, stop)
-    places = find_places(corpus, tokens.start, tokens.stop)
+def _text(corpus: Corpus, window: Stretch) -> Json:
+    own, tokens = corpus.tokens_of(window.document), np.arange(window.first, window.stop)
+    places = find_places(corpus, own.start, own.stop)
+    cuts = before_labels(corpus, tokens).tolist()
     return {
-        "words": [text[a:b] for a, b in zip(starts, ends, strict=True)],
-        "gaps": [text[a:b] for a, b in zip([opening, *ends], [*starts, closing], strict=True)],
-        "offsets": starts,
-        "speakers": [
-            [token - tokens.start, label]
-            for token, label in speaker_labels(corpus, document).items()
-            if first <= token < stop
-        ],
-        "sentences": (places[(places >= first) & (places < stop)] - tokens.start).tolist(),
+        "words": window.words,
+        "gaps": window.gaps,
+        "openings": window.openings,
+        # The offset of a boundary before each token, which never parts a name from its words.
+        "cuts": [cut_before(corpus, window.document, token) for token in cuts],
+        "numbers": (
+            words_before(corpus, tokens + 1) - words_before(corpus, np.array(own.start))
+        ).tolist(),
+        "labels": (np.intersect1d(tokens, label_tokens(corpus)) - own.start).tolist(),
+        "speakers": [[token - own.start, label] for token, label in window.speakers.items()],
+        "sentences": (np.intersect1d(tokens, places) - own.start).tolist(),
     }
 
 
@@ -115,58 +138,66 @@ def _rounded(values: Floats) -> list[Any]:
     return np.round(values.astype(np.float64), 3).tolist()
 
 
-def _curve(curve: Curve, origin: int, first: int, stop: int) -> Json:
-    part = slice(*np.searchsorted(curve.tokens, (first, stop)))
+def _curve(curve: Curve, origin: int, window: Stretch) -> Json:
+    part = slice(*np.searchsorted(curve.tokens, (window.first, window.stop)))
+    valleys = {
+        token - origin: {"shift": int(curve.tokens[gap]) - token}
+        | {name: float(values[gap]) for name, values in curve.values.items()}
+        for token, gap in curve.valleys.items()
+        if window.first <= token < window.stop
+    }
     values = {name: _rounded(values[part]) for name, values in curve.values.items()}
-    return {"at": (curve.tokens[part] - origin).tolist(), **values}
+    return {"at": (curve.tokens[part] - origin).tolist(), "valleys": valleys, **values}
 
 
 def _overview(curve: Curve, origin: int, end: int) -> list[float]:
     """The highest value in each of some equal stretches."""
     peaks = np.zeros(min(_OVERVIEW_BINS, end - origin))
     stretch = (curve.tokens.astype(np.int64) - origin) * len(peaks) // (end - origin)
-    np.maximum.at(peaks, stretch, next(iter(curve.values.values())))
+    np.maximum.at(peaks, stretch, curve.values[curve.main])
     return _rounded(peaks)
 
 
-def _segments(segments: Segments, edits: Edits, first: int, stop: int) -> list[Json]:
-    corpus, edges, origin = segments.corpus, segments.edges.tolist(), edits.tokens.start
-    document, keywords = corpus.document_of(origin), segments.keywords()
-    text = corpus.documents[document].text
+def _segments(segments: Segments, window: Stretch) -> list[Json]:
+    """Those that start in the window, and the one before, which a deletion would bring into it."""
+    corpus, edges, keywords = segments.corpus, segments.edges.tolist(), segments.keywords()
+    corrections, origin = segments.corrections, edges[0]
+    document_id = corrections.document_id(window.document)
+    starts = segments.edges[:-1].clip(max=edges[-1] - 1)
+    first, stop = np.searchsorted(starts, (window.first, window.stop)).tolist()
     rows = []
-    for index in range(np.searchsorted(edges, first, "right") - 1, np.searchsorted(edges, stop)):
-        token, mark = edges[index], edits.mark(edges[index])
+    for index in range(max(first - 1, 0), stop):
+        cut = segments.cuts[index]
         row = {
             "index": index,
-            "offset": int(corpus.token_start[token]),
+            "id": cut.record.id if cut.record else corrections.unused_id(document_id, cut.offset),
+            "offset": cut.offset,
             "keywords": keywords[index],
-            "label": mark.label,
-            "note": mark.note,
-            "accepted": mark.state == ACCEPTED,
+            "label": cut.label,
+            "note": cut.note,
+            "accepted": cut.record is not None,
         }
-        if index and token >= first:
-            row["opening"] = text[cut_before(corpus, document, token) : corpus.token_start[token]]
-            sides = evidence(corpus, edges[index - 1], token, edges[index + 1], _EVIDENCE_WORDS)
+        if index >= max(first, 1):
+            sides = evidence(corpus, *edges[index - 1 : index + 2], _EVIDENCE_WORDS)
             row["evidence"] = [
-                [
-                    word._asdict()
-                    | {"tokens": [t - origin for t in word.tokens.tolist() if first <= t < stop]}
-                    for word in side
-                ]
+                [word._asdict() | {"tokens": _within(window, word.tokens, origin)} for word in side]
                 for side in sides
             ]
         rows.append(row)
     return rows
 
 
+def _within(window: Stretch, tokens: Ints, origin: int) -> list[int]:
+    return (tokens[(tokens >= window.first) & (tokens < window.stop)] - origin).tolist()
+
+
 @remembered
-def _band(
-    model: TopicModel, hidden: tuple[int, ...], corpus: Corpus, origin: int, first: int, stop: int
-) -> Json:
+def _band(model: TopicModel, hidden: tuple[int, ...], origin: int, window: Stretch) -> Json:
     """The shares of the largest topics, smoothed. What they leave over is all the others'."""
-    bins = min(_BAND_BINS, -(-(stop - first) // 4))
-    edges = first + np.arange(bins + 1) * (stop - first) // bins
-    counts = topic_counts(model, corpus, edges)
+    size = window.stop - window.first
+    bins = min(_BAND_BINS, math.ceil(size / _LEAST_BIN_TOKENS))
+    edges = window.first + np.arange(bins + 1) * size // bins
+    counts = topic_words(model, window.corpus, edges)
     smoothed = np.exp(-0.5 * (np.subtract.outer(range(bins), range(bins)) / 1.5) ** 2) @ counts
     shares = smoothed / np.maximum(smoothed.sum(axis=1, keepdims=True), 1e-9)
     order = np.argsort(-counts.sum(axis=0), kind="stable")
@@ -175,25 +206,16 @@ def _band(
         "at": ((edges[:-1] + edges[1:]) / 2 - origin).tolist(),
         "topics": largest.tolist(),
         "shares": _rounded(shares[:, largest].T),
+        "cutShort": first_of(len(largest), len(order), "topic", "largest"),
     }
 
 
-def _scores(analysis: Analysis, edits: Edits, document: int, truth: Ints) -> Json:
-    """Each method's own boundaries are scored, before any edit to them."""
-    corpus = edits.corpus
-
-    def row(name: str | None, title: str, cuts: Ints | None) -> Json:
-        if cuts is None:
-            return {"name": name, "title": title}
-        scores = methods.score(corpus, document, truth, cuts)
-        return {"name": name, "title": title, "segments": len(cuts) + 1, **scores._asdict()}
-
-    rows = []
-    for name, method in methods.METHODS.items():
-        found = methods.find(analysis, corpus, document, name, edits.count)
-        rows.append(row(name, method.title, None if found is None else found.edges[1:-1]))
-    return {
-        "truth": (truth - edits.tokens.start).tolist(),
-        "rows": [*rows, row(None, "No boundaries at all", truth[:0])],
-        "tolerance": methods.tolerance(corpus)[1],
-    }
+def _scores(analysis: Analysis, segments: Segments) -> Json | None:
+    corpus, document = segments.corpus, int(segments.documents[0])
+    corrected, against = segments.corrections.of(document), place.get(events.TRUTH, str, "")
+    offsets = {"joins": corpus.documents[document].joins, "mine": sorted({*corrected.own} - {0})}
+    if not offsets.get(against):
+        return None
+    truth = tokens_at(corpus, document, offsets[against]).clip(max=segments.edges[-1] - 1)
+    table = score_table(analysis, corpus, document, truth, corrected.cutting.count)
+    return table | {"against": against}

@@ -1,57 +1,74 @@
 """Every document as a strip of segments, coloured by topic."""
 
+from contextlib import AbstractContextManager
 from dataclasses import asdict
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
 import streamlit as st
 
-from rtm_explorer.features.changes import events, payload
-from rtm_explorer.features.changes.collection import Segments, collection
-from rtm_explorer.features.changes.methods import METHODS, project_method
-from rtm_explorer.features.changes.topic_mix import Topics
-from rtm_explorer.kit import downloads, forms, frame, place, session
+from filters.segmentation.places import has_words
+from rtm._core.wording import plural
+from rtm_explorer import models
+from rtm_explorer.features.changes import events, tables
+from rtm_explorer.features.changes.collection import collection
+from rtm_explorer.features.changes.methods import title_of
+from rtm_explorer.features.changes.short_names import short_names
+from rtm_explorer.features.changes.topic_mix import main_topics, trained
+from rtm_explorer.kit import downloads, forms, frame, literal, place, session
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-
-if TYPE_CHECKING:
-    from streamlit.delta_generator import DeltaGenerator
+from rtm_explorer.pipeline.corrections import project_method
 
 _MOST_DOCUMENTS = 2500
+_NAME_LETTERS = 21
 _PART = "at_changes_part"
+_CONTEXTS = {"none": "None: each text alone"} | {
+    id: model.as_context or id for id, model in models.CONTEXTS.items()
+}
 
 
-def show(analysis: Analysis, controls: "DeltaGenerator") -> None:
-    from rtm_explorer.features.changes.tables import segment_rows
-
+def show(analysis: Analysis, controls: AbstractContextManager[object]) -> None:
     if not frame.ready(analysis, [steps.SEGMENTS], "Segment every document"):
         return
-    corpus, segments, name = analysis.corpus, collection(analysis), payload.model_name()
+    corpus, model_name = analysis.corpus, events.model_name()
     with controls:
         _settings(analysis)
-        documents = _pick_part(len(corpus))
-        downloads.table("all-segments", lambda: segment_rows(segments, analysis, name), "Segments")
-    starts = corpus.document_starts[documents.start : documents.stop + 1]
-    first, last = np.searchsorted(segments.edges, starts[[0, -1]])
-    shown = segments._replace(edges=segments.edges[first : last + 1])
-    data = _data(analysis, shown, name) | {
-        "names": [corpus.documents[index].id for index in documents],
-        "starts": starts.tolist(),
+        run = _pick_part(len(corpus))
+        downloads.table("all-segments", partial(tables.segments, analysis, model_name), "Segments")
+    segments, named = collection(analysis, run), trained(analysis, model_name)
+    corrections = segments.corrections
+    with st.container():  # Always there, so that the view keeps its place and its memory.
+        if corrections.unplaced:
+            lost = plural(len(corrections.unplaced), "boundary", "boundaries")
+            literal.notice(f"“One document” lists {lost} of yours with no place in this text.")
+    names = [corpus.documents[index].id for index in run]
+    data = {
+        "edges": segments.edges.tolist(),
+        "labels": segments.names(),
+        "sizes": segments.words().tolist(),
+        "unit": "word" if has_words(corpus) else "symbol",
+        "topics": main_topics(named, corpus, segments.edges),
+        "styles": [asdict(style) for style in named.styles] if named else [],
+        "names": names,
+        "shortNames": short_names(names, _NAME_LETTERS, run.start + 1),
+        "starts": corpus.document_starts[run.start : run.stop + 1].tolist(),
+        "corrected": sum(corrections.of(index).kept is not None for index in run),
     }
     browser_view("changes/strips", data, "changes-strips", partial(events.open_at, corpus))
 
 
 def _settings(analysis: Analysis) -> None:
-    with st.popover(METHODS[project_method(analysis)].title, icon=":material/tune:"):
-        settings = forms.settings_form(analysis.settings(steps.SEGMENTS), "changes-settings")
-        st.button(
-            "Segment every document",
-            type="primary",
-            disabled=settings is None,
-            on_click=partial(_apply, analysis, settings),
-        )
+    title, stored = title_of(project_method(analysis)), analysis.settings(steps.SEGMENTS)
+    with (
+        st.popover(title, icon=":material/tune:", key="changes-settings"),
+        forms.SettingsForm("segments", stored) as form,
+    ):
+        form.field("context", _CONTEXTS)
+        form.fields()
+        st.caption("Documents that you have corrected stay as they are.")
+        form.button("Segment every document", partial(_apply, analysis))
 
 
 def _apply(analysis: Analysis, settings: Any) -> None:
@@ -63,17 +80,5 @@ def _pick_part(count: int) -> range:
     parts = [range(count)[at : at + _MOST_DOCUMENTS] for at in range(0, count, _MOST_DOCUMENTS)]
     if len(parts) == 1:
         return parts[0]
-    names = [f"Documents {part.start + 1:,} to {part.stop:,}" for part in parts]
-    return parts[place.select("Documents", range(len(parts)), _PART, names.__getitem__, 280)]
-
-
-def _data(analysis: Analysis, segments: Segments, model_name: str) -> dict[str, Any]:
-    topics = Topics.of(analysis, model_name)
-    names = zip(segments.marks(), segments.keywords(), strict=True)
-    labels = [mark.label or keywords for mark, keywords in names]
-    return {
-        "edges": segments.edges.tolist(),
-        "labels": labels,
-        "topics": segments.topics(topics),
-        "styles": [asdict(style) for style in topics.styles] if topics else [],
-    }
+    names = [f"Documents {part.start + 1:,} to {part.stop:,} of {count:,}" for part in parts]
+    return parts[place.select("Documents", range(len(parts)), _PART, names.__getitem__, 330)]

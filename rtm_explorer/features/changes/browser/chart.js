@@ -3,7 +3,7 @@
 import { clamp, html, scale, svg } from "../../../kit/browser/dom.js";
 import { count } from "../../../kit/browser/wording.js";
 import { ROWS, detail, overview } from "./layers.js";
-import { lastAtMost, nearestIndex, reading } from "./values.js";
+import { lastAtMost, nearestIndex, position, reading } from "./values.js";
 
 const [LEFT, RIGHT] = [76, 10];
 const SNAP_PIXELS = 14;
@@ -66,11 +66,12 @@ export function chart(view) {
 
   function describe(token) {
     if (token === null) {
-      const shown = `${data.unit}s ${count(range[0] + 1)}–${count(range[1])} of ${count(data.length)}`;
+      const [from, to] = [range[0], range[1] - 1].map((at) => data.text.numbers[at - data.first]);
+      const shown = `${data.unit}s ${count(from + data.text.labels.includes(range[0]))}–${count(to)} of ${count(data.words)}`;
       return [html("span", { class: "muted" }, `Showing ${shown}. Point at the curve or the text; drag a handle to move a boundary.`)];
     }
     const parts = [html("bdi", { class: "word" }, data.text.words[token - data.first]),
-      ` ${data.unit} ${count(token + 1)}: ${reading(data, token)}`];
+      ` ${position(data, token)}: ${reading(data, token)}`];
     if (memory.tiling && !data.curve.depth && data.tiling.at.length) {
       const gap = nearestIndex(data.tiling.at, token);
       parts.push(` · TextTiling similarity ${data.tiling.similarity[gap].toFixed(2)}, depth ${data.tiling.depth[gap].toFixed(2)}`);
@@ -132,7 +133,7 @@ export function chart(view) {
   figure.onpointerup = (event) => {
     const [{ token, isOverview, whole }, drag] = [pointer(event), dragged];
     dragged = null;
-    if (drag && drag.to !== drag.from) return view.move(drag.from, drag.to);
+    if (drag && drag.to !== drag.from) return view.move(view.segmentAt(drag.from), drag.to);
     if (!drag && isOverview) return pan(whole);
     const target = drag?.from ?? Number(event.target.closest("[data-token]")?.dataset.token ?? token);
     if (view.holds(target)) view.select(target);

@@ -74,7 +74,7 @@ function fitted(name, number, width) {
   return fits(number) ? String(number) : "";
 }
 
-function band({ band: { at, topics, shares }, styles }, x, range) {
+function band({ band: { at, topics, shares, cutShort }, styles }, x, range) {
   const [top, bottom] = ROWS.band;
   const bins = at.map((_, i) => i).filter((i) => (at[i + 1] ?? Infinity) > range[0] && (at[i - 1] ?? -1) < range[1]);
   const columns = [bins[0], ...bins, bins.at(-1)];
@@ -91,7 +91,8 @@ function band({ band: { at, topics, shares }, styles }, x, range) {
     const outline = [...xs.map((left, i) => [left, floor[i]]), ...xs.map((left, i) => [left, below[i]]).reverse()];
     return svg("polygon", { class: "topic-layer", points: points(outline), fill: colour }, svg("title", {}, `Topic ${number}: ${name}`));
   });
-  return svg("g", {}, svg("rect", { x: xs[0], width: xs.at(-1) - xs[0], y: top, height: bottom - top, fill: NEUTRAL, opacity: 0.35 }), layers, numbers);
+  return svg("g", {}, svg("rect", { x: xs[0], width: xs.at(-1) - xs[0], y: top, height: bottom - top, fill: NEUTRAL, opacity: 0.35 },
+    cutShort && svg("title", {}, `${cutShort} Grey is the rest.`)), layers, numbers);
 }
 
 function curves({ data: { curve, tiling }, memory }, x, range) {

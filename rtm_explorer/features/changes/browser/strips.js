@@ -2,12 +2,12 @@
 
 import { clamp, html, svg, topicBadge } from "../../../kit/browser/dom.js";
 import { saveButtons } from "../../../kit/browser/save.js";
-import { clipped, count, plural } from "../../../kit/browser/wording.js";
+import { count, plural } from "../../../kit/browser/wording.js";
 import { NEUTRAL, lastAtMost } from "./values.js";
 
-const [LEFT, NAME_LETTERS, NAME_HEIGHT] = [150, 21, 15];
+const [LEFT, NAME_HEIGHT] = [150, 15];
 
-export default function draw(root, { edges, labels, topics, styles, names, starts }, { send, memory }) {
+export default function draw(root, { edges, labels, sizes: words, unit, topics, styles, names, shortNames, starts, corrected }, { send, memory }) {
   const figure = svg("svg", { tabindex: 0, role: "img", "aria-label": "Segments of every document. Arrow keys move, and Enter opens." });
   const frame = html("div", { class: "strips" }, figure);
   const readout = html("output", {});
@@ -44,7 +44,7 @@ export default function draw(root, { edges, labels, topics, styles, names, start
     figure.setAttribute("height", names.length * height + 2);
     figure.replaceChildren(
       svg("g", {}, names.map((name, row) => row % every === 0 &&
-        svg("text", { class: "name", x: LEFT - 6, y: Math.max((row + 0.5) * height + 5, 11) }, clipped(name, NAME_LETTERS)))),
+        svg("text", { class: "name", x: LEFT - 6, y: Math.max((row + 0.5) * height + 5, 11) }, shortNames[row], svg("title", {}, name)))),
       ...[...layers].map(([topic, { d, texts }]) =>
         svg("g", { "data-topic": topic }, svg("path", { d: d.join(""), fill: styles[topic]?.colour ?? NEUTRAL }), texts)),
       outline);
@@ -56,13 +56,15 @@ export default function draw(root, { edges, labels, topics, styles, names, start
     current = segment;
     outline.setAttribute("visibility", segment === null ? "hidden" : "visible");
     if (segment === null) {
-      const hint = `${plural(labels.length, "segment")} in ${plural(names.length, "document")}. Click one to read it.`;
+      const kept = corrected ? ` (${count(corrected)} kept as you corrected)` : "";
+      const unnamed = height < NAME_HEIGHT ? ` One row in ${Math.ceil(NAME_HEIGHT / height)} is named; Tall rows names all.` : "";
+      const hint = `${plural(labels.length, "segment")} in ${plural(names.length, "document")}${kept}. Click one to read it.${unnamed}`;
       return readout.replaceChildren(html("span", { class: "muted" }, hint));
     }
     for (const [name, value] of Object.entries(tileOf(segment))) outline.setAttribute(name, value);
     const style = styles[topics[segment]];
     readout.replaceChildren(html("bdi", {}, names[rowOf(segment)]), ": ", html("b", {}, html("bdi", {}, labels[segment])),
-      ` · ${plural(edges[segment + 1] - edges[segment], "word")} `, style ? topicBadge(style) : "");
+      ` · ${plural(words[segment], unit)} `, style ? topicBadge(style) : "");
   }
 
   function pickOut(topic) {
@@ -77,12 +79,12 @@ export default function draw(root, { edges, labels, topics, styles, names, start
     return share >= 0 && token < starts[row + 1] ? lastAtMost(edges, token) : null;
   }
 
-  figure.onpointermove = ({ clientX, clientY }) => {
+  figure.onpointermove = figure.onpointerdown = ({ clientX, clientY }) => {
     const box = figure.getBoundingClientRect();
     const row = clamp(Math.floor((clientY - box.top - 1) / height), 0, names.length - 1);
     point(segmentAt(row, (clientX - box.left - LEFT) / (width - LEFT - 2)));
   };
-  figure.onpointerleave = () => point(null);
+  figure.onpointerleave = ({ pointerType }) => pointerType !== "touch" && point(null); // A finger leaves before its click.
   figure.onclick = () => current !== null && send(edges[current]);
   figure.onkeydown = (event) => {
     if (event.key === "Enter") return figure.onclick();

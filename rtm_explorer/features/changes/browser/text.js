@@ -18,15 +18,17 @@ export function textPane(view) {
   });
   for (const token of data.scores?.truth.filter(view.holds) ?? []) spanOf(token).classList.add("join");
 
-  const flags = new Map(data.segments.map((segment) => [data.edges[segment.index], segment]));
+  for (const token of data.text.labels) spanOf(token).classList.add("unspoken");
+
+  const flags = Map.groupBy(data.segments, (segment) => data.edges[segment.index]);
   const speakers = new Map(data.text.speakers);
   const body = html("div", { class: `words${data.unit === "symbol" && data.length < 300 ? " few-symbols" : ""}` });
   spans.forEach((span, i) => {
-    const [gap, segment] = [data.text.gaps[i], flags.get(data.first + i)];
+    const [gap, segments] = [data.text.gaps[i], flags.get(data.first + i) ?? []];
     const speaker = speakers.get(data.first + i);
-    if (!segment && !speaker) return body.append(gap, span);
-    const split = i ? gap.length - (segment?.opening ?? gap.slice(gap.lastIndexOf("\n") + 1)).length : 0;
-    body.append(gap.slice(0, split), segment ? flag(view, segment) : "",
+    if (!segments.length && !speaker) return body.append(gap, span);
+    const split = gap.length - data.text.openings[i].length;
+    body.append(gap.slice(0, split), ...segments.map((segment) => flag(view, segment)),
       speaker ? html("b", { class: "speaker", "data-name": speaker }) : "", gap.slice(split), span);
   });
   body.append(data.text.gaps.at(-1));
@@ -70,7 +72,7 @@ export function textPane(view) {
   element.onpointerleave = () => view.emit("hover", null);
   element.onclick = ({ target }) => tokenOf.has(target) && view.select(tokenOf.get(target));
   element.onkeydown = (event) => {
-    const token = stepFrom(data, memory.selected ?? tokenAtHeight(element.scrollTop), event);
+    const token = stepFrom(view, memory.selected ?? tokenAtHeight(element.scrollTop), event);
     if (token === undefined || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     if (view.holds(token)) {
@@ -85,9 +87,9 @@ export function textPane(view) {
   });
   view.on("reveal", reveal);
   view.on("select", () => {
-    const token = memory.selected;
-    markSelected(token === null ? [] : [body.querySelector(`[data-token="${token}"]`) ?? spanOf(token)]);
-    const [ending, starting] = flags.get(token)?.evidence ?? [[], []];
+    const [token, chosen] = [memory.selected, view.chosen()];
+    markSelected(token === null ? [] : [chosen ? body.querySelector(`[data-index="${chosen.index}"]`) : spanOf(token)]);
+    const [ending, starting] = chosen?.evidence ?? [[], []];
     markEnding(ending.flatMap((word) => word.tokens.map(spanOf)));
     markStarting(starting.flatMap((word) => word.tokens.map(spanOf)));
   });
@@ -109,16 +111,18 @@ function flag(view, segment) {
   const token = view.data.edges[segment.index];
   const name = `${segment.index + 1}${segment.accepted && segment.index ? " ✓" : ""}${segment.note ? " ✎" : ""} ${view.nameOf(segment)}`;
   return html("button", {
-    class: `flag${segment.accepted ? " accepted" : ""}`, tabindex: -1, "data-token": token, "data-name": name,
+    class: `flag${segment.accepted ? " accepted" : ""}`, tabindex: -1, "data-token": token, "data-index": segment.index, "data-name": name,
     "aria-label": `Segment ${name}`, style: { "--colour": view.styleOf(segment)?.colour ?? "var(--muted)" },
-    onclick: () => view.select(token),
+    onclick: () => view.select(token, segment),
   });
 }
 
-function stepFrom(data, token, { key, shiftKey }) {
+function stepFrom({ data, cutToken, chosen }, token, { key, shiftKey }) {
   const along = (stops, way) => stops[way > 0 ? lastAtMost(stops, token) + 1 : lastAtMost(stops, token - 1)];
   const way = { ArrowRight: 1, ArrowLeft: -1 }[key];
-  if (way) return (shiftKey ? along(data.text.sentences, way) : null) ?? clamp(token + way, 0, data.length - 1);
+  let next = token + way;
+  while (way > 0 && chosen() && cutToken(next) === token) next += 1; // These all select the boundary.
+  if (way) return (shiftKey ? along(data.text.sentences, way) : null) ?? clamp(next, 0, data.length - 1);
   const jump = { n: 1, p: -1 }[key.toLowerCase()];
   return jump && along(data.edges.slice(0, -1), jump);
 }

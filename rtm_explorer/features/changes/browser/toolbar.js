@@ -1,7 +1,8 @@
 // How many segments, which extra curves, what to score against, and undo.
 
-import { clamp, html } from "../../../kit/browser/dom.js";
+import { html } from "../../../kit/browser/dom.js";
 import { saveButtons } from "../../../kit/browser/save.js";
+import { count, plural } from "../../../kit/browser/wording.js";
 
 export function toolbar(view) {
   const { data, memory } = view;
@@ -20,8 +21,11 @@ export function toolbar(view) {
       view.act("score", { against: against === kind ? null : kind });
     }, { "aria-pressed": String(against === kind), ...attributes });
 
+  const undo = button("Undo", () => view.edit("undo"), { disabled: !data.canUndo });
+  view.on("undoable", () => (undo.disabled = false));
+
   const element = html("div", { class: "row toolbar" },
-    data.method !== "texttiling" && granularity(view, button),
+    data.keptMethod ? kept(view, button) : data.method !== "texttiling" && granularity(view, button),
     data.curve.filtered && overlay("Filtered", "filtered", "What the model believed on reaching each word"),
     data.method !== "texttiling" && overlay("TextTiling", "tiling", "How alike the words on either side of each gap are"),
     data.hasJoins && score("Reveal the joins", "joins"),
@@ -30,33 +34,41 @@ export function toolbar(view) {
       title: "Compare each method with the boundaries that you have accepted, moved or added",
     }),
     html("span", { class: "spacer" }),
-    button("Undo", () => view.act("undo"), { disabled: !data.canUndo }),
+    undo,
     saveButtons("changes", () => element.parentNode.querySelector(".chart svg")));
   return element;
+}
+
+function kept(view, button) {
+  return html("span", { class: "row granularity" },
+    html("span", { class: "muted" }, `${plural(view.data.edges.length - 1, "segment")}, kept as you corrected them`),
+    button("New suggestions", () => view.edit("suggest"), {
+      title: "Suggest afresh with the method shown, coarser or finer. Your own boundaries, deletions, labels and notes stay.",
+    }));
 }
 
 /** A slider on a log scale and a number, which both ask for a count of segments. */
 function granularity(view, button) {
   const { data } = view;
-  const most = Math.max(data.places, data.suggested);
-  const ask = (wanted) => view.act("count", { count: clamp(Math.round(wanted), 1, most) });
-  const number = html("input", {
-    type: "number", min: 1, max: most, value: data.suggested, "aria-label": "Segments", "data-focus": "count",
-    onchange: () => (number.value ? ask(number.valueAsNumber) : view.act("count", { count: null })),
-  });
-  const steps = [data.suggested];
-  for (let step = 1; step <= Math.min(most, 3 + data.length / 25); step = Math.max(step + 1, Math.round(step * 1.25))) {
-    if (step !== data.suggested) steps.push(step);
+  const shown = data.edges.length - 1;
+  const ask = (wanted) => view.edit("count", { text: String(wanted) });
+  const number = view.field("count", {}, { label: "Segments", value: String(shown) });
+  number.inputMode = "numeric";
+  const steps = [shown];
+  for (let step = data.accepted + 1; step <= Math.min(data.places, 3 + data.length / 25); step = Math.max(step + 1, Math.round(step * 1.25))) {
+    if (step !== shown) steps.push(step);
   }
   steps.sort((a, b) => a - b);
   const slider = html("input", {
-    type: "range", min: 0, max: steps.length - 1, value: steps.indexOf(data.suggested),
+    type: "range", min: 0, max: steps.length - 1, value: steps.indexOf(shown),
     "aria-label": "Coarser or finer", "data-focus": "slider",
     oninput: () => (number.value = steps[slider.value]),
     onchange: () => ask(steps[slider.value]),
   });
+  const reason = data.count < shown ? "your own boundaries stay" : "there is room for no more";
   return html("span", { class: "row granularity" },
     html("span", { class: "muted" }, "Coarser"), slider, html("span", { class: "muted" }, "Finer"), number,
-    html("span", { class: "muted" }, "segments"),
-    button("Auto", () => view.act("count", { count: null }), { class: "quiet", disabled: !data.count, title: "As many as the text suggests" }));
+    html("span", { class: "muted" }, shown === 1 ? "segment" : "segments",
+      data.count && data.count !== shown && `, not ${count(data.count)}: ${reason}`),
+    button("Auto", () => ask(""), { class: "quiet", disabled: !data.count, title: "As many as the text suggests" }));
 }

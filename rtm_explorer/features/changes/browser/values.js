@@ -1,6 +1,6 @@
 // Looking up and wording the numbers that Python sent.
 
-import { percent } from "../../../kit/browser/wording.js";
+import { count, percent, plural } from "../../../kit/browser/wording.js";
 
 export const NEUTRAL = "#8A8F98";
 
@@ -23,14 +23,21 @@ export function nearestIndex(sorted, value) {
   return sorted[before + 1] - value < value - sorted[before] ? before + 1 : before;
 }
 
+/** Which word of the text a token is. */
+export function position({ text, first, unit }, token) {
+  return text.labels.includes(token) ? "a speaker's name or time" : `${unit} ${count(text.numbers[token - first])}`;
+}
+
 /** What the curve says of a token, in words. */
-export function reading({ curve }, token) {
+export function reading({ curve, unit }, token) {
   const index = lastAtMost(curve.at, token);
   const isOn = curve.at[index] === token;
   if (curve.depth) {
-    return isOn
-      ? `depth ${curve.depth[index].toFixed(2)}, similarity ${curve.similarity[index].toFixed(2)}`
-      : "not at one of TextTiling's gaps";
+    const values = (depth, similarity) => `depth ${depth.toFixed(2)}, similarity ${similarity.toFixed(2)}`;
+    const valley = curve.valleys[token];
+    if (!valley) return isOn ? values(curve.depth[index], curve.similarity[index]) : "between two of TextTiling's gaps";
+    const where = `${plural(Math.abs(valley.shift), unit)} ${valley.shift < 0 ? "earlier" : "later"}, and this is the nearest sentence start`;
+    return `a valley (${values(valley.depth, valley.similarity)}) lies ${valley.shift ? where : "here"}`;
   }
   if (!isOn) return "this method puts no change here";
   const filtered = curve.filtered ? ` (filtered ${percent(curve.filtered[index])})` : "";

@@ -1,0 +1,173 @@
+"""Tying a record to a place in a document, and finding the place again.
+
+An anchor holds while its document keeps its name and text, whatever the preparation or the models.
+Other reading settings give other documents. The place is then sought by the text around it, and
+counts as found only if there is one match.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, NonNegativeInt
+
+from rtm._core.memo import remembered
+from rtm.document import Document
+
+if TYPE_CHECKING:
+    from rtm._core.arrays import Ints
+    from rtm.corpus import Corpus
+
+QUOTE_LENGTH = 80
+_BEFORE_LENGTH = 30
+# Less text than this may stand elsewhere by chance, as "Yes" does among a survey's answers.
+_DISTINCTIVE_LENGTH = 24
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+class Anchor(BaseModel):
+    """The place just before `text[offset]` of a document."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    document: str = ""
+    digest: str = ""
+    """Of the document's text."""
+    offset: NonNegativeInt = 0
+    file: str = ""
+    """The file that the document is, or is a part of."""
+    before: str = ""
+    quote: str = ""
+    """The text on either side of the place."""
+
+    @property
+    def document_key(self) -> str:
+        """Tells the document from any other, under any reading."""
+        return digest_of(f"{self.digest}/{self.document}")
+
+
+class Position(NamedTuple):
+    document: int
+    offset: int
+
+
+class Finder:
+    """Makes and locates the anchors of some documents. Only the `worded` ones have places."""
+
+    def __init__(self, documents: Sequence[Document], worded: Iterable[int]) -> None:
+        self.documents, self._worded = documents, sorted(worded)
+        self._by_name = {documents[index].id: index for index in self._worded}
+        self._by_file: defaultdict[str, list[int]] = defaultdict(list)
+        for index in self._worded:
+            self._by_file[_file_of(documents[index])].append(index)
+        self._digests: dict[int, str] = {}
+        self._sought: dict[Anchor, Position | None] = {}
+
+    @classmethod
+    def without_text(cls, anchor: Anchor) -> Finder:
+        """For the one document of this anchor, when another reading has replaced it."""
+        finder = cls([Document(anchor.document, "", {"file": anchor.file})], [0])
+        finder._digests[0] = anchor.digest
+        return finder
+
+    def anchor(self, index: int, offset: int) -> Anchor:
+        document = self.documents[index]
+        return Anchor(
+            document=document.id,
+            digest=self.digest(index),
+            offset=offset,
+            file=_file_of(document),
+            before=document.text[max(offset - _BEFORE_LENGTH, 0) : offset],
+            quote=document.text[offset : offset + QUOTE_LENGTH],
+        )
+
+    def digest(self, index: int) -> str:
+        if index not in self._digests:
+            self._digests[index] = digest_of(self.documents[index].text)
+        return self._digests[index]
+
+    def with_digest(self, digest: str) -> list[int]:
+        return [index for index in self._worded if self.digest(index) == digest]
+
+    def own_document(self, anchor: Anchor) -> int | None:
+        """The very document in which the anchor was made, if it is here."""
+        index = self._by_name.get(anchor.document)
+        return index if index is not None and self.digest(index) == anchor.digest else None
+
+    def locate(self, anchor: Anchor) -> Position | None:
+        if (index := self.own_document(anchor)) is not None:
+            return Position(index, anchor.offset)
+        if anchor not in self._sought:
+            self._sought[anchor] = self._seek(anchor)
+        return self._sought[anchor]
+
+    def _seek(self, anchor: Anchor) -> Position | None:
+        """In the same file, and failing that anywhere, since a table's rows can be renamed."""
+        if not anchor.quote.strip():
+            return None
+        is_distinctive = len(anchor.quote.strip().partition("\n")[0]) >= _DISTINCTIVE_LENGTH
+        found = self._matches(anchor, self._by_file.get(anchor.file, []))
+        if not found and (is_distinctive or anchor.file not in self._by_file):
+            found = self._matches(anchor, self._worded)
+        if len(found) > 1 or not is_distinctive:
+            found = [position for position in found if self._follows(anchor.before, position)]
+        if len(found) != 1:
+            return None
+        index, offset = found[0]
+        return Position(index, 0) if self.documents[index].text[:offset].isspace() else found[0]
+
+    def _matches(self, anchor: Anchor, documents: Iterable[int]) -> list[Position]:
+        pattern = _pattern(anchor.quote)
+        return [
+            Position(index, match.start())
+            for index in documents
+            for match in pattern.finditer(self.documents[index].text)
+        ]
+
+    def _follows(self, before: str, position: Position) -> bool:
+        """Whether the same text leads up to here: on this line, and on any that both have."""
+        index, offset = position
+        here = self.documents[index].text[max(offset - _BEFORE_LENGTH, 0) : offset]
+        lines = [[line.strip() for line in text.split("\n")][::-1] for text in (before, here)]
+        return all(old == new for old, new in zip(*lines, strict=False))
+
+
+@remembered
+def finder_of(corpus: Corpus) -> Finder:
+    """A document with no words has no places, since no view can show one."""
+    return Finder(corpus.documents, np.flatnonzero(np.diff(corpus.document_starts)).tolist())
+
+
+def tokens_at(corpus: Corpus, document: int, offsets: Sequence[int]) -> Ints:
+    """The token that holds or follows each character. Past the last word, the document's end."""
+    tokens = corpus.tokens_of(document)
+    return tokens.start + np.searchsorted(corpus.token_end[tokens], offsets, side="right")
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
+
+
+def _file_of(document: Document) -> str:
+    return document.metadata.get("file", document.id)
+
+
+def _pattern(quote: str) -> re.Pattern[str]:
+    """Matches the quote, whole or up to a line's end at which a document now ends."""
+    first, *others = map(_line_pattern, re.split(r"\s*\n\s*", quote.strip()))
+    rest = "".join(rf"\s*(?:{line}|\Z)" for line in others)
+    ends_its_text = len(quote) < QUOTE_LENGTH
+    return re.compile(first + rest + (r"(?=\s*(?:\n|\Z))" if ends_its_text else ""))
+
+
+def _line_pattern(line: str) -> str:
+    """Another encoding spells all but ASCII differently, so where enough is ASCII, that decides."""
+    parts = _NOT_ASCII.split(line)
+    if sum(map(str.isalnum, "".join(parts))) < _DISTINCTIVE_LENGTH:
+        return re.escape(line)
+    return _NOT_ASCII.pattern.join(map(re.escape, parts))
