@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.harness import Options, Ratio, duration, print_table
 from rtm.errors import InputError
 
-RATIO_MODULES = ("repair", "topic_speed", "mixture", "segment_speed", "one_button", "clicks")
+RATIO_MODULES = ("repair", "topic_speed", "mixture", "segment_speed", "one_button")
 """Each has `ratios(options)`, which yields rows of the speed table."""
 
 REPORTS = {
@@ -17,6 +17,7 @@ REPORTS = {
     "mean_shift": "the slides' perplexity table",
     "segment_accuracy": "Pk, WindowDiff and F1 beside NLTK and ruptures",
     "scale": "every step at every size, in Python and on the command line",
+    "clicks": "click to paint, beside an empty page",
     "pages": "start-up, and the pages at every size",
     "reading": "each file format at every size",
     "workbench": "search and exports at every size",

@@ -29,19 +29,19 @@ def attend(port: int, seat: int, pause: float) -> Visit:
     visitor = Visitor(port)
     responses = [visitor.open("Train"), visitor.click("Analyse")]
     visitor.wait_for_jobs()
-    responses.append(visitor.enter("number_input", "Topics", 1, double_value=n_topics))
+    responses.append(visitor.enter("Topics", n_topics, nth=1))
     start = time.perf_counter()
     visitor.click("Retrain LDA")
     visitor.wait_for_jobs()
     training = time.perf_counter() - start
     visitor.open("Project")
-    visitor.enter("text_input", "Project name", string_value=name)
+    visitor.rename_project(name)
     for title in PAGES * 2:
         time.sleep(generator.uniform(0, 2 * pause))
         responses.append(visitor.open(title))
         if title == "Train" and f">{n_topics} topics" not in visitor.html():
             raise RuntimeError(f"{name} does not see its own model.")
-    if [box.default for box in visitor.widgets("text_input", "Project name")] != [name]:
+    if visitor.project_names() != [name]:
         raise RuntimeError(f"{name} does not see just its own project.")
     visitor.close()
     return Visit(responses, training)

@@ -15,13 +15,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
-
 import filters
 import rtm
 from benchmarks.data import text_of_size
 from benchmarks.harness import Options, duration, print_table, timed
-from rtm.explore.documents import share_table
 from rtm_explorer.server import first_use
 from rtm_explorer.storage.sheets import to_csv, to_xlsx
 
@@ -84,7 +81,7 @@ def _through_python(path: Path) -> dict[str, str]:
     measure("Saving RTM with its corpus", lambda: rtm.save(model, saved))
     cells["Peak memory so far"] = _peak_memory()
     measure("Loading it", lambda: rtm.load(saved))
-    shares = share_table(model, list(np.arange(N_TOPICS).astype(str)))
+    shares = rtm.explore.document_shares(model)
     measure("Document shares as CSV", lambda: to_csv(shares))
     measure("Their first 10,000 rows as XLSX", lambda: to_xlsx({"Shares": shares[:10_000]}))
     return cells

@@ -1,6 +1,6 @@
 """The file format of saved models and projects: a zip of JSON and NumPy arrays, with no pickles.
 
-docs/file-format.md describes it.
+docs/reference/file-format.md describes it.
 """
 
 import dataclasses

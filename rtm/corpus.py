@@ -1,7 +1,6 @@
 """The corpus that every model reads. `rtm.text` builds it, and defines it in `rtm.text.corpus`."""
 
-from rtm._core.arrays import number_distinct
 from rtm.text.breaks import Break
 from rtm.text.corpus import REMOVED, Corpus, Stream, require_corpus
 
-__all__ = ["REMOVED", "Break", "Corpus", "Stream", "number_distinct", "require_corpus"]
+__all__ = ["REMOVED", "Break", "Corpus", "Stream", "require_corpus"]

@@ -37,7 +37,7 @@ def corpus_of_counts(matrix: Any, vocabulary: list[str] | None = None) -> Corpus
     repeats = counts.data.astype(np.int64)
     words = np.repeat(counts.indices, repeats).astype(np.int32)
     starts = starts_of(repeats)[counts.indptr]
-    spelt = np.array(vocabulary, object)[words]
+    spelt = np.array(vocabulary, object)[words].tolist()
     corpus = Corpus.from_tokens(spelt[starts[row] : starts[row + 1]] for row in range(n_rows))
     return replace(
         corpus, vocabulary=vocabulary, is_stop=np.zeros(n_columns, bool), token_word=words

@@ -79,7 +79,7 @@ class TopicModel(TextModel):
     """What training raised: the free energy, or CVB0's leave-one-out log likelihood a word."""
     tolerance_: float = field(metadata=formerly(_tolerance_in_format_1))
     """The tolerance that was given, or else the method's own."""
-    _passage_words: Floats | None = None
+    _passage_words: Floats | None = field(default=None, kw_only=True)
     """`passage_words_` once it is counted, so that a saved model need not count again."""
 
     def is_consistent(self) -> bool:
