@@ -3,6 +3,8 @@
 import sys
 from typing import Any
 
+from rtm.errors import InputError
+
 
 def is_frame(value: Any) -> bool:
     return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame)
@@ -16,5 +18,9 @@ def with_index_as_columns(frame: Any) -> Any:
 
 def as_strings(frame: Any) -> Any:
     """Every cell as a file would hold it, with "" for a missing one."""
+    frame = with_index_as_columns(frame)
+    if not frame.columns.is_unique:
+        repeated = frame.columns[frame.columns.duplicated()][0]
+        raise InputError(f"The DataFrame has more than one column named “{repeated}”.")
     # A gap turns a column of whole numbers into floats, and 1948 into "1948.0".
-    return with_index_as_columns(frame).convert_dtypes().astype("string").fillna("")
+    return frame.convert_dtypes(convert_string=False).astype("string[python]").fillna("")

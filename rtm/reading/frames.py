@@ -38,12 +38,10 @@ def frame_documents(frame: Any) -> list[Document]:
 
 def _text_column(frame: Any, names: list[str]) -> int:
     """Nothing reports on a DataFrame, so the text column must be beyond doubt."""
+    named = [at for at, name in enumerate(names) if columns.is_text_name(name)]
     worded = [
-        at
-        for at in range(len(names))
-        if all(isinstance(cell, str) for cell in frame.iloc[:, at].dropna())
+        at for at in range(len(names)) if any(isinstance(cell, str) for cell in frame.iloc[:, at])
     ]
-    named = [at for at in worded if columns.is_text_name(names[at])]
     if len(candidates := named or worded) == 1:
         return candidates[0]
     if not candidates:

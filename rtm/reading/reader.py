@@ -27,6 +27,8 @@ def read_documents(
     progress: Progress = silent,
 ) -> Reading:
     """A file that cannot be read goes into the report. Only if none can is an error raised."""
+    if not isinstance(settings, ReadSettings | None):
+        raise InputError("Give the settings as rtm.ReadSettings(...).")
     settings, report, allowance = settings or ReadSettings(), Report(), Allowance.full()
     entries = list_files(listed(sources), allowance, report)
     by_file: list[list[Document]] = [[] for _ in entries]

@@ -49,6 +49,8 @@ def test_what_is_not_text_is_refused_with_the_cause(entry):
         ([rtm.Document("a", float("nan"))], "index 0 is missing"),
         (FRAME.assign(text=["Rain.", None, "Sun."]), "index 1 of the column “text” is missing"),
         (FRAME.rename(columns={"text": "answer"}), "“party”, “answer”"),
+        (pd.DataFrame({"answer": ["Rain.", 3], "party": ["Red"] * 2}), "“answer”, “party”"),
+        (pd.DataFrame([["Rain.", 1, 2]], columns=["text", "n", "n"]), "one column named “n”"),
         (pd.DataFrame({"year": [1, 2]}), "No column"),
         (FRAME.to_numpy(), r"table of shape \(3, 3\)"),
         (FRAME.to_dict("records"), "index 0 is a dict"),
@@ -78,6 +80,8 @@ def test_a_frame_keeps_its_rows_and_describes_them():
         ("c", "", "1950", {"year": "1950"}),
     ]
     assert len(rtm.prepare(FRAME[:0])) == 0
+    mixed = pd.DataFrame({"text": ["Half \ud800", 3], "party": ["Red"] * 2}, dtype=object)
+    assert [d.text for d in rtm.prepare(mixed).documents] == ["Half \ud800", "3"]
 
 
 def test_a_frame_with_doubtful_dates_says_so():
