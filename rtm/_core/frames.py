@@ -1,4 +1,4 @@
-"""Recognising a pandas DataFrame, without paying for pandas where there is none."""
+"""pandas DataFrames as input, without importing pandas where there is none."""
 
 import sys
 from typing import Any
@@ -23,4 +23,6 @@ def as_strings(frame: Any) -> Any:
         repeated = frame.columns[frame.columns.duplicated()][0]
         raise InputError(f"The DataFrame has more than one column named “{repeated}”.")
     # A gap turns a column of whole numbers into floats, and 1948 into "1948.0".
-    return frame.convert_dtypes(convert_string=False).astype("string[python]").fillna("")
+    floats = frame.select_dtypes("floating")
+    numbers = {name: column.convert_dtypes().dtype for name, column in floats.items()}
+    return frame.astype(numbers).astype("string[python]").fillna("")
