@@ -25,6 +25,7 @@ _SPEAKER = frozenset("speaker sprecher locuteur hablante 話者".split())
 _OTHER = frozenset("title name author label category source titel titre".split())
 _KNOWN = _TEXT | _LIKELY_TEXT | _ID | _DATE | _YEAR | _SPEAKER | _OTHER
 
+_MOST_LISTED = 30
 _NAME_PARTS = re.compile(r"[A-Z]?[^\W_A-Z]+|[A-Z]+(?![a-z])")
 _LETTER = re.compile(r"[^\W\d_]")
 _LINK = re.compile(r"https?://\S+")
@@ -48,9 +49,16 @@ def find_column(table: Table, wanted: str) -> int | None:
 def require_column(table: Table, wanted: str) -> int:
     column = find_column(table, wanted)
     if column is None:
-        names = ", ".join(table.names[:30])
-        raise InputError(f"There is no column named “{wanted}”. The columns are: {names}.")
+        raise InputError(
+            f"There is no column named “{wanted}”. The columns are: {listing(table.names)}."
+        )
     return column
+
+
+def listing(names: list[str]) -> str:
+    """Names of columns for a message, and how many more there are."""
+    more = len(names) - _MOST_LISTED
+    return ", ".join(names[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def guess_text(table: Table) -> int | None:

@@ -64,7 +64,7 @@ def read_dates(
 
 
 def share_of_dates(values: list[str], named: bool) -> float:
-    """Of the values that are not empty. Unless the column is `named` as dates, be strict."""
+    """The share of non-empty values that are dates: strictly so, unless the column is `named`."""
     given = [value for value in values if value]
 
     def is_date(value: str) -> bool:

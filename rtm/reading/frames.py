@@ -4,7 +4,6 @@ import warnings
 from typing import Any
 
 from rtm._core.frames import as_strings, with_index_as_columns
-from rtm._core.wording import first_of
 from rtm.document import Document
 from rtm.errors import InputError
 from rtm.reading import columns
@@ -13,8 +12,6 @@ from rtm.reading.limits import Allowance
 from rtm.reading.report import Report
 from rtm.reading.settings import ReadSettings
 from rtm.reading.tables import row_documents
-
-_LISTED_COLUMNS = 30
 
 
 def frame_documents(frame: Any) -> list[Document]:
@@ -46,9 +43,8 @@ def _text_column(frame: Any, names: list[str]) -> int:
         return candidates[0]
     if not candidates:
         raise InputError("No column of the DataFrame holds text.")
-    shown = [f"“{names[at]}”" for at in candidates[:_LISTED_COLUMNS]]
+    shown = columns.listing([f"“{names[at]}”" for at in candidates])
     raise InputError(
-        f"The DataFrame's text could be in any of the columns {', '.join(shown)}. Pass one column, "
-        "rename it “text”, or use rtm.read(frame, text_column=...). "
-        f"{first_of(len(shown), len(candidates), 'column')}".strip()
+        f"The DataFrame's text could be in any of the columns {shown}. Pass one column, "
+        "rename it “text”, or use rtm.read(frame, text_column=...)."
     )

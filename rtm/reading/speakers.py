@@ -42,7 +42,7 @@ def find_turns(text: str) -> tuple[Turn, ...]:
 
 
 def is_name(label: str) -> bool:
-    """Not the start of a sentence ("He said:") nor a field of a letter ("Subject:")."""
+    """Whether it is a name, not a sentence's start ("He said:") or a field ("Subject:")."""
     words = label.split()
     return label.lower() not in _FIELDS and (len(words) == 1 or not words[-1].islower())
 

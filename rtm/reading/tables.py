@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from rtm._core.wording import plural
 from rtm.document import Document, Turn
 from rtm.errors import InputError
 from rtm.reading import columns
@@ -98,7 +99,9 @@ def join_metadata(source: SourceFile, table: Table, files: dict[str, list[Docume
             )
             for document in files[name]
         ]
-    source.note(f"Read as metadata for {len(done):,} files, joined by “{table.names[key]}”.")
+    source.note(
+        f"Read as metadata for {plural(len(done), 'file')}, joined by “{table.names[key]}”."
+    )
     source.leave_out("Names no file that was read, or one named before.", table.unit, unmatched)
     if missing := [name for name in files if name not in done]:
         source.note(f"Has no row for {', '.join(missing)}.")

@@ -12,6 +12,7 @@ import numpy as np
 
 from rtm._core import integrity
 from rtm._core.arrays import Bools, Floats, Ints, starts_of
+from rtm._core.wording import plural
 from rtm.corpus import Corpus
 from rtm.errors import InputError
 from rtm.grammar import Grammar, repair
@@ -197,7 +198,8 @@ class RTM(TopicModel):
         """The topics that `start` uses."""
         wanted, fitted, used = self.settings.n_topics, start.corpus_, ~start.unused_
         if wanted not in (None, start.n_topics_):
-            raise InputError(f"The LDA to start from has {start.n_topics_} topics, not {wanted}.")
+            held = plural(start.n_topics_, "topic")
+            raise InputError(f"The LDA to start from has {held}, not {wanted}.")
         if (fitted.vocabulary, fitted.n_passages) != (corpus.vocabulary, corpus.n_passages):
             raise InputError("The LDA to start from was fitted to another corpus.")
         word_counts = start.word_counts_[used] * ~corpus.is_stop

@@ -46,8 +46,8 @@ def read(source: SourceFile) -> Text | list[Table]:
     ending = suffix(source.name)
     if not source.data:
         raise InputError("The file is empty.")
-    if ending not in MODULES and source.data.startswith(ZIP_START):
-        open_zip(source.data, Allowance.full())  # It names the files that this product saves.
     if ending in _SAVE_AS:
         raise InputError(f"{ending} files are not read; save it as {_SAVE_AS[ending]}.")
+    if ending not in MODULES and source.data.startswith(ZIP_START):
+        open_zip(source.data, Allowance.full())  # Refuses a saved project by name.
     return import_module(f"{__name__}.{MODULES.get(ending, 'plain')}").read(source)
