@@ -90,7 +90,7 @@ def _topic_count(training: Training) -> str:
     return plural(training.values["n_topics"], "topic") + chosen
 
 
-def _iterations(fitted: Any, training: Training, wordings: Mapping[str, str]) -> str:
+def _iterations(subject: str, fitted: Any, training: Training, wordings: Mapping[str, str]) -> str:
     """`wordings` introduce the values of some settings."""
     values = [
         f"{wording} {value if isinstance(value, str) else format(value, '.15g')}"
@@ -99,7 +99,7 @@ def _iterations(fitted: Any, training: Training, wordings: Mapping[str, str]) ->
         if (value := training.values[name]) is not None
     ]
     return (
-        f"Training took {plural(fitted.n_iter_, 'iteration')} of at most "
+        f"Training {subject} took {plural(fitted.n_iter_, 'iteration')} of at most "
         f"{training.values['max_iter']:,}, with {''.join(f'{value}, ' for value in values)}"
         f"{'and ' * bool(values)}seed {training.values['seed']}."
     )
@@ -122,7 +122,9 @@ def _lda_sentences(fitted: rtm.LDA, training: Training) -> Iterator[str]:
         f"by {training.method}, with stop words "
         f"{'modelled too' if training.values['keep_stop_words'] else 'left out'}."
     )
-    yield _iterations(fitted, training, {"alpha": "α =", "beta": "β =", "tolerance": "tolerance"})
+    yield _iterations(
+        "it", fitted, training, {"alpha": "α =", "beta": "β =", "tolerance": "tolerance"}
+    )
 
 
 def _rtm_method(settings: rtm.RTMSettings) -> str:
@@ -145,7 +147,7 @@ def _rtm_sentences(fitted: rtm.RTM, training: Training) -> Iterator[str]:
         f"the parse trees by {training.method}."
     )
     wordings = {"alpha": "α =", "beta": "β =", "gamma": "γ =", "tolerance": "tolerance"}
-    yield _iterations(fitted, training, wordings)
+    yield _iterations("the Repair Topic Model", fitted, training, wordings)
 
 
 def _mixture_values(fitted: rtm.DirichletMixture, corpus: rtm.Corpus) -> dict[str, Any]:
@@ -157,7 +159,7 @@ def _mixture_values(fitted: rtm.DirichletMixture, corpus: rtm.Corpus) -> dict[st
 def _mixture_sentences(fitted: rtm.DirichletMixture, training: Training) -> Iterator[str]:
     components = plural(training.values["n_components"], "component")
     yield f"A Dirichlet mixture with {components} was fitted by {training.method}."
-    yield _iterations(fitted, training, {"stretch_length": "a longest stretch of about"})
+    yield _iterations("it", fitted, training, {"stretch_length": "a longest stretch of about"})
 
 
 LDA = Model(

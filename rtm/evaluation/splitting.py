@@ -9,6 +9,7 @@ from rtm.corpus import REMOVED, Corpus
 from rtm.document import Document
 from rtm.errors import InputError
 from rtm.grammar import Grammar, repair
+from rtm.text.inputs import kind_of
 from rtm.topics.completion import halves
 
 _EVERY = 10
@@ -40,6 +41,8 @@ def hold_out(grammar: Grammar, turn: int | None = None) -> Split:
     A held-out word that the rest lacks is removed. The rules' threshold is that of `grammar`.
     Held-out passages are cut in the middle, or else dealt to the two halves `turn` words at a time.
     """
+    if not isinstance(grammar, Grammar):
+        raise InputError(f"This needs a Grammar, not {kind_of(grammar)}: use rtm.repair(corpus).")
     corpus = grammar.corpus
     by_document = len(corpus) >= _FEWEST_DOCUMENTS
     units = corpus.passage_document if by_document else np.arange(corpus.n_passages)

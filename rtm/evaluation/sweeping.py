@@ -124,12 +124,12 @@ def sweep(
     progress: Progress = silent,
 ) -> Sweep:
     """Train RTM on nine tenths of the text with each number of topics, and else `settings`."""
+    split = hold_out(grammar, TURN)
     counts = sorted(
         set(SweepSettings().topic_counts(grammar) if topic_counts is None else topic_counts)
     )
     if not 0 < len(counts) <= _MOST_TRIED:
         raise InputError(f"Try from 1 to {_MOST_TRIED} numbers of topics, not {len(counts)}.")
-    split = hold_out(grammar, TURN)
     # The longest first, so that no worker is left with a long one at the end.
     tasks = [(settings or RTMSettings()).replace(n_topics=int(n)) for n in reversed(counts)]
     results = (executor or Local()).map(_try, split, tasks, progress)[::-1]

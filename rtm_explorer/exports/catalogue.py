@@ -6,16 +6,16 @@ from typing import Any
 
 import pandas as pd
 
+from rtm import explore
 from rtm._core.wording import plural
 from rtm.explore import groups, summary
-from rtm.explore.documents import passage_table, share_table
-from rtm.explore.estimates import prevalence_table
 from rtm_explorer import models
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.exports.methods.settings import settings_table
 from rtm_explorer.features.changes import tables as segments
 from rtm_explorer.features.grammar import tables as grammar
 from rtm_explorer.features.text import tables as text
+from rtm_explorer.features.topics import tables as topics
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.named_model import NamedModel
@@ -48,9 +48,9 @@ def _prevalence(named: NamedModel) -> pd.DataFrame:
     corpus = named.corpus
     every = [groups.grouping(corpus, axis) for axis in groups.axes(corpus)]
     useful = [
-        one for one in every if one.title != groups.DOCUMENT and len(one.labels) <= _MOST_GROUPS
+        one for one in every if one.axis != groups.DOCUMENT and len(one.labels) <= _MOST_GROUPS
     ]
-    tables = [prevalence_table(named.model, one, named.names) for one in useful or every[-1:]]
+    tables = [topics.prevalence(named, one) for one in useful or every[-1:]]
     return pd.concat(tables, ignore_index=True)
 
 
@@ -86,7 +86,7 @@ def _topic_tables(model: models.Model) -> dict[str, Table]:
         "shares": table(
             "Document shares",
             "Each document's date, metadata and share of every topic.",
-            lambda named: share_table(named.model, named.labels),
+            topics.shares,
         ),
         "prevalence": table(
             "Prevalence",
@@ -97,7 +97,7 @@ def _topic_tables(model: models.Model) -> dict[str, Table]:
         "passages": table(
             "Passage shares",
             "Each passage's text, offsets and share of every topic.",
-            lambda named: passage_table(named.model, named.labels),
+            lambda named: explore.passage_shares(named.model, named.styles),
             is_large=True,
         ),
     }

@@ -7,7 +7,7 @@ import jinja2
 
 from rtm._core.wording import percent, plural
 from rtm.explore import groups, summary
-from rtm.explore.estimates import topic_prevalence
+from rtm.explore.estimates import sizes, topic_prevalence
 from rtm.explore.excerpts import best_passages
 from rtm.explore.maps import topic_map
 from rtm_explorer import __version__, models
@@ -16,6 +16,7 @@ from rtm_explorer.features.text import tables
 from rtm_explorer.features.topics.sparklines import sparklines
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.citations import cited_columns
 from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.pipeline.unplaced import unplaced
 
@@ -35,7 +36,7 @@ def html_report(analysis: Analysis, model_name: str = models.FIRST.id, quotes: b
         if axis not in (groups.DATE, groups.POSITION)
     ]
     tabled = [one for one in divisions if len(one.labels) <= _MOST_GROUPS][:_MOST_COLUMNS]
-    titles = {groups.DOCUMENT, *(one.title for one in tabled)}
+    covered = {groups.DOCUMENT, *(one.axis for one in tabled)}
     template = (files("rtm_explorer.exports") / "report.html").read_text("utf-8")
     return jinja2.Template(
         template, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
@@ -47,13 +48,19 @@ def html_report(analysis: Analysis, model_name: str = models.FIRST.id, quotes: b
         percent=percent,
         plural=plural,
         hidden=len(named.used) - len(shown),
-        untabled=[one.title for one in divisions if one.title not in titles],
+        untabled=[one.title for one in divisions if one.axis not in covered],
         limits=(_MOST_COLUMNS, _MOST_GROUPS),
         unplaced=unplaced(analysis),
         quotes=quotes,
         facts=tables.summary(corpus),
         topics=[_topic(named, topic, tabled, quotes) for topic in named.shown],
-        circles=list(zip(shown, topic_map(named.model, shown).to_dict("records"), strict=True))
+        circles=list(
+            zip(
+                shown,
+                topic_map(named.model, named.styles, topics=named.shown).to_dict("records"),
+                strict=True,
+            )
+        )
         if len(shown) > 2
         else [],
         left_out=tables.left_out(analysis).to_numpy().tolist() if quotes else [],
@@ -66,16 +73,18 @@ def _topic(
 ) -> dict[str, Any]:
     model = named.model
     words, phrases = summary.headline(model, topic)
+    cited = cited_columns(named.analysis.project, named.corpus)
     return {
         **vars(named.styles[topic]),
-        "share": summary.sizes(model)[topic],
+        "share": sizes(model)[topic],
         "words": words,
         "phrases": phrases,
         "coherence": summary.coherences(model)[topic],
         "stability": None if named.stability is None else named.stability[topic],
         "trend": lines[topic] if (lines := sparklines(model)) else None,
+        "line": lines[topic] if (lines := sparklines(model, intervals=False)) else None,
         "divisions": {one.title: _by_group(named, topic, one) for one in divisions},
-        "passages": best_passages(model, topic, _PASSAGES)[0] if quotes else [],
+        "passages": best_passages(model, topic, _PASSAGES, columns=cited)[0] if quotes else [],
     }
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis, Changes
 from rtm_explorer.pipeline.compute import Report, compute
+from rtm_explorer.pipeline.corrections import complete_upgrade
 from rtm_explorer.pipeline.sources import SampleSource, UploadSource
 from rtm_explorer.pipeline.step import Step, stored
 from rtm_explorer.storage.project import Project
@@ -57,6 +58,7 @@ def apply(
 
     Changes that change nothing ask for their steps to be run again, by this release.
     """
+    complete_upgrade(Analysis(project))
     analysis = _asked_for(project, changes)
     try:
         compute(analysis, targets, executor, report)

@@ -10,6 +10,7 @@ from pydantic import Field
 
 import filters
 import rtm
+from rtm._core.wording import plural
 from rtm.settings import Settings
 from rtm_explorer import models
 from rtm_explorer.pipeline.sources import TextSource
@@ -45,9 +46,9 @@ def _prepare(work: Work, settings: rtm.Preparation, reading: Reading) -> rtm.Cor
 
 
 def _preparation_values(corpus: rtm.Corpus, reading: Reading) -> dict[str, Any]:
-    """Of the built-in stop list, the words that the text holds."""
-    stop_words = sorted(compress(corpus.vocabulary, corpus.is_stop))
-    return dict(corpus.preparation or {}) | {"stop_words": stop_words}
+    found = sorted(compress(corpus.vocabulary, corpus.is_stop))
+    stop_words = f"{plural(len(found), 'stop word')} in this text{': ' * bool(found)}"
+    return dict(corpus.preparation or {}) | {"stop_words": stop_words + ", ".join(found)}
 
 
 def _repair(work: Work, settings: rtm.GrammarSettings, corpus: rtm.Corpus) -> rtm.Grammar:
@@ -57,7 +58,10 @@ def _repair(work: Work, settings: rtm.GrammarSettings, corpus: rtm.Corpus) -> rt
 def _training(model: models.Model) -> Step[Any]:
     def fit(work: Work, settings: Settings, data: Any, start: Any = None) -> Any:
         started = {} if start is None else {"start": start}
-        return model.estimator()(**dict(settings)).fit(data, **started, progress=work.progress)
+        fitted = model.estimator()(**dict(settings)).fit(data, **started, progress=work.progress)
+        if model.has_topics:
+            fitted.passage_words_  # noqa: B018  Counted now, it is stored, and no click waits.
+        return fitted
 
     def start_of(settings: Any) -> dict[Step[Any], Settings | None]:
         """With equal settings this is the project's own model, which is then fitted only once."""
@@ -157,8 +161,6 @@ SEGMENTS = Step(
 )
 
 EVERY_MODEL: tuple[Step[Any], ...] = (GRAMMAR, *TRAINING.values(), SEGMENTS)
-CONTEXTS: dict[str, Step[Any]] = {"dm": MIXTURE, "lda": LDA}
-TOPIC_MODELS: dict[str, Step[Any]] = {"rtm": RTM, "lda": LDA}
 
 
 def suited_to(sample: Sample) -> dict[Step[Any], Settings]:

@@ -8,15 +8,19 @@ from lxml import html
 
 import rtm
 from rtm.executors import connect
+from rtm.explore.estimates import span_shares
 from rtm.reading import File
 from rtm_explorer import __version__, models
 from rtm_explorer.exports import catalogue
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.exports.report import html_report
+from rtm_explorer.features.topics.sparklines import sparklines
 from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.citations import cite_columns
 from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.storage import sheets
+from tests.rtm_explorer.test_corrections import Page
 
 
 def retrained(analysis, changes):
@@ -56,7 +60,8 @@ def test_shares_keep_each_documents_metadata_after_an_emptied_row(analyse, input
     shares = table[[style.label for style in analysis.topic_styles("lda")]].to_numpy()
     assert table["date"][2] == "1902"
     assert np.isnan(shares[1]).all()
-    assert shares[[0, 2]] == pytest.approx(analysis[steps.LDA].doc_topic_[[0, 2]])
+    counted = span_shares(analysis[steps.LDA], analysis.corpus.document_starts)[0]
+    assert shares[[0, 2]] == pytest.approx(counted[[0, 2]])
     assert "1 document had no words left" in methods(analysis).paragraph
 
 
@@ -166,3 +171,38 @@ def test_names_with_no_place_are_in_every_export(analyse):
     report = html.fromstring(html_report(analysis)).text_content()
     assert all(note in report for note in notes)
     assert f"What we wrote on {len(book['Unplaced'])} earlier topics has no place" in report
+
+
+def test_the_methods_count_each_boundary_once(analyse):
+    project = analyse("bulletin").project
+    page = Page(project)
+    page.send("label", 0, text="Harbour")
+    page.send("delete", 1)
+    page.send("add", to=page.sentences[-2])
+    page.send("add", to=page.sentences[1])
+    Page(project).send("delete", 1)
+    written = methods(Analysis(project)).paragraph
+    assert "In 1 document, we placed 1 boundary, removed 1 boundary and labelled" in written
+
+
+def test_the_report_marks_cut_intervals_labels_citations_and_counts_what_it_omits(analyse):
+    subjects = ["wheat barn harvest plough ", "mast sail harbour anchor "]
+    years = [1900 + row // 10 for row in range(40)] + [1904] * 2
+    table = pd.DataFrame(
+        {
+            "text": [subjects[row % 10 == 1] * 5 for row in range(42)],
+            "year": years,
+            **{name: [f"{name}{row % 2}" for row in range(42)] for name in "abcd"},
+        }
+    )
+    table.loc[41, "text"] = subjects[0] * 4 + subjects[1]
+    changes = {steps.LDA: rtm.LDASettings(n_topics=2)}
+    analysis = analyse([File("a.csv", table.to_csv(index=False).encode())], changes)
+    cite_columns(analysis.project, ["d"])
+    page = html.fromstring(html_report(analysis, "lda"))
+    cuts = [end for line in sparklines(analysis[steps.LDA]) for _, end in line.cuts]
+    assert cuts and page.xpath("//div[contains(@class, 'cuts')]/span/@title") == [
+        f"To {end}" for end in cuts
+    ]
+    assert {cite.split(" · ")[-1] for cite in page.xpath("//cite/text()")} <= {"d: d0", "d: d1"}
+    assert "That leaves out 1 column: " in page.text_content()

@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from rtm._core.wording import plural
 from rtm_explorer import models
 from rtm_explorer.exports.methods.topics import training_sentences
+from rtm_explorer.exports.methods.wording import listed, quoted
 from rtm_explorer.features.changes.collection import collection
+from rtm_explorer.features.changes.methods import title_of
+from rtm_explorer.features.changes.tally import Tally
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.corrections import project_method
 
 
 def segment_sentences(analysis: Analysis, described: models.Model) -> Iterator[str]:
@@ -27,6 +31,24 @@ def segment_sentences(analysis: Analysis, described: models.Model) -> Iterator[s
     if context and context is not described:
         yield from training_sentences(analysis, context)
     found = collection(analysis)
-    if found.edits:
-        yield f"We edited the boundaries of {plural(len(found.edits), 'document')}."
+    yield from _corrections(found.tally, title_of(project_method(analysis)))
     yield f"The text has {plural(len(found.edges) - 1, 'segment')}."
+
+
+def _corrections(tally: Tally, method: str) -> Iterator[str]:
+    if tally.resized:
+        yield f"We chose the number of segments of {plural(tally.resized, 'document')}."
+    counts = {
+        "placed": tally.placed,
+        "accepted": tally.accepted,
+        "moved": tally.moved,
+        "removed": tally.removed,
+    }
+    done = [f"{verb} {plural(n, 'boundary', 'boundaries')}" for verb, n in counts.items() if n]
+    if tally.labelled:
+        done.append(f"labelled or annotated {plural(tally.labelled, 'segment')}")
+    if done:
+        yield f"In {plural(tally.documents, 'document')}, we {listed(done)}."
+    if tally.methods:
+        by = "" if tally.methods == (method,) else f", from {quoted(tally.methods)}"
+        yield f"A corrected document keeps the suggestions that it had when first corrected{by}."

@@ -13,7 +13,7 @@ from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
 from rtm_explorer.pipeline.setting_fields import fields_of
 from rtm_explorer.pipeline.step import Task
 
-_LONGEST_LIST = 20
+_LONGEST_VALUE = 100
 
 
 class _Row(NamedTuple):
@@ -66,8 +66,9 @@ def _title(analysis: Analysis, task: Task) -> str:
 
 def _phrase(row: _Row) -> str:
     value = _shown(row.value)
-    if isinstance(row.value, list) and len(row.value) > _LONGEST_LIST:
-        value = f"{len(row.value):,} entries, listed in the Settings table"
+    if len(value) > _LONGEST_VALUE and ", " in value[:_LONGEST_VALUE]:
+        start = value[:_LONGEST_VALUE].rpartition(", ")[0]
+        value = f"{start} and {value[len(start) :].count(', '):,} more in the Settings table"
     return f"{row.setting}: {value}{' (automatic)' * (row.automatic and row.value is not None)}"
 
 

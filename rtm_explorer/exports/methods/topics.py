@@ -47,8 +47,9 @@ def topic_sentences(named: NamedModel) -> Iterator[str]:
     yield from _edits(named)
     if len(named.corpus) > 1:
         yield (
-            "Prevalence is the mean of documents' topic shares, with 95% t intervals on the "
-            "log-odds scale that take the topics as given."
+            "A document's share of a topic is the expected share of its modelled words. Prevalence "
+            "is the mean of documents' shares, with 95% t intervals on the log-odds scale that "
+            "take the topics as given."
         )
 
 

@@ -86,7 +86,6 @@ def sweep_figure(table: pd.DataFrame) -> Figure:
                 "opacity": 1,
                 "line_width": 0,
             },
-            unselected={"marker": {"opacity": 1}},
             hovertemplate="%{x} topics: %{y:.3f}<extra></extra>",
         )
         figure.layout[f"xaxis{axis}"] = {
@@ -110,7 +109,6 @@ def stability_figure(table: pd.DataFrame, styles: Sequence[TopicStyle], same: fl
     shown = [styles[index] for index in table.index]
     labels = [literal(style.label, _LONGEST_LABEL) for style in shown]
     seeds = [column for column in table if column.startswith("seed ")]
-    clickable = {"unselected": {"marker": {"opacity": 1}}}
     bars = Bar(
         x=table["stability"],
         y=labels,
@@ -118,7 +116,6 @@ def stability_figure(table: pd.DataFrame, styles: Sequence[TopicStyle], same: fl
         marker_color=[style.colour for style in shown],
         customdata=[[index] for index in table.index],
         hovertemplate="Mean similarity %{x:.2f}<extra></extra>",
-        **clickable,
     )
     dots = Scatter(
         x=table[seeds].to_numpy().ravel(),
@@ -127,7 +124,6 @@ def stability_figure(table: pd.DataFrame, styles: Sequence[TopicStyle], same: fl
         marker={"size": 6, "color": "white", "line": {"color": "#333333", "width": 1}},
         customdata=[[index] for index in table.index for _ in seeds],
         hovertemplate="One seed: %{x:.2f}<extra></extra>",
-        **clickable,
     )
     figure = Figure(
         [bars, dots],

@@ -42,16 +42,17 @@ def stability_section(analysis: Analysis) -> None:
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        charts.chart(stability_figure(table, styles, SAME_TOPIC), "stability", lambda: table, _show)
+        charts.chart(
+            stability_figure(table, styles, SAME_TOPIC), "stability", lambda: table, on_click=_show
+        )
     with right:
         as_charted = table.sort_values("stability", kind="stable").index[::-1].tolist()
         topic = place.select("Topic", as_charted, _TOPIC, lambda k: styles[k].label, 420)
         _partners(result, topic, analysis[steps.TRAINING[name]].top_words()[topic])
 
 
-def _show(points: list[dict[str, Any]]) -> None:
-    if points:
-        st.session_state[_TOPIC] = points[0]["customdata"][0]
+def _show(picked: list[Any]) -> None:
+    st.session_state[_TOPIC] = picked[0]
 
 
 def _partners(result: Stability, topic: int, own_words: list[str]) -> None:

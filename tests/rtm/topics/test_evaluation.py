@@ -171,6 +171,8 @@ def test_planted_topics_are_stable_and_spare_ones_are_not(planted, name):
     ("attempt", "cause"),
     [
         (lambda g: evaluation.compare(grammar_of([list("abcababc")])), "too short"),
+        (lambda g: evaluation.compare(g.corpus), "needs a Grammar, not a Corpus"),
+        (lambda g: evaluation.sweep(g.corpus), "needs a Grammar, not a Corpus"),
         (lambda g: evaluation.sweep(g, []), "not 0"),
         (lambda g: evaluation.sweep(g, range(1, 200)), "not 199"),
         (lambda g: evaluation.SweepSettings(fewest=5, most=3), "must not be more"),
