@@ -100,14 +100,6 @@ def span_shares(model: TopicModel, starts: Ints) -> tuple[Floats, Ints]:
     return _span_shares(model, np.asarray(starts, np.int64).tobytes())
 
 
-def passage_words(model: TopicModel) -> Ints:
-    return span_shares(model, model.corpus_.passage_starts)[1]
-
-
-def document_words(model: TopicModel) -> Ints:
-    return span_shares(model, model.corpus_.document_starts)[1]
-
-
 @remembered
 def sizes(model: TopicModel) -> Floats:
     """Each topic's share of all modelled words."""
@@ -131,25 +123,6 @@ def prevalence_table(model: TopicModel, grouping: Grouping, names: list[str]) ->
     table["topic"] += 1
     table = table[["topic", "name", "by", "group", "documents", "share", "low", "high"]]
     return table.rename(columns={"low": "low (95%)", "high": "high (95%)"})
-
-
-def rate_table(grouping: Grouping, searches: dict[str, Ints]) -> pd.DataFrame:
-    """A row for each search, given with its first tokens, and group."""
-    tables = []
-    for query, tokens in searches.items():
-        found, uses = word_rate(grouping, tokens)
-        columns = {
-            "search": query,
-            "by": grouping.title,
-            "group": grouping.labels,
-            "documents": found.documents,
-            "uses": uses,
-            f"per {PER_WORDS:,} words": found.mean[:, 0],
-            "low (95%)": found.low[:, 0],
-            "high (95%)": found.high[:, 0],
-        }
-        tables.append(pd.DataFrame(columns))
-    return pd.concat(tables, ignore_index=True)
 
 
 @remembered

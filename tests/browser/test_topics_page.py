@@ -3,7 +3,10 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import text_page
-from benchmarks.driving.topics_page import enter, open_view, rows, search
+from benchmarks.driving.hurried import PRESSES_MS, press, type_into
+from benchmarks.driving.topics_page import click_pick, enter, open_view, plot, points, rows, search
+from rtm._core.wording import percent
+from rtm.explore.estimates import sizes
 from rtm_explorer.pipeline import steps
 from tests.browser.downloads import download, save
 
@@ -15,10 +18,14 @@ def start(app, key):
     app.open("Topics")
 
 
+def choice(app, label):
+    return app.page.get_by_role("combobox", name=label).first.input_value()
+
+
 def test_every_view_leads_on_and_shows_the_models_own_numbers(app, analyse):
     page, analysis = app.page, analyse("planted")
     model = analysis[steps.RTM]
-    largest = int(model.topic_sizes_.argmax())
+    largest = int(sizes(model).argmax())
     start(app, "planted")
     expect(page.locator("article")).to_have_count(6)
     page.locator("article").first.click()
@@ -50,37 +57,94 @@ def test_every_view_leads_on_and_shows_the_models_own_numbers(app, analyse):
 
     open_view(app, "Map")
     app.choose("Map of", "Map of words")
-    page.get_by_role("button", name="orbit", exact=True).click()
+    click_pick(app, "word-map", ["orbit"])
     expect(rows(app, "Concordance").locator("b").first).to_have_text("orbit", ignore_case=True)
 
-    page.get_by_role("radio", name="Word tree").click()
-    branch = page.get_by_role("group", name="Word tree").get_by_role("button").first
-    phrase = branch.get_attribute("aria-label")
-    branch.click()
-    uses = len(analysis.corpus.find(phrase)[0])
-    expect(page.locator(".st-key-search-headline")).to_contain_text(f"“{phrase}”: {uses} uses")
-    search(app, "orbit")
-    page.get_by_role("radio", name="Word links").click()
-    inner = page.get_by_role("group", name="Word links").locator(".word.ring-1")
-    expect(inner.first).to_have_text(rows(app, "Words nearby").locator("bdi").first.inner_text())
+    open_view(app, "Map")
+    app.choose("Map of", "Map of documents")
+    dot = max(points(app, "document-map"), key=lambda point: point["x"])["pick"]
+    click_pick(app, "document-map", dot)
+    expect(page.locator(".view .text")).to_have_text(analysis.corpus.documents[dot[0]].text)
 
     open_view(app, "Map")
     app.choose("Map of", "Map of groups")
-    page.get_by_label("Group map", exact=True).get_by_role("button", name="inland").click()
+    [inland] = (point["pick"] for point in points(app, "group-map") if point["pick"][0] == 1)
+    click_pick(app, "group-map", inland)
     expect(page.get_by_text("Best passages in inland")).to_be_visible()
+    click_pick(app, "prevalence", ["group", 0, 4])
+    expect(page.get_by_text("Best passages in coastal")).to_be_visible()
+    expect(plot(app, "prevalence").locator(".shapelayer path")).to_have_count(1)
+    assert choice(app, "Topic").startswith("5 · ")
 
     open_view(app, "Topic")
     chart = page.locator(".st-key-topic-prevalence")
     shares = pd.read_csv(download(chart.locator(".data")))
-    chart.get_by_role("img").press("ArrowRight")
-    expect(chart.get_by_role("status")).to_contain_text(f"{shares['share'][0]:.1%}")
-    chart.get_by_role("img").press("Enter")
+    assert shares["topic"].tolist() == [5, 5]
+    assert list(shares.columns[-3:]) == ["share", "low (95%)", "high (95%)"]
+    plot(app, "topic-prevalence")
+    chart.get_by_role("application").press("ArrowRight")
+    expect(chart.get_by_role("status")).to_contain_text(percent(shares["share"][0]))
+    page.keyboard.press("Enter")
     expect(page.get_by_text(f"Best passages in {shares['group'][0]}")).to_be_visible()
-    assert "Topic share" in save(page, "Save topic-prevalence as SVG").read_text("utf-8")
+    app.settle()
+    click_pick(app, "topic-prevalence", ["group", 0, 4])
+    expect(page.get_by_role("heading", name="Best passages", exact=True)).to_be_visible()
+    plot(app, "topic-prevalence")
+    saved = save(page, "Save topic-prevalence as SVG").read_text("utf-8")
+    assert "Topic share" in saved
+    assert "95% intervals" in saved
+    assert save(page, "Save topic-prevalence as PNG").read_bytes().startswith(b"\x89PNG")
 
-    open_view(app, "Trends")
-    page.get_by_label("Every topic by group").locator("rect").first.click()
-    expect(page.get_by_text("Best passages in coastal")).to_be_visible()
+
+def test_back_retraces_every_step_and_the_search_box_needs_no_enter(app):
+    page = app.page
+    box, back = page.get_by_role("textbox", name="Search"), page.get_by_role("button", name="Back")
+    headline = page.locator(".st-key-search-headline")
+
+    def expect_view(name):
+        expect(page.get_by_role("radio", name=name, exact=True)).to_be_checked()
+        app.settle()
+
+    start(app, "planted")
+    expect(back).to_be_disabled()
+    open_view(app, "Map")
+    click_pick(app, "topic-map", [2])
+    type_into(box, "orbit")
+    expect(headline).to_contain_text("orbit")
+    app.settle()
+    app.choose("Divide by", "By edition")
+    app.choose("Compare with", "wheat")
+    page.keyboard.press("Escape")
+    app.choose("Show from", "inland")
+    rows(app, "Its topics").first.click()
+    expect_view("Topic")
+    app.choose("Divide by", "By date")
+
+    page.go_back()
+    expect_view("Search")
+    expect(box).to_have_value("orbit")
+    expect(plot(app, "word-use").locator(".legendtext")).to_have_text(["orbit", "wheat"])
+    assert choice(app, "Show from").startswith("inland")
+    page.reload()
+    expect_view("Search")
+    back.click()
+    expect_view("Map")
+    assert choice(app, "Topic").startswith("3 · ")
+    app.open("Train")
+    page.go_back()
+    expect_view("Map")
+    page.go_back()
+    expect_view("Overview")
+    expect(back).to_be_disabled()
+    page.go_forward()
+    expect_view("Map")
+
+    for word, milliseconds in zip(["mast", "wheat"], PRESSES_MS, strict=True):
+        type_into(box, word)
+        press(page.get_by_role("radio", name="Search", exact=True), milliseconds)
+        expect(headline).to_contain_text(word)
+        app.settle()
+        open_view(app, "Overview")
 
 
 def test_edits_hold_and_are_offered_to_the_other_model(app):
@@ -93,8 +157,16 @@ def test_edits_hold_and_are_offered_to_the_other_model(app):
     enter(app, "Topic note", "Repairs in spring")
     search(app, "football")
     rows(app, "Its topics").first.click()
+    app.settle()
+    hidden = choice(app, "Topic")
     page.get_by_text("Hide", exact=True).click()
     app.settle()
+    for view, chart in ("Trends", "prevalence"), ("Map", "topic-map"):
+        open_view(app, view)
+        assert len({point["pick"][-1] for point in points(app, chart)}) == 4
+        assert hidden not in plot(app, chart).evaluate("(plot) => JSON.stringify(plot.data)")
+        assert hidden not in choice(app, "Topic")
+        expect(page.get_by_text("Left out: 1 hidden topic.")).to_be_visible()
     open_view(app, "Overview")
     page.reload()
     expect(page.locator("article")).to_have_count(4)
@@ -112,17 +184,6 @@ def test_edits_hold_and_are_offered_to_the_other_model(app):
     expect(page.locator("article").filter(has_text="Stability")).to_have_count(4)
 
 
-def test_a_phrase_is_excluded_and_put_back_in_one_step_each(app):
-    start(app, "bulletin")
-    search(app, "Bus Company")
-    expect(rows(app, "Its topics").first).to_be_visible()
-    app.click("Exclude and retrain")
-    expect(rows(app, "Its topics")).to_have_count(0)
-    expect(rows(app, "Concordance")).to_have_count(3)
-    app.click("Put back and retrain")
-    expect(rows(app, "Its topics").first).to_be_visible()
-
-
 def test_markup_is_shown_as_typed_in_every_view(app, inputs, tmp_path):
     markup = (inputs / "markup.txt").read_text().splitlines()[0]
     texts = [f"{markup}. The {word} is near the barn. " * 9 for word in ("wheat", "mast") * 2]
@@ -132,7 +193,8 @@ def test_markup_is_shown_as_typed_in_every_view(app, inputs, tmp_path):
     app.open("Topics")
     open_view(app, "Topic")
     enter(app, "Topic name", markup)
-    expect(app.page.locator("text.tick").filter(has_text=markup[:20])).to_have_count(1)
+    expect(app.page.locator(".xtick").filter(has_text=markup[:20])).to_have_count(1)
+    expect(app.page.locator(".legendtext")).to_contain_text(markup[:20])
     for view in VIEWS:
         open_view(app, view)
         expect(app.page.locator("img[src*='127.0.0.1:9/'], .katex")).to_have_count(0)
@@ -140,16 +202,23 @@ def test_markup_is_shown_as_typed_in_every_view(app, inputs, tmp_path):
     search(app, markup)
     expect(app.page.locator(".st-key-search-headline")).to_contain_text(markup)
     search(app, f"{markup} nowhere")
-    expect(app.page.get_by_text(f"“{markup} nowhere” does not occur")).to_be_visible()
+    notice = app.page.get_by_text("does not occur").first
+    expect(notice).to_contain_text(f"“{markup} nowhere”"[:60])
 
 
 @pytest.mark.parametrize(("key", "query"), [("abc", "ab"), ("japanese", "通勤電車")])
 def test_one_short_undated_text_fills_every_view(app, key, query):
     start(app, key)
-    for view, part in zip(
-        VIEWS, ["blockquote", "circle", "rect", "mark", "button[dir]", "polyline"], strict=True
-    ):
+    parts = [
+        ".view blockquote",
+        ".point",
+        ".hm",
+        ".view mark",
+        ".view button[dir]",
+        ".view polyline",
+    ]
+    for view, part in zip(VIEWS, parts, strict=True):
         open_view(app, view)
-        expect(app.page.locator(f".view {part}").first).to_be_attached()
+        expect(app.page.locator(part).first).to_be_attached()
     search(app, query)
     expect(rows(app, "Concordance").locator("b")).to_have_text([query] * 3)

@@ -8,6 +8,7 @@ from rtm.explore.labels import literal
 from rtm.explore.palette import NEUTRAL
 from rtm.explore.plots import parts
 from rtm.explore.plots.parts import Trace
+from rtm.explore.plots.placing import fitted
 from rtm.explore.styles import Names, Topics, styles_of
 from rtm.explore.summary import LISTED_WORDS, word_table
 from rtm.topics import TopicModel
@@ -53,7 +54,7 @@ def plot_words(
 
 def bar_chart(bars: list[Trace], labels: list[str], note: str, tick_format: str) -> Figure:
     rows = list(range(len(labels)))
-    names = parts.labelled(rows, (literal(label, 32) for label in labels))
+    names = parts.labelled(rows, (literal(fitted(label, 12, 180), 60) for label in labels))
     return parts.figure(
         [{"type": "bar", "orientation": "h", "y": rows, **one} for one in bars],
         [note],

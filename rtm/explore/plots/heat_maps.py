@@ -13,6 +13,7 @@ from rtm.explore.groups import By, grouping
 from rtm.explore.labels import literal
 from rtm.explore.plots import parts
 from rtm.explore.plots.parts import UNPOINTED, Trace
+from rtm.explore.plots.placing import fitted, text_width
 from rtm.explore.series import charted, not_charted
 from rtm.explore.styles import Names, Topics, TopicStyle, styles_of
 from rtm.topics import RTM, TopicModel
@@ -66,14 +67,19 @@ def plot_heat_map(
         x, y = groups.tolist().index(chosen[1]), rows.index(chosen[0])
         corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
         marked = [{"type": "rect", **corners, "line": {"color": _CHOSEN, "width": 3}}]
-    row_names = [_swatch(styles[topic], literal(styles[topic].label, 30)) for topic in rows]
+    row_names = [fitted(styles[topic].label, 12, 170) for topic in rows]
+    swatched = [_swatch(styles[k], name) for k, name in zip(rows, row_names, strict=True)]
     return parts.figure(
         _cells(shades, worded, key, parts.pointed(texts, picks)),
         ["Each row is strongest where its topic peaks.", not_charted(divided, found, groups)],
         height=above + max(_ROW_HEIGHT * len(rows), 70),
-        margin={"l": 190, "r": 60, "t": above},
+        margin={
+            "l": 24 + round(max(text_width(name, 12) for name in row_names)),
+            "r": 60,
+            "t": above,
+        },
         xaxis=_bare(len(groups)) | across,
-        yaxis=_bare(len(rows), True) | parts.labelled(range(len(rows)), row_names),
+        yaxis=_bare(len(rows), True) | parts.labelled(range(len(rows)), swatched),
         shapes=marked,
     )
 
@@ -159,14 +165,16 @@ def _cells(shades: Floats, worded: list[list[str]], key: Trace, pointed: Trace) 
 def _column_names(labels: list[str], is_categories: bool) -> tuple[dict[str, Any], int]:
     """The axis along the top, and the height that it needs."""
     ticks = range(0, len(labels), 1 if is_categories else -(-len(labels) // _MOST_DATES))
-    letters = max(min(len(labels[tick]), 20) for tick in ticks)
-    is_slanted = letters * len(ticks) > 60
-    axis = parts.labelled(ticks, (literal(labels[tick], 20) for tick in ticks)) | {
+    size = 9 if len(ticks) > 30 else 11
+    texts = [fitted(labels[tick], size, 115) for tick in ticks]
+    widest = max(text_width(text, size) for text in texts)
+    is_slanted = widest * len(ticks) > 340
+    axis = parts.labelled(ticks, (literal(text, 60) for text in texts)) | {
         "side": "top",
         "tickangle": -60 * is_slanted,
-        "tickfont": {"size": 9 if len(ticks) > 30 else 11},
+        "tickfont": {"size": size},
     }
-    return axis, 22 + 5 * letters * is_slanted
+    return axis, 20 + round(0.87 * widest) * is_slanted
 
 
 def _bare(n_cells: int, is_downward: bool = False) -> dict[str, Any]:
@@ -175,4 +183,4 @@ def _bare(n_cells: int, is_downward: bool = False) -> dict[str, Any]:
 
 
 def _swatch(style: TopicStyle, text: str, gap: str = " ") -> str:
-    return f'{text}{gap}<span style="color:{style.colour}">■</span>'
+    return f'{literal(text, 60)}{gap}<span style="color:{style.colour}">■</span>'

@@ -48,6 +48,8 @@ def figure(traces: list[Trace], notes: Iterable[str], **layout: Any) -> Figure:
         # Plotly's own template and its validation would each take longer than all the rest.
         "template": {"layout": {"font": {"size": 12}}},
     }
+    for axis in "xaxis", "yaxis":  # Margins are worked out here, as plotly's way is to draw twice.
+        layout[axis] = {"automargin": False, **layout[axis]}
     return Figure({"data": traces, "layout": defaults | layout}, _validate=False)
 
 
@@ -63,7 +65,7 @@ def hover(title: str, *lines: str) -> str:
 
 def labelled(places: Iterable[float], labels: Iterable[str]) -> dict[str, Any]:
     """For an axis of names. They stand at numbers, so equal names and "2020" keep their places."""
-    return {"tickvals": list(places), "ticktext": list(labels), "ticks": "", "automargin": True}
+    return {"tickvals": list(places), "ticktext": list(labels), "ticks": ""}
 
 
 def translucent(colour: str, opacity: float) -> str:

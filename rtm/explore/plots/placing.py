@@ -1,10 +1,11 @@
-"""Keeping a map's words off each other. Sizes are in pixels, for a map of the usual width."""
+"""Finding room for words in a figure. Sizes are in pixels, for a figure of the usual width."""
 
 from unicodedata import east_asian_width
 
 import numpy as np
 
 from rtm._core.arrays import Floats
+from rtm._core.wording import shortened
 
 _SIDES = {
     "bottom center": (0, -1),
@@ -17,7 +18,15 @@ _SPIRAL = 5 * np.sqrt(_TURNS)[:, None] * np.c_[2 * np.cos(2.4 * _TURNS), np.sin(
 
 
 def text_width(text: str, size: float) -> float:
-    return size * sum(1 if east_asian_width(letter) in "WF" else 0.52 for letter in text)
+    """A rough width, in a sans-serif font of this size."""
+    ems = (1 if east_asian_width(c) in "WF" else 0.66 if c.isupper() else 0.52 for c in text)
+    return size * sum(ems)
+
+
+def fitted(text: str, size: float, room: float) -> str:
+    """`text`, shortened until it is no wider than `room`."""
+    tried = (shortened(text, most) for most in range(min(len(text), round(2 * room / size)), 1, -1))
+    return next((short for short in tried if text_width(short, size) <= room), text[:1])
 
 
 def spread_out(centres: Floats, boxes: Floats, area: tuple[int, int]) -> Floats:

@@ -26,6 +26,7 @@ from rtm.explore.labels import literal
 from rtm.explore.palette import NEUTRAL, topic_colour
 from rtm.explore.plots import parts
 from rtm.explore.plots.parts import MARK, UNPOINTED, Trace
+from rtm.explore.plots.placing import fitted, text_width
 from rtm.explore.rates import corpus_of, distinct_queries, search_rate
 from rtm.explore.series import ceiling, charted, known_runs, not_charted
 from rtm.explore.styles import Names, Topics, styles_of
@@ -151,19 +152,18 @@ class _Chart:
             dots_note,
             not_charted(self.grouping, self.found, self.groups),
         ]
-        across, below = self._names_axis() if self.is_bars else (self._ordered_axis(), 24)
+        across, left, below = self._names_axis() if self.is_bars else (self._ordered_axis(), 0, 24)
         above = 26 + 20 * any(cuts) + 20 * ((len(self.series) - 1) // 3)
         return parts.figure(
             [trace for trace in traces if trace],
             notes,
             height=above + _PLOT_HEIGHT + below,
-            margin={"l": 62, "r": 16, "t": above, "b": below},
+            margin={"l": max(left, 62), "r": 24, "t": above, "b": below},
             xaxis={"showgrid": False, "zeroline": False, **across},
             yaxis={
                 "title": {"text": self.scale.title, "standoff": 6, "font": {"size": 12}},
                 "range": [0, top],
                 "tickformat": self.scale.tick_format,
-                "automargin": True,
             },
             showlegend=True,
             legend={"orientation": "h", "x": 0, "y": 1 + 0.1 * any(cuts), "yanchor": "bottom"},
@@ -316,24 +316,25 @@ class _Chart:
         is_short = places and places[-1] - places[0] < 8
         return {"type": "linear", "tickformat": "d"} | ({"dtick": 1} if is_short else {})
 
-    def _names_axis(self) -> tuple[dict[str, Any], int]:
-        """The axis, and the height that its labels need."""
-        labels = [self.grouping.labels[group] for group in self.groups]
-        is_counted = (self.documents > 1).any()
-        counts = [f" ({count:,})" if is_counted else "" for count in self.documents]
-        letters = max(
-            (min(len(a), 24) + len(b) for a, b in zip(labels, counts, strict=True)), default=0
-        )
-        angle = 0 if letters * len(labels) < 50 else 30 if len(labels) <= 12 else 60
-        size = 12 if len(labels) <= 30 else 10
-        texts = [literal(label, 24) + count for label, count in zip(labels, counts, strict=True)]
-        spare = max(4 - len(labels), 0) / 2
-        axis = parts.labelled(range(len(labels)), texts) | {
-            "range": [-0.5 - spare, len(labels) - 0.5 + spare],
+    def _names_axis(self) -> tuple[dict[str, Any], int, int]:
+        """The axis, and the room that its labels need to the left and below."""
+        n, is_counted = len(self.groups), bool((self.documents > 1).any())
+        size = 12 if n <= 30 else 10
+        labels = [
+            fitted(self.grouping.labels[group], size, 150) + f" ({count:,})" * is_counted
+            for group, count in zip(self.groups, self.documents, strict=True)
+        ]
+        widths = [text_width(label, size) for label in labels] or [0]
+        angle = 0 if max(widths) * max(n, 4) < 320 else 30 if n <= 8 else 60
+        spare = max(4 - n, 0) / 2
+        axis = parts.labelled(range(n), (literal(label, 60) for label in labels)) | {
+            "range": [-0.5 - spare, n - 0.5 + spare],
             "tickangle": -angle,
             "tickfont": {"size": size},
         }
-        return axis, 24 + round(0.55 * size * letters * math.sin(math.radians(angle)))
+        slant = math.radians(angle)
+        left = widths[0] * math.cos(slant) - 150 / max(n, 4) if angle else 0
+        return axis, round(left), 24 + round(max(widths) * math.sin(slant))
 
 
 def _listed(values: Floats) -> list[float | None]:

@@ -134,21 +134,3 @@ def choosing(grouping: Grouping, with_topic: bool = False) -> Callable[[list[Any
 
 def _hint(grouping: Grouping) -> str:
     return f"Click a {'bar' if grouping.kind == 'category' else 'point'} to read it."
-
-
-class Division(NamedTuple):
-    corpus: Corpus
-    grouping: Grouping
-    chosen: Chosen | None
-
-
-def pick_division(corpus: Corpus) -> Division:
-    return Division(corpus, *pick(corpus))
-
-
-def pick_group(corpus: Corpus, division: Division, series: Any) -> Chosen | None:
-    return division.chosen
-
-
-def chart(slug: str, division: Division, series: Any, *others: Any) -> None:
-    rate_chart(division.corpus, division.grouping, [one.name for one in series], division.chosen)

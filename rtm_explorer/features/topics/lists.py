@@ -116,7 +116,8 @@ def topic_shares(
     empty: str = "",
 ) -> None:
     """The `n` largest of every topic's `shares`, and what the rest hold."""
-    listed = largest(named, shares, n)
+    largest = sorted(named.shown, key=lambda topic: -shares[topic])[:n]
+    listed = [(topic, float(shares[topic])) for topic in largest if shares[topic] >= _LEAST_SHARE]
     rest = float(shares.sum()) - sum(share for _, share in listed)
     others = "Other topics" if named.shown == named.used else "Other and hidden topics"
     note = f"{others}: {percent(rest)}." if listed and rest >= _LEAST_SHARE else ""
@@ -126,8 +127,3 @@ def topic_shares(
 def hidden_note(named: NamedModel) -> str:
     count = len(named.used) - len(named.shown)
     return f"Left out: {plural(count, 'hidden topic')}." if count else ""
-
-
-def largest(named: NamedModel, shares: Floats, n: int) -> list[tuple[int, float]]:
-    topics = sorted(named.shown, key=lambda topic: -shares[topic])[:n]
-    return [(topic, float(shares[topic])) for topic in topics if shares[topic] >= _LEAST_SHARE]

@@ -30,7 +30,7 @@ def go(move: dict[str, Any]) -> None:
     """Make a move, whose keys are those of `_KEYS`. Browser views send moves as their events."""
     if "view" in move:
         history.begin_step()
-        move = {"group": None, **move, "view": move["view"].lower()}
+        move = {"group": None, **move}
     st.session_state[PAGE] = 0
     st.session_state.update({_KEYS[name]: value for name, value in move.items()})
 
