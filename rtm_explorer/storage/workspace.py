@@ -125,10 +125,7 @@ class Workspace(Store):
     def note_visit(self) -> None:
         """Restart the time for which a visitor's work is kept, and keep the projects' order."""
         for latest in self.projects()[:1]:
-            with self.changing(latest.id, backed_up=False):
-                self.database.change(
-                    "UPDATE projects SET opened = ? WHERE id = ?", time.time(), latest.id
-                )
+            latest.open()
 
     def expire_visitors(self, days: int) -> None:
         """Count today as a day of class, and delete the work of those who have missed `days`.
