@@ -1,0 +1,41 @@
+"""The rules on imports that import-linter cannot state. The others are in pyproject.toml."""
+
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import grimp
+import networkx as nx
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
+PACKAGES = PROJECT["tool"]["importlinter"]["root_packages"]
+
+
+@pytest.fixture(scope="module")
+def graph():
+    return grimp.build_graph(*PACKAGES, include_external_packages=True, cache_dir=None)
+
+
+def test_no_module_imports_itself_through_others(graph):
+    """import-linter compares siblings, so it misses a cycle through a package's own file."""
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    groups = nx.strongly_connected_components(nx.DiGraph(imports))
+    assert [group for group in groups if len(group) > 1] == []
+
+
+def test_whatever_is_imported_is_a_declared_dependency(graph):
+    lines = (ROOT / "requirements.txt").read_text().split()
+    lines += PROJECT["project"]["optional-dependencies"]["cluster"]
+    declared = {canonicalize_name(Requirement(line).name) for line in lines}
+    providers = packages_distributions()
+    outside = {module.split(".")[0] for module in graph.modules}
+    outside -= {*PACKAGES, *sys.stdlib_module_names}
+    undeclared = [
+        name for name in outside if declared.isdisjoint(map(canonicalize_name, providers[name]))
+    ]
+    assert outside and undeclared == []
