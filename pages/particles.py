@@ -30,7 +30,6 @@ $$a = \rho\, p(y \mid \text{nothing}) \qquad b = (1 - \rho)\, p(y \mid h)$$
 """
 
 analysis = frame.open_page("Particles", INTRO, FORMULA, needs=[steps.CORPUS])
-with (toolbar := st.container(horizontal=True, vertical_alignment="center", gap="xsmall")):
-    choice = page.controls(analysis)
-if choice:
+toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+if choice := page.controls(analysis, toolbar):
     page.show(analysis, choice, toolbar)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from rtm_explorer.features.text import chooser
-from rtm_explorer.kit import frame, session
+from rtm_explorer.kit import frame, place, session
 from rtm_explorer.pipeline import steps
 
 frame.header(
@@ -13,27 +13,26 @@ frame.header(
 )
 analysis = session.analysis()
 if analysis is None:
-    chooser.show(None)
+    chooser.show()
     st.stop()
 
 # Imported here, as they load numba, for which a first visit need not wait.
 from rtm_explorer.features.text import documents, preparation, reading, report  # noqa: E402
 
-views = {
-    "What was read": report.show,
-    "Documents": documents.show,
-    "Files and columns": reading.show,
-    "Preparation": preparation.show,
+titles = {
+    "report": "What was read",
+    "documents": "Documents",
+    "reading": "Files and columns",
+    "preparation": "Preparation",
+    "new": "New text",
 }
+views = {"report": report, "documents": documents, "reading": reading, "preparation": preparation}
 if analysis.sample:
-    del views["Files and columns"]
-*tabs, new_text = st.tabs(
-    [*views, "New text"], key=f"text-tab-{analysis.project.id}", on_change="rerun"
-)
-for tab, show in zip(tabs, views.values(), strict=True):
-    with tab:
-        if tab.open and frame.ready(analysis, [steps.READING, steps.CORPUS], "Read the text"):
-            show(analysis)
-with new_text:
-    if new_text.open:
-        chooser.show(analysis.project.id)
+    del titles["reading"]
+# Not a saved place: a project always opens on its report.
+view, tab = place.tabs(titles, f"text-tab-{analysis.project.id}")
+with tab:
+    if view == "new":
+        chooser.show()
+    elif frame.ready(analysis, [steps.READING, steps.CORPUS], "Read the text"):
+        views[view].show(analysis)

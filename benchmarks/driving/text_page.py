@@ -1,9 +1,15 @@
 """Giving the app a text through its Text page."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from benchmarks.driving.driver import App
 from sample_corpora import CATALOGUE
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Locator
 
 
 def start_sample(app: App, key: str) -> None:
@@ -15,10 +21,7 @@ def start_sample(app: App, key: str) -> None:
 
 def paste(app: App, text: str) -> None:
     choose_source(app, "Paste text")
-    box = app.page.get_by_role("textbox", name="Your text")
-    box.fill(text)
-    box.blur()
-    app.settle()
+    app.page.get_by_role("textbox", name="Your text").fill(text)
     press_analyse(app)
 
 
@@ -48,6 +51,11 @@ def choose_source(app: App, kind: str) -> None:
 def open_tab(app: App, name: str) -> None:
     app.page.get_by_role("tab", name=name).click()
     app.settle()
+
+
+def figure(app: App, name: str) -> Locator:
+    """One of the numbers at the head of the report."""
+    return app.page.locator(".rtm-figures div").filter(has_text=name).first.locator("dd")
 
 
 def press_analyse(app: App) -> None:

@@ -13,7 +13,7 @@ A field's text reaches the server when it loses the focus, which is as a button 
 - The server never sets a widget's value, which one in a closed popover would miss. It makes a new
   widget.
 
-`browser/presses.js` does the browser's part. `st.form` is not used: it allows no preview, and drops
+`browser/buttons.js` does the browser's part. `st.form` is not used: it allows no preview, and drops
 what was typed when the tab or the page changes.
 """
 
@@ -21,14 +21,13 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from secrets import token_hex
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
 
 import streamlit as st
 
 from rtm.errors import InputError
 from rtm.settings import SettingError, Settings
-from rtm_explorer.kit import literal, session
+from rtm_explorer.kit import callbacks, literal, session
 from rtm_explorer.pipeline.setting_fields import SettingField, fields_of
 
 Own = TypeVar("Own", bound=Settings)
@@ -44,28 +43,63 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 class _Entry:
     """One field of one project, for as long as the browser tab lasts."""
 
+    key: str
     stored: Any
+    untouched: Any
+    """How `stored` looks in the widget."""
     content: Any
-    """What the widget holds."""
+    revision: int = 0
     sent: list[Any] = field(default_factory=list)
     """Values that a button has used and that are not yet stored, oldest first."""
-    widget: str = field(default_factory=lambda: f"field-{token_hex(6)}")
+
+    @property
+    def widget(self) -> str:
+        return f"{self.key}-{self.revision}"
 
     def read(self) -> Any:
         self.content = st.session_state.get(self.widget, self.content)
         return self.content
 
-    def follows(self, stored: Any) -> bool:
-        """Whether `stored` is what this field last knew or has itself asked for."""
-        if stored != self.stored and stored in self.sent:
-            self.stored, self.sent = stored, self.sent[self.sent.index(stored) + 1 :]
-        return bool(stored == self.stored)
+    def fill(self, content: Any) -> None:
+        if content != self.read():
+            self.content, self.revision = content, self.revision + 1
+
+    def follow(self, stored: Any, untouched: Any) -> None:
+        """Show a value stored from elsewhere. One sent from here must not undo later typing."""
+        if stored == self.stored:
+            # The same value may look different now, as a standard list does in another language.
+            if self.read() == self.untouched:
+                self.fill(untouched)
+        elif stored in self.sent:
+            self.sent = self.sent[self.sent.index(stored) + 1 :]
+        else:
+            self.fill(untouched)
+            self.sent = []
+        self.stored, self.untouched = stored, untouched
+
+
+class _Message(NamedTuple):
+    text: str
+    kind: literal.Kind
+    contents: list[Any]
+    """It is shown only while the fields hold these."""
 
 
 @dataclass
 class _State:
     entries: dict[str, _Entry] = field(default_factory=dict)
-    message: tuple[str, literal.Kind] | None = None
+    message: _Message | None = None
+
+
+def keep_entries() -> None:
+    """Note what every field holds, before a page that may no longer draw it."""
+    for state in _states().values():
+        for entry in state.entries.values():
+            entry.read()
+
+
+def _states() -> dict[str, _State]:
+    return st.session_state.setdefault("_forms", {})
 
 
 class _BaseForm(Generic[Values]):
@@ -73,9 +107,8 @@ class _BaseForm(Generic[Values]):
 
     def __init__(self, key: str) -> None:
         self._key = key
-        self._state: _State = st.session_state.setdefault(
-            f"_form-{key}-{session.project_id()}", _State()
-        )
+        self._scope = f"{key}-{session.project_id()}"
+        self._state = _states().setdefault(self._scope, _State())
         self._parsers: dict[str, Callable[[Any], Any]] = {}
 
     def __enter__(self) -> Self:
@@ -84,26 +117,36 @@ class _BaseForm(Generic[Values]):
     def __exit__(self, error_type: object, *_: object) -> None:
         if error_type is None:
             slot = st.empty()  # Always there, so that what follows keeps its place in the page.
-            if self._state.message:
+            message = self._state.message
+            if message and message.contents == self._contents():
                 with slot:
-                    literal.notice(*self._state.message)
+                    literal.notice(message.text, message.kind)
 
     def button(
         self, label: str, action: Callable[[Values], str | None], name: str = "go", **options: Any
     ) -> None:
         """`action` gets the fields at the click. It may return a remark, or raise `InputError`.
 
-        Buttons of one form differ in `name`. `options` are `st.button`'s, and `disabled` must not
-        depend on a field.
+        A form's buttons come after its fields, and differ in `name`. `options` are `st.button`'s,
+        and `disabled` must not depend on a field.
         """
-        options = {"type": "primary", **options}
-        key = f"press-{self._key}-{name}"
-        st.button(label, key, on_click=self._press, args=(action,), **options)
+        press = callbacks.lasting(partial(self._press, action))
+        key, drawn = f"press-{self._key}-{name}", st.session_state.setdefault("_buttons", set())
+        is_pressed = st.button(label, key, on_click=press, **{"type": "primary", **options})
+        is_new = key not in drawn
+        drawn.add(key)
+        if is_pressed and is_new:  # The first click after the server restarts finds no callback.
+            press()
+            st.rerun()
+
+    def values(self) -> Values:
+        """The fields as they are. Raises `InputError`, in the words of their labels."""
+        raise NotImplementedError
 
     def draft(self) -> Values | None:
         """The fields so far, for a preview. None while one is not valid."""
         try:
-            return self._values()
+            return self.values()
         except InputError:
             return None
 
@@ -115,11 +158,10 @@ class _BaseForm(Generic[Values]):
 
     def fill(self, name: str, content: Any) -> None:
         """Put something else in a field, from a callback."""
-        entry = self._state.entries[name]
-        self._state.entries[name] = _Entry(entry.stored, content, entry.sent)
+        self._state.entries[name].fill(content)
 
     def say(self, text: str, kind: literal.Kind = "info") -> None:
-        self._state.message = (text, kind)
+        self._state.message = _Message(text, kind, self._contents())
 
     def text(
         self,
@@ -132,12 +174,12 @@ class _BaseForm(Generic[Values]):
         **options: Any,
     ) -> None:
         """`show` turns the `stored` value into text, and `parse` turns text into a value."""
-        content, binding = self._bind(name, stored, show, parse)
-        (st.text_area if lines else st.text_input)(label, content, **binding, **options)
+        content, key = self._bind(name, stored, show, parse)
+        (st.text_area if lines else st.text_input)(label, content, key=key, **options)
 
     def checkbox(self, name: str, label: str, stored: bool, **options: Any) -> None:
-        content, binding = self._bind(name, stored, bool, bool)
-        st.checkbox(label, content, **binding, **options)
+        content, key = self._bind(name, stored, bool, bool)
+        st.checkbox(label, content, key=key, **options)
 
     def choice(
         self, name: str, label: str, labels: Mapping[Any, str], stored: Any, **options: Any
@@ -145,13 +187,13 @@ class _BaseForm(Generic[Values]):
         """A select box over the keys of `labels`. Returns the one now chosen."""
         # By their reprs, since a select box takes None for "nothing chosen".
         values = {repr(value): value for value in [*labels, stored]}
-        content, binding = self._bind(name, stored, repr, lambda text: values.get(text, stored))
+        content, key = self._bind(name, stored, repr, lambda text: values.get(text, stored))
         chosen = st.selectbox(
             label,
             list(values),
             list(values).index(content if content in values else repr(stored)),
             lambda text: labels.get(values[text], str(values[text])),
-            **binding,
+            key=key,
             **options,
         )
         return values[chosen]
@@ -159,32 +201,34 @@ class _BaseForm(Generic[Values]):
     def several(
         self, name: str, label: str, offered: Sequence[str], stored: Sequence[str], **options: Any
     ) -> None:
-        content, binding = self._bind(name, tuple(stored), list, tuple)
+        content, key = self._bind(name, tuple(stored), list, tuple)
         offered = list(dict.fromkeys([*offered, *stored, *content]))
-        st.multiselect(label, offered, content, **binding, **options)
+        st.multiselect(label, offered, content, key=key, **options)
 
     def _bind(
         self, name: str, stored: Any, show: Callable[[Any], Any], parse: Callable[[Any], Any]
-    ) -> tuple[Any, dict[str, Any]]:
-        """A widget's content and arguments. It starts afresh if something else changed `stored`."""
-        entry = self._state.entries.get(name)
-        if entry is None or not entry.follows(stored):
-            entry = self._state.entries[name] = _Entry(stored, show(stored))
+    ) -> tuple[Any, str]:
+        """A widget's content and its key."""
+        untouched = show(stored)
+        entry = self._state.entries.setdefault(
+            name, _Entry(f"field-{self._scope}-{name}", stored, untouched, untouched)
+        )
+        entry.follow(stored, untouched)
         self._parsers[name] = parse
-        return entry.read(), {"key": entry.widget, "on_change": entry.read}
+        return entry.read(), entry.widget
+
+    def _contents(self) -> list[Any]:
+        return [entry.read() for entry in self._state.entries.values()]
 
     def _entered(self) -> dict[str, Any]:
         entries = self._state.entries
         return {name: parse(entries[name].read()) for name, parse in self._parsers.items()}
 
-    def _values(self) -> Values:
-        raise NotImplementedError
-
     def _press(self, action: Callable[[Values], str | None]) -> None:
         self._state.message = None
         try:
-            values = self._values()
-            for name, value in dict(values).items():  # type: ignore[call-overload]
+            values = self.values()
+            for name, value in dict(cast(Any, values)).items():
                 if name in self._parsers and value not in self._state.entries[name].sent[-1:]:
                     self._state.entries[name].sent.append(value)
             if remark := action(values):
@@ -196,7 +240,7 @@ class _BaseForm(Generic[Values]):
 class Form(_BaseForm[dict[str, Any]]):
     """Any fields. An action gets their values by name."""
 
-    def _values(self) -> dict[str, Any]:
+    def values(self) -> dict[str, Any]:
         return self._entered()
 
 
@@ -244,7 +288,7 @@ class SettingsForm(_BaseForm[Own]):
                 for each in fields:
                     self.field(each.name)
 
-    def _values(self) -> Own:
+    def values(self) -> Own:
         entered = self._entered()
         try:
             return self._stored.replace(**entered)

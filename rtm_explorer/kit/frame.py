@@ -1,11 +1,12 @@
 """How every page opens: two plain sentences, and then a real result or one button that makes it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from rtm_explorer.kit import literal, session, sharing, tour
+from rtm_explorer.kit import callbacks, literal, session, sharing, tour
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.step import Step
 from sample_corpora import CATALOGUE
@@ -15,7 +16,7 @@ _FIRST_SAMPLE = next(iter(CATALOGUE))
 
 def header(title: str, intro: str, formula: str | None = None) -> None:
     """`intro` and `formula` are Markdown, so they must hold no user's text."""
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="rtm-header"):
+    with st.container(horizontal=True, vertical_alignment="center", key="rtm-header"):
         st.title(title, anchor=False, width="content")
         st.markdown(intro, width="stretch")
         if formula:
@@ -48,7 +49,8 @@ def ready(analysis: Analysis, needs: Sequence[Step[Any]], button: str) -> bool:
     if is_busy:
         literal.notice("Work is under way. You can use the other pages meanwhile.")
     else:
-        st.button(button, type="primary", on_click=session.apply, args=(analysis, needs))
+        run = callbacks.lasting(partial(session.apply, analysis, needs))
+        st.button(button, type="primary", on_click=run)
     return False
 
 
@@ -57,6 +59,5 @@ def _offer_sample() -> None:
         return
     literal.notice("There is no text yet. Bring your own on the Text page, or try this one.")
     title = CATALOGUE[_FIRST_SAMPLE].title
-    st.button(
-        f"Analyse the {title}", type="primary", on_click=session.start, args=(title, _FIRST_SAMPLE)
-    )
+    start = callbacks.lasting(partial(session.start, title, _FIRST_SAMPLE))
+    st.button(f"Analyse the {title}", "press-first-sample", type="primary", on_click=start)

@@ -6,7 +6,7 @@ from typing import Literal
 
 import streamlit as st
 
-from rtm._core.wording import shortened
+from rtm._core.wording import plural
 
 Kind = Literal["info", "success", "warning", "error", "fault"]
 
@@ -36,4 +36,6 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 def _cell(value: object) -> str:
     text = f"{value:,}" if isinstance(value, int) else str(value)
     kind = "rtm-short" if len(text) <= 12 else ""
-    return f'<td class="{kind}" dir="auto">{escape(shortened(text, _LONGEST_CELL))}</td>'
+    if (missing := len(text) - _LONGEST_CELL) > _LONGEST_CELL // 4:
+        text = f"{text[:_LONGEST_CELL]}… ({plural(missing, 'more character')})"
+    return f'<td class="{kind}" dir="auto">{escape(text)}</td>'

@@ -11,12 +11,13 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 from pydantic import TypeAdapter
 
 from rtm.errors import InputError
+from rtm_explorer.kit import callbacks
 from rtm_explorer.storage.project import Project
 
 PREFIX = "at_"
@@ -48,7 +49,7 @@ def get(key: str, kind: Any, default: Any = None) -> Any:
     """The saved value if it is a `kind`, such as `NonNegativeInt` or `tuple[str, int]`."""
     try:
         return _adapter(kind).validate_json(json.dumps(st.session_state[key]), strict=True)
-    except (KeyError, ValueError):
+    except (KeyError, TypeError, ValueError):
         return default
 
 
@@ -63,22 +64,22 @@ def select(
     options: Sequence[Option],
     key: str,
     name: Callable[[Option], str] = str,
-    width: int = 200,
+    width: int | Literal["stretch"] = 200,
     on_change: Callable[[], None] = lambda: None,
 ) -> Option:
     """A select box whose choice is saved under `key`, which any callback may also set."""
-    chosen, labels = current(key, options), [name(option) for option in options]
+    index, labels = options.index(current(key, options)), [name(option) for option in options]
     if st.session_state.get(f"_labels-{key}") != labels:  # The browser knows a choice by its label.
-        st.session_state.update({f"_labels-{key}": labels, _widget(key): options.index(chosen)})
+        st.session_state.update({f"_labels-{key}": labels, _widget(key): index})
     st.selectbox(
         label,
         range(len(options)),
         format_func=labels.__getitem__,
         label_visibility="collapsed",
         width=width,
-        **_bind(key, options.index(chosen), options.__getitem__, on_change),
+        **_bind(key, index, options.__getitem__, on_change),
     )
-    return chosen
+    return options[index]
 
 
 def segmented(
@@ -90,32 +91,41 @@ def segmented(
 ) -> Option:
     """A row of buttons, from ids to their labels, which are Markdown. The id is saved."""
     chosen = current(key, names, default)
-    st.segmented_control(
+    shown = st.segmented_control(
         label,
         list(names),
+        default=chosen,
         format_func=names.__getitem__,
         required=True,
         label_visibility="collapsed",
         **_bind(key, chosen, lambda value: value, on_change),
     )
-    return chosen
+    return _adopt(key, chosen, shown)
 
 
 def tabs(names: Mapping[Option, str], key: str) -> tuple[Option, Any]:
     """Tabs, from ids to their labels. Returns the open one's id, which is saved, and container."""
     chosen, ids = current(key, names), {label: each for each, label in names.items()}
-    containers = st.tabs(list(ids), **_bind(key, names[chosen], ids.get))
-    return chosen, containers[list(names).index(chosen)]
+    drawn = st.tabs(list(ids), **_bind(key, names[chosen], ids.get))
+    containers = dict(zip(names, drawn, strict=True))
+    chosen = _adopt(key, chosen, next((each for each in names if containers[each].open), None))
+    return chosen, containers[chosen]
+
+
+def checkbox(label: str, key: str, **options: Any) -> bool:
+    """Unticked at first. `options` are `st.checkbox`'s."""
+    saved: bool = get(key, bool, False)
+    return _adopt(key, saved, st.checkbox(label, saved, **options, **_bind(key, saved, bool)))
 
 
 def search_box(
     label: str, key: str, on_change: Callable[[], None] = lambda: None, **options: Any
 ) -> str:
     """A line of text that acts on Enter or when it is left. `options` are `st.text_input`'s."""
-    text: str = get(key, str, "")
+    saved: str = get(key, str, "")
     options = {"placeholder": label, "label_visibility": "collapsed", **options}
-    st.text_input(label, **options, **_bind(key, text, str, on_change))
-    return text
+    shown = st.text_input(label, saved, **options, **_bind(key, saved, str, on_change))
+    return _adopt(key, saved, shown)
 
 
 def _bind(
@@ -125,16 +135,24 @@ def _bind(
     on_change: Callable[[], None] = lambda: None,
 ) -> dict[str, Any]:
     """The arguments of a widget that shows the place under `key` and changes it."""
-    widget = _widget(key)
+    state, widget = st.session_state, _widget(key)
     # Set only when it differs, or a slow answer would undo the choice made after it.
-    if widget not in st.session_state or st.session_state[widget] != shown:
-        st.session_state[widget] = shown
+    if state[widget] != shown if widget in state else key in state:
+        state[widget] = shown
 
     def keep() -> None:
-        st.session_state[key] = saved_as(st.session_state[widget])
+        state[key] = saved_as(state[widget])
         on_change()
 
-    return {"key": widget, "on_change": keep}
+    return {"key": widget, "on_change": callbacks.lasting(keep)}
+
+
+def _adopt(key: str, expected: Option, shown: Option | None) -> Option:
+    """After the server restarts, the browser still shows a choice that was never saved."""
+    if shown is None or shown == expected:
+        return expected
+    st.session_state[key] = shown
+    return shown
 
 
 def _widget(key: str) -> str:

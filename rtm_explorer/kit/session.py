@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -17,13 +19,23 @@ from rtm_explorer.pipeline.step import Step
 from rtm_explorer.server.gate import OWNER_HEADER
 from rtm_explorer.server.jobs import Job
 from rtm_explorer.storage.project import Project
-from rtm_explorer.storage.workspace import LOCAL_OWNER, Workspace
+from rtm_explorer.storage.store import LOCAL_OWNER
+from rtm_explorer.storage.workspace import Workspace
 
 if TYPE_CHECKING:
     from rtm.reading import File
 
 _QUICK_SECONDS = 0.25
 """A job that ends this soon shows its result with no progress bar in between."""
+
+
+@dataclass
+class _Tab:
+    """One object, so that Streamlit cannot interrupt a change to it halfway."""
+
+    shown: str = ""
+    wanted: str | None = None
+    """The project to move to once it is listed. None until this tab has asked for any."""
 
 
 def workspace() -> Workspace:
@@ -37,21 +49,30 @@ def workspace() -> Workspace:
 
 def project() -> Project | None:
     """This tab's project: the one it has just started, else its last, else the owner's latest."""
-    own = workspace()
-    found = own.project(st.session_state.get("_starting", ""))
-    if found:
-        del st.session_state["_starting"]
-    found = found or own.project(st.session_state.get("_project", ""))
-    found = found or next(iter(own.projects()), None)
-    if found and found.id != st.session_state.get("_project"):
-        st.session_state["_project"] = found.id
+    own, tab = workspace(), _tab()
+    wanted = own.project(tab.wanted or "")
+    found = wanted or own.project(tab.shown) or next(iter(own.projects()), None)
+    if found and found.id != tab.shown:
         place.enter(found)
+        tab.shown = found.id
+    if wanted:
+        tab.wanted = ""
     return found
 
 
 def project_id() -> str:
     """That of the project which this tab last showed, or nothing before there is one."""
-    return str(st.session_state.get("_project", ""))
+    return _tab().shown
+
+
+def is_undecided() -> bool:
+    """Whether this is a new session, which might have had any of several projects open."""
+    return _tab() == _Tab() and len(workspace().projects()) > 1
+
+
+def resume(project_id: str) -> None:
+    """Go back to the project that this tab had open, if it is still the owner's."""
+    _tab().wanted = project_id
 
 
 def analysis() -> Analysis | None:
@@ -60,19 +81,23 @@ def analysis() -> Analysis | None:
 
 
 def switch_to(other: Project) -> None:
-    other.open()
-    st.session_state["_starting"] = other.id
+    with suppress(InputError):  # It only orders the list, and a full disk must not stop readers.
+        other.open()
+    _tab().wanted = other.id
 
 
 def start(name: str, text: str | Sequence[File], changes: Changes | None = None) -> None:
     """Analyse a sample (by its key) or files as a new project. The tab moves to it once read."""
+    tab = _tab()
+    if any(job.project_id == tab.wanted for job in active_jobs()):
+        raise InputError("The text before this one is still being read. Wait, or cancel it.")
     draft = workspace().create(name)
     try:
         job = service().submit(draft, partial(requests.start, draft, text, changes or {}))
     except InputError:
         draft.delete()
         raise
-    st.session_state["_starting"] = draft.id
+    tab.wanted = draft.id
     job.finished.wait(_QUICK_SECONDS)
 
 
@@ -82,9 +107,21 @@ def apply(current: Analysis, targets: Sequence[Step[Any]], changes: Changes | No
     service().submit(current.project, work).finished.wait(_QUICK_SECONDS)
 
 
+def apply_if_new(current: Analysis, targets: Sequence[Step[Any]], changes: Changes) -> str | None:
+    """`apply` as a form's action: it returns a remark if there is nothing to do."""
+    if not is_busy(current) and requests.is_done(current.project, changes, targets):
+        return "These settings are already in use, so there is nothing to do."
+    apply(current, targets, changes)
+    return None
+
+
 def active_jobs() -> list[Job]:
     return service().jobs.active(workspace().owner)
 
 
 def is_busy(current: Analysis) -> bool:
     return any(job.project_id == current.project.id for job in active_jobs())
+
+
+def _tab() -> _Tab:
+    return st.session_state.setdefault("_tab", _Tab())

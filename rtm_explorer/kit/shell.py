@@ -6,7 +6,18 @@ from functools import cache
 import streamlit as st
 
 from rtm.errors import InputError
-from rtm_explorer.kit import job_bar, literal, place, session, sharing, tour
+from rtm_explorer.kit import (
+    browser_tab,
+    callbacks,
+    forms,
+    job_bar,
+    literal,
+    place,
+    recovery,
+    session,
+    sharing,
+    tour,
+)
 from rtm_explorer.kit.hosting import service
 from rtm_explorer.server.scripts import KIT_FOLDER
 
@@ -23,9 +34,12 @@ def show(page: st.Page) -> None:
 def _draw(page: st.Page) -> None:
     # Always one container, so that a job's coming and going does not rebuild the views below.
     with st.container(key="rtm-top"):
+        recovery.show()
+        forms.keep_entries()
+        callbacks.finish()
         _arrive()
         job_bar.show()
-        tour.guide(page.title)
+        tour.guide(page.url_path)
     project = session.project()
     if project:
         place.save(project)
@@ -39,11 +53,14 @@ def _arrive() -> None:
         st.session_state["_arrived"] = True
         with suppress(InputError):  # A full disk still lets people read their work.
             session.workspace().note_visit()
+    has_link = sharing.PARAMETER in st.query_params
     sharing.follow_link()
+    browser_tab.keep_project(may_ask=not has_link)
     if service().options.classroom and session.project() is None:
         literal.caption(sharing.TERMS)
 
 
 @cache
 def _style() -> str:
-    return f"<style>{(KIT_FOLDER / 'app.css').read_text('utf-8')}</style>"
+    sheets = ((KIT_FOLDER / name).read_text("utf-8") for name in ("app.css", "shell.css"))
+    return f"<style>{''.join(sheets)}</style>"

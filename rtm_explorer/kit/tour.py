@@ -7,15 +7,15 @@ from sample_corpora import CATALOGUE
 
 _SAMPLE = "bulletin"
 _STOPS = {
-    "Grammar": "Press Play. The pair that repeats most becomes one symbol, again and again, "
+    "grammar": "Press Play. The pair that repeats most becomes one symbol, again and again, "
     "until the text's stock phrases have turned into small trees.",
-    "Topics": "The model has sorted those phrases, and the other words, into topics. "
+    "topics": "The model has sorted those phrases, and the other words, into topics. "
     "Click a card to read its passages. Can you name it?",
-    "Trees": "Here are the trees over the text, with a topic in every circle. "
+    "trees": "Here are the trees over the text, with a topic in every circle. "
     "Click one, and the table beside it says why it got that topic.",
-    "Particles": "Now the text is read a word at a time. Each particle guesses where the subject "
+    "particles": "Now the text is read a word at a time. Each particle guesses where the subject "
     "last changed: press Play and watch the bad guesses die out.",
-    "Changes": "With the whole text in view, the changes of subject stand out. "
+    "changes": "With the whole text in view, the changes of subject stand out. "
     "Click a boundary's diamond to see the words behind it, or drag it.",
 }
 _PAGES = list(_STOPS)
@@ -30,15 +30,16 @@ def start_button() -> None:
     _go(0)
 
 
-def guide(page_title: str) -> None:
+def guide(page: str) -> None:
+    """`page` is the path of the open page's address."""
     if not st.session_state.get("_touring"):
         return
-    if page_title not in _STOPS:
+    if page not in _STOPS:
         _end()
         return
-    stop = _PAGES.index(page_title)
+    stop = _PAGES.index(page)
     with st.container(horizontal=True, vertical_alignment="center", key="rtm-tour"):
-        literal.notice(f"{stop + 1} of {len(_PAGES)}. {_STOPS[page_title]}")
+        literal.notice(f"{stop + 1} of {len(_PAGES)}. {_STOPS[page]}")
         if st.button("Previous stop", disabled=stop == 0):
             _go(stop - 1)
         if stop + 1 < len(_PAGES) and st.button("Next stop", type="primary"):
@@ -47,7 +48,7 @@ def guide(page_title: str) -> None:
 
 
 def _go(stop: int) -> None:
-    st.switch_page(f"pages/{_PAGES[stop].lower()}.py")
+    st.switch_page(f"pages/{_PAGES[stop]}.py")
 
 
 def _end() -> None:

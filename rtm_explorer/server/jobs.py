@@ -90,7 +90,7 @@ class Jobs:
             if job.project_id == project_id:
                 job.cancelled, job.forgotten, job.error = True, True, None
 
-    def dismiss_errors(self, owner: str) -> None:
+    def dismiss(self, owner: str) -> None:
         with self._changed:
             self._jobs[owner] = self.active(owner)
 

@@ -177,8 +177,8 @@ def test_characters_other_text_and_settings(app, analyse):
     app.click("Back to the project")
 
     app.click("Settings")
-    page.get_by_role("spinbutton", name="Fewest repeats").fill("5")
-    page.get_by_role("spinbutton", name="Fewest repeats").press("Enter")
+    page.get_by_role("textbox", name="Fewest repeats").fill("5")
+    page.get_by_role("textbox", name="Fewest repeats").press("Enter")
     app.click("Rebuild")
     expect(page.locator("output")).to_have_text(f"Step 0 of {len(rtm.repair(corpus, 5).rules)}")
 

@@ -190,7 +190,7 @@ def test_generated_text_shows_its_truth_under_every_context(app, analyse):
     app.click("Settings")
     page.get_by_text("Remember the whole text").click()
     app.settle()
-    page.get_by_role("spinbutton", name="Change rate").fill("0.1")
+    page.get_by_role("textbox", name="Change rate").fill("0.1")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Fixed change rate")).to_be_attached()
     page.keyboard.press("Escape")

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from benchmarks.driving.text_page import (
     choose_source,
+    figure,
     open_tab,
     paste,
     press_analyse,
@@ -9,10 +10,6 @@ from benchmarks.driving.text_page import (
     upload,
 )
 from rtm_explorer.features.text import tables
-
-
-def figure(app, name):
-    return app.page.locator(".rtm-figures div").filter(has_text=name).first.locator("dd")
 
 
 def marked(app, kind):
@@ -106,11 +103,10 @@ def test_the_preview_follows_the_settings_before_they_are_applied(app, inputs, t
     expect(app.page.locator(".marked .modelled")).to_have_text(["near", "the", "coast"])
     app.page.keyboard.press("Escape")
 
-    fewest = app.page.get_by_role("spinbutton", name="Fewest uses of a word")
+    fewest = app.page.get_by_role("textbox", name="Fewest uses of a word")
     fewest.fill("9")
     fewest.press("Enter")
-    expect(app.page.get_by_role("alert")).to_contain_text("min_word_count")
-    expect(app.page.get_by_role("button", name="Apply and analyse again")).to_be_disabled()
+    expect(app.page.get_by_role("alert")).to_contain_text("“Fewest uses of a word”")
     fewest.fill("1")
     fewest.press("Enter")
     app.settle()

@@ -48,10 +48,10 @@ def test_the_rules_table_and_its_search():
     def found(query, order):
         return [grammar.labels[symbol] for symbol in tables.find_phrases(grammar, query, order)]
 
-    assert found("", "Key phrases")[0] == "red sky"
-    assert found("", "Longest")[0] == "the bank of the river"
-    assert found(" THE  sea", "Most frequent") == ["of the sea"]
-    assert found("zebra", "Longest") == []
+    assert found("", "key")[0] == "red sky"
+    assert found("", "longest")[0] == "the bank of the river"
+    assert found(" THE  sea", "frequent") == ["of the sea"]
+    assert found("zebra", "longest") == []
     uses = tables.uses(grammar, grammar.n_words)
     assert uses["match"].tolist() == ["of the"] * 3 + ["Of the"] * 2
 

@@ -50,3 +50,26 @@ def test_a_fault_is_logged_without_its_text(caplog):
     assert "fault in RTM Explorer" in job.error
     assert "KeyError" in caplog.text
     assert secret not in caplog.text + job.error
+
+
+def test_a_cancel_is_reported_unless_the_project_was_deleted(caplog):
+    jobs, started, deleted = Jobs(1), threading.Event(), threading.Event()
+
+    def outlives_its_project(report):
+        started.set()
+        deleted.wait(30)
+        raise KeyError
+
+    orphan = jobs.submit("a", "gone", outlives_its_project)
+    cancelled = jobs.submit("a", "kept", endless)
+    too_late = jobs.submit("a", "kept", lambda report: None)
+    started.wait(30)
+    jobs.forget("a", "gone")
+    jobs.cancel(cancelled)
+    jobs.cancel(too_late)
+    deleted.set()
+    for job in (orphan, cancelled, too_late):
+        ended(job)
+    assert (jobs.stopped("a"), jobs.failed("a"), caplog.text) == ([cancelled], [], "")
+    jobs.dismiss("a")
+    assert not jobs.stopped("a")

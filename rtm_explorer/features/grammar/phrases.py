@@ -1,48 +1,43 @@
 """The list of phrases, and the chosen rule up close."""
 
-from typing import Any, get_args
+from typing import Any
 
+import numpy as np
 import streamlit as st
+from pydantic import PositiveInt
 
 import rtm
+from rtm._core.arrays import Ints
+from rtm.explore import search_notes
+from rtm.explore.searching import find
 from rtm_explorer.features.grammar import player, tables
 from rtm_explorer.features.grammar.rule import USES_PER_PAGE, entries, rule_details
-from rtm_explorer.kit import downloads, literal
+from rtm_explorer.kit import downloads, literal, place
 from rtm_explorer.kit.component import browser_view
 
 _MOST_LISTED = 100
+_ORDERS: dict[tables.Order, str] = {
+    "key": "Key phrases",
+    "frequent": "Most frequent",
+    "longest": "Longest",
+}
 
 
 def show(grammar: rtm.Grammar) -> None:
     state = st.session_state
     with st.container(horizontal=True, vertical_alignment="center", key="grammar-phrases-top"):
         literal.heading("The phrases it found")
-        query = st.text_input(
-            "Find a phrase",
-            key="at_phrase_query",
-            placeholder="Find a phrase",
-            label_visibility="collapsed",
-            persist_state="session",
-            width=220,
-            on_change=_follow_the_list,
-        )
-        orders = get_args(tables.Order)
-        order = st.segmented_control(
-            "Order",
-            orders,
-            default=orders[0],
-            required=True,
-            key="at_phrase_order",
-            label_visibility="collapsed",
-            persist_state="session",
-            on_change=_follow_the_list,
-        )
+        query = place.search_box("Find a phrase", "at_phrase_query", _follow_the_list, width=220)
+        order = place.segmented("Order", _ORDERS, "at_phrase_order", on_change=_follow_the_list)
         downloads.table("rules", lambda: tables.rules(grammar), "All rules")
-        found = tables.find_phrases(grammar, query, order)
+        found, remarks = _search(grammar, query, order)
         top = int(found[0]) - grammar.n_words + 1 if len(found) else 1
-        rule = max(1, min(state.get("at_rule") or top, len(grammar.rules)))
+        rule = min(place.get("at_rule", PositiveInt, top), len(grammar.rules))
         symbol = grammar.n_words + rule - 1
         downloads.table("rule-uses", lambda: tables.uses(grammar, symbol), f"Uses of R{rule}")
+    with st.empty():  # Always there, so that the view below is not rebuilt.
+        if remarks:
+            literal.caption(" ".join(remarks))
     paged_rule, page = state.get("_uses-page", (None, 0))
     page = min(page * (paged_rule == rule), (int(grammar.counts[rule - 1]) - 1) // USES_PER_PAGE)
     data = {
@@ -51,6 +46,16 @@ def show(grammar: rtm.Grammar) -> None:
         "chosen": rule_details(grammar, rule, page),
     }
     browser_view("grammar/phrases", data, "grammar-phrases", _on_event)
+
+
+def _search(grammar: rtm.Grammar, query: str, order: tables.Order) -> tuple[Ints, list[str]]:
+    try:
+        found = tables.find_phrases(grammar, query, order)
+    except rtm.InputError as error:
+        return np.empty(0, np.int64), [str(error)]
+    if not query.strip():
+        return found, []
+    return found, search_notes.notes(grammar.corpus, find(grammar.corpus, query))
 
 
 def _follow_the_list() -> None:

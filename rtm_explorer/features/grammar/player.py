@@ -3,9 +3,11 @@
 from typing import Any
 
 import streamlit as st
+from pydantic import NonNegativeInt
 
 from rtm_explorer.features.grammar.merges import STEPS, merges
 from rtm_explorer.features.grammar.source import ShownGrammar
+from rtm_explorer.kit import place
 from rtm_explorer.kit.component import browser_view
 
 _KEY = "grammar-player"
@@ -16,7 +18,7 @@ def show(source: ShownGrammar) -> None:
     grammar, state = source.grammar, st.session_state
     if _KEY not in state or state.get("_player-grammar") != id(grammar):
         state["_player-grammar"] = id(grammar)
-        go_to(min(state.get("at_step", 0), len(grammar.rules)))
+        go_to(min(place.get("at_step", NonNegativeInt, 0), len(grammar.rules)))
     first = max(0, min(state["_player-first"], len(grammar.rules) - STEPS))
     data = {**merges(grammar, first), "units": source.units, "jump": state["_player-jump"]}
     browser_view("grammar/player", data, _KEY, _on_event)

@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 
 from rtm._core.memo import remembered
+from rtm._core.wording import first_of
 from rtm.grammar import Grammar
 from rtm.grammar.graph import neighbourhood
 from rtm_explorer.features.grammar.tables import uses
@@ -72,9 +73,11 @@ def _graph(grammar: Grammar, symbol: int) -> dict[str, Any]:
         column.sort(key=lambda node: np.mean([rows[part] for part in graph.pred[node]] or [0.5]))
         rows |= {node: (row + 0.5) / len(column) for row, node in enumerate(column)}
         columns.append(column)
+    is_drawn = np.isin(grammar.built_on(symbol), list(graph))
     index = {node: number for number, node in enumerate(graph)}
     return {
         "nodes": entries(grammar, graph),
+        "cut": first_of(is_drawn.sum(), len(is_drawn), "longer phrase", "commonest"),
         "columns": [[index[node] for node in column] for column in columns],
         "edges": [[index[part], index[whole]] for part, whole in graph.edges],
     }

@@ -1,12 +1,13 @@
 """Which grammar the page shows: the project's, or one made on the spot in other units or text."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 import rtm
 from rtm._core.memo import remembered
-from rtm_explorer.kit import forms, literal, session
+from rtm._core.wording import first_of
+from rtm_explorer.kit import forms, literal, place, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
@@ -24,76 +25,73 @@ class ShownGrammar(NamedTuple):
 
 def current(analysis: Analysis) -> ShownGrammar:
     own_units = analysis.settings(steps.CORPUS).units
-    units, text = st.session_state.get(_UNITS) or own_units, st.session_state.get(_TEXT, "")
+    units, text = place.current(_UNITS, _units(analysis), own_units), place.get(_TEXT, str, "")
     if text or units != own_units:
         return _on_the_spot(analysis.corpus, units, text)
     return ShownGrammar(analysis[steps.GRAMMAR], units)
 
 
 def controls(analysis: Analysis, source: ShownGrammar) -> None:
-    is_symbols = analysis.settings(steps.CORPUS).units == "symbols"
-    st.session_state["grammar-units"] = source.units
-    st.segmented_control(
-        "Units",
-        dict.fromkeys(["symbols" if is_symbols else "words", "characters", source.units]),
-        format_func=str.capitalize,
-        required=True,
-        key="grammar-units",
-        label_visibility="collapsed",
-        on_change=lambda: _switch(_UNITS, st.session_state["grammar-units"]),
-    )
-    with st.popover("Try other text"), st.form("grammar-text", border=False):
-        st.text_area(
-            "Any text with repeats. Your project stays as it is.",
-            st.session_state.get(_TEXT, ""),
-            key="grammar-draft",
-            width=480,
-        )
-        st.form_submit_button("Build its grammar", type="primary", on_click=_try_draft)
-    if st.session_state.get(_TEXT):
-        st.button("Back to the project", on_click=_switch, args=(_TEXT, ""))
-    elif source.grammar is analysis[steps.GRAMMAR]:
+    own_units, text = analysis.settings(steps.CORPUS).units, place.get(_TEXT, str, "")
+    place.segmented("Units", _units(analysis), _UNITS, own_units, _forget_places)
+    with st.popover("Try other text"), forms.Form("grammar-text") as form:
+        label = "Any text with repeats. Your project stays as it is."
+        form.text("text", label, text, parse=str.strip, lines=True, width=480)
+        form.button("Build its grammar", _try_text)
+    if text:
+        st.button("Back to the project", on_click=_show_text, args=[""])
+    elif source.units == own_units:
         _settings(analysis)
     if source.note:
         literal.caption(source.note)
 
 
+def _units(analysis: Analysis) -> dict[str, str]:
+    is_symbols = analysis.settings(steps.CORPUS).units == "symbols"
+    whole = {"symbols": "Symbols"} if is_symbols else {"words": "Words"}
+    return {**whole, "characters": "Characters"}
+
+
 def _settings(analysis: Analysis) -> None:
-    popover = st.popover("Settings", key="grammar-settings-open", on_change="rerun")
-    if not popover.open:
-        return
-    with popover:
-        stored = analysis.settings(steps.GRAMMAR)
-        edited = forms.settings_form(stored, "grammar-settings")
-        targets = [step for step in (steps.GRAMMAR, steps.RTM) if analysis.has(step)]
-        st.button(
-            "Rebuild, and retrain RTM" if steps.RTM in targets else "Rebuild",
-            type="primary",
-            disabled=edited in (None, stored),
-            on_click=session.apply,
-            args=(analysis, targets, {steps.GRAMMAR: edited}),
+    # During a run RTM may be on its way, and would be left behind on the old grammar.
+    retrains = analysis.has(steps.RTM) or session.is_busy(analysis)
+    targets = [steps.GRAMMAR, *[steps.RTM] * retrains]
+    stored = analysis.settings(steps.GRAMMAR)
+    with st.popover("Settings"), forms.SettingsForm("grammar", stored) as form:
+        form.fields()
+        form.button(
+            "Rebuild, and retrain RTM" if retrains else "Rebuild",
+            lambda wanted: session.apply_if_new(analysis, targets, {steps.GRAMMAR: wanted}),
         )
 
 
-def _try_draft() -> None:
-    _switch(_TEXT, st.session_state["grammar-draft"].strip())
+def _try_text(values: dict[str, Any]) -> None:
+    if not values["text"]:
+        raise rtm.InputError("Type or paste some text first.")
+    _show_text(values["text"])
 
 
-def _switch(key: str, value: str) -> None:
+def _show_text(text: str) -> None:
+    st.session_state[_TEXT] = text
+    _forget_places()
+
+
+def _forget_places() -> None:
     """Places in one grammar mean nothing in another."""
-    st.session_state.update({key: value, "at_step": 0, "at_rule": None})
+    st.session_state.update(at_step=0, at_rule=None)
 
 
 @remembered
 def _on_the_spot(corpus: rtm.Corpus, units: str, text: str) -> ShownGrammar:
+    whole = [rtm.Document("Other text", text)] if text else corpus.documents
     documents, room = [], MOST_CHARACTERS
-    for document in [rtm.Document("Other text", text)] if text else corpus.documents:
+    for document in whole:
         documents.append(rtm.Document(document.id, document.text[:room]))
         room -= len(document.text)
-        if room < 0:
+        if room <= 0:
             break
     preparation = rtm.Preparation(numbers=True, min_word_count=1, passage_length=0).replace(
         units=units
     )
-    note = f"From the first {MOST_CHARACTERS:,} characters." if room < 0 else ""
+    note = first_of(MOST_CHARACTERS, sum(len(each.text) for each in whole), "character")
     return ShownGrammar(rtm.repair(rtm.prepare(documents, preparation)), units, note)

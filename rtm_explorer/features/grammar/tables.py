@@ -8,9 +8,11 @@ import pandas as pd
 import rtm
 from rtm._core.arrays import Bools, Ints
 from rtm._core.memo import remembered
-from rtm.explore.matching import concordance
+from rtm.explore.matches import Matches
+from rtm.explore.searching import find, rules_holding
+from rtm.explore.uses import use_table
 
-Order = Literal["Key phrases", "Most frequent", "Longest"]
+Order = Literal["key", "frequent", "longest"]
 
 
 def rules(grammar: rtm.Grammar) -> pd.DataFrame:
@@ -36,17 +38,17 @@ def rules(grammar: rtm.Grammar) -> pd.DataFrame:
 
 @remembered
 def find_phrases(grammar: rtm.Grammar, query: str, order: Order) -> Ints:
-    """The symbols of the rules whose phrase holds `query`.
+    """The symbols of the rules whose phrase holds a use of the search `query`.
 
     Key phrases begin and end with a content word. They come first, by how many symbols they save.
     """
-    symbols = np.arange(grammar.n_words, grammar.n_symbols)
-    if wanted := grammar.corpus.joiner.join(query.casefold().split()):
-        labels = grammar.labels[grammar.n_words :]
-        symbols = symbols[np.array([wanted in label.casefold() for label in labels], np.bool_)]
-    if order == "Most frequent":
+    if query.strip():
+        symbols = rules_holding(grammar, find(grammar.corpus, query).matches)
+    else:
+        symbols = np.arange(grammar.n_words, grammar.n_symbols)
+    if order == "frequent":
         return symbols
-    if order == "Longest":
+    if order == "longest":
         return symbols[np.argsort(-grammar.lengths[symbols], kind="stable")]
     saved = grammar.frequencies * (grammar.lengths - 1) * _has_content_at_both_ends(grammar)
     return symbols[np.argsort(-saved[symbols], kind="stable")]
@@ -55,7 +57,8 @@ def find_phrases(grammar: rtm.Grammar, query: str, order: Order) -> Ints:
 def uses(grammar: rtm.Grammar, symbol: int, part: slice = slice(None)) -> pd.DataFrame:
     """A symbol's occurrences in context, in the order of the text."""
     firsts = grammar.corpus.kept.tokens[grammar.occurrences(symbol)[part]]
-    return concordance(grammar.corpus, firsts, int(grammar.lengths[symbol]))
+    matches = Matches.of_tokens(grammar.corpus, firsts, int(grammar.lengths[symbol]))
+    return use_table(grammar.corpus, matches)
 
 
 def _has_content_at_both_ends(grammar: rtm.Grammar) -> Bools:

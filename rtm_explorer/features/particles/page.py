@@ -3,26 +3,29 @@
 from typing import Any, NamedTuple
 
 import streamlit as st
+from pydantic import NonNegativeInt
 
 import filters
 from rtm_explorer.features.particles.payload import replay_view
 from rtm_explorer.features.particles.replay import ContextKind, replay, stretch_of, stretch_starts
 from rtm_explorer.features.particles.tables import per_word
-from rtm_explorer.kit import downloads, forms, frame, literal
+from rtm_explorer.kit import downloads, forms, frame, literal, place
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.kit.document_picker import pick_document
+from rtm_explorer.kit.place import Option
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.step import Step
 
 _KEY = "particles-player"
+_SETTINGS, _PART = "at_filter", "at_filter_part"
 _FEW_SYMBOLS = 5
-"""So few have no company to keep, and the page opens on the plain context."""
+"""A mixture can learn nothing from so few, so the page opens on the plain context."""
 _COUNTS = (5, 20, 200, 1000)
 _CONTEXTS: dict[ContextKind, str] = {"mixture": "MSM-DM", "lda": "MSM-LDA", "plain": "Plain"}
 _CONTEXT_HELP = (
     "How a particle predicts from the words since its last change. **MSM-DM** counts them, and "
-    "knows which words keep company. **MSM-LDA** follows their topics. **Plain** only counts them."
+    "knows which words go together. **MSM-LDA** follows their topics. **Plain** only counts them."
 )
 
 
@@ -34,28 +37,30 @@ class Choice(NamedTuple):
     memory: bool
 
 
-def controls(analysis: Analysis) -> Choice | None:
-    """None while a setting is not valid. Put it in a horizontal container."""
+def controls(analysis: Analysis, toolbar: Any) -> Choice | None:
+    """None while a setting is not valid, with the cause shown below the toolbar."""
     corpus = analysis.corpus
-    document = pick_document(corpus)
-    part = _pick_part(len(stretch_starts(corpus, document)) - 1, document)
-    is_small = (~corpus.is_stop).sum() <= _FEW_SYMBOLS
-    kind = _pick("Context", _CONTEXTS, "plain" if is_small else "mixture", _CONTEXT_HELP)
-    count = _pick("Particles", {n: f"{n:,}" for n in _COUNTS}, 200)
-    with st.popover("Settings"):
-        saved = filters.FilterSettings(**st.session_state.get("at_filter", {}))
-        settings = forms.settings_form(saved, "filter", skip=["n_particles"])
-        memory = st.checkbox(
-            "Remember the whole text",
-            key="at_filter_memory",
-            persist_state="session",
-            disabled=kind == "lda",
-            help="After a change, keep a faint memory of the earlier words. It predicts real text "
-            "better, and marks changes less sharply.",
-        )
+    saved = place.get(_SETTINGS, filters.FilterSettings, filters.FilterSettings())
+    with forms.SettingsForm("filter", saved) as form, toolbar:
+        document = pick_document(corpus)
+        part = _pick_part(len(stretch_starts(corpus, document)) - 1, document)
+        is_small = (~corpus.is_stop).sum() <= _FEW_SYMBOLS
+        default: ContextKind = "plain" if is_small else "mixture"
+        kind = _pick("Context", _CONTEXTS, "at_filter_context", default, _CONTEXT_HELP)
+        count = _pick("Particles", {n: f"{n:,}" for n in _COUNTS}, "at_filter_particles", 200)
+        with st.popover("Settings"):
+            form.fields(skip=["n_particles"])
+            memory = place.checkbox(
+                "Remember the whole text",
+                "at_filter_memory",
+                disabled=kind == "lda",
+                help="After a change, keep a faint memory of the earlier words. It predicts real "
+                "text better, and marks changes less sharply.",
+            )
+        settings = form.take()
     if settings is None:
         return None
-    st.session_state["at_filter"] = settings.model_dump()
+    st.session_state[_SETTINGS] = settings.model_dump()
     return Choice(
         document, part, kind, settings.replace(n_particles=count), memory and kind != "lda"
     )
@@ -74,10 +79,11 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     where = f"{analysis.key(steps.CORPUS)}/{choice.document}/{choice.part}"
     # The player is not told of its own moves, which would redraw it.
     if _KEY not in state or state.get("_particles-opened", [None])[0] != where:
-        saved_where, word = state.get("at_word", (None, None))
+        saved_where, word = place.get("at_word", tuple[str, NonNegativeInt], (None, None))
         state["_particles-opened"] = (where, word if saved_where == where else None)
     view = replay_view(shown, analysis.sample.truth if analysis.sample else None)
-    data = {**view, "where": where, "position": state["_particles-opened"][1]}
+    word = state["_particles-opened"][1]
+    data = {**view, "where": where, "position": word and min(word, len(stretch.words) - 1)}
     browser_view(
         "particles/player", data, _KEY, lambda word: state.update(at_word=[where, int(word)])
     )
@@ -85,35 +91,17 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
         downloads.table("particles", lambda: per_word(shown))
 
 
-def _pick(label: str, names: dict[Any, str], default: Any, help: str | None = None) -> Any:
-    key = f"at_filter_{label.lower()}"
-    if st.session_state.get(key) not in names:
-        st.session_state[key] = default
-    st.markdown(label, help=help, width="content")
-    return st.segmented_control(
-        label,
-        names,
-        format_func=names.__getitem__,
-        key=key,
-        required=True,
-        persist_state="session",
-        label_visibility="collapsed",
-    )
+def _pick(
+    label: str, names: dict[Option, str], key: str, default: Option, help: str | None = None
+) -> Option:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
+        st.markdown(label, help=help, width="content")
+        return place.segmented(label, names, key, default)
 
 
 def _pick_part(n_parts: int, document: int) -> int:
-    state = st.session_state
-    saved_document, part = state.get("at_filter_part", (document, 0))
-    part = min(part, n_parts - 1) if saved_document == document else 0
-    if n_parts > 1:
-        state["particles-part"] = part
-        st.selectbox(
-            "Part",
-            range(n_parts),
-            format_func=lambda index: f"Part {index + 1} of {n_parts}",
-            key="particles-part",
-            label_visibility="collapsed",
-            width=140,
-            on_change=lambda: state.update(at_filter_part=[document, state["particles-part"]]),
-        )
-    return int(part)
+    """A part is saved with its document, so that another document opens at its first."""
+    if n_parts == 1:
+        return 0
+    parts = [[document, part] for part in range(n_parts)]
+    return place.select("Part", parts, _PART, lambda at: f"Part {at[1] + 1} of {n_parts}", 140)[1]

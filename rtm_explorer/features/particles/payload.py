@@ -62,8 +62,10 @@ def _text(stretch: Stretch) -> list[tuple[str, str]]:
     starts, ends = corpus.token_start[stretch.tokens], corpus.token_end[stretch.tokens]
     pieces = []
     for before, start, end in zip([0, *ends[:-1]], starts, ends, strict=True):
-        is_long = start - before > _LONGEST_GAP
-        gap = " … " + text[start - _LONGEST_GAP // 4 : start] if is_long else text[before:start]
+        gap = text[before:start]
+        if len(gap) > _LONGEST_GAP:
+            kept = _LONGEST_GAP // 4
+            gap = f" [{len(gap) - kept:,} characters] … {gap[-kept:]}"
         pieces.append((gap, text[start:end]))
     return pieces
 

@@ -1,5 +1,6 @@
 """Choosing a sample, pasted text or files, and the one button that analyses them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -7,106 +8,116 @@ import streamlit as st
 import rtm
 from rtm.reading import File
 from rtm.reading.limits import MAX_BYTES
-from rtm_explorer.kit import forms, literal, session
+from rtm_explorer.exports import project_file
+from rtm_explorer.kit import forms, literal, place, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Changes
 from sample_corpora import CATALOGUE
 
-_SAMPLE, _PASTE, _FILES, _FOLDER = "A sample", "Paste text", "Upload files", "Upload a folder"
+_SOURCES = {
+    "sample": "A sample",
+    "paste": "Paste text",
+    "files": "Upload files",
+    "folder": "Upload a folder",
+}
 _FORMATS = (
     "Text, Markdown, Word, PDF, web pages, subtitles (.vtt, .srt), tables (.csv, .tsv, .xlsx), "
-    "JSON, or a zip of them. A table that lists your files by name adds its columns to them."
+    "JSON, or a zip of them. A table that lists your files by name adds its columns to them. "
+    f"A saved project ({project_file.SUFFIX}) opens as it was."
 )
-_OPTIONS = "_text-options"
+_SAMPLE = "text-sample"
 
 
-def show(project_id: str | None) -> None:
-    """The boxes are keyed by the open project, so they empty once their text has become one."""
-    kind = st.segmented_control(
-        "Where the text comes from",
-        [_SAMPLE, _PASTE, _FILES, _FOLDER],
-        default=_SAMPLE,
-        required=True,
-        key="text-kind",
+def show() -> None:
+    """The boxes belong to the open project, so they empty once their text has become one."""
+    with st.container(key="text-kind"):
+        source = place.segmented("Where the text comes from", _SOURCES, "text-source")
+    with forms.Form(f"new-{source}") as form:
+        if source == "sample":
+            _sample(form)
+        elif source == "paste":
+            form.text(
+                "text",
+                "Your text",
+                lines=True,
+                height=300,
+                placeholder="Paste a page or a whole book, in any language.",
+                label_visibility="collapsed",
+            )
+            _buttons(form, _start_pasted)
+        else:
+            key = f"text-{source}-{session.project_id()}"
+            many: Any = "directory" if source == "folder" else True
+            most = min(MAX_BYTES // 10**6, st.get_option("server.maxUploadSize"))
+            st.file_uploader(_FORMATS, accept_multiple_files=many, key=key, max_upload_size=most)
+            _buttons(form, lambda _, options: _start_uploads(st.session_state.get(key), options))
+
+
+def _sample(form: forms.Form) -> None:
+    chosen = st.radio(
+        "Sample",
+        list(CATALOGUE),
+        format_func=lambda name: CATALOGUE[name].title,
+        captions=[sample.shows for sample in CATALOGUE.values()],
+        key=_SAMPLE,
         label_visibility="collapsed",
         persist_state="session",
     )
-    key = "text-sample" if kind == _SAMPLE else f"text-{kind}-{project_id}"
-    if kind == _SAMPLE:
-        st.radio(
-            "Sample",
-            list(CATALOGUE),
-            format_func=lambda name: CATALOGUE[name].title,
-            captions=[sample.shows for sample in CATALOGUE.values()],
-            key=key,
-            label_visibility="collapsed",
-            persist_state="session",
-        )
-    elif kind == _PASTE:
-        st.text_area(
-            "Your text",
-            key=key,
-            height=300,
-            placeholder="Paste a page or a whole book, in any language.",
-            label_visibility="collapsed",
-            persist_state="session",
-        )
-    else:
-        many: Any = "directory" if kind == _FOLDER else True
-        megabytes = min(MAX_BYTES // 10**6, st.get_option("server.maxUploadSize"))
-        st.file_uploader(_FORMATS, accept_multiple_files=many, key=key, max_upload_size=megabytes)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Analyse",
-            type="primary",
-            width=160,
-            on_click=_start,
-            args=(kind, key, project_id),
-            disabled=bool(session.active_jobs()),
+        form.button("Analyse", _start_sample, width=160)
+        literal.caption(CATALOGUE[chosen].credit)
+
+
+def _buttons(form: forms.Form, start: Callable[[dict[str, Any], Changes], None]) -> None:
+    """Options holds the settings without which some texts cannot be read. The rest can wait."""
+    reading = forms.SettingsForm("new-reading", rtm.ReadSettings())
+    preparation = forms.SettingsForm("new-preparation", rtm.Preparation())
+
+    def analyse(values: dict[str, Any]) -> None:
+        start(values, {steps.READING: reading.values(), steps.CORPUS: preparation.values()})
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        first = st.container(width="content")
+        with st.popover("Options"):
+            reading.fields("text_column", "split", "encoding")
+            preparation.fields("units", "use_stop_words", "numbers")
+        with first:
+            form.button("Analyse", analyse, width=160)
+
+
+def _start_sample(_: dict[str, Any]) -> None:
+    name = st.session_state[_SAMPLE]
+    session.start(CATALOGUE[name].title, name)
+
+
+def _start_pasted(values: dict[str, Any], options: Changes) -> None:
+    text = values["text"]
+    if not text:
+        raise rtm.InputError("There is nothing to analyse yet. Paste some text first.")
+    # The byte order mark states the encoding, so none is guessed.
+    pasted = File("Pasted text", text.encode("utf-8-sig", "replace"))
+    session.start(" ".join(text[:200].split()[:6])[:40] or pasted.name, [pasted], options)
+
+
+def _start_uploads(uploads: list[Any] | None, options: Changes) -> None:
+    if not uploads:
+        raise rtm.InputError("There is nothing to analyse yet. Add a file first.")
+    saved = next(
+        (each for each in uploads if each.name.lower().endswith(project_file.SUFFIX)), None
+    )
+    if saved is None:
+        files = [File(upload.name, upload.getvalue()) for upload in uploads]
+        session.start(_name(files), files, options)
+    elif len(uploads) > 1:
+        raise rtm.InputError(
+            f"{saved.name} is a saved project, which opens by itself. "
+            "Remove it, or remove the other files."
         )
-        if kind == _SAMPLE:
-            literal.caption(CATALOGUE[st.session_state[key]].credit)
-        else:
-            _options(project_id)
-    if st.session_state.pop("_text-missing", False):
-        wanted = "Paste some text" if kind == _PASTE else "Add a file"
-        literal.notice(f"There is nothing to analyse yet. {wanted} first.", "warning")
-
-
-def _options(project_id: str | None) -> None:
-    """The settings without which some texts cannot be read at all. The rest can wait."""
-    options = st.popover("Options", key="text-options", on_change="rerun")
-    if not options.open:
-        return
-    with options:
-        key = f"new-{project_id}"
-        reading = forms.settings_form(
-            rtm.ReadSettings(), key, only=("text_column", "split", "encoding")
-        )
-        preparation = forms.settings_form(
-            rtm.Preparation(), key, only=("units", "use_stop_words", "numbers")
-        )
-    if reading and preparation:
-        st.session_state[f"{_OPTIONS}-{project_id}"] = {
-            steps.READING: reading,
-            steps.CORPUS: preparation,
-        }
-
-
-def _start(kind: str, key: str, project_id: str | None) -> None:
-    given = st.session_state.get(key)
-    changes: Changes = st.session_state.get(f"{_OPTIONS}-{project_id}", {})
-    if not given:
-        st.session_state["_text-missing"] = True
-    elif kind == _SAMPLE:
-        session.start(CATALOGUE[given].title, given)
-    elif kind == _PASTE:
-        # The byte order mark states the encoding, so none is guessed.
-        pasted = File("Pasted text", given.encode("utf-8-sig", "replace"))
-        session.start(" ".join(given[:200].split()[:6])[:40] or pasted.name, [pasted], changes)
     else:
-        files = [File(upload.name, upload.getvalue()) for upload in given]
-        session.start(_name(files), files, changes)
+        try:
+            session.switch_to(project_file.add_to(session.workspace(), saved))
+        except rtm.InputError as error:
+            raise rtm.InputError(f"{saved.name}: {error}") from None
 
 
 def _name(files: list[File]) -> str:

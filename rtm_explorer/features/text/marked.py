@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import rtm
-from rtm.explore.quoting import cut_before, speaker_labels
+from rtm.explore.marking import Stretch
 from rtm.text import Fate
 from rtm_explorer.features.text.tables import FATE_NAMES, fates
 
@@ -22,26 +22,20 @@ def marked_text(
     corpus: rtm.Corpus, document: int, first: int, stop: int, show_stems: bool = False
 ) -> list[list[Piece]]:
     """The tokens `first:stop`, passage by passage."""
-    text, edges = corpus.documents[document].text, corpus.passage_edges(document)
-    speakers, openers = speaker_labels(corpus, document), set(edges[edges > first].tolist())
-    at = cut_before(corpus, document, first)
-    passages: list[list[Piece]] = [[]]
-    offsets = corpus.token_start[first:stop].tolist(), corpus.token_end[first:stop].tolist()
-    for token, start, end in zip(range(first, stop), *offsets, strict=True):
-        if token in openers or token in speakers:
-            cut = max(cut_before(corpus, document, token), at)
-            if token in openers:
-                passages[-1].append(Piece(text[at:cut].rstrip()))
-                passages.append([])
-            else:
-                passages[-1].append(Piece(text[at:cut]))
-            if token in speakers:
-                passages[-1].append(Piece(speakers[token], "speaker"))
-            at = cut
-        passages[-1] += Piece(text[at:start]), _token(corpus, token, text[start:end], show_stems)
-        at = max(at, end)
-    end = cut_before(corpus, document, stop) if first < stop else len(text)
-    passages[-1].append(Piece(text[at:end].rstrip()))
+    stretch, edges = Stretch(corpus, document, first, stop), corpus.passage_edges(document)
+    if first == stop:
+        return [[Piece(stretch.gaps[0].rstrip())]]
+    openers = {first, *edges.tolist()}
+    passages: list[list[Piece]] = []
+    parts = zip(stretch.openings, stretch.words, stretch.closings, strict=True)
+    for token, (opening, word, closing) in enumerate(parts, first):
+        if token in openers:
+            passages.append([])
+        if token in stretch.speakers:
+            passages[-1].append(Piece(stretch.speakers[token], "speaker"))
+        is_last = token + 1 == stop or token + 1 in openers
+        pieces = Piece(opening), _token(corpus, token, word, show_stems)
+        passages[-1] += *pieces, Piece(closing.rstrip() if is_last else closing)
     return passages
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import rtm
 from rtm._core.memo import remembered
+from rtm._core.wording import plural
 from rtm.text import prepare_again, require_enough_words
 from rtm_explorer.features.text.marked import Piece, marked_text
 
@@ -63,4 +64,10 @@ def _passage(corpus: rtm.Corpus, document: int, offset: int) -> list[list[Piece]
     if stop - first > _LONGEST:
         first = min(token, stop - _LONGEST)
     is_stemmed = bool(corpus.preparation and corpus.preparation.stemming)
-    return marked_text(corpus, document, first, min(stop, first + _LONGEST), is_stemmed)
+    end = min(stop, first + _LONGEST)
+    passages = marked_text(corpus, document, first, end, is_stemmed)
+    if before := first - int(edges[after - 1]):
+        passages[0].insert(0, Piece(f"[{plural(before, 'earlier word')}] … "))
+    if stop > end:
+        passages[-1].append(Piece(f" … [{plural(stop - end, 'more word')}]"))
+    return passages

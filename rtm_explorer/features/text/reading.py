@@ -3,6 +3,7 @@
 import streamlit as st
 
 import rtm
+from rtm._core.wording import first_of
 from rtm.reading import Report
 from rtm_explorer.kit import forms, literal, session
 from rtm_explorer.pipeline import steps
@@ -26,34 +27,48 @@ _ENCODINGS = {
     "big5": "Chinese",
     "cp949": "Korean",
 }
-_FOR_TABLES = ("date_order", "century", "header")
+_FOR_TABLES = ("text_column", "id_column", "date_column", "date_order", "century", "header")
 _PREVIEWED = 5
+_MOST_COLUMNS = 6
+_WIDTH = 250
 
 
 def show(analysis: Analysis) -> None:
     current, reading = analysis.settings(steps.READING), analysis[steps.READING]
-    report, key = reading.report, f"read-{analysis.key(steps.READING)}"
-    with st.container(horizontal=True):
-        chosen = _columns(current, report, key) if report.tables else {}
-        chosen["encoding"] = _choose(
-            "encoding",
-            current,
-            key,
-            {None: f"automatic ({', '.join(report.encodings) or 'none needed'})"}
-            | {name: f"{name} ({script})" for name, script in _ENCODINGS.items()},
-        )
-    edited = forms.settings_form(current, key, skip=[*chosen, *_skipped(report)])
-    wanted = edited and edited.replace(**chosen)
-    st.button(
-        "Read again and analyse",
-        type="primary",
-        disabled=wanted in (None, current) or session.is_busy(analysis),
-        on_click=session.apply,
-        args=(analysis, steps.EVERY_MODEL, {steps.READING: wanted}),
-    )
+    report = reading.report
+
+    def read_again(wanted: rtm.ReadSettings) -> str | None:
+        return session.apply_if_new(analysis, steps.EVERY_MODEL, {steps.READING: wanted})
+
+    with forms.SettingsForm("read", current) as form:
+        with st.container(horizontal=True):
+            if report.tables:
+                for part in ("text", "id", "date"):
+                    form.field(f"{part}_column", _columns(current, report, part), width=_WIDTH)
+            form.field("encoding", _encodings(report), width=_WIDTH)
+        form.fields(skip=() if report.tables else _FOR_TABLES)
+        form.button("Read again and analyse", read_again)
+    _first_documents(reading.documents)
+
+
+def _columns(current: rtm.ReadSettings, report: Report, part: str) -> dict[str | None, str]:
+    names = {name: name for table in report.tables for name in table.names}
+    guesses = dict.fromkeys(filter(None, (getattr(table, part) for table in report.tables)))
+    is_guessed = getattr(current, f"{part}_column") is None
+    found = f" ({', '.join(guesses) or 'none'})" if is_guessed else ""
+    return {None: f"automatic{found}", **names, **({} if part == "text" else {"": "(none)"})}
+
+
+def _encodings(report: Report) -> dict[str | None, str]:
+    named = {name: f"{name} ({script})" for name, script in _ENCODINGS.items()}
+    return {None: f"automatic ({', '.join(report.encodings) or 'none needed'})", **named}
+
+
+def _first_documents(documents: list[rtm.Document]) -> None:
     literal.heading("The first documents, as now read")
-    shown = reading.documents[:_PREVIEWED]
-    names = list({name: None for document in shown for name in document.metadata})[:6]
+    shown = documents[:_PREVIEWED]
+    columns = list({name: None for document in shown for name in document.metadata})
+    names = columns[:_MOST_COLUMNS]
     literal.table(
         ["Name", "Date", "Text", *names],
         (
@@ -61,38 +76,9 @@ def show(analysis: Analysis) -> None:
             for each in shown
         ),
     )
-
-
-def _skipped(report: Report) -> tuple[str, ...]:
-    return () if report.tables else ("text_column", "id_column", "date_column", *_FOR_TABLES)
-
-
-def _columns(current: rtm.ReadSettings, report: Report, key: str) -> dict[str, str | None]:
-    names: dict[str | None, str] = {name: name for table in report.tables for name in table.names}
-    chosen = {}
-    for part in ("text", "id", "date"):
-        field = f"{part}_column"
-        guesses = dict.fromkeys(filter(None, (getattr(table, part) for table in report.tables)))
-        found = f" ({', '.join(guesses) or 'none'})" if getattr(current, field) is None else ""
-        choices = {None: f"automatic{found}"} | names | ({} if part == "text" else {"": "(none)"})
-        chosen[field] = _choose(field, current, key, choices)
-    return chosen
-
-
-def _choose(
-    field: str, current: rtm.ReadSettings, key: str, labels: dict[str | None, str]
-) -> str | None:
-    described, value = rtm.ReadSettings.model_fields[field], getattr(current, field)
-    # By position, since a select box takes None for "nothing chosen".
-    values = list(dict.fromkeys([*labels, value]))
-    return values[
-        st.selectbox(
-            str(described.title),
-            range(len(values)),
-            values.index(value),
-            lambda index: labels.get(values[index], str(values[index])),
-            key=f"{key}-{field}",
-            help=described.description,
-            width=250,
-        )
-    ]
+    cuts = (
+        first_of(len(shown), len(documents), "document"),
+        first_of(len(names), len(columns), "other column"),
+    )
+    if any(cuts):
+        literal.caption(" ".join([*filter(None, cuts), "The Documents tab has them all."]))

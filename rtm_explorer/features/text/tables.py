@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from rtm._core.arrays import Ints
 from rtm._core.memo import remembered
 from rtm._core.wording import plural
 from rtm.reading import Report
+from rtm.reading.report import Note
 from rtm.text import LANGUAGES, Fate, token_fates
 from rtm_explorer.pipeline import steps
 
@@ -32,6 +34,9 @@ FATE_NAMES = {
     Fate.SPEAKER_LABEL: "Speakers' names and times",
 }
 _EXAMPLES = 8
+_MOST_NAMED = 10
+_NUMBERED = re.compile(r"(\w+)s ((?:\d+(?:–\d+)?(?:, |$))+)")
+"""A note's place, as `rtm.reading.report.places` words it."""
 
 fates = remembered(token_fates)
 
@@ -67,23 +72,42 @@ def how_read(report: Report) -> str:
     return " ".join(sentences)
 
 
-def notes(corpus: rtm.Corpus, report: Report) -> list[tuple[str, str, str]]:
-    """(what, status, why) for each file, row or document that was left out or is worth a look."""
+def notes(corpus: rtm.Corpus, report: Report, brief: bool = False) -> list[tuple[str, str, str]]:
+    """(what, status, why) for each file, row or document that was left out or is worth a look.
+
+    With `brief`, a long list of rows or documents gives its first few and its count.
+    """
     rows = [
-        (note.where, status, note.reason)
+        ((_briefly(note) if brief else note).where, status, note.reason)
         for status, listed in (("Left out", report.left_out), ("Kept", report.notes))
         for note in listed
     ]
-    if emptied := _emptied(corpus):
-        rows.append((emptied, "Kept", "No words left to model. Name, date and metadata stay."))
+    if names := _emptied(corpus):
+        what = f"Document{'s' * (len(names) > 1)} {', '.join(names)}"
+        if brief and len(names) > _MOST_NAMED:
+            what = _counted("document", len(names), names[:_MOST_NAMED], _MOST_NAMED)
+        rows.append((what, "Kept", "No words left to model. Name, date and metadata stay."))
     return rows
 
 
+def _briefly(note: Note) -> Note:
+    match = _NUMBERED.fullmatch(note.place)
+    runs = match[2].split(", ") if match else []
+    if match is None or len(runs) <= _MOST_NAMED:
+        return note
+    sizes = [int(run.split("–")[-1]) - int(run.split("–")[0]) + 1 for run in runs]
+    place = _counted(match[1], sum(sizes), runs[:_MOST_NAMED], sum(sizes[:_MOST_NAMED]))
+    return Note(note.source, place, note.reason)
+
+
+def _counted(noun: str, total: int, named: list[str], n_named: int) -> str:
+    return f"{plural(total, noun)}: {', '.join(named)} and {total - n_named:,} more"
+
+
 @remembered
-def _emptied(corpus: rtm.Corpus) -> str:
+def _emptied(corpus: rtm.Corpus) -> list[str]:
     empty = np.flatnonzero(np.diff(corpus.content.document_starts) == 0).tolist()
-    names = ", ".join(corpus.documents[index].id for index in empty)
-    return names and f"Document{'s' * (len(empty) > 1)} {names}"
+    return [corpus.documents[index].id for index in empty]
 
 
 @remembered
@@ -112,7 +136,12 @@ def _commonest(corpus: rtm.Corpus, counts: Ints) -> str:
 def speakers(corpus: rtm.Corpus) -> list[str]:
     """Those with most turns first."""
     turns = Counter(turn.speaker for document in corpus.documents for turn in document.turns)
-    return [speaker for speaker, _ in turns.most_common(1000) if speaker]
+    return [speaker for speaker, _ in turns.most_common() if speaker]
+
+
+def stop_word_models(analysis: Analysis) -> str:
+    """The names of the models that were trained on stop words too, or nothing."""
+    return " and ".join(model.title for model in analysis.models_of_stop_words())
 
 
 def left_out(analysis: Analysis) -> pd.DataFrame:
@@ -121,9 +150,14 @@ def left_out(analysis: Analysis) -> pd.DataFrame:
 
     corpus, report = analysis.corpus, analysis[steps.READING].report
     rows = notes(corpus, report)
+    stop_status = f"Modelled only by {by}" if (by := stop_word_models(analysis)) else "Not modelled"
     rows += [("Dates", "Undecided", question.text) for question in report.questions]
     rows += [
-        (kind, "Not modelled", f"{uses:,} uses, such as {examples}")
+        (
+            kind,
+            stop_status if kind == FATE_NAMES[Fate.STOP_WORD] else "Not modelled",
+            f"{plural(uses, 'use')}, such as {examples}",
+        )
         for kind, uses, examples in word_classes(corpus)
     ]
     return pd.DataFrame(rows, columns=["what", "status", "why"])

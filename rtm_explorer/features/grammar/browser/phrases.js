@@ -31,7 +31,7 @@ export default function draw(root, { listed, nFound, chosen }, { send, memory })
       html("span", { class: "muted" }, times(chosen.count)), html("button", { onclick: watch }, "Watch it being made")),
     html("div", { class: "pair" },
       panel("Its tree", saveButtons("rule-tree", () => tree), html("div", { class: "figure" }, tree)),
-      panel("Its parts, and what is built on it", saveButtons("rule-graph", () => graph), html("div", { class: "figure" }, graph))),
+      panel("Its parts, and what is built on it", saveButtons("rule-graph", () => graph), [html("div", { class: "figure" }, graph), html("span", { class: "muted" }, chosen.graph.cut)])),
     html("div", { class: "pair lower" },
       panel("Longer phrases", null, entries("longer", chosen.longer, chosen.nLonger, "No rule is built on this one.")),
       panel("In context", pager(chosen, send), quotations(chosen))));

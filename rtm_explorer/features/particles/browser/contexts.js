@@ -2,8 +2,8 @@
 // Stacked, their left ends trace a distribution, which the exact line lets one check.
 
 import { svg } from "../../../kit/browser/dom.js";
-import { count, plural } from "../../../kit/browser/wording.js";
-import { label, percent, through } from "./marks.js";
+import { count, percent, plural } from "../../../kit/browser/wording.js";
+import { label, through } from "./marks.js";
 
 const LEAST_LABELLED = 13;
 const FAINTEST = 0.02;

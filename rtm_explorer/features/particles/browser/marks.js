@@ -5,11 +5,6 @@ import { count } from "../../../kit/browser/wording.js";
 
 export const figure = (value) => (value >= 1000 ? count(value) : value.toPrecision(3));
 
-export function percent(share) {
-  if (share < 1e-5) return share > 0 ? "<0.001%" : "0%";
-  return `${share >= 0.0995 ? Math.round(100 * share) : (100 * share).toPrecision(2)}%`;
-}
-
 export const label = (x, y, text, attributes = {}) => svg("text", { x, y, ...attributes }, text);
 export const line = (x1, y1, x2, y2, attributes = {}) => svg("line", { x1, y1, x2, y2, ...attributes });
 export const through = (points) => `M${points.map(([x, y]) => `${x.toFixed(1)},${y.toFixed(1)}`).join("L")}`;

@@ -1,8 +1,8 @@
 // The likeliest next words, with and without forgetting, and how well each has predicted so far.
 
 import { svg } from "../../../kit/browser/dom.js";
-import { clipped } from "../../../kit/browser/wording.js";
-import { figure, label, line, percent } from "./marks.js";
+import { clipped, percent } from "../../../kit/browser/wording.js";
+import { figure, label, line } from "./marks.js";
 
 const ROW = 19, HEAD = 22, GUTTER = 14;
 const MODELS = { particles: "Particles", unforgetting: "Never forgets" };

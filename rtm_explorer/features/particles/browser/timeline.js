@@ -1,9 +1,9 @@
 // The charts that share the text's axis: the particles' contexts, and under them one strip a quantity.
 
 import { pointer, scale, svg } from "../../../kit/browser/dom.js";
-import { clipped, count } from "../../../kit/browser/wording.js";
+import { clipped, count, percent } from "../../../kit/browser/wording.js";
 import { contextsPanel } from "./contexts.js";
-import { figure, label, line, percent, through } from "./marks.js";
+import { figure, label, line, through } from "./marks.js";
 
 const LEFT = 182, RIGHT = 40, TOP = 18, AXIS = 18, GAP = 9;
 const SHARES = { contexts: 3.7, tracked: 1.8, change: 1.1, size: 0.95, rate: 0.95 };
@@ -69,7 +69,7 @@ export function timeline(element, data, trace, { seek, hover }) {
     svg("rect", { class: "band", x: LEFT, y: top, width: right - LEFT, height: bottom - top }),
     key(data, top), gap, tracked, againstExact("change", "A change just here?", data.change), effective,
     againstExact("rate", data.isRateLearned ? "Learned change rate" : "Fixed change rate", data.rate),
-    veil, cursor, ...ticks(size).map((n) => label(x(n - 0.5), height - 7, count(n), { class: "tick middle" })),
+    veil, cursor, ...ticks(size, right - LEFT).map((n) => label(x(n - 0.5), height - 7, count(n), { class: "tick middle" })),
     label(0, height - 7, `Position, in ${data.unit}s`, { class: "tick" }),
     contexts.element, truthMarks(data.truth, ends, x, floor));
 
@@ -131,7 +131,7 @@ function ceiling(values) {
   return Math.ceil(most / unit - 1e-9) * unit;
 }
 
-function ticks(size) {
-  const step = [1, 2, 5, 10, 20, 50].find((candidate) => size / candidate <= 10);
+function ticks(size, width) {
+  const step = [1, 2, 5, 10, 20, 50, 100, 200].find((candidate) => size / candidate <= Math.min(10, width / 32)) ?? size;
   return Array.from({ length: Math.floor(size / step) }, (_, i) => (i + 1) * step);
 }
