@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from rtm_explorer.kit import literal, session
+from rtm_explorer.kit import callbacks, literal, session
 from sample_corpora import CATALOGUE
 
 _SAMPLE = "bulletin"
@@ -44,7 +44,7 @@ def guide(page: str) -> None:
             _go(stop - 1)
         if stop + 1 < len(_PAGES) and st.button("Next stop", type="primary"):
             _go(stop + 1)
-        st.button("End tour", on_click=_end)
+        st.button("End tour", on_click=callbacks.lasting(_end))
 
 
 def _go(stop: int) -> None:

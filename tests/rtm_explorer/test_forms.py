@@ -1,5 +1,7 @@
 """Forms, places and the pages' shared parts, without a browser."""
 
+from pathlib import Path
+
 import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
@@ -7,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 import rtm
 from rtm.reading import File
 from rtm_explorer.features.text import tables
-from rtm_explorer.kit import callbacks
+from rtm_explorer.kit import callbacks, frame, session
 from rtm_explorer.kit.short_names import short_names
 from rtm_explorer.pipeline import steps
 
@@ -114,3 +116,30 @@ def test_a_long_list_of_rows_gives_its_count(analyse):
     assert brief.startswith("rows.csv, 200 ")
     assert brief.endswith("and 180 more")
     assert whole.endswith("300–301")
+
+
+PAGES = Path(__file__).parents[2] / "pages"
+PLACES = (
+    "document step rule phrase_query phrase_order grammar_units grammar_text word "
+    "filter filter_part filter_context filter_particles filter_memory"
+).split()
+
+
+def page(name):
+    import runpy
+
+    runpy.run_path(f"{name}.py")
+
+
+@pytest.mark.parametrize("value", [None, -3, 2.5, "?", [], ["x", -1], [0, "x"], {"rate": 7}])
+def test_a_saved_place_of_any_type_opens_the_page(analyse, monkeypatch, value):
+    analysis = analyse("tale")
+    monkeypatch.setattr(session, "analysis", lambda: analysis)
+    monkeypatch.setattr(session, "active_jobs", list)
+    monkeypatch.setattr(frame, "header", lambda *_: None)
+    monkeypatch.setattr(st.components.v2, "component", lambda *_, **__: lambda **_: None)
+    for name in ("grammar", "particles"):
+        app = AppTest.from_function(page, args=[str(PAGES / name)], default_timeout=300)
+        for key in PLACES:
+            app.session_state[f"at_{key}"] = value
+        assert not app.run().exception

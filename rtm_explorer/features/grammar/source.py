@@ -1,5 +1,6 @@
 """Which grammar the page shows: the project's, or one made on the spot in other units or text."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -7,7 +8,7 @@ import streamlit as st
 import rtm
 from rtm._core.memo import remembered
 from rtm._core.wording import first_of
-from rtm_explorer.kit import forms, literal, place, session
+from rtm_explorer.kit import callbacks, forms, literal, place, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
@@ -39,7 +40,7 @@ def controls(analysis: Analysis, source: ShownGrammar) -> None:
         form.text("text", label, text, parse=str.strip, lines=True, width=480)
         form.button("Build its grammar", _try_text)
     if text:
-        st.button("Back to the project", on_click=_show_text, args=[""])
+        st.button("Back to the project", on_click=callbacks.lasting(partial(_show_text, "")))
     elif source.units == own_units:
         _settings(analysis)
     if source.note:
