@@ -56,10 +56,10 @@ def apply(
 ) -> None:
     """Compute the targets under the changed settings, and then adopt those settings.
 
-    Changes that change nothing ask for their steps to be run again, by this release.
+    To give targets the settings that they already have is to ask for this release's results.
     """
     complete_upgrade(Analysis(project))
-    analysis = _asked_for(project, changes)
+    analysis = _asked_for(project, changes, targets)
     try:
         compute(analysis, targets, executor, report)
         analysis.save_changes()
@@ -71,14 +71,14 @@ def apply(
 
 def is_done(project: Project, changes: Changes, targets: Sequence[Step[Any]]) -> bool:
     """Whether `apply` would leave the project as it is."""
-    now, asked = Analysis(project), _asked_for(project, changes)
+    now, asked = Analysis(project), _asked_for(project, changes, targets)
     return all(now.key(step) == asked.key(step) for step in changes) and all(map(now.has, targets))
 
 
-def _asked_for(project: Project, changes: Changes) -> Analysis:
+def _asked_for(project: Project, changes: Changes, targets: Sequence[Step[Any]]) -> Analysis:
     now, changed = Analysis(project), Analysis(project, changes)
     if all(stored(changed.settings(step)) == stored(now.settings(step)) for step in changes):
-        return Analysis(project, changes, renewed=list(changes))
+        return Analysis(project, changes, renewed=[step for step in changes if step in targets])
     return changed
 
 

@@ -28,7 +28,7 @@ def _read(work: Work, settings: rtm.ReadSettings, source: TextSource) -> Reading
 
 def _reading_values(reading: Reading, source: TextSource) -> dict[str, Any]:
     tables = reading.report.tables
-    chosen = {
+    chosen: dict[str, list[str | None]] = {
         "text_column": [table.text for table in tables],
         "id_column": [table.id for table in tables],
         "date_column": [table.date for table in tables],

@@ -133,7 +133,7 @@ def test_changed_defaults_and_algorithms_change_and_relabel_nothing(project, lat
         later.change_step(step, method=lambda settings: "a new algorithm")
     later.change_step(steps.SEGMENTS, also_needs=lambda settings: {steps.LDA: None})
     assert shown(project) == before
-    assert apply(project, {}, SHOWN) == []
+    assert apply(project, {}, SHOWN) == apply(project, {steps.CORPUS: {}}, steps.EVERY_MODEL) == []
 
 
 def test_an_added_setting_has_its_former_value_in_old_projects(analyse, project, workspace, later):

@@ -7,6 +7,7 @@ import pytest
 import rtm
 from rtm.executors import connect
 from rtm.reading import File
+from rtm_explorer.features.train.sweep import advice
 from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import STABILITY, SWEEP
@@ -126,3 +127,17 @@ def test_a_damaged_result_is_reported_and_can_be_made_again(analysis, workspace,
         again.get(steps.RTM)
     assert apply(again, {}) == [steps.RTM.doing]
     assert again[steps.RTM].top_words(5) == analysis[steps.RTM].top_words(5)
+
+
+def test_the_sweep_advises_no_more_topics_than_the_text_fills(analysis):
+    apply(analysis, {SWEEP: {"fewest": 10, "most": 40}}, [SWEEP])
+    result = Analysis(analysis.project)[SWEEP]
+    assert result.suggested == 10
+    assert f"fills only {result.topics_used[0]}. Fewer may do better" in advice(result)
+
+
+def test_a_change_to_some_settings_keeps_those_of_an_earlier_job(analysis):
+    apply(analysis, {steps.RTM: {"preset": "paper"}}, [steps.RTM])
+    apply(analysis, {steps.RTM: {"n_topics": 3}}, [steps.RTM])
+    model = Analysis(analysis.project)[steps.RTM]
+    assert (model.settings.preset, model.n_topics_) == ("paper", 3)

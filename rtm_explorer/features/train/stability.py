@@ -24,12 +24,14 @@ _TOPIC = "at_stability_topic"
 
 
 def stability_section(analysis: Analysis) -> None:
-    st.markdown(
-        "Training starts at random, so another seed may find other topics. "
-        "Before you build on a topic, see whether it comes back."
-    )
     titles = models.TOPIC_MODEL_TITLES
-    name = place.select("Model", list(titles), "at_model", titles.__getitem__, 100)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            "Training starts at random, so another seed may find other topics. "
+            "Before you build on a topic, see whether it comes back.",
+            width="stretch",
+        )
+        name = place.select("Model", list(titles), "at_model", titles.__getitem__, 100)
     result = result_of(analysis, STABILITY[name], "Train from other seeds")
     if result is None:
         return

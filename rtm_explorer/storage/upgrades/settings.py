@@ -138,7 +138,8 @@ def _method(step: str, settings: Values) -> str:
     n_starts = settings.get("n_starts", 1)
     starts = f"the best of {n_starts} random starts" if n_starts > 1 else "one random start"
     cvb0, bayes = f"CVB0 (Asuncion et al. 2009) from {starts}", f"variational Bayes from {starts}"
-    by_variant = {
+    mean_shift = "forward–backward inference in the mean shift model (IPSJ SIGNL 2005-NL-165)"
+    by_variant: dict[tuple[str, str | None], str] = {
         ("grammar", None): "Re-Pair (Larsson and Moffat 2000)",
         ("mixture", None): "leave-one-out EM",
         ("lda", "cvb0"): cvb0,
@@ -149,10 +150,8 @@ def _method(step: str, settings: Values) -> str:
         f"Dirichlet allocation (Blei et al. 2003), fitted by {cvb0}",
         ("segments", "none"): "a Bayesian model of word use and local cohesion that reads each "
         "document by itself",
-        **dict.fromkeys(
-            (("segments", "dm"), ("segments", "lda")),
-            "forward–backward inference in the mean shift model (IPSJ SIGNL 2005-NL-165)",
-        ),
+        ("segments", "dm"): mean_shift,
+        ("segments", "lda"): mean_shift,
     }
     variant = settings.get("method") or settings.get("preset") or settings.get("context")
     return by_variant.get((step, variant), "")
