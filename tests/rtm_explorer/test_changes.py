@@ -12,9 +12,9 @@ from rtm.reading import File
 from rtm_explorer.features.changes import methods, payload
 from rtm_explorer.features.changes.collection import collection, of_document
 from rtm_explorer.features.changes.joining import joined
-from rtm_explorer.features.changes.short_names import short_names
 from rtm_explorer.features.changes.tables import segment_rows, segments, word_probabilities
 from rtm_explorer.features.changes.topic_mix import main_topics, topic_words
+from rtm_explorer.kit.long_names import short_names
 from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.corrections import corrections_of

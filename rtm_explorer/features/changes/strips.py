@@ -13,10 +13,10 @@ from rtm_explorer import models
 from rtm_explorer.features.changes import events, tables
 from rtm_explorer.features.changes.collection import collection
 from rtm_explorer.features.changes.methods import title_of
-from rtm_explorer.features.changes.short_names import short_names
 from rtm_explorer.features.changes.topic_mix import main_topics, trained
 from rtm_explorer.kit import downloads, forms, frame, literal, place, session
 from rtm_explorer.kit.component import browser_view
+from rtm_explorer.kit.long_names import short_names
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.corrections import project_method

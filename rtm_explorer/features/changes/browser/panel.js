@@ -75,11 +75,10 @@ function boundary(view, segment, token) {
       class: "quiet", "aria-label": label, title: label, disabled: !(data.edges[to] < data.length),
     });
   const steps = [step("‹", "Previous boundary", index - 1), step("›", "Next boundary", index + 1)];
-  const field = (part, label, options) =>
-    html("label", {}, html("span", { class: "muted" }, label), view.field(part, about, { label, value: segment[part], ...options }));
-  const fields = html("div", { class: "fields" },
-    field("label", "Label", { placeholder: segment.keywords }), field("note", "Note", { isLong: true }));
-  if (!index) return [heading(view, "Segment 1", ...steps), html("p", { class: "muted" }, "The text starts here."), fields];
+  const label = view.field("label", about, { label: "Label", value: segment.label, placeholder: `Label: ${segment.keywords}` });
+  const note = view.field("note", about, { label: "Note", value: segment.note, placeholder: "Note", isLong: true });
+  const top = heading(view, `Segment ${index + 1}`, ...steps, label);
+  if (!index) return [top, note, html("p", { class: "muted" }, "The text starts here.")];
 
   const { sentences } = data.text;
   const shift = (text, target) => button(text, () => view.move(segment, target), {
@@ -88,12 +87,12 @@ function boundary(view, segment, token) {
   const isFromOtherMethod = !segment.accepted && data.keptMethod && data.keptMethod !== data.method;
   const verdict = reading(data, token);
   return [
-    heading(view, `Segment ${index + 1}`, ...steps),
+    top,
+    note,
     html("div", { class: "row edits" },
       button(segment.accepted ? "Accepted ✓" : "Accept", () => view.edit("accept", about), { class: "primary", disabled: segment.accepted }),
       shift("← Earlier", sentences[lastAtMost(sentences, token - 1)]), shift("Later →", sentences[lastAtMost(sentences, token) + 1]),
       button("Delete", () => view.edit("delete", about))),
-    fields,
     html("p", { class: "verdict" }, html("b", {}, "Why here? "),
       isFromOtherMethod && `“${data.methodTitles[data.keptMethod]}” suggested it. Now: `,
       isFromOtherMethod ? verdict : verdict[0].toUpperCase() + verdict.slice(1), "."),

@@ -5,7 +5,7 @@ import { saveButtons } from "../../../kit/browser/save.js";
 import { count, plural } from "../../../kit/browser/wording.js";
 import { NEUTRAL, lastAtMost } from "./values.js";
 
-const [LEFT, NAME_HEIGHT] = [150, 15];
+const [LEFT, NAME_HEIGHT, TALLEST_ROW] = [150, 15, 34];
 
 export default function draw(root, { edges, labels, sizes: words, unit, topics, styles, names, shortNames, starts, corrected }, { send, memory }) {
   const figure = svg("svg", { tabindex: 0, role: "img", "aria-label": "Segments of every document. Arrow keys move, and Enter opens." });
@@ -27,7 +27,7 @@ export default function draw(root, { edges, labels, sizes: words, unit, topics, 
 
   function render() {
     width = frame.clientWidth;
-    height = memory.tall ? 20 : clamp(Math.floor((frame.clientHeight - 6) / names.length), 2, 34);
+    height = memory.tall ? 20 : clamp(Math.floor((frame.clientHeight - 6) / names.length), 2, TALLEST_ROW);
     const layers = new Map();
     topics.forEach((topic, segment) => {
       if (!layers.has(topic)) layers.set(topic, { d: [], texts: [] });
@@ -56,7 +56,7 @@ export default function draw(root, { edges, labels, sizes: words, unit, topics, 
     current = segment;
     outline.setAttribute("visibility", segment === null ? "hidden" : "visible");
     if (segment === null) {
-      const kept = corrected ? ` (${count(corrected)} kept as you corrected)` : "";
+      const kept = corrected ? ` (${plural(corrected, "document")} kept as corrected)` : "";
       const unnamed = height < NAME_HEIGHT ? ` One row in ${Math.ceil(NAME_HEIGHT / height)} is named; Tall rows names all.` : "";
       const hint = `${plural(labels.length, "segment")} in ${plural(names.length, "document")}${kept}. Click one to read it.${unnamed}`;
       return readout.replaceChildren(html("span", { class: "muted" }, hint));
@@ -112,7 +112,7 @@ export default function draw(root, { edges, labels, sizes: words, unit, topics, 
 
   root.append(
     html("div", { class: "row bar" }, readout, toggle("True lengths", "toScale"), toggle("Tall rows", "tall"), saveButtons("segments", () => figure)),
-    html("div", { class: "body" }, frame, html("div", { class: "legend", role: "group", "aria-label": "Topics" }, entries.map(([, entry]) => entry))));
+    html("div", { class: "body", style: { "--tallest": `${names.length * TALLEST_ROW + 8}px` } }, frame, html("div", { class: "legend", role: "group", "aria-label": "Topics" }, entries.map(([, entry]) => entry))));
   const resizing = new ResizeObserver(() => frame.clientWidth !== width && render());
   resizing.observe(frame);
   return () => resizing.disconnect();
