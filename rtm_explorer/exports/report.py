@@ -52,7 +52,7 @@ def html_report(analysis: Analysis, model_name: str = models.FIRST.id, quotes: b
         limits=(_MOST_COLUMNS, _MOST_GROUPS),
         unplaced=unplaced(analysis),
         quotes=quotes,
-        facts=tables.summary(corpus),
+        facts=tables.summary(corpus) | _modelled(named),
         topics=[_topic(named, topic, tabled, quotes) for topic in named.shown],
         circles=list(
             zip(
@@ -66,6 +66,15 @@ def html_report(analysis: Analysis, model_name: str = models.FIRST.id, quotes: b
         left_out=tables.left_out(analysis).to_numpy().tolist() if quotes else [],
         methods=methods(analysis, model_name),
     )
+
+
+def _modelled(named: NamedModel) -> dict[str, str]:
+    """What this model saw, which may include the stop words."""
+    is_modelled = named.model.modelled_
+    return {
+        "Modelled": f"{named.corpus.word_counts[is_modelled].sum():,}",
+        "Vocabulary": f"{is_modelled.sum():,}",
+    }
 
 
 def _topic(

@@ -1,13 +1,14 @@
 """The Project page's downloads: tables, the report and the methods paragraph."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from rtm_explorer import models
 from rtm_explorer.exports import catalogue
 from rtm_explorer.exports.methods import methods
-from rtm_explorer.kit import downloads, literal, place, session
+from rtm_explorer.kit import callbacks, downloads, literal, place, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.unplaced import unplaced
@@ -54,8 +55,7 @@ def _tables(analysis: Analysis, model_name: str) -> None:
                     "Compute",
                     key=f"compute-{name}",
                     disabled=session.is_busy(analysis),
-                    on_click=session.apply,
-                    args=(analysis, table.needs),
+                    on_click=callbacks.lasting(partial(session.apply, analysis, table.needs)),
                 )
     literal.caption(
         "For Excel, choose XLSX: it keeps an id such as 007 as it is, and continues on further "

@@ -152,6 +152,7 @@ def test_the_methods_count_stop_words_for_the_model_that_saw_them(analyse):
         words, vocabulary = round(model.topic_sizes_.sum()), model.modelled_.sum()
         assert f"{fate}. " in written
         assert f"{words:,} words remained, with a vocabulary of {vocabulary:,}." in written
+        assert f"<dt>Modelled</dt><dd>{words:,}</dd>" in html_report(analysis, name)
 
 
 def test_the_methods_count_the_files_that_they_do_not_name(analyse):

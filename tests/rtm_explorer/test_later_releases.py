@@ -114,7 +114,7 @@ def test_every_setting_of_every_step_that_ran_is_stored(project):
         assert names >= task.record.settings.keys() >= DEFAULTS[task.step.name].keys()
     for step in JUDGING:
         inner = analysis.task(step).record.inner
-        assert inner and all(own["max_iter"] == 300 for own in inner.values())
+        assert inner and all({"max_iter", "n_starts"} <= own.keys() for own in inner.values())
     assert project.get("settings/stability-lda") is None
 
 
@@ -122,7 +122,7 @@ def test_changed_defaults_and_algorithms_change_and_relabel_nothing(project, lat
     before = shown(project)
     later.begin()
     for settings in rtm.LDASettings, rtm.RTMSettings:
-        later.change_default(settings, "n_starts", 4)
+        later.change_default(settings, "n_starts", 13)
         later.change_default(settings, "max_iter", 77)
     later.change_default(rtm.Preparation, "numbers", True)
     later.change_default(rtm.MixtureSettings, "seed", 5)
@@ -187,7 +187,7 @@ def test_projects_share_a_result_only_within_a_release(analyse, workspace, today
 
 
 def test_an_old_project_retrains_with_its_own_settings_and_cites_both_releases(format_1, later):
-    later.change_default(rtm.RTMSettings, "n_starts", 4)
+    later.change_default(rtm.RTMSettings, "n_starts", 13)
     before = shown(format_1)
     assert "with RTM Explorer 0.1.0." in before["methods"][0]
     assert __version__ not in before["methods"][0]
@@ -233,12 +233,13 @@ def test_records_travel_in_a_copy_and_a_file(today, workspace, later):
 
 
 def test_a_saved_model_keeps_its_full_settings(today, tmp_path, later):
+    n_starts = rtm.RTMSettings().n_starts
     rtm.save(Analysis(today)[steps.RTM], tmp_path / "model.rtm")
-    later.change_default(rtm.RTMSettings, "n_starts", 4)
+    later.change_default(rtm.RTMSettings, "n_starts", 13)
     later.change_default(rtm.Preparation, "numbers", True)
-    for path in tmp_path / "model.rtm", FORMAT_1 / "model.rtm":
+    for path, then in (tmp_path / "model.rtm", n_starts), (FORMAT_1 / "model.rtm", 1):
         model = rtm.load(path)
-        assert (model.settings.n_starts, model.corpus_.preparation.numbers) == (1, False)
+        assert (model.settings.n_starts, model.corpus_.preparation.numbers) == (then, False)
 
 
 def test_a_saved_model_gives_an_added_setting_its_former_value(monkeypatch):

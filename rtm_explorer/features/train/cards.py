@@ -11,7 +11,6 @@ import rtm
 from rtm._core.memo import remembered
 from rtm._core.wording import plural
 from rtm.explore.palette import NEUTRAL, ink_on
-from rtm_explorer.features.train.controls import apply_if_new
 from rtm_explorer.features.train.free_energy import free_energy_figure
 from rtm_explorer.kit import charts, forms, literal, session
 from rtm_explorer.models import MODELS, Model
@@ -57,7 +56,7 @@ def _form(analysis: Analysis, model: Model) -> None:
     def train(entered: Any, **chosen: str) -> str | None:
         # The preset is left as it is when the job starts, as an earlier job may be changing it.
         change = entered.model_dump(exclude=by_button) | chosen
-        return apply_if_new(analysis, [step], {step: change})
+        return session.apply_if_new(analysis, [step], {step: change})
 
     with forms.SettingsForm(step.name, settings) as form:
         form.fields(skip=by_button)

@@ -1,20 +1,10 @@
 """The row that starts each section's work."""
 
-from typing import Any
-
 import streamlit as st
 
 from rtm_explorer.kit import forms, session
-from rtm_explorer.pipeline import requests
-from rtm_explorer.pipeline.analysis import Analysis, Changes
+from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.step import Result, Step
-
-
-def apply_if_new(analysis: Analysis, targets: list[Step[Any]], changes: Changes) -> str | None:
-    if not session.is_busy(analysis) and requests.is_done(analysis.project, changes, targets):
-        return "These settings are already in use, so there is nothing to do."
-    session.apply(analysis, targets, changes)
-    return None
 
 
 def result_of(analysis: Analysis, step: Step[Result], button: str) -> Result | None:
@@ -28,7 +18,7 @@ def result_of(analysis: Analysis, step: Step[Result], button: str) -> Result | N
             form.fields()
         form.button(
             button,
-            lambda settings: apply_if_new(analysis, [step], {step: settings}),
+            lambda settings: session.apply_if_new(analysis, [step], {step: settings}),
             type="primary" if result is None and not is_busy else "secondary",
         )
     return result

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -10,7 +11,7 @@ from rtm._core.wording import plural
 from rtm_explorer.features.train import tables
 from rtm_explorer.features.train.controls import result_of
 from rtm_explorer.features.train.figures import sweep_figure
-from rtm_explorer.kit import charts, literal, session
+from rtm_explorer.kit import callbacks, charts, literal, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import SWEEP
@@ -77,6 +78,5 @@ def _adopt_button(analysis: Analysis, n_topics: int) -> None:
         key="adopt-sweep",
         type="primary",
         disabled=is_adopted,
-        on_click=session.apply,
-        args=(analysis, list(changes), changes),
+        on_click=callbacks.lasting(partial(session.apply, analysis, list(changes), changes)),
     )
