@@ -118,6 +118,3 @@ def _with_shares(
     lead = pd.DataFrame({**own, "modelled words": words, "main topic": main})
     values = np.where(known[:, None], shares, np.nan).astype(np.float32)
     return pd.concat([lead, pd.DataFrame(values, columns=headings)], axis=1)
-
-
-share_table, passage_table = document_shares, passage_shares

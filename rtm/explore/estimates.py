@@ -70,8 +70,8 @@ def prevalence(
 def topic_prevalence(model: TopicModel, grouping: Grouping) -> Estimates:
     """The mean of the documents' topic shares. Each document counts once, whatever its length."""
     shares, words = span_shares(model, grouping.starts)
-    groups, words, sums = _by_document(grouping, words, shares * words[:, None])
-    return _estimate(groups, len(grouping.labels), sums / words[:, None], np.ones(len(words)))
+    groups, pooled, sums = _by_document(grouping, words, shares * words[:, None])
+    return _estimate(groups, len(grouping.labels), sums / pooled[:, None], np.ones(len(pooled)))
 
 
 def word_rate(grouping: Grouping, tokens: Ints) -> tuple[Estimates, Ints]:
@@ -116,13 +116,6 @@ def most_varying(model: TopicModel, grouping: Grouping, topics: Iterable[int]) -
     found = topic_prevalence(model, grouping)
     spread = found.mean[found.documents > 0].std(axis=0) if found.documents.any() else sizes(model)
     return sorted(topics, key=lambda topic: -spread[topic])[:3]
-
-
-def prevalence_table(model: TopicModel, grouping: Grouping, names: list[str]) -> pd.DataFrame:
-    table = prevalence(model, grouping, names=names)
-    table["topic"] += 1
-    table = table[["topic", "name", "by", "group", "documents", "share", "low", "high"]]
-    return table.rename(columns={"low": "low (95%)", "high": "high (95%)"})
 
 
 @remembered

@@ -92,7 +92,7 @@ def document_map(model: TopicModel, names: Names = None, *, topics: Topics = Non
     styles = styles_of(model, names, topics, unused=False)
     shares, words = span_shares(model, model.corpus_.document_starts)
     documents, places = np.flatnonzero(words), _document_places(model)
-    main = shares[np.ix_(documents, list(styles))].argmax(axis=1)
+    main = shares[documents][:, [*styles]].argmax(axis=1)
     table = pd.DataFrame(
         {
             "topic": np.take([style.number for style in styles.values()], main),
@@ -117,7 +117,7 @@ def group_map(
     styles = styles_of(model, names, topics, unused=False)
     divided = grouping(model.corpus_, by, period)
     groups, words, places, nearest = group_places(model, divided)
-    shares = topic_prevalence(model, divided).mean[np.ix_(groups, list(styles))]
+    shares = topic_prevalence(model, divided).mean[groups][:, [*styles]]
     main = [styles[topic] for topic in np.take(list(styles), shares.argmax(axis=1))]
     columns = {
         "group": [divided.labels[group] for group in groups],

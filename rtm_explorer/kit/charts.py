@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -20,20 +21,21 @@ def chart(
     figure: Figure,
     name: str,
     data: Callable[[], pd.DataFrame] | None = None,
-    on_select: Callable[[list[dict[str, Any]]], None] | None = None,
     *,
     on_click: Callable[[list[Any]], None] | None = None,
     hint: str = "",
+    is_wide: bool = False,
 ) -> None:
     """`name` is the chart's key and its files' name. `on_click` gets a point's `customdata`.
+
+    On a phone, a chart that `is_wide` scrolls sideways instead of shrinking.
 
     Clicks come through `chart.js`, as Streamlit's own selections miss a heat map's cells, take a
     second click on a point for a deselection, and cannot be made with the keyboard.
     """
-    if on_select:
-        on_click = lambda pick: on_select([{"customdata": pick}])  # noqa: E731
     with st.container(gap=None, key=f"{name}-chart"):
-        st.plotly_chart(figure, key=f"{name}-figure", config=_CONFIG)
+        with st.container(key=f"rtm-wide-{name}") if is_wide else nullcontext():
+            st.plotly_chart(figure, key=f"{name}-figure", config=_CONFIG)
         controls = {
             "name": name,
             "hint": hint,

@@ -19,7 +19,7 @@ def start(app, key):
 
 
 def choice(app, label):
-    return app.page.get_by_role("combobox", name=label).first.input_value()
+    return app.page.get_by_role("combobox", name=label, exact=True).input_value()
 
 
 def test_every_view_leads_on_and_shows_the_models_own_numbers(app, analyse):
@@ -96,7 +96,8 @@ def test_every_view_leads_on_and_shows_the_models_own_numbers(app, analyse):
     assert save(page, "Save topic-prevalence as PNG").read_bytes().startswith(b"\x89PNG")
 
 
-def test_back_retraces_every_step_and_the_search_box_needs_no_enter(app):
+def test_back_retraces_every_step_and_the_search_box_needs_no_enter(visit):
+    app = visit(has_touch=True)
     page = app.page
     box, back = page.get_by_role("textbox", name="Search"), page.get_by_role("button", name="Back")
     headline = page.locator(".st-key-search-headline")
@@ -108,7 +109,9 @@ def test_back_retraces_every_step_and_the_search_box_needs_no_enter(app):
     start(app, "planted")
     expect(back).to_be_disabled()
     open_view(app, "Map")
-    click_pick(app, "topic-map", [2])
+    [circle] = (point for point in points(app, "topic-map") if point["pick"] == [2])
+    plot(app, "topic-map").tap(position={"x": circle["x"], "y": circle["y"]})
+    app.settle()
     type_into(box, "orbit")
     expect(headline).to_contain_text("orbit")
     app.settle()
@@ -176,7 +179,7 @@ def test_edits_hold_and_are_offered_to_the_other_model(app):
 
     app.choose("Model", "LDA")
     expect(page.locator("article")).to_have_count(5)
-    app.click("Use these names")
+    app.click("Use the names from RTM")
     expect(page.locator("article")).to_have_count(4)
     expect(page.get_by_role("button", name="The harbour", exact=True)).to_be_visible()
 

@@ -190,7 +190,7 @@ def _circles(
     circles = placed | {
         "text": [f"<b>{style.number}</b>" for style in styles],
         "marker": {
-            "size": (2 * radii).round(1).tolist(),
+            "size": (2 * radii).clip(1).round(1).tolist(),
             "color": [parts.translucent(s.colour, 0.75 if on else 0.45) for s, on in marked],
             "opacity": 1,
             "line": {

@@ -51,7 +51,7 @@ def _topics(named: NamedModel) -> None:
             if word:
                 table["share of the word"] = summary.word_split(model, word)[shown]
                 literal.caption(f"Areas show how “{word}” divides among the topics.")
-                st.button("Search for it", on_click=place.go, args=[lists.search_for(word)])
+                place.button("Search for it", lists.search_for(word))
             else:
                 literal.caption("Topics that share words lie near.")
         charts.chart(
@@ -60,6 +60,7 @@ def _topics(named: NamedModel) -> None:
             lambda: table,
             on_click=lambda point: place.go({"topic": None if point[0] == topic else point[0]}),
             hint=f"Click a topic, or a word in the list. {lists.hidden_note(named)}",
+            is_wide=True,
         )
 
 
@@ -74,7 +75,7 @@ def _topic_and_words(named: NamedModel, word: str | None) -> int | None:
             260,
         )
         if topic is not None:
-            st.button("Passages", on_click=place.go, args=[{"view": "topic"}])
+            place.button("Passages", {"view": "topic"})
     if topic is None:
         heading = "Words that tell topics apart"
         table = explore.salient_words(named.model, named.shown)
@@ -104,6 +105,7 @@ def _words(named: NamedModel) -> None:
         lambda: explore.word_map(model, styles, topics=shown),
         on_click=lambda point: place.go(lists.search_for(point[0])),
         hint=f"Click a word to search for it. {lists.hidden_note(named)}",
+        is_wide=True,
     )
 
 
@@ -117,6 +119,7 @@ def _documents(named: NamedModel) -> None:
         lambda: explore.document_map(model, styles, topics=shown),
         on_click=lambda point: place.go({"view": "document", "document": point[0], "marks": None}),
         hint=f"Click a document to read it. {lists.hidden_note(named)}",
+        is_wide=True,
     )
 
 
@@ -136,6 +139,7 @@ def _groups(named: NamedModel) -> None:
         lambda: explore.group_map(model, grouping, names=styles, topics=shown),
         on_click=read,
         hint=f"Click a group to read it. {lists.hidden_note(named)}",
+        is_wide=True,
     )
 
 

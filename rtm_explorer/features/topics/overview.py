@@ -1,6 +1,7 @@
 """All topics at a glance."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,9 @@ from rtm.explore import summary
 from rtm.explore.estimates import sizes
 from rtm_explorer.features.topics import place
 from rtm_explorer.features.topics.sparklines import Sparkline, sparklines
-from rtm_explorer.kit import downloads, literal, session
+from rtm_explorer.kit import callbacks, downloads, literal, session
 from rtm_explorer.kit.component import browser_view
+from rtm_explorer.kit.place import checkbox
 from rtm_explorer.pipeline.evaluation import STABILITY
 from rtm_explorer.pipeline.named_model import NamedModel
 
@@ -41,14 +43,15 @@ def show(named: NamedModel) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         order = place.select("Order", list(orders), "at_topics_order", _ORDERS.__getitem__)
         literal.caption(_counts(named, len(hidden)))
-        if hidden and not st.toggle("Show hidden"):
+        if hidden and not checkbox("Show hidden", "at_topics_show_hidden"):
             hidden = []
         if stability is None:
             st.button(
                 "Check stability",
                 help="Trains again from other seeds, to see which topics come back.",
-                on_click=session.apply,
-                args=(named.analysis, [STABILITY[named.model_name]]),
+                on_click=callbacks.lasting(
+                    partial(session.apply, named.analysis, [STABILITY[named.model_name]])
+                ),
                 disabled=session.is_busy(named.analysis),
             )
         downloads.table("topics", lambda: summary.topic_table(model, styles, stability))

@@ -14,7 +14,7 @@ from rtm_explorer.features.topics import (
     topic,
     trends,
 )
-from rtm_explorer.kit import frame
+from rtm_explorer.kit import callbacks, frame
 from rtm_explorer.kit.place import get, segmented
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -66,5 +66,7 @@ def _search_box(view: str) -> None:
         icon=":material/search:",
         label_visibility="collapsed",
         live="700ms",
-        on_change=lambda: place.go({"view": "search", "query": st.session_state[_BOX]}),
+        on_change=callbacks.lasting(
+            lambda: place.go({"view": "search", "query": st.session_state[_BOX]})
+        ),
     )

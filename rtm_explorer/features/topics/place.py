@@ -7,7 +7,7 @@ import streamlit as st
 from pydantic import NonNegativeInt
 
 from rtm_explorer.features.topics import history
-from rtm_explorer.kit import document_picker, place
+from rtm_explorer.kit import callbacks, document_picker, place
 from rtm_explorer.kit.place import Option
 
 VIEW, TOPIC, QUERY, GROUP = "at_topics_view", "at_topic", "at_search", "at_topics_group"
@@ -37,6 +37,15 @@ def go(move: dict[str, Any]) -> None:
 
 def is_at(move: dict[str, Any]) -> bool:
     return all(st.session_state.get(_KEYS[name]) == value for name, value in move.items())
+
+
+def button(label: str, move: dict[str, Any]) -> None:
+    st.button(label, on_click=callbacks.lasting(lambda: go(move)))
+
+
+def keeping(widget: str, key: str) -> Callable[[], None]:
+    """The callback that saves a widget's value as the place under `key`."""
+    return callbacks.lasting(lambda: st.session_state.update({key: st.session_state[widget]}))
 
 
 def select(

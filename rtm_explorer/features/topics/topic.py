@@ -54,7 +54,7 @@ def pick_relevance() -> float:
         step=0.1,
         format="%.1f",
         key=_SLIDER,
-        on_change=lambda: st.session_state.update({_RELEVANCE: st.session_state[_SLIDER]}),
+        on_change=place.keeping(_SLIDER, _RELEVANCE),
     )
 
 

@@ -48,7 +48,7 @@ def _pick_compared(named: NamedModel, grouping: Grouping) -> list[int]:
         format_func=labels.__getitem__,
         max_selections=_MOST_COMPARED,
         key=_COMPARED_BOX,
-        on_change=lambda: st.session_state.update({_COMPARED: st.session_state[_COMPARED_BOX]}),
+        on_change=place.keeping(_COMPARED_BOX, _COMPARED),
     )
 
 
@@ -78,4 +78,5 @@ def _heat_map(named: NamedModel, grouping: Grouping, topic: int, group: int | No
         lambda: tables.prevalence(named, grouping),
         on_click=groups.choosing(grouping, with_topic=True),
         hint=f"Click a cell to read it. {lists.hidden_note(named)}",
+        is_wide=True,
     )

@@ -35,10 +35,14 @@ export default function draw(root, { name, hint, hasData, isClickable }, { send,
   /** @param {unknown} pick */
   const choose = (pick) => isClickable && pick && send(pick);
   /** @param {Click} click */
-  const onClick = ({ points }) => choose(points[0]?.customdata);
+  const onClick = ({ points }) => {
+    unsubscribe(); // Plotly reports a tap twice.
+    choose(points[0]?.customdata);
+  };
+  const unsubscribe = () => plot()?.removeListener?.("plotly_click", onClick);
   // Streamlit makes a new plot whenever the figure changes, so each press subscribes afresh.
   const subscribe = () => {
-    plot()?.removeListener?.("plotly_click", onClick);
+    unsubscribe();
     plot()?.on?.("plotly_click", onClick);
   };
   addEventListener("pointerdown", subscribe, true);
@@ -49,7 +53,7 @@ export default function draw(root, { name, hint, hasData, isClickable }, { send,
   root.append(html("div", { class: "row" }, keyboard(name, hint, plot, choose), buttons));
   return () => {
     removeEventListener("pointerdown", subscribe, true);
-    plot()?.removeListener?.("plotly_click", onClick);
+    unsubscribe();
   };
 }
 
