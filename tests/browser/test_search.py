@@ -109,7 +109,7 @@ def test_quotations_name_their_speakers_mark_their_cuts_and_cite_chosen_columns(
 
     search(app, "%")
     rows(app, "Concordance").first.click()
-    text, source = page.get_by_role("document"), "talk, parent: yes, carer: yes"
+    text, source = page.locator(".view .text"), "talk, parent: yes, carer: yes"
     expect(text).to_have_text(TALK)
     assert copied(app) == f"“About 50% of the grant.” ({source}, speaker: Ann)"
     for ends, expected in [

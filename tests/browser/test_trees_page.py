@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -5,7 +6,10 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.driving.hurried import PRESSES_MS, field, type_and_press, type_into
 from benchmarks.driving.text_page import open_tab, start_sample, upload
+from benchmarks.driving.topics_page import plot
+from rtm import explore
 from rtm.grammar.forest import Forest
 from rtm.trees import tree_posterior
 from rtm_explorer.features.trees.tables import ambiguous_words
@@ -151,30 +155,49 @@ def test_a_right_child_hangs_from_its_left_sibling_in_the_graphical_model(app, a
 
 def test_words_that_change_topic_and_the_transitions(visit, analyse):
     model = analyse("sotu")[steps.RTM]
-    table = ambiguous_words(model)
+    every = ambiguous_words(model)
+    table = every[every["word"].isin(every["word"].unique()[:30])].groupby("word").head(4)
     app = visit(color_scheme="dark")
     page = open_trees(app, "sotu")
     cards = page.locator(".st-key-trees-words")
     expect(cards.locator(".word")).to_have_text(table["word"].unique().tolist())
     expect(cards.locator(".topic")).to_have_text(table["topic"].astype(str).tolist())
+    expect(page.get_by_text(f"the first 30 of {every['word'].nunique():,} words")).to_be_visible()
     cards.get_by_role("button").nth(1).click()
     expect(page.locator(".why .subject bdi")).to_have_text(table["word"][1], ignore_case=True)
     expect(page.locator(".node.chosen")).to_be_in_viewport()
 
     open_tab(app, "Transitions")
     for side, matrix in (("left", model.left_), ("right", model.right_)):
-        frame = page.locator(f"section.{side} .frame")
-        frame.scroll_into_view_if_needed()
-        box = frame.bounding_box()
-        cell = box["width"] / len(matrix)
-        row, column = np.unravel_index((matrix - np.diag(matrix.diagonal())).argmax(), matrix.shape)
-        for i, j in ((2, 2), (row, column)):
-            page.mouse.move(box["x"] + (j + 0.5) * cell, box["y"] + (i + 0.5) * cell)
-            reading = page.locator(f"section.{side} .reading")
-            expect(reading.locator(".topic")).to_have_text([str(i + 1), str(j + 1)])
-            assert float(reading.locator("b").inner_text()) == pytest.approx(
-                matrix[i, j], rel=0.051
-            )
+        shades = plot(app, f"{side}-transitions").evaluate("plot => plot.data[0].z")
+        np.testing.assert_allclose(shades, np.sqrt(matrix), atol=0.001)
+
+
+def test_boxes_need_no_enter_and_a_hidden_topic_is_nowhere_named(app, analyse):
+    corpus = analyse("bulletin").corpus
+    page = open_trees(app, "bulletin")
+    for query, milliseconds in zip(["harb* OR bus company", "school"], PRESSES_MS, strict=True):
+        uses = len(explore.search(corpus, query))
+        type_and_press(page, {"Find a word or phrase": query}, "Next passage", milliseconds)
+        expect(page.get_by_text(re.compile(f"^(\\d+ of {uses}|{uses} found)$"))).to_be_visible()
+    type_into(field(page, "Find a word or phrase"), "zebra")
+    expect(page.get_by_text("“zebra” does not occur.")).to_be_visible()
+    type_into(field(page, "Or type your own sentence"), "the harbour")
+    expect(page.locator(".forest .word")).to_have_text(["the", "harbour"])
+    page.keyboard.type(" master")
+    expect(page.locator(".forest .word")).to_have_text(["the", "harbour", "master"])
+
+    name = page.locator(".why tbody bdi").first.inner_text()
+    app.open("Topics")
+    page.locator("article").filter(has_text=name).click()
+    page.get_by_text("Hide", exact=True).click()
+    app.settle()
+    app.open("Trees")
+    expect(page.locator(".why tbody bdi").first).to_have_text("a hidden topic")
+    expect(page.locator(".key .name").filter(has_text=name[:10])).to_have_count(0)
+    open_tab(app, "Transitions")
+    expect(page.get_by_text("Not drawn: 1 hidden topic.")).to_be_visible()
+    assert name not in plot(app, "left-transitions").evaluate("plot => JSON.stringify(plot.data)")
 
 
 @pytest.mark.parametrize(("sample", "direction"), [("japanese", 1), ("arabic", -1)])
