@@ -5,20 +5,27 @@ from itertools import pairwise
 
 import numpy as np
 
+from rtm._core.memo import remembered
 from rtm.corpus import Break, Corpus
 from rtm.explore.matches import Matches
 from rtm.text import Preparation
 from rtm.text.tokens import tokenise
 from rtm.text.words import group_forms
 
+MOST_WORDINGS = 100
+
 Key = tuple[str, ...]
 """A word or phrase as the models count it. Texts with one key exclude the same tokens."""
 
 
-def to_exclude(corpus: Corpus, preparation: Preparation, matches: Matches, n: int) -> list[str]:
-    """The words and phrases whose tokens the uses touch, from their `n` commonest wordings."""
+@remembered
+def to_exclude(corpus: Corpus, preparation: Preparation, matches: Matches) -> list[str] | None:
+    """The words and phrases whose tokens the uses touch. None if there are too many to list."""
+    wordings = matches.by_words(corpus, MOST_WORDINGS + 1)
+    if len(wordings) > MOST_WORDINGS:
+        return None
     texts = []
-    for uses in matches.by_words(corpus, n):
+    for uses in wordings:
         first, stop = int(uses.firsts[0]), int(uses.stops[0])
         forms = [corpus.forms[form] for form in corpus.token_form[first:stop]]
         # An excluded phrase runs past the end of a sentence only if it is punctuated.

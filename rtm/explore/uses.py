@@ -40,7 +40,8 @@ def in_order(corpus: Corpus, matches: Matches, order: Order) -> Matches:
 
 def first_use(corpus: Corpus, matches: Matches) -> Matches:
     """The earliest dated use, or else the first in the text."""
-    return matches[date_order(corpus)[matches.documents].argmin(keepdims=True)]
+    first = int(date_order(corpus)[matches.documents].argmin())
+    return matches[first : first + 1]
 
 
 @remembered

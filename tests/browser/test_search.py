@@ -95,21 +95,19 @@ def test_searching_comparing_and_excluding(app, analyse):
     expect(rows(app, "Its topics").first).to_be_visible()
 
 
-def test_quotations_name_their_speakers_mark_their_cuts_and_cite_chosen_columns(app, tmp_path):
+def test_quotations_name_their_speakers_and_mark_their_cuts(app, tmp_path):
     page = app.page
-    table = {"id": ["talk", "other"], "text": [TALK, TALK.replace("otters", "voles")]}
-    table |= {"parent": ["yes", "no"], "carer": ["yes", "no"]}
-    pd.DataFrame(table).to_csv(tmp_path / "talks.csv", index=False)
-    text_page.upload(app, tmp_path / "talks.csv")
+    (tmp_path / "talk.txt").write_text(TALK, "utf-8")
+    text_page.upload(app, tmp_path / "talk.txt")
     app.open("Topics")
     search(app, "america")
-    expect(page.get_by_text("Not counted: “America's” (2 uses).")).to_be_visible()
+    expect(page.get_by_text("Not counted: “America's” (1 use).")).to_be_visible()
     app.click("Count these too")
-    expect(rows(app, "Concordance")).to_have_count(4)
+    expect(rows(app, "Concordance")).to_have_count(2)
 
     search(app, "%")
     rows(app, "Concordance").first.click()
-    text, source = page.locator(".view .text"), "talk, parent: yes, carer: yes"
+    text, source = page.locator(".view .text"), "talk"
     expect(text).to_have_text(TALK)
     assert copied(app) == f"“About 50% of the grant.” ({source}, speaker: Ann)"
     for ends, expected in [
@@ -124,13 +122,20 @@ def test_quotations_name_their_speakers_mark_their_cuts_and_cite_chosen_columns(
         text.evaluate(SELECT, ends)
         assert copied(app) == expected
 
+
+def test_quotations_cite_the_chosen_columns(app, tmp_path):
+    page = app.page
+    table = {"text": [TALK, TALK.replace("otters", "voles")], "parent": "yes", "carer": "yes"}
+    pd.DataFrame(table).to_csv(tmp_path / "talks.csv", index=False)
+    text_page.upload(app, tmp_path / "talks.csv")
+    app.open("Topics")
+    open_view(app, "Topic")
+    assert copied(app).endswith(", parent: yes, carer: yes)")
     page.get_by_role("button", name="Cite").click()
     page.get_by_role("button", name="Remove parent").click()
     app.settle()
     page.reload()
-    app.settle()
-    open_view(app, "Topic")
-    assert ", carer: " in copied(app)
     quotations = pd.read_csv(download(page.locator(".st-key-best-passages-data button")))
-    assert not quotations["quotation"].str.contains("parent").any()
-    assert quotations["quotation"].str.contains("carer: ").all()
+    assert quotations["quotation"].str.contains(r"” \([^:]+, carer: yes\)$").all()
+    open_view(app, "Document")
+    assert "parent" not in copied(app)

@@ -178,8 +178,8 @@ def test_boxes_need_no_enter_and_a_hidden_topic_is_nowhere_named(app, analyse):
     page = open_trees(app, "bulletin")
     for query, milliseconds in zip(["harb* OR bus company", "school"], PRESSES_MS, strict=True):
         uses = len(explore.search(corpus, query))
-        type_and_press(page, {"Find a word or phrase": query}, "Next passage", milliseconds)
-        expect(page.get_by_text(re.compile(f"^(\\d+ of {uses}|{uses} found)$"))).to_be_visible()
+        type_and_press(page, {"Find a word or phrase": query}, "Next", milliseconds)
+        expect(page.get_by_text(re.compile(f"^[12] of {uses}$"))).to_be_visible()
     type_into(field(page, "Find a word or phrase"), "zebra")
     expect(page.get_by_text("“zebra” does not occur.")).to_be_visible()
     type_into(field(page, "Or type your own sentence"), "the harbour")

@@ -4,35 +4,34 @@ import streamlit as st
 
 from rtm._core.wording import plural
 from rtm.corpus import Corpus
-from rtm.explore.excluding import keys_of, to_exclude
+from rtm.explore.excluding import MOST_WORDINGS, keys_of, to_exclude
 from rtm.explore.matches import Matches
 from rtm.text import Preparation
 from rtm_explorer.kit import session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
-_MOST_WORDINGS = 100
-
 
 def button(analysis: Analysis, corpus: Corpus, matches: Matches) -> None:
     resolved = corpus.preparation or Preparation()
-    texts = to_exclude(corpus, resolved, matches, _MOST_WORDINGS + 1)
-    is_out = set(keys_of(texts, resolved)) <= set(keys_of(excluded(analysis), resolved))
-    is_out &= bool(texts)
-    too_many = len(matches.by_words(corpus, _MOST_WORDINGS + 1)) > _MOST_WORDINGS
-    if too_many:
-        hint = f"This search matches over {_MOST_WORDINGS} different wordings."
+    texts = to_exclude(corpus, resolved, matches)
+    wanted = set(keys_of(texts or [], resolved))
+    is_out = bool(wanted) and wanted <= set(keys_of(excluded(analysis), resolved))
+    if texts is None:
+        hint = f"This search matches over {MOST_WORDINGS} different wordings."
     elif not texts:
         hint = "This is not a word, so no model sees it."
     else:
-        hint = "An excluded word or phrase stays in the text, but no model sees it."
-        hint += f" This search matches {plural(len(texts), 'wording')}." * (len(texts) > 1)
+        hint = (
+            "What is excluded stays in the text, but no model sees it. Words go whole, wherever "
+            f"they stand. This search has {plural(len(texts), 'wording')}."
+        )
     st.button(
         "Put back and retrain" if is_out else "Exclude and retrain",
         key="put-back" if is_out else "exclude",
         icon=":material/undo:" if is_out else ":material/block:",
         help=hint,
-        disabled=too_many or not texts or session.is_busy(analysis),
+        disabled=not texts or session.is_busy(analysis),
         on_click=_retrain,
         args=(analysis, resolved, texts, not is_out),
     )

@@ -12,6 +12,7 @@ from rtm.errors import InputError
 from rtm.explore import neighbours, search_notes
 from rtm.explore.citing import citation
 from rtm.explore.palette import NEUTRAL
+from rtm.explore.query import join_terms
 from rtm.explore.searching import Search, as_typed, find
 from rtm.explore.uses import first_use, topics_of
 from rtm_explorer.features.topics import citations, exclusion, groups, lists, place, uses
@@ -81,7 +82,7 @@ def _lists(named: NamedModel, search: Search) -> None:
             literal.caption(f"From {topics.n_uses:,} of its {len(matches):,} uses, evenly spread.")
     longer = neighbours.longer_phrases(corpus, matches, _LISTED)
     note = f"The {_LISTED} commonest." if len(longer) == _LISTED else ""
-    lists.counted("Longer phrases", "longer-phrases", longer, "None is repeated.", note=note)
+    _first_rows("Longer phrases", "longer-phrases", longer, note, "None is repeated.")
     _first_rows("Words nearby", "nearby-words", neighbours.nearby_words(corpus, matches, None))
     forms = search_notes.word_forms(corpus, search)
     if len(forms) > 1:
@@ -89,14 +90,16 @@ def _lists(named: NamedModel, search: Search) -> None:
         _first_rows("Word forms", "word-forms", forms, "" if forms["counted"].all() else note)
 
 
-def _first_rows(heading: str, slug: str, table: pd.DataFrame, note: str = "") -> None:
+def _first_rows(
+    heading: str, slug: str, table: pd.DataFrame, note: str = "", empty: str = ""
+) -> None:
     """The head of a table of words and their uses. Its data is the whole table."""
     rows = [
-        lists.Row(text, count, f"{count:,}", lists.search_for(text))
+        lists.Row(text, count, f"{count:,}", lists.search_for(join_terms([text])))
         for text, count, *_ in table.head(_LISTED).itertuples(index=False)
     ]
     note = f"{first_of(len(rows), len(table), 'word')} {note}".strip()
-    lists.bars(heading, slug, rows, lambda: table, note=note)
+    lists.bars(heading, slug, rows, lambda: table, empty, note)
 
 
 def _uses(corpus: Corpus, search: Search, cited: Sequence[str]) -> None:

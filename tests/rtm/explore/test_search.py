@@ -295,7 +295,7 @@ def test_any_stretch_of_whole_words_copied_from_any_text_is_found(bits, units, s
 def test_excluding_a_search_removes_every_use(query, stemming):
     corpus = awkward(stemming=stemming)
     matches = find(corpus, query).matches
-    texts = to_exclude(corpus, corpus.preparation, matches, 100)
+    texts = to_exclude(corpus, corpus.preparation, matches)
     after = rtm.prepare(AWKWARD, corpus.preparation.replace(excluded_phrases=texts))
     assert (after.token_word[matches.tokens()] == -1).all()
     assert len(after.kept.words) > len(corpus.kept.words) - 8
