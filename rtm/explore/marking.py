@@ -8,7 +8,8 @@ from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from rtm.corpus import Corpus
-from rtm.explore.quoting import cut_before, speaker_labels
+from rtm.document import Document
+from rtm.explore.quoting import cut_before, own_words, speaker_labels
 
 Mark = TypeVar("Mark")
 
@@ -102,11 +103,12 @@ class Stretch:
         return [text[start:end] for start, end in zip(starts, ends, strict=True)]
 
 
-def in_context(text: str, start: int, end: int) -> tuple[str, str, str]:
+def in_context(document: Document, start: int, end: int) -> tuple[str, str, str]:
     """What comes before a match, the match and what follows, on one line. A cut has an ellipsis."""
-    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-    if start > _CONTEXT:
+    text, (low, high) = document.text, own_words(document, start, end, _CONTEXT)
+    before, after = text[max(start - _CONTEXT, low) : start], text[end : min(end + _CONTEXT, high)]
+    if start - _CONTEXT > low:
         before = "…" + (before.partition(" ")[2] if " " in before[:_LONG_WORD] else before)
-    if end + _CONTEXT < len(text):
+    if end + _CONTEXT < high:
         after = (after.rpartition(" ")[0] if " " in after[-_LONG_WORD:] else after) + "…"
     return before.replace("\n", " "), text[start:end].replace("\n", " "), after.replace("\n", " ")

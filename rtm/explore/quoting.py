@@ -72,15 +72,42 @@ def sentence_edges(corpus: Corpus, document: int, first: int, stop: int) -> Ints
 
 
 def speaker_labels(corpus: Corpus, index: int) -> dict[int, str]:
-    """Who speaks from each token on, where the text itself does not say."""
+    """Who speaks from each token on, where the text itself does not say.
+
+    A subtitle's cue that goes on with the same speaker's sentence is not named again.
+    """
     document, tokens = corpus.documents[index], corpus.tokens_of(index)
-    starts = np.searchsorted(corpus.token_start[tokens], [turn.start for turn in document.turns])
-    ends = [0, *(turn.end for turn in document.turns)]
-    return {
-        tokens.start + start: label
-        for turn, start, end in zip(document.turns, starts.tolist(), ends, strict=False)
-        if not document.text[end : turn.start].strip() and (label := speaker_label(turn))
-    }
+    offsets = [turn.start for turn in document.turns]
+    starts = tokens.start + np.searchsorted(corpus.token_start[tokens], offsets)
+    labels, before = {}, Turn(0, 0)
+    for turn, token in zip(document.turns, starts.tolist(), strict=True):
+        is_new = token < tokens.stop and (
+            turn.speaker != before.speaker or corpus.token_break[token] >= Break.SENTENCE
+        )
+        if is_new and not _is_labelled(document, before, turn) and speaker_label(turn):
+            labels[token] = speaker_label(turn)
+        before = turn
+    return labels
+
+
+def own_words(document: Document, start: int, end: int, reach: int) -> tuple[int, int]:
+    """How far the text around some characters can be read as one voice, or names the others.
+
+    Turns further away than `reach` are not looked at.
+    """
+    turns, low, high = document.turns, 0, len(document.text)
+    first, last = (
+        bisect_right(turns, at, key=lambda turn: turn.end) for at in (start - reach, end + reach)
+    )
+    for before, turn in pairwise(turns[max(first - 1, 0) : last + 1]):
+        if before.speaker != turn.speaker and not _is_labelled(document, before, turn):
+            low = turn.start if turn.start <= start else low
+            high = min(high, before.end) if before.end >= end else high
+    return low, high
+
+
+def _is_labelled(document: Document, before: Turn, turn: Turn) -> bool:
+    return bool(document.text[before.end : turn.start].strip())
 
 
 def speaker_label(turn: Turn) -> str:

@@ -60,7 +60,7 @@ def place_table(corpus: Corpus, matches: Matches) -> pd.DataFrame:
 
 def use_table(corpus: Corpus, matches: Matches) -> pd.DataFrame:
     """`place_table`, with the text around each use."""
-    lines = [in_context(corpus.documents[index].text, *span) for index, *span in matches.spans()]
+    lines = [in_context(corpus.documents[index], *span) for index, *span in matches.spans()]
     table = pd.DataFrame(lines, columns=["before", "match", "after"], dtype="str")
     return _placed(corpus, matches, table)
 

@@ -107,7 +107,7 @@ def test_quotations_name_their_speakers_and_mark_their_cuts(app, tmp_path):
 
     search(app, "%")
     rows(app, "Concordance").first.click()
-    text, source = page.locator(".view .text"), "talk"
+    text, source = page.locator(".view .text"), "talk.txt"
     expect(text).to_have_text(TALK)
     assert copied(app) == f"“About 50% of the grant.” ({source}, speaker: Ann)"
     for ends, expected in [
@@ -121,6 +121,15 @@ def test_quotations_name_their_speakers_and_mark_their_cuts(app, tmp_path):
     ]:
         text.evaluate(SELECT, ends)
         assert copied(app) == expected
+
+    page.evaluate("getSelection().empty()")
+    box = text.bounding_box()
+    page.mouse.move(box["x"] + 10, box["y"] + box["height"] - 25)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] + 150, box["y"] + box["height"] + 150, steps=3)
+    page.mouse.up()
+    last = "The herons eat for free. Otters swim in the river."
+    assert copied(app) == f"“{last}” ({source}, speaker: Ann)"
 
 
 def test_quotations_cite_the_chosen_columns(app, tmp_path):

@@ -197,6 +197,8 @@ def test_boxes_need_no_enter_and_a_hidden_topic_is_nowhere_named(app, analyse):
     expect(page.locator(".key .name").filter(has_text=name[:10])).to_have_count(0)
     open_tab(app, "Transitions")
     expect(page.get_by_text("Not drawn: 1 hidden topic.")).to_be_visible()
+    ticks = plot(app, "left-transitions").evaluate("plot => plot.layout.xaxis.ticktext")
+    assert ticks[0].startswith(("1<", "2<"))
     assert name not in plot(app, "left-transitions").evaluate("plot => JSON.stringify(plot.data)")
 
 

@@ -1,5 +1,7 @@
 """Leaving a word or phrase out of the models, and putting it back, each in one step."""
 
+from functools import partial
+
 import streamlit as st
 
 from rtm._core.wording import plural
@@ -7,7 +9,7 @@ from rtm.corpus import Corpus
 from rtm.explore.excluding import MOST_WORDINGS, keys_of, to_exclude
 from rtm.explore.matches import Matches
 from rtm.text import Preparation
-from rtm_explorer.kit import session
+from rtm_explorer.kit import callbacks, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
@@ -32,8 +34,7 @@ def button(analysis: Analysis, corpus: Corpus, matches: Matches) -> None:
         icon=":material/undo:" if is_out else ":material/block:",
         help=hint,
         disabled=not texts or session.is_busy(analysis),
-        on_click=_retrain,
-        args=(analysis, resolved, texts, not is_out),
+        on_click=callbacks.lasting(partial(_retrain, analysis, resolved, texts or [], not is_out)),
     )
 
 

@@ -16,7 +16,7 @@ from rtm.explore.query import join_terms
 from rtm.explore.searching import Search, as_typed, find
 from rtm.explore.uses import first_use, topics_of
 from rtm_explorer.features.topics import citations, exclusion, groups, lists, place, uses
-from rtm_explorer.kit import literal
+from rtm_explorer.kit import callbacks, literal
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.kit.place import get
 from rtm_explorer.pipeline.named_model import NamedModel
@@ -119,9 +119,10 @@ def _uses(corpus: Corpus, search: Search, cited: Sequence[str]) -> None:
 
 
 def _pick_compared() -> list[str]:
+    state = st.session_state
     saved, widget = get(_COMPARED, list[str], [])[:_MOST_COMPARED], "compare-with"
-    if st.session_state.get(widget) != saved:
-        st.session_state[widget] = saved
+    if state.get(widget) != saved:
+        state[widget] = saved
     st.multiselect(
         "Compare with",
         [],
@@ -130,7 +131,7 @@ def _pick_compared() -> list[str]:
         accept_new_options=True,
         max_selections=_MOST_COMPARED,
         label_visibility="collapsed",
-        on_change=lambda: st.session_state.update({_COMPARED: st.session_state[widget]}),
+        on_change=callbacks.lasting(lambda: state.update({_COMPARED: state[widget]})),
     )
     return saved
 
@@ -143,7 +144,7 @@ def _can_compare(corpus: Corpus, query: str) -> bool:
         literal.notice(f"“{query}” is not drawn. {error}", "warning")
         return False
     if said := search_notes.notes(corpus, search):
-        literal.caption(f"Compared with “{search.name}”. {' '.join(said)}")
+        literal.caption(f"In the comparison: {' '.join(said)}")
     return bool(search.query)
 
 

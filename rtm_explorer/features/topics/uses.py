@@ -85,7 +85,7 @@ def _lines(corpus: Corpus, matches: Matches, cited: Sequence[str], bar: Any) -> 
         document = corpus.documents[index]
         lines.append(
             {
-                "texts": in_context(document.text, start, end),
+                "texts": in_context(document, start, end),
                 "source": document.id,
                 "details": details(document, cited, start),
                 "move": reading_at(corpus, shown[row : row + 1]),

@@ -77,5 +77,5 @@ def _transitions(analysis: Analysis) -> None:
     left, right = st.columns(2)
     for side, column in (("left", left), ("right", right)):
         with column:
-            figure = explore.plot_transitions(model, side, topics=topics, names=named.names)
+            figure = explore.plot_transitions(model, side, topics=topics, names=named.styles)
             charts.chart(figure, f"{side}-transitions", None)

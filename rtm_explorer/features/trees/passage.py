@@ -1,6 +1,7 @@
 """Choosing a passage, and showing its trees."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from rtm.explore.matches import NO_MATCHES, Matches
 from rtm.explore.palette import NEUTRAL
 from rtm.explore.searching import find
 from rtm_explorer.features.trees.forest import new_text_forest, passage_forest, view_starts
-from rtm_explorer.kit import document_picker, literal, place, session
+from rtm_explorer.kit import callbacks, document_picker, literal, place, session
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -33,7 +34,7 @@ def show(analysis: Analysis) -> None:
     with st.container(gap=None, key="trees-top"):
         with st.container(horizontal=True, vertical_alignment="center"):
             document = _pick_document(corpus)
-            said = _search_box(corpus)
+            said = _search_box(corpus, document)
             text = _own_text_box()
         literal.caption(said)
     try:
@@ -97,57 +98,47 @@ def _pick_document(corpus: rtm.Corpus) -> int:
     return document
 
 
-def _search_box(corpus: rtm.Corpus) -> str:
+def _search_box(corpus: rtm.Corpus, document: int) -> str:
     """It acts as one types. Returns what must be said about the search."""
-    query = place.search_box(
-        "Find a word or phrase", _QUERY, lambda: _find(corpus), width=220, live=True
-    )
+    first_use = partial(_go_to_use, corpus, 0)
+    query = place.search_box("Find a word or phrase", _QUERY, first_use, width=220, live=True)
+    uses, said = _search(corpus, query)
+    own, token = corpus.tokens_of(document), place.get(_TOKEN, int, 0)
+    token = token if own.start <= token < own.stop else own.start
+    at = place.get(_USE, NonNegativeInt, 0)
+    is_on_one = token in uses.firsts[at : at + 1] and not place.get(_TEXT, str)
+    following = at + 1 if is_on_one else int(uses.firsts.searchsorted(token))
+
+    def go_on() -> None:
+        # A click that comes with a new search stays on its first use.
+        if query == place.get(_QUERY, str, ""):
+            _go_to_use(corpus, following)
+
+    # Always drawn, so that the box after them keeps its place, and so the cursor.
+    st.button("Next", key="trees-next", on_click=callbacks.lasting(go_on))
+    count = f"{at + 1:,} of {len(uses):,}" if is_on_one else f"{len(uses):,} found"
+    st.caption(count if len(uses) else "", width="content")
+    return said
+
+
+def _search(corpus: rtm.Corpus, query: str) -> tuple[Matches, str]:
     try:
         search = find(corpus, query)
-        uses, said = search.matches.anchored(corpus), search_notes.notes(corpus, search)
     except rtm.InputError as error:
-        uses, said = NO_MATCHES, [str(error)]
-    # Always drawn, so that the box after it keeps its place, and so the cursor.
-    st.button("Next", key="trees-next", on_click=_next_use, args=(corpus, query))
-    at = _use_in_view(uses)
-    count = f"{len(uses):,} found" if at is None else f"{at + 1:,} of {len(uses):,}"
-    st.caption(count if len(uses) else "", width="content")
-    return " ".join(said)
+        return NO_MATCHES, str(error)
+    return search.matches.anchored(corpus), " ".join(search_notes.notes(corpus, search))
 
 
-def _use_in_view(uses: Matches) -> int | None:
-    at = place.get(_USE, NonNegativeInt, 0)
-    use = uses[at : at + 1]
-    shown = place.get(document_picker.KEY, int), place.get(_TOKEN, int)
-    is_in_view = len(use) and (use.documents[0], use.firsts[0]) == shown
-    return at if is_in_view and not place.get(_TEXT, str) else None
-
-
-def _find(corpus: rtm.Corpus, go_on: bool = False) -> None:
-    """Go to the search's first use, or on to the one after what is in view."""
-    try:
-        uses = find(corpus, place.get(_QUERY, str, "")).matches.anchored(corpus)
-    except rtm.InputError:
-        return  # The page says why.
-    if not len(uses):
-        return
-    at = 0
-    if go_on:
-        own = corpus.tokens_of(document_picker.resolve(corpus, place.get(document_picker.KEY, int)))
-        token, current = place.get(_TOKEN, int, 0), _use_in_view(uses)
-        token = token if own.start <= token < own.stop else own.start
-        at = (int(uses.firsts.searchsorted(token)) if current is None else current + 1) % len(uses)
-    st.session_state[_USE] = at
-    go_to(corpus, int(uses.firsts[at]), int(uses.stops[at] - uses.firsts[at]))
-
-
-def _next_use(corpus: rtm.Corpus, query_drawn: str) -> None:
-    """A click that comes with a new search stays on its first use."""
-    _find(corpus, go_on=query_drawn == place.get(_QUERY, str, ""))
+def _go_to_use(corpus: rtm.Corpus, index: int) -> None:
+    uses, _ = _search(corpus, place.get(_QUERY, str, ""))
+    if len(uses):
+        at = st.session_state[_USE] = index % len(uses)
+        go_to(corpus, int(uses.firsts[at]), int(uses.stops[at] - uses.firsts[at]))
 
 
 def _own_text_box() -> str:
     text = place.search_box("Or type your own sentence", _TEXT, live="600ms").strip()
     if text:
-        st.button("Back to the text", on_click=lambda: st.session_state.update({_TEXT: ""}))
+        leave = callbacks.lasting(lambda: st.session_state.update({_TEXT: ""}))
+        st.button("Back to the text", on_click=leave)
     return text

@@ -127,6 +127,19 @@ def test_a_speakers_words_begin_after_their_name():
     assert whole_sentences(corpus, 5, 6) == (4, 7)
 
 
+def test_a_cue_is_named_between_sentences_and_its_context_is_its_speakers_own():
+    cues = [("Ann", "I do four nights,"), ("Ann", "twelve hours each."), ("Bo", "Which nights?")]
+    lines = [f"00:0{n}.000 --> 00:0{n}.900\n<v {who}>{said}" for n, (who, said) in enumerate(cues)]
+    corpus = rtm.read(File("a.vtt", "\n\n".join(["WEBVTT", *lines]).encode()))
+    assert Stretch(corpus, 0, 0, corpus.n_tokens).speakers == {0: "Ann 0:00:00", 7: "Bo 0:00:02"}
+    assert explore.concordance(corpus, "nights")[
+        ["before", "after", "speaker"]
+    ].values.tolist() == [
+        ["I do four ", ", twelve hours each.", "Ann"],
+        ["Which ", "?", "Bo"],
+    ]
+
+
 def test_cited_values_carry_their_columns_and_equal_ones_stay_apart():
     usual = citing.usual_columns(rtm.prepare(RESPONDENTS))
     assert [citing.citation(document, usual) for document in RESPONDENTS] == [
