@@ -8,10 +8,7 @@ from pydantic import TypeAdapter
 from rtm_explorer.annotations import boundaries, topics
 from rtm_explorer.annotations.store import PREFIX, UNDO_PREFIX, Annotation, Values
 
-_MODULES = (topics, boundaries)
-KINDS: dict[str, type[Annotation]] = {
-    kind.kind: kind for module in _MODULES for kind in getattr(module, "KINDS", ())
-}
+KINDS: dict[str, type[Annotation]] = {k.kind: k for k in (*topics.KINDS, *boundaries.KINDS)}
 
 
 def check(entries: Mapping[str, Any]) -> None:

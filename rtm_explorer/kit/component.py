@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import streamlit as st
 from pydantic_core import to_json
 
+from rtm_explorer.kit.callbacks import lasting
 from rtm_explorer.server import handover
 from rtm_explorer.server.edits import Receiver
 from rtm_explorer.server.scripts import KIT_FOLDER, PACKAGE, view_path
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 Width = int | Literal["stretch", "content"]
 
-_REVISION, _WISH, _OFFER = "_revision", "_wish", "_offer"
+_REVISION, _OFFER = "_revision", "_offer"
 
 # Streamlit runs this from a blob address, so it needs the page's to find the modules.
 _LOADER = """
@@ -66,12 +67,8 @@ def browser_view(
     """
 
     def forward() -> None:
-        event = st.session_state[key].get("event")
-        if on_event and event is not None:
+        if on_event and (event := _told(key, "event")) is not None:
             on_event(event)
-
-    def note_wish() -> None:
-        st.session_state[f"{_WISH}-{key}"] = st.session_state[key].get("wish")
 
     header = {
         "offer": _offer(key, csv_file(key, table) if table else file),
@@ -88,8 +85,8 @@ def browser_view(
         # As bytes, since Streamlit would encode anything else twice, and more slowly.
         data=to_json(header) + b"\n" + to_json(data),
         width=width,
-        on_event_change=forward,
-        on_wish_change=note_wish,
+        on_event_change=lasting(forward),
+        on_wish_change=lambda: None,
     )
 
 
@@ -99,9 +96,14 @@ def outbox_status() -> None:
     browser_view("kit/outbox-status", st.session_state[_REVISION], "rtm-outbox")
 
 
+def _told(key: str, name: str) -> Any:
+    """What the view last sent under this name."""
+    return (st.session_state.get(key, {}).get(name) or {}).get("value")
+
+
 def _offer(key: str, file: File | None) -> dict[str, str] | None:
     """The answer to the view's last wish. It is repeated, as any one rerun may be cut short."""
-    wish, offer = st.session_state.get(f"{_WISH}-{key}"), st.session_state.get(f"{_OFFER}-{key}")
+    wish, offer = _told(key, "wish"), st.session_state.get(f"{_OFFER}-{key}")
     if file and wish and not (offer and offer["wish"] == wish):
         offer = {"wish": wish, "path": handover.offer(file.make), "name": file.name}
         st.session_state[f"{_OFFER}-{key}"] = offer

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import rtm
 from rtm._core.arrays import Floats
+from rtm.explore.estimates import sizes
 from rtm.explore.styles import TopicStyle
 from rtm.topics import TopicModel
 from rtm_explorer.annotations.topics import TopicEdits
@@ -33,7 +34,7 @@ class NamedModel:
     @cached_property
     def used(self) -> list[int]:
         """The topics that hold any words, largest first."""
-        largest = (-self.model.topic_sizes_).argsort(kind="stable").tolist()
+        largest = (-sizes(self.model)).argsort(kind="stable").tolist()
         return [topic for topic in largest if not self.model.unused_[topic]]
 
     @cached_property

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from rtm_explorer import models
-from rtm_explorer.annotations import boundaries
 from rtm_explorer.annotations.store import Unplaced
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.corrections import listed_unplaced
 from rtm_explorer.pipeline.named_model import NamedModel
 
 if TYPE_CHECKING:
@@ -22,9 +22,7 @@ def unplaced(analysis: Analysis) -> list[Unplaced]:
         if analysis.has(steps.TRAINING[name])
         for row in NamedModel(analysis, name).edits.listed_unplaced(title)
     ]
-    if hasattr(boundaries, "unplaced"):
-        rows += boundaries.unplaced(analysis.project, analysis.corpus)
-    return rows
+    return rows + listed_unplaced(analysis)
 
 
 def unplaced_table(analysis: Analysis) -> pd.DataFrame:

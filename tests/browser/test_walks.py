@@ -36,7 +36,7 @@ def test_a_historian_finds_when_health_care_rose_and_quotes_the_passage(visit):
     words, source = copied(app)[1:].rsplit("” ", 1)
     assert "health care" in words
     assert words in addresses["1994 Clinton"]
-    assert source.startswith("(1994 Clinton, 1994-01-25, William J. Clinton")
+    assert source.startswith("(1994 Clinton, 1994-01-25, president: William J. Clinton")
 
     app.click("Back")
     rows(app, "Its topics").first.click()

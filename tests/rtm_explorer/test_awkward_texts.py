@@ -64,21 +64,21 @@ def views(analysis):
     """Each page, and the session state that opens one of its views."""
     corpus = analysis.corpus
     word = corpus.vocabulary[corpus.content.words[0]]
-    for tab in ("What was read", "Documents", "Files and columns", "Preparation"):
+    for tab in ("report", "documents", "reading", "preparation"):
         yield "text", {f"text-tab-{analysis.project.id}": tab}
     for state in ({}, {"at_grammar_units": "characters"}, {"at_grammar_text": "?!"}):
         yield "grammar", state
-    for view in ("Overview", "Map", "Document", "Search"):
+    for view in ("overview", "map", "document", "search"):
         yield "topics", {"at_topics_view": view}
     for kind in ("words", "documents"):
-        yield "topics", {"at_topics_view": "Map", "at_map": kind}
+        yield "topics", {"at_topics_view": "map", "at_map": kind}
     for axis in axes(corpus):
-        for view in ("Topic", "Trends", "Search"):
+        for view in ("topic", "trends", "search"):
             yield "topics", {"at_topics_view": view, "at_topics_axis": axis, "at_search": word}
-        yield "topics", {"at_topics_view": "Map", "at_map": "groups", "at_topics_axis": axis}
-    for shape in ("Word tree", "Word links"):
-        yield "topics", {"at_topics_view": "Search", "at_search": word, "at_search_shape": shape}
-    for state in ({"trees-tab": "Transitions"}, {"at_tree_text": "?!"}, {"at_tree_text": "Zzz"}):
+        yield "topics", {"at_topics_view": "map", "at_map": "groups", "at_topics_axis": axis}
+    for shape in ("tree", "links"):
+        yield "topics", {"at_topics_view": "search", "at_search": word, "at_search_shape": shape}
+    for state in ({"at_tree_tab": "transitions"}, {"at_tree_text": "?!"}, {"at_tree_text": "Zzz"}):
         yield "trees", state
     for context in ("mixture", "lda", "plain"):
         yield "particles", {"at_filter_context": context}

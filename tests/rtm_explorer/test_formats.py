@@ -14,6 +14,7 @@ from rtm_explorer.features.changes.tables import segments
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
+from rtm_explorer.storage.upgrades import places
 from rtm_explorer.storage.workspace import Workspace
 
 FOLDERS = [
@@ -72,3 +73,17 @@ def test_a_saved_model_opens_and_reads_new_text(folder):
     assert list(model.free_energy_) == expected["free energy"]
     topic = model.topic_word_[:, model.corpus_.word_index["harbour"]].argmax()
     assert model.transform(["The harbour, the harbour."]).argmax() == topic
+
+
+def test_places_saved_by_their_labels_open_at_the_same_views():
+    old = {
+        "place/topics_view": "Trends",
+        "place/topics_order": "Earliest peak first",
+        "place/topics_group": ["date", "Decade", 3],
+        "place/search": "Word tree",
+    }
+    assert places.upgraded(old, {}) == old | {
+        "place/topics_view": "trends",
+        "place/topics_order": "peak",
+        "place/topics_group": ["date", "decade", 3],
+    }

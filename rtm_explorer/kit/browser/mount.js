@@ -26,7 +26,7 @@ import { betweenPresses } from "./press.js";
  * @typedef {object} Call What Streamlit passes.
  * @property {ShadowRoot} parentElement
  * @property {Uint8Array} data
- * @property {(name: string, value: unknown) => void} setTriggerValue
+ * @property {(name: string, value: unknown) => void} setStateValue
  */
 
 /** @type {WeakMap<ShadowRoot, View>} */
@@ -46,7 +46,7 @@ class View {
   root = document.createElement("div");
   /** @type {Record<string, unknown>} */
   memory = {};
-  downloads = new Downloads((wish) => this.call.setTriggerValue("wish", wish));
+  downloads = new Downloads((wish) => this.tell("wish", wish));
   /** @type {{target: Header["target"], json: string} | undefined} */
   latest;
   /** @type {string | undefined} */
@@ -61,6 +61,15 @@ class View {
   constructor(draw, call) {
     this.draw = draw;
     this.call = call;
+  }
+
+  /**
+   * As a state that never repeats, since Streamlit drops a trigger if its run is cut short.
+   * @param {string} name
+   * @param {unknown} value
+   */
+  tell(name, value) {
+    this.call.setStateValue(name, { value, nonce: Math.random() });
   }
 
   /** @param {Call} call */
@@ -100,7 +109,7 @@ class View {
     this.root = root;
     this.drawn = signature(target, json);
     this.undo = this.draw(root, JSON.parse(json), {
-      send: (event) => this.call.setTriggerValue("event", event),
+      send: (event) => this.tell("event", event),
       save: (edit, options) => {
         if (!target) throw new Error("This view was mounted with nothing to edit.");
         if (!options?.slot) outbox.postDrafts(); // What was typed before this click comes first.

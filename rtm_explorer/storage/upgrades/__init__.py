@@ -4,11 +4,9 @@ An upgrade works on JSON alone and imports nothing that may change, so it stays 
 """
 
 from collections.abc import Mapping
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
-_PARTS = ("settings", "topics", "boundaries", "places")
+from rtm_explorer.storage.upgrades import boundaries, places, settings, topics
 
 
 def upgraded(entries: Mapping[str, Any], files: Mapping[str, str]) -> dict[str, Any]:
@@ -17,7 +15,6 @@ def upgraded(entries: Mapping[str, Any], files: Mapping[str, str]) -> dict[str, 
     Entries that format 1 could not have written may raise what `archive.opened` calls damage.
     """
     result = dict(entries)
-    for part in _PARTS:
-        if find_spec(f"{__name__}.{part}"):
-            result = import_module(f"{__name__}.{part}").upgraded(result, files)
+    for part in (settings, topics, boundaries, places):
+        result = part.upgraded(result, files)
     return result

@@ -16,8 +16,8 @@ def upgraded(entries: Mapping[str, Any], files: Mapping[str, str]) -> dict[str, 
     topics: defaultdict[tuple[str, int], dict[str, Any]] = defaultdict(dict)
     for key, value in entries.items():
         if key.startswith("topic/") and not key.endswith("/answered"):
-            _, model_key, topic, field = key.split("/")
-            topics[model_key, int(topic)][field] = value
+            _, model_key, index, field = key.split("/")
+            topics[model_key, int(index)][field] = value
 
     notes: dict[str, dict[str, Any]] = {}
     places: defaultdict[str, dict[str, int]] = defaultdict(dict)
