@@ -14,17 +14,22 @@ def saved_field(
     edit: Edit,
     key: str,
     *,
-    slot: str | None = None,
+    series: str = "",
+    item: int = 0,
     placeholder: str = "",
     is_long: bool = False,
     width: Width = "stretch",
 ) -> None:
-    """The text joins `edit` as "text". `slot` names what is filled, if the key alone does not."""
+    """The text joins `edit` as "text".
+
+    One field may serve the `item` that the user picks from a `series`, such as a model's topics.
+    """
     data = {
         "label": label,
         "value": value,
         "edit": edit,
-        "slot": f"{target.project.id}/{slot or key}",
+        "series": f"{target.project.id}/{series}",
+        "slot": f"{target.project.id}/{series}/{item}/{key}",
         "placeholder": placeholder,
         "isLong": is_long,
     }

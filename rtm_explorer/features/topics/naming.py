@@ -18,14 +18,14 @@ def edit(named: NamedModel, topic: int) -> None:
     """Put it in a horizontal container."""
     edits, target = named.edits, Editable(named.analysis.project, "topics")
     note, about = edits.note_of(topic), {"training": edits.training, "topic": edits.topic(topic)}
-    slot = f"{edits.model_key}/{topic}"
     fields.saved_field(
         "Topic name",
         note.name,
         target,
         about | {"action": "name"},
         "topic-name",
-        slot=f"{slot}/name",
+        series=edits.model_key,
+        item=topic,
         placeholder="Name this topic",
         width=260,
     )
@@ -35,7 +35,8 @@ def edit(named: NamedModel, topic: int) -> None:
         target,
         about | {"action": "note"},
         "topic-note",
-        slot=f"{slot}/note",
+        series=edits.model_key,
+        item=topic,
         placeholder="Add a note",
         is_long=True,
     )

@@ -13,6 +13,7 @@ import { betweenPresses } from "./press.js";
  * @property {(event: unknown) => void} send Tells the page of a move that stores nothing.
  * @property {import("./field.js").Save} save Stores an edit, and then has the page drawn again.
  * @property {() => object[]} unstored The edits of this view's feature that are still on their way.
+ * @property {() => unknown} newest The latest data, which may not be drawn yet.
  * @property {Record<string, unknown>} memory Lasts from one drawing to the next.
  * @property {(title: string) => HTMLElement} dataButton Makes the button that saves the view's table.
  * @property {Downloads} downloads
@@ -120,6 +121,7 @@ class View {
           .waiting()
           .filter((sent) => sent.project === target?.project && sent.feature === target.feature)
           .map((sent) => sent.edit),
+      newest: () => JSON.parse(this.latest?.json ?? json),
       memory: this.memory,
       downloads: this.downloads,
       dataButton: (title) =>
