@@ -8,7 +8,7 @@ from rtm.explore.estimates import most_varying, topic_prevalence
 from rtm.explore.groups import Grouping
 from rtm.explore.neighbours import distinctive_words
 from rtm.explore.series import charted, not_charted
-from rtm_explorer.features.topics import groups, lists, passages, tables
+from rtm_explorer.features.topics import groups, lists, passages, place, tables
 from rtm_explorer.features.topics.topic import pick_topic
 from rtm_explorer.kit import charts, literal
 from rtm_explorer.kit.place import get
