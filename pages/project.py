@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from rtm_explorer.exports.section import export_section
 from rtm_explorer.features.project import projects
-from rtm_explorer.features.project.exports import export_section
 from rtm_explorer.kit import frame, session, sharing
 
 frame.header(

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from rtm import archive
 from rtm.errors import InputError
 from rtm_explorer import __version__
+from rtm_explorer.storage import records
 from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.upgrades import upgraded
 from rtm_explorer.storage.workspace import Workspace
@@ -81,8 +82,11 @@ def _check(entries: dict[str, Any], files: dict[str, str]) -> None:
     from rtm_explorer.annotations import kinds  # It loads numba.
 
     kinds.check(entries)
-    settings = [value for key, value in entries.items() if key.startswith("settings/")]
-    TypeAdapter(list[dict[str, Any]]).validate_python(settings, strict=True)
+    for prefix, kind in (("settings/", dict[str, Any]), (records.PREFIX, records.Record)):
+        adapter: TypeAdapter[Any] = TypeAdapter(kind)
+        for key, value in entries.items():
+            if key.startswith(prefix):
+                adapter.validate_python(value, strict=True)
     TypeAdapter(dict[str, str]).validate_python(files, strict=True)
     source: Any = TypeAdapter(_Source).validate_python(entries["source"], strict=True)
     if "sample" not in source and any(key not in files for _, key in source["uploads"]):

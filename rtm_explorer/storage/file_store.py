@@ -87,7 +87,8 @@ class FileStore:
             self._recent.pop(name, None)
             self._alive.pop(name, None)
         try:
-            self.path(name).unlink(missing_ok=True)
+            if self.folder:
+                self.path(name).unlink(missing_ok=True)
         except PermissionError:
             return False
         return True

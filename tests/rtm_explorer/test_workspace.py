@@ -77,6 +77,7 @@ def test_a_damaged_project_file_adds_nothing(analysis, tmp_path):
         {"source": {"paths": ["notes.txt"]}},
         {"source": {"uploads": [["bulletin.txt", "absent"]]}},
         {"settings/lda": 3},
+        {"result/lda/a": {"key": "a"}},
         {"annotation/topic/a": {"values": {"name": ["Weather"]}, "edited": {}}},
         {"annotation/topic/a": "Weather"},
         {"annotation/other/a": {"values": {}, "edited": {}}},
