@@ -11,8 +11,7 @@ import rtm
 from rtm.reading import File
 from rtm_explorer.annotations import topics
 from rtm_explorer.annotations.store import Annotations
-from rtm_explorer.exports import project_file
-from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline import project_file, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.storage.store import DeletedError

@@ -1,13 +1,16 @@
 """Listing, renaming, downloading, deleting and reopening projects."""
 
+from dataclasses import dataclass
+from functools import partial
+
 import streamlit as st
 
 from rtm._core.wording import plural
 from rtm.errors import InputError
-from rtm_explorer.exports import project_file
-from rtm_explorer.kit import downloads, fields, literal, recovery, session, sharing
+from rtm_explorer.kit import callbacks, downloads, fields, literal, recovery, session, sharing
 from rtm_explorer.kit.component import Editable
 from rtm_explorer.kit.hosting import service
+from rtm_explorer.pipeline import project_file
 from rtm_explorer.storage import unclaimed
 from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.sheets import file_name
@@ -33,22 +36,35 @@ def project_list(workspace: Workspace, current: Project | None) -> None:
         _row(project, is_open=current is not None and project.id == current.id)
 
 
+@dataclass
+class _Opener:
+    """What became of the last file, so that a callback that is begun twice adds one project."""
+
+    files_tried: int = 0
+    project: Project | None = None
+    problem: str = ""
+
+
 def file_opener(workspace: Workspace) -> None:
-    key = f"project-file-{st.session_state.setdefault('_files_opened', 0)}"
+    opener = st.session_state.setdefault("_project-opener", _Opener())
+    tried = opener.files_tried
+    key = f"project-file-{tried}"  # A new key empties the uploader.
 
     def open_file() -> None:
-        upload = st.session_state[key]
-        if upload is None:
-            return
-        st.session_state["_files_opened"] += 1  # A new key empties the uploader.
-        try:
-            session.switch_to(project_file.add_to(workspace, upload))
-        except InputError as error:
-            st.session_state["_file_problem"] = f"{upload.name}: {error}"
+        if opener.files_tried == tried and (upload := st.session_state.get(key)):
+            opener.files_tried, opener.project = tried + 1, None
+            try:
+                opener.project = project_file.add_to(workspace, upload)
+            except InputError as error:
+                opener.problem = f"{upload.name}: {error}"
+        if opener.project:
+            session.switch_to(opener.project)
 
-    st.file_uploader(f"Open a project file ({project_file.SUFFIX})", key=key, on_change=open_file)
-    if problem := st.session_state.pop("_file_problem", None):
-        literal.notice(problem, "error")
+    label = f"Open a project file ({project_file.SUFFIX})"
+    st.file_uploader(label, key=key, on_change=callbacks.lasting(open_file))
+    if opener.problem:
+        literal.notice(opener.problem, "error")
+        opener.problem = ""
 
 
 def unclaimed_files(workspace: Workspace) -> None:
@@ -76,8 +92,7 @@ def _row(project: Project, is_open: bool) -> None:
         st.button(
             "Now open" if is_open else "Open",
             f"open-{project.id}",
-            on_click=session.switch_to,
-            args=[project],
+            on_click=callbacks.lasting(partial(session.switch_to, project)),
             disabled=is_open,
             width=105,
         )
