@@ -13,8 +13,7 @@ from typing import Any
 from rtm.errors import InputError
 from rtm.executors import connect
 from rtm_explorer.cli import flags as setting_flags
-from rtm_explorer.exports import project_file
-from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline import project_file, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.compute import compute
 from rtm_explorer.pipeline.sources import PathSource, SampleSource

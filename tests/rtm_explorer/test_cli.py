@@ -9,8 +9,8 @@ import pytest
 
 import rtm
 from rtm_explorer.cli import main
-from rtm_explorer.exports import project_file
 from rtm_explorer.exports.catalogue import TABLES
+from rtm_explorer.pipeline import project_file
 from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.storage.sheets import to_csv
 from sample_corpora import CATALOGUE

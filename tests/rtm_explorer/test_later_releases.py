@@ -13,9 +13,9 @@ from rtm.settings import Formerly
 from rtm.storable import CLASSES
 from rtm.topics import model as topic_model
 from rtm_explorer import __version__, models
-from rtm_explorer.exports import catalogue, project_file
+from rtm_explorer.exports import catalogue
 from rtm_explorer.exports.methods import methods
-from rtm_explorer.pipeline import requests, steps
+from rtm_explorer.pipeline import project_file, requests, steps
 from rtm_explorer.pipeline import step as step_module
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
