@@ -17,6 +17,3 @@ export function clipped(text, most) {
   const letters = [...text];
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
-
-/** For SVG, which has no <bdi>: the text keeps its own direction. */
-export const isolated = (text) => `\u2068${text}\u2069`;
