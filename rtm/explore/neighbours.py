@@ -137,7 +137,9 @@ def nearby_words(
     return _distinctive(corpus, near, n)
 
 
-def distinctive_words(corpus: Corpus, grouping: Grouping, group: int, n: int) -> pd.DataFrame:
+def distinctive_words(
+    corpus: Corpus, grouping: Grouping, group: int, n: int | None
+) -> pd.DataFrame:
     """Words that one group uses more than the whole corpus does."""
     return _distinctive(
         corpus, np.repeat(grouping.span_group == group, np.diff(grouping.starts)), n

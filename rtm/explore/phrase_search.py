@@ -12,12 +12,14 @@ from rtm._core.arrays import Bools
 from rtm.corpus import Break, Corpus
 from rtm.explore.matches import NO_MATCHES, Matches
 from rtm.explore.spellings import ANY_LETTERS
+from rtm.explore.substrings import find_substring
 from rtm.text.tokens import tokenise
 
 _HYPHEN = re.compile("[-‐‑]")
 _MEANINGFUL_PUNCTUATION = "%‰#@&§*"
 _SYMBOLS = ("Sc", "Sm", "So")
 _LONGEST_REHYPHENATED = 5
+_MOST_CHECKED_ONE_BY_ONE = 10_000
 
 
 class Phrase(NamedTuple):
@@ -82,6 +84,9 @@ def find_phrase(corpus: Corpus, phrase: Phrase, forms: Callable[[Corpus, str], B
 
 def _with_signs(corpus: Corpus, matches: Matches, step: int, signs: str) -> Matches:
     """The uses that have `signs` before their word `step`, widened to hold them."""
+    if len(matches) > _MOST_CHECKED_ONE_BY_ONE and signs[0] not in "*-":
+        # As for $*, where every token is a candidate and the sign is rare.
+        matches = matches[np.isin(matches.firsts + step, find_substring(corpus, signs[0]).firsts)]
     starts, ends = matches.starts.copy(), matches.ends.copy()
     kept = np.zeros(len(matches), np.bool_)
     uses = zip(matches.documents.tolist(), (matches.firsts + step).tolist(), strict=True)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from rtm._core.wording import percent, plural
+from rtm._core.wording import first_of, percent, plural
 from rtm.corpus import Break, Corpus
 from rtm.explore import groups
 from rtm.explore.citing import citation, details
@@ -27,6 +27,7 @@ from rtm_explorer.pipeline.named_model import NamedModel
 
 _PAGE_TOKENS = 4000
 _STRIP_CELLS = 200
+_LISTED = 8
 _NO_MARKS = -1
 
 
@@ -71,16 +72,23 @@ def _summary(named: NamedModel, document: int) -> None:
         literal.notice("This document has no modelled words, so it has no topics.")
         return
     lists.topic_shares(
-        "Topics", "document-topics", named, shares[document], 8, lambda topic: {"marks": topic}
+        "Topics",
+        "document-topics",
+        named,
+        shares[document],
+        _LISTED,
+        lambda topic: {"marks": topic},
     )
-    own = distinctive_words(corpus, groups.grouping(corpus, groups.DOCUMENT), document, 8)
-    lists.counted("Words that set it apart", "distinctive-words", own)
+    own = distinctive_words(corpus, groups.grouping(corpus, groups.DOCUMENT), document, None)
+    note = first_of(_LISTED, len(own), "word", "strongest")
+    lists.counted("Words that set it apart", "distinctive-words", own.head(_LISTED), note=note)
     similar = similar_documents(model, document)
     rows = [
         lists.Row(name, overlap, percent(overlap), {"view": "document", "document": other})
         for other, (name, overlap) in zip(similar.index, similar.values, strict=True)
     ]
-    lists.bars("Similar documents", "similar-documents", rows, lambda: similar)
+    note = first_of(len(rows), len(corpus) - 1, "other document", "closest")
+    lists.bars("Similar documents", "similar-documents", rows, lambda: similar, note=note)
 
 
 def _reader(

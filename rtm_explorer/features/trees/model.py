@@ -1,6 +1,6 @@
 """What holds in every passage: words that change topic with their phrase, and the transitions."""
 
-from typing import Any
+from typing import Any, Final
 
 import streamlit as st
 
@@ -15,6 +15,7 @@ from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.named_model import NamedModel
 
 _TABS = {"words": "Words that change topic", "transitions": "Transitions"}
+_SIDES: Final = ("left", "right")
 _MOST_WORDS = 30
 _MOST_TOPICS_OF_A_WORD = 4
 _MOST_TOPICS_DRAWN = 100
@@ -74,8 +75,7 @@ def _transitions(analysis: Analysis) -> None:
         downloads.table("transitions", lambda: tables.transitions(model, labels))
     if not topics:
         return
-    left, right = st.columns(2)
-    for side, column in (("left", left), ("right", right)):
+    for side, column in zip(_SIDES, st.columns(2), strict=True):
         with column:
             figure = explore.plot_transitions(model, side, topics=topics, names=named.styles)
             charts.chart(figure, f"{side}-transitions", None)

@@ -172,6 +172,11 @@ def test_a_search_says_what_it_missed(query, said):
     assert bool(notes(awkward(), query)) == bool(said)
 
 
+def test_a_sign_with_any_word_is_found_in_a_long_text():
+    corpus = rtm.prepare(["we pay " * 6000 + "$5 or 7%", "$9"])
+    assert found(corpus, "$* OR *%") == ["$5", "7%", "$9"]
+
+
 def test_what_was_not_counted_is_one_search_away():
     wider = search_notes.widened(awkward(), find(awkward(), "america"))
     assert (found(awkward(), wider), notes(awkward(), wider)) == (["America's", "America"], "")
