@@ -353,6 +353,11 @@ def test_two_pasted_texts_are_joined(app, analyse):
     page.get_by_role("button", name="Reveal the joins").click()
     expect(page.locator(".scores .current td")).to_have_text(["2", "0", "0", "100"])
     expect(page.locator(".scores td", has_text="not run")).to_have_count(0)
+    page.locator(".flag").first.click()
+    hurried.type_and_press(page, {"Label": "Pasted"}, "Change the texts", 100)
+    expect(hurried.field(page, "Second text")).to_have_value(second)
+    app.click("Join them")
+    expect(page.locator(".tile.own text")).to_have_text("Pasted")
 
 
 def test_a_long_text_is_read_a_window_at_a_time(app, analyse, tmp_path):

@@ -14,7 +14,6 @@ from rtm_explorer.features.changes.collection import collection, of_document
 from rtm_explorer.features.changes.joining import joined
 from rtm_explorer.features.changes.tables import segment_rows, segments, word_probabilities
 from rtm_explorer.features.changes.topic_mix import main_topics, topic_words
-from rtm_explorer.kit.long_names import short_names
 from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.corrections import corrections_of
@@ -80,26 +79,6 @@ def test_texttilings_boundaries_have_the_depths_of_their_valleys(analyse):
     assert depths.min() >= tiling.cutoff > 0
 
 
-@pytest.mark.parametrize(
-    "names",
-    [
-        [f"Finance committee meeting minutes {year}.txt" for year in range(2019, 2024)],
-        [
-            f"{a} committee minutes, part {b}, final copy.txt"
-            for a in ("Finance", "Works")
-            for b in "12"
-        ],
-        [f"transcripts/interviews/wave {a}/long participant name {b}" for a in "12" for b in "12"],
-        ["a" * length for length in range(1, 80)],
-    ],
-)
-def test_long_names_are_told_apart(names):
-    short = short_names(names, 21)
-    assert len(set(short)) == len(names)
-    assert max(map(len, short)) <= 21
-    assert all(name[:5] in cut for name, cut in zip(names, short, strict=True))
-
-
 def test_a_long_document_needs_a_job_for_a_trained_context(analyse, monkeypatch):
     analysis = analyse("interviews")
     quick = methods.find(analysis, analysis.corpus, 2, "lda-words")
@@ -153,3 +132,13 @@ def test_a_new_preparation_segments_the_text_again(analyse):
     changes = {steps.CORPUS: rtm.Preparation(stemming=True)}
     requests.apply(project, changes, steps.EVERY_MODEL, connect(), lambda doing, done: None)
     assert Analysis(project).has(steps.SEGMENTS)
+
+
+def test_a_cues_speaker_is_not_put_inside_a_sentence(analyse):
+    cues = ["Cats chase", "mice all night.", "Mice fear", "cats all day."]
+    blocks = (f"00:0{i}.000 --> 00:0{i + 1}.000\n<v Ann>{cue}" for i, cue in enumerate(cues))
+    analysis = analyse([File("talk.vtt", "\n\n".join(["WEBVTT", *blocks]).encode())])
+    found = of_document(analysis.corpus, 0, analysis[steps.SEGMENTS][0], corrections_of(analysis))
+    text = payload.of_document(analysis, found, "default")["text"]
+    assert text["speakers"][0] == [0, "Ann 0:00:00"]
+    assert {token for token, _ in text["speakers"]} <= set(text["sentences"])

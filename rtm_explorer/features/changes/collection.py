@@ -37,10 +37,6 @@ class Segments(NamedTuple):
     corrections: Corrections
 
     @property
-    def edits(self) -> list[int]:
-        return [index for index, own in self.corrections.documents.items() if own]
-
-    @property
     def tally(self) -> Tally:
         return tally(self.corrections)
 

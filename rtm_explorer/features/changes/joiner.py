@@ -11,7 +11,7 @@ from rtm.corpus import Corpus
 from rtm.errors import InputError
 from rtm.explore.quoting import cut_before
 from rtm_explorer.features.changes import document, joining
-from rtm_explorer.kit import forms, place
+from rtm_explorer.kit import callbacks, forms, place
 from rtm_explorer.pipeline.analysis import Analysis
 
 _TEXTS, _IS_ASKING = place.PREFIX + joining.TEXTS, "at_changes_is_asking"
@@ -27,7 +27,8 @@ def show(analysis: Analysis, controls: AbstractContextManager[object]) -> None:
         _ask(corpus, texts or (_excerpt(corpus, 0), last))
         return
     with controls:
-        st.button("Change the texts", on_click=st.session_state.update, args=({_IS_ASKING: True},))
+        ask = partial(st.session_state.update, {_IS_ASKING: True})
+        st.button("Change the texts", on_click=callbacks.lasting(ask))
     document.show(analysis, joining.joined_corpus(corpus, *texts), 0, controls)
 
 

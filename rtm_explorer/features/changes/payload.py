@@ -178,7 +178,7 @@ def _segments(segments: Segments, window: Stretch) -> list[Json]:
             "accepted": cut.record is not None,
         }
         if index >= max(first, 1):
-            sides = evidence(corpus, *edges[index - 1 : index + 2], _EVIDENCE_WORDS)
+            sides = evidence(corpus, edges[index - 1], cut.token, edges[index + 1], _EVIDENCE_WORDS)
             row["evidence"] = [
                 [word._asdict() | {"tokens": _within(window, word.tokens, origin)} for word in side]
                 for side in sides

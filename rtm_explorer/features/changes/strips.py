@@ -16,13 +16,13 @@ from rtm_explorer.features.changes.methods import title_of
 from rtm_explorer.features.changes.topic_mix import main_topics, trained
 from rtm_explorer.kit import downloads, forms, frame, literal, place, session
 from rtm_explorer.kit.component import browser_view
-from rtm_explorer.kit.long_names import short_names
+from rtm_explorer.kit.short_names import short_names
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.corrections import project_method
 
 _MOST_DOCUMENTS = 2500
-_NAME_LETTERS = 21
+_NAME_LETTERS = 20
 _PART = "at_changes_part"
 _CONTEXTS = {"none": "None: each text alone"} | {
     id: model.as_context or id for id, model in models.CONTEXTS.items()
@@ -52,7 +52,7 @@ def show(analysis: Analysis, controls: AbstractContextManager[object]) -> None:
         "topics": main_topics(named, corpus, segments.edges),
         "styles": [asdict(style) for style in named.styles] if named else [],
         "names": names,
-        "shortNames": short_names(names, _NAME_LETTERS, run.start + 1),
+        "shortNames": short_names(names, _NAME_LETTERS),
         "starts": corpus.document_starts[run.start : run.stop + 1].tolist(),
         "corrected": sum(corrections.of(index).kept is not None for index in run),
     }

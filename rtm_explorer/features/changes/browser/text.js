@@ -20,7 +20,8 @@ export function textPane(view) {
 
   for (const token of data.text.labels) spanOf(token).classList.add("unspoken");
 
-  const flags = Map.groupBy(data.segments, (segment) => data.edges[segment.index]);
+  const flags = new Map(data.segments.map(({ index }) => [data.edges[index], []]));
+  for (const segment of data.segments) flags.get(data.edges[segment.index]).push(segment);
   const speakers = new Map(data.text.speakers);
   const body = html("div", { class: `words${data.unit === "symbol" && data.length < 300 ? " few-symbols" : ""}` });
   spans.forEach((span, i) => {
