@@ -12,7 +12,7 @@ from rtm.errors import InputError
 from rtm.explore.estimates import span_shares
 from rtm.explore.groups import columns
 from rtm.explore.quoting import cut_before
-from rtm.explore.styles import Names, TopicStyle, styles_of
+from rtm.explore.styles import Names, TopicStyle, require_model, styles_of
 from rtm.topics import TopicModel
 
 
@@ -74,6 +74,7 @@ def date_order(corpus: Corpus) -> Ints:
 
 def similar_documents(model: TopicModel, document: int, n: int = 5) -> pd.DataFrame:
     """The documents whose topic shares overlap most with this one's, indexed by their place."""
+    require_model(model)
     shares, _ = span_shares(model, model.corpus_.document_starts)
     if document not in range(len(shares)):
         raise InputError(

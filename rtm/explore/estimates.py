@@ -13,6 +13,7 @@ from scipy import special
 from rtm._core.arrays import Floats, Ints, ranges
 from rtm._core.memo import remembered
 from rtm.corpus import REMOVED
+from rtm.errors import InputError
 from rtm.explore.groups import By, Grouping, grouping
 from rtm.explore.styles import Names, Topics, styles_of
 from rtm.topics import TopicModel
@@ -109,6 +110,11 @@ def sizes(model: TopicModel) -> Floats:
 def modelled_tokens(model: TopicModel, tokens: Ints) -> Ints:
     words = model.corpus_.token_word[tokens]
     return tokens[(words != REMOVED) & model.modelled_[words]]
+
+
+def require_groups(grouping: Grouping, groups: Ints) -> None:
+    if not len(groups):
+        raise InputError(f"There is nothing to draw: no modelled word has a {grouping.title}.")
 
 
 def most_varying(model: TopicModel, grouping: Grouping, topics: Iterable[int]) -> list[int]:

@@ -6,7 +6,7 @@ import pandas as pd
 from rtm._core.arrays import Floats, Ints
 from rtm._core.memo import remembered
 from rtm.explore.documents import describe_documents
-from rtm.explore.estimates import sizes, span_shares, topic_prevalence
+from rtm.explore.estimates import require_groups, sizes, span_shares, topic_prevalence
 from rtm.explore.groups import By, Grouping, grouping
 from rtm.explore.styles import Names, Topics, styles_of
 from rtm.explore.summary import LISTED_WORDS, best_words
@@ -138,6 +138,7 @@ def group_places(model: TopicModel, divided: Grouping) -> tuple[Ints, Floats, Fl
     lengths = np.diff(divided.starts).astype(float)
     words = np.bincount(divided.span_group + 1, lengths, len(divided.labels) + 1)[1:].astype(float)
     filled = np.flatnonzero(estimates.documents)
+    require_groups(divided, filled)
     groups = np.sort(filled[np.argsort(-words[filled], kind="stable")[:_MOST_GROUPS]])
     roots = np.sqrt(estimates.mean[groups])
     similarity = roots @ roots.T

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from numbers import Integral
 from typing import TYPE_CHECKING
@@ -41,9 +41,9 @@ def styles_of(
     model: TopicModel, names: Names = None, topics: Topics = None, unused: bool = True
 ) -> dict[int, TopicStyle]:
     """The style of each of `topics`. By default that is all, with or without the `unused`."""
-    if not hasattr(type(model), "topics_at"):
-        raise InputError(f"This needs a fitted LDA or RTM, not a {type(model).__name__}.")
-    given = [name for name in (() if names is None else names) if isinstance(name, TopicStyle)]
+    require_model(model)
+    listed = names if isinstance(names, Sequence) else ()
+    given = [name for name in listed if isinstance(name, TopicStyle)]
     styles = {style.number - 1: style for style in given} or _python_styles(model, names)
     if topics is None:
         return {k: style for k, style in styles.items() if unused or not model.unused_[k]}
@@ -53,12 +53,18 @@ def styles_of(
     return {topic: styles[topic] for topic in chosen}
 
 
+def require_model(model: object) -> None:
+    # Not `isinstance`, as importing the models would load numba for a first page.
+    if not hasattr(type(model), "topics_at"):
+        raise InputError(f"This needs a fitted LDA or RTM, not a {type(model).__name__}.")
+
+
 def _python_styles(model: TopicModel, names: Names) -> dict[int, TopicStyle]:
     named: dict[int, object] = dict(enumerate(automatic_names(model)))
     if isinstance(names, Mapping):
         named.update(zip(_checked(model, names), names.values(), strict=True))
     elif names is not None:
-        if isinstance(names, str) or len(names) != len(named):
+        if isinstance(names, str) or not isinstance(names, Sized) or len(names) != len(named):
             count = plural(len(named), "name")
             raise InputError(f"Give a list of {count}, or name some topics as in {{0: 'Trade'}}.")
         named.update(enumerate(names))

@@ -20,15 +20,24 @@ _SUMMARY_PHRASES = 5
 
 @remembered
 def best_words(model: TopicModel, relevance: float, n: int) -> list[Ints]:
+    _check(relevance, n)
     return model.top_word_ids(n, relevance)
 
 
 @remembered
 def best_phrases(model: TopicModel, relevance: float, n: int) -> list[list[Phrase]]:
     """LDA knows no phrases."""
+    _check(relevance, n)
     if isinstance(model, RTM):
         return model.phrases(n, relevance)
     return [[] for _ in range(model.n_topics_)]
+
+
+def _check(relevance: float, n: int) -> None:
+    if not 0 <= relevance <= 1:
+        raise InputError(f"Relevance runs from 0 to 1, so it cannot be {relevance}.")
+    if n < 0:
+        raise InputError(f"A list cannot have {n} entries.")
 
 
 @remembered

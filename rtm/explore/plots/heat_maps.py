@@ -8,7 +8,7 @@ from plotly.graph_objects import Figure
 from rtm._core.arrays import Floats
 from rtm._core.wording import percent, plural
 from rtm.errors import InputError
-from rtm.explore.estimates import topic_prevalence
+from rtm.explore.estimates import require_groups, topic_prevalence
 from rtm.explore.groups import By, grouping
 from rtm.explore.labels import literal
 from rtm.explore.plots import parts
@@ -44,8 +44,7 @@ def plot_heat_map(
     divided = grouping(model.corpus_, by, period)
     found = topic_prevalence(model, divided).of(list(styles))
     groups = np.sort(charted(divided, found, chosen[1] if chosen else None))
-    if not len(groups):
-        raise InputError(f"No modelled word has a {divided.title} to be drawn by.")
+    require_groups(divided, groups)
     order = np.argsort(found.mean[groups].argmax(axis=0), kind="stable")
     rows, shares = np.take(list(styles), order).tolist(), found.mean[groups].T[order]
     labels = [divided.labels[group] for group in groups]

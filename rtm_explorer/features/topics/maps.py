@@ -8,6 +8,7 @@ import streamlit as st
 
 from rtm import explore
 from rtm._core.wording import first_of
+from rtm.errors import InputError
 from rtm.explore import summary
 from rtm_explorer.features.topics import groups, lists, place
 from rtm_explorer.features.topics.topic import pick_relevance, word_rows
@@ -133,8 +134,13 @@ def _groups(named: NamedModel) -> None:
         group, topic = point
         place.go({"view": "trends", "topic": topic, "group": groups.Chosen(grouping, group).saved})
 
+    try:
+        figure = explore.plot_group_map(model, grouping, names=styles, topics=shown)
+    except InputError as error:
+        literal.notice(str(error))
+        return
     charts.chart(
-        explore.plot_group_map(model, grouping, names=styles, topics=shown),
+        figure,
         "group-map",
         lambda: explore.group_map(model, grouping, names=styles, topics=shown),
         on_click=read,

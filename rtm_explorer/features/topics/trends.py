@@ -16,6 +16,7 @@ from rtm_explorer.pipeline.named_model import NamedModel
 
 _COMPARED, _COMPARED_BOX = "at_topics_compared", "topics-compared"
 _MOST_COMPARED = 8
+_DISTINCTIVE = 6
 _MOST_CELLS = 10_000
 
 
@@ -29,8 +30,9 @@ def show(named: NamedModel) -> None:
     with right:
         topic = pick_topic(named, named.shown)
         if chosen:
-            words = distinctive_words(named.corpus, *chosen, 6)
-            lists.counted("Words that set it apart", "distinctive-words", words)
+            words = distinctive_words(named.corpus, *chosen, _DISTINCTIVE)
+            note = f"Showing the best {len(words)}." * (len(words) == _DISTINCTIVE)
+            lists.counted("Words that set it apart", "distinctive-words", words, note=note)
         passages.show(named, topic, chosen)
     with left:
         _heat_map(named, grouping, topic, chosen.within(grouping) if chosen else None)

@@ -54,3 +54,20 @@ def test_the_map_of_groups_puts_those_with_similar_topics_nearer(model):
     shares = explore.document_shares(model).loc[table.index, list(range(6))].to_numpy()
     assert (table["topic"] == shares.argmax(axis=1)).all()
     assert np.corrcoef(pdist(table[["x", "y"]]), pdist(np.sqrt(shares)))[0, 1] > 0.6
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [({"relevance": 3}, "from 0 to 1"), ({"n": -1}, "-1 entries"), ({"names": 3}, "6 names")],
+)
+def test_a_wrong_argument_is_refused(model, arguments, message):
+    with pytest.raises(rtm.InputError, match=message):
+        explore.word_table(model, **arguments)
+
+
+def test_groups_with_no_modelled_word_are_not_drawn():
+    turns = (rtm.Turn(0, 3, "Ann"), rtm.Turn(4, 6, "Bo"))
+    model = rtm.LDA(n_topics=2).fit(rtm.prepare([rtm.Document("a", "the of wheat", turns=turns)]))
+    for draw in explore.group_map, explore.plot_heat_map:
+        with pytest.raises(rtm.InputError, match="no modelled word has a speaker"):
+            draw(model, "speaker")
