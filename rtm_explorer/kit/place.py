@@ -77,7 +77,7 @@ def select(
         format_func=labels.__getitem__,
         label_visibility="collapsed",
         width=width,
-        **_bind(key, index, options.__getitem__, on_change),
+        **_bind(key, index, dict(enumerate(options)), on_change),
     )
     return options[index]
 
@@ -98,7 +98,7 @@ def segmented(
         format_func=names.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **_bind(key, chosen, lambda value: value, on_change),
+        **_bind(key, chosen, {each: each for each in names}, on_change),
     )
     return _adopt(key, chosen, shown)
 
@@ -106,7 +106,7 @@ def segmented(
 def tabs(names: Mapping[Option, str], key: str) -> tuple[Option, Any]:
     """Tabs, from ids to their labels. Returns the open one's id, which is saved, and container."""
     chosen, ids = current(key, names), {label: each for each, label in names.items()}
-    drawn = st.tabs(list(ids), **_bind(key, names[chosen], ids.get))
+    drawn = st.tabs(list(ids), **_bind(key, names[chosen], ids))
     containers = dict(zip(names, drawn, strict=True))
     chosen = _adopt(key, chosen, next((each for each in names if containers[each].open), None))
     return chosen, containers[chosen]
@@ -115,7 +115,7 @@ def tabs(names: Mapping[Option, str], key: str) -> tuple[Option, Any]:
 def checkbox(label: str, key: str, **options: Any) -> bool:
     """Unticked at first. `options` are `st.checkbox`'s."""
     saved: bool = get(key, bool, False)
-    return _adopt(key, saved, st.checkbox(label, saved, **options, **_bind(key, saved, bool)))
+    return _adopt(key, saved, st.checkbox(label, saved, **options, **_bind(key, saved)))
 
 
 def search_box(
@@ -124,25 +124,31 @@ def search_box(
     """A line of text that acts on Enter or when it is left. `options` are `st.text_input`'s."""
     saved: str = get(key, str, "")
     options = {"placeholder": label, "label_visibility": "collapsed", **options}
-    shown = st.text_input(label, saved, **options, **_bind(key, saved, str, on_change))
+    shown = st.text_input(label, saved, **options, **_bind(key, saved, on_change=on_change))
     return _adopt(key, saved, shown)
 
 
 def _bind(
     key: str,
     shown: object,
-    saved_as: Callable[[Any], object],
+    saved_as: Mapping[Any, object] | None = None,
     on_change: Callable[[], None] = lambda: None,
 ) -> dict[str, Any]:
-    """The arguments of a widget that shows the place under `key` and changes it."""
+    """The arguments of a widget that shows the place under `key` and changes it.
+
+    `saved_as` maps the widget's values to the place's, where they are a choice among a few.
+    """
     state, widget = st.session_state, _widget(key)
     # Set only when it differs, or a slow answer would undo the choice made after it.
     if state[widget] != shown if widget in state else key in state:
         state[widget] = shown
 
     def keep() -> None:
-        state[key] = saved_as(state[widget])
-        on_change()
+        value = state[widget]
+        # A browser that is behind may send a label that has since changed, which is no new choice.
+        if saved_as is None or value in saved_as:
+            state[key] = value if saved_as is None else saved_as[value]
+            on_change()
 
     return {"key": widget, "on_change": callbacks.lasting(keep)}
 

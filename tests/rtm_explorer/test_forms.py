@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 import rtm
 from rtm.reading import File
 from rtm_explorer.features.text import tables
-from rtm_explorer.kit import callbacks, frame, session
+from rtm_explorer.kit import callbacks, frame, place, session
 from rtm_explorer.kit.short_names import short_names
 from rtm_explorer.pipeline import steps
 
@@ -143,3 +143,14 @@ def test_a_saved_place_of_any_type_opens_the_page(analyse, monkeypatch, value):
         for key in PLACES:
             app.session_state[f"at_{key}"] = value
         assert not app.run().exception
+
+
+def test_a_label_that_has_since_changed_is_no_new_choice(monkeypatch):
+    state, widget = {"at_topic": 7}, {}
+    monkeypatch.setattr(st, "session_state", state)
+    monkeypatch.setattr(st, "selectbox", lambda *_, **options: widget.update(options))
+    place.select("Topic", [4, 7], "at_topic")
+    for sent, saved in ("7 · old name", 7), (0, 4):
+        state[widget["key"]] = sent
+        widget["on_change"]()
+        assert state["at_topic"] == saved
