@@ -132,6 +132,10 @@ def _with_distinct_ids(documents: list[Document], report: Report) -> list[Docume
     return documents
 
 
+def _duplicates(count: int) -> str:
+    return "A duplicate" if count == 1 else f"{count:,} duplicates"
+
+
 def _find_duplicates(documents: list[Document], drop: bool, report: Report) -> list[Document]:
     firsts: dict[str, Document] = {}
     copies: defaultdict[str, list[str]] = defaultdict(list)
@@ -140,7 +144,7 @@ def _find_duplicates(documents: list[Document], drop: bool, report: Report) -> l
         if first is not document:
             copies[first.id].append(document.id)
     (report.left_out if drop else report.notes).extend(
-        Note(", ".join(names), "", f"A duplicate: the same text as {first}.")
+        Note(", ".join(names), "", f"{_duplicates(len(names))}: the same text as {first}.")
         for first, names in copies.items()
     )
     return list(firsts.values()) if drop else documents

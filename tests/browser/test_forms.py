@@ -7,7 +7,7 @@ import rtm
 from benchmarks.driving.driver import App, Server
 from benchmarks.driving.hurried import PRESSES_MS, button, field, press, type_and_press, type_into
 from benchmarks.driving.text_page import add_files, choose_source, figure, open_tab, paste
-from rtm_explorer.exports import project_file
+from rtm_explorer.pipeline import project_file
 
 TEXT = "The mills burned down. The mill was rebuilt. The old mill stands by the river. " * 4
 APPLY = "Apply and analyse again"

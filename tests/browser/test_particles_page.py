@@ -257,5 +257,5 @@ def test_the_toolbar_keeps_to_one_row_with_many_documents(app, tmp_path):
     for title, last in ("Particles", "Data"), ("Changes", "Words"):
         app.open(title)
         picker = app.page.locator(".st-key-document-choice").bounding_box()
-        button = app.page.get_by_test_id("stDownloadButton").filter(has_text=last).bounding_box()
+        button = app.page.get_by_role("button", name=last).first.bounding_box()
         assert button["y"] == pytest.approx(picker["y"], abs=5)

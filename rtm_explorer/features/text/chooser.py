@@ -8,9 +8,8 @@ import streamlit as st
 import rtm
 from rtm.reading import File
 from rtm.reading.limits import MAX_BYTES
-from rtm_explorer.exports import project_file
 from rtm_explorer.kit import forms, literal, place, session
-from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline import project_file, steps
 from rtm_explorer.pipeline.analysis import Changes
 from sample_corpora import CATALOGUE
 

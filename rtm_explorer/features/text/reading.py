@@ -3,11 +3,12 @@
 import streamlit as st
 
 import rtm
-from rtm._core.wording import first_of
+from rtm._core.wording import first_of, plural
 from rtm.reading import Report
 from rtm_explorer.kit import forms, literal, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.corrections import listed_unplaced
 
 _ENCODINGS = {
     "utf-8": "Unicode",
@@ -48,6 +49,12 @@ def show(analysis: Analysis) -> None:
             form.field("encoding", _encodings(report), width=_WIDTH)
         form.fields(skip=() if report.tables else _FOR_TABLES)
         form.button("Read again and analyse", read_again)
+    if lost := len(listed_unplaced(analysis)):
+        literal.notice(
+            f"The text as now read has no place for {plural(lost, 'correction')} of yours. "
+            "Nothing is deleted: see the Changes page.",
+            "warning",
+        )
     _first_documents(reading.documents)
 
 
