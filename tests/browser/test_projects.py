@@ -42,6 +42,7 @@ def test_each_model_can_be_retrained_and_survives_a_reload(app, analyse):
         app.click(f"Retrain {title}")
     app.page.reload()
     app.settle()
+    expect(app.page.locator(".rtm-topic-list")).to_have_count(3)
     lists = app.page.locator(".rtm-topic-list").all()
     assert [one.locator("li").count() for one in lists] == [3, 7, 4]
 
