@@ -111,9 +111,10 @@ class Corrections:
         return next(id for id in ids if id not in self._boundaries)
 
     def listed_unplaced(self) -> dict[str, Unplaced]:
-        """By id, the boundaries with no place in this reading, in the order of their old text."""
+        """By id, the boundaries with no place in this reading. Those with writing come first."""
         rows = sorted(
-            self.unplaced.items(), key=lambda r: (r[1].anchor.document, r[1].anchor.offset)
+            self.unplaced.items(),
+            key=lambda r: (not r[1].is_written_on, r[1].anchor.document, r[1].anchor.offset),
         )
         return {
             id: Unplaced(

@@ -57,7 +57,7 @@ def complete_upgrade(analysis: Analysis, joined: Corpus | None = None) -> None:
     method = DEFAULT_METHOD
     if joined is None and analysis.has(steps.SEGMENTS):
         suggest, method = analysis[steps.SEGMENTS].__getitem__, project_method(analysis)
-    with analysis.project.workspace.database.transaction():
+    with analysis.project.transaction():
         complete(annotations, _scope(joined), marks, counts, corpus, suggest, method)
 
 

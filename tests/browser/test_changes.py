@@ -11,6 +11,7 @@ from benchmarks.driving import hurried
 from benchmarks.driving.driver import Server
 from benchmarks.driving.text_page import open_tab, start_sample, upload
 from filters import metrics
+from rtm._core.wording import percent
 from rtm.reading import File
 from rtm_explorer.features.changes.tables import segments
 from rtm_explorer.pipeline import steps
@@ -73,7 +74,7 @@ def test_the_default_is_shown_linked_and_explained(app, analyse):
     expect(page.locator(".words .hovered")).to_have_text(corpus.wording(cut, cut))
     expect(page.locator(".words .hovered")).to_be_in_viewport()
     expect(page.locator(".readout")).to_contain_text(
-        f"word {cut + 1}: {result.probability[place]:.0%} chance"
+        f"word {cut + 1}: {percent(result.probability[place])} chance"
     )
     page.locator(".words > span").nth(cut + 2).hover()
     expect(page.locator(".readout")).to_contain_text(f"word {cut + 3}:")

@@ -138,6 +138,11 @@ def _rounded(values: Floats) -> list[Any]:
     return np.round(values.astype(np.float64), 3).tolist()
 
 
+def _significant(values: Floats) -> list[float]:
+    """For values that are read out, so that a small chance is not given as none."""
+    return [float(f"{value:.6g}") for value in values.tolist()]
+
+
 def _curve(curve: Curve, origin: int, window: Stretch) -> Json:
     part = slice(*np.searchsorted(curve.tokens, (window.first, window.stop)))
     valleys = {
@@ -146,7 +151,7 @@ def _curve(curve: Curve, origin: int, window: Stretch) -> Json:
         for token, gap in curve.valleys.items()
         if window.first <= token < window.stop
     }
-    values = {name: _rounded(values[part]) for name, values in curve.values.items()}
+    values = {name: _significant(values[part]) for name, values in curve.values.items()}
     return {"at": (curve.tokens[part] - origin).tolist(), "valleys": valleys, **values}
 
 
