@@ -161,6 +161,8 @@ def copy_project(database, new_id, name, state):
         INSERT INTO projects SELECT '{new_id}', owner, {name}, '{state}', origin, 0
             FROM projects WHERE id = {first};
         INSERT INTO entries SELECT '{new_id}', key, value FROM entries WHERE project = {first};
+        INSERT INTO holdings SELECT '{new_id}', key, kind, file, used
+            FROM holdings WHERE project = {first};
         """,
     )
 
