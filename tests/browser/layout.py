@@ -23,7 +23,8 @@ _FAULTS = r"""() => {
             return faults.push(`Past the edge: ${describe(element)}`);
         }
         const isRow = element.matches('[data-testid="stHorizontalBlock"], .view');
-        if (isRow && element.scrollWidth > element.clientWidth + 1) {
+        // A popover's arrow stands a few pixels out, into the page's margin.
+        if (isRow && element.scrollWidth > element.clientWidth + 8) {
             faults.push(`Wider than its place: ${describe(element)}`);
         }
         for (const child of (element.shadowRoot ?? element).childNodes) {
