@@ -41,7 +41,8 @@ WebSocket.prototype.send = function (data) {
 _IS_IDLE = """() =>
     !window.isUnanswered
     && document.querySelector('[data-test-script-state="notRunning"] .st-key-rtm-header')
-    && !document.querySelector('[class*="st-key-rtm-job"], [data-stale="true"], [data-rtm-busy]')"""
+    && !document.querySelector('[class*="st-key-rtm-job"], [data-stale="true"], [data-rtm-busy]')
+    && !document.querySelector('[data-testid="stSkeleton"]')"""
 _STAYS_IDLE = f"""async () => {{
     for (let frame = 0; frame < 12; frame++) {{
         if (!({_IS_IDLE})()) return false;
