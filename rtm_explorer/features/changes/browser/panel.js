@@ -19,8 +19,8 @@ export function panel(view) {
 }
 
 function heading(view, title, ...extras) {
-  return html("div", { class: "row heading" }, html("h2", {}, title), extras, html("span", { class: "spacer" }),
-    button("✕", () => view.select(null), { class: "quiet", "aria-label": "Close" }));
+  return html("div", { class: "row heading" }, html("h2", {}, title),
+    button("✕", () => view.select(null), { class: "quiet close", "aria-label": "Close" }), extras);
 }
 
 function contents(view) {
