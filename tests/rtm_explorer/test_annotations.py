@@ -74,7 +74,7 @@ def deliver(project, serial, text, arrived, age=0.0, tab="one", workspace=None):
 
     fields = {"feature": "topics", "edit": {"text": text}, "tab": tab, "serial": serial}
     message = Message(project=project.id, age=age, **fields)
-    store_once(workspace or project.workspace, message, arrived, apply)
+    store_once(workspace or project.store, message, arrived, apply)
     return Annotations(project).get(TopicNote, "a").name
 
 
@@ -88,5 +88,5 @@ def test_a_refused_edit_changes_nothing_and_reaches_no_other_visitors_project(pr
     with pytest.raises(rtm.InputError, match="Refused"):
         deliver(project, 1, "!", arrived=10)
     with pytest.raises(rtm.InputError, match="deleted"):
-        deliver(project, 2, "x", arrived=11, workspace=project.workspace.of_visitor("other", 100))
+        deliver(project, 2, "x", arrived=11, workspace=project.store.of_visitor("other", 100))
     assert deliver(project, 3, "a", arrived=12) == "a"

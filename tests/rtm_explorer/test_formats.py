@@ -9,9 +9,8 @@ import pytest
 
 import rtm
 from rtm import archive
-from rtm_explorer.exports import project_file
 from rtm_explorer.features.changes.tables import segments
-from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline import project_file, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
 from rtm_explorer.storage.upgrades import places
