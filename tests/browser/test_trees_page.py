@@ -164,6 +164,7 @@ def test_words_that_change_topic_and_the_transitions(visit, analyse):
     expect(cards.locator(".topic")).to_have_text(table["topic"].astype(str).tolist())
     expect(page.get_by_text(f"the first 30 of {every['word'].nunique():,} words")).to_be_visible()
     cards.get_by_role("button").nth(1).click()
+    page.mouse.move(0, 0)  # A node that scrolls under the pointer would explain itself.
     expect(page.locator(".why .subject bdi")).to_have_text(table["word"][1], ignore_case=True)
     expect(page.locator(".node.chosen")).to_be_in_viewport()
 

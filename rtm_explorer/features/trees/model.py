@@ -1,6 +1,6 @@
 """What holds in every passage: words that change topic with their phrase, and the transitions."""
 
-from typing import Any, Final
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -15,7 +15,7 @@ from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.named_model import NamedModel
 
 _TABS = {"words": "Words that change topic", "transitions": "Transitions"}
-_SIDES: Final = ("left", "right")
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 _MOST_WORDS = 30
 _MOST_TOPICS_OF_A_WORD = 4
 _MOST_TOPICS_DRAWN = 100
