@@ -36,10 +36,6 @@ class Project:
     opened: float
 
     @property
-    def workspace(self) -> Store:
-        return self.store
-
-    @property
     def name(self) -> str:
         return str(self._rows("SELECT name FROM projects WHERE id = ?")[0][0])
 

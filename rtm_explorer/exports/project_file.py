@@ -1,3 +1,0 @@
-"""Moved."""
-
-from rtm_explorer.pipeline.project_file import *  # noqa: F403
