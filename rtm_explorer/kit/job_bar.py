@@ -10,15 +10,17 @@ from rtm_explorer.server.jobs import Job
 
 _POLL_SECONDS = 0.3
 _CANCELLED = "The run was cancelled before it finished. Your earlier results are as they were."
+_TOO_LATE = "The run finished before it could be cancelled, so its results are shown."
 
 
 def show() -> None:
     jobs, owner = service().jobs, session.workspace().owner
     # Before the errors: a job that fails in between is then still polled for.
     stage = _stage(jobs.active(owner))
-    for job in [*jobs.failed(owner), *jobs.stopped(owner)]:
+    for job in [*jobs.failed(owner), *jobs.cancelled(owner)]:
         with st.container(horizontal=True, vertical_alignment="center"):
-            literal.notice(job.error or _CANCELLED, "error" if job.error else "info")
+            cancel = _CANCELLED if job.was_stopped else _TOO_LATE
+            literal.notice(job.error or cancel, "error" if job.error else "info")
             st.button("Dismiss", f"dismiss-{id(job)}", on_click=jobs.dismiss, args=[owner])
     if stage:
         _progress(stage)

@@ -76,9 +76,10 @@ class Jobs:
     def failed(self, owner: str) -> list[Job]:
         return [job for job in self._jobs.get(owner, []) if job.error]
 
-    def stopped(self, owner: str) -> list[Job]:
-        """Those that a cancel ended before their work was done."""
-        return [job for job in self._jobs.get(owner, []) if job.was_stopped and not job.forgotten]
+    def cancelled(self, owner: str) -> list[Job]:
+        """Those that have ended after a cancel, whether or not it stopped them."""
+        ended = (job for job in self._jobs.get(owner, []) if job.finished.is_set())
+        return [job for job in ended if job.cancelled and not (job.forgotten or job.error)]
 
     def cancel(self, job: Job) -> None:
         """A running job stops at its next report, and a waiting one when its turn comes."""

@@ -258,4 +258,5 @@ def test_the_toolbar_keeps_to_one_row_with_many_documents(app, tmp_path):
         app.open(title)
         picker = app.page.locator(".st-key-document-choice").bounding_box()
         button = app.page.get_by_role("button", name=last).first.bounding_box()
-        assert button["y"] == pytest.approx(picker["y"], abs=5)
+        middles = [box["y"] + box["height"] / 2 for box in (button, picker)]
+        assert middles[0] == pytest.approx(middles[1], abs=5)

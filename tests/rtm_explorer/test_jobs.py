@@ -70,6 +70,8 @@ def test_a_cancel_is_reported_unless_the_project_was_deleted(caplog):
     deleted.set()
     for job in (orphan, cancelled, too_late):
         ended(job)
-    assert (jobs.stopped("a"), jobs.failed("a"), caplog.text) == ([cancelled], [], "")
+    assert jobs.cancelled("a") == [cancelled, too_late]
+    assert (cancelled.was_stopped, too_late.was_stopped) == (True, False)
+    assert (jobs.failed("a"), caplog.text) == ([], "")
     jobs.dismiss("a")
-    assert not jobs.stopped("a")
+    assert not jobs.cancelled("a")

@@ -11,6 +11,7 @@ from rtm._core.wording import first_of
 from rtm_explorer.kit import callbacks, forms, literal, place, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.step import Step
 
 MOST_CHARACTERS = 200_000
 """A grammar made on the spot reads this much, so that it is there at once."""
@@ -56,7 +57,7 @@ def _units(analysis: Analysis) -> dict[str, str]:
 def _settings(analysis: Analysis) -> None:
     # During a run RTM may be on its way, and would be left behind on the old grammar.
     retrains = analysis.has(steps.RTM) or session.is_busy(analysis)
-    targets = [steps.GRAMMAR, *[steps.RTM] * retrains]
+    targets: list[Step[Any]] = [steps.GRAMMAR, steps.RTM] if retrains else [steps.GRAMMAR]
     stored = analysis.settings(steps.GRAMMAR)
     with st.popover("Settings"), forms.SettingsForm("grammar", stored) as form:
         form.fields()

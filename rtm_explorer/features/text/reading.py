@@ -59,15 +59,19 @@ def show(analysis: Analysis) -> None:
 
 
 def _columns(current: rtm.ReadSettings, report: Report, part: str) -> dict[str | None, str]:
-    names = {name: name for table in report.tables for name in table.names}
+    names: dict[str | None, str] = {name: name for table in report.tables for name in table.names}
     guesses = dict.fromkeys(filter(None, (getattr(table, part) for table in report.tables)))
     is_guessed = getattr(current, f"{part}_column") is None
     found = f" ({', '.join(guesses) or 'none'})" if is_guessed else ""
-    return {None: f"automatic{found}", **names, **({} if part == "text" else {"": "(none)"})}
+    if part != "text":
+        names[""] = "(none)"
+    return {None: f"automatic{found}", **names}
 
 
 def _encodings(report: Report) -> dict[str | None, str]:
-    named = {name: f"{name} ({script})" for name, script in _ENCODINGS.items()}
+    named: dict[str | None, str] = {
+        name: f"{name} ({script})" for name, script in _ENCODINGS.items()
+    }
     return {None: f"automatic ({', '.join(report.encodings) or 'none needed'})", **named}
 
 
