@@ -1,6 +1,7 @@
 """Small pieces of English."""
 
 import math
+from collections.abc import Sequence
 from typing import SupportsFloat, SupportsInt
 
 _LEAST_PERCENT = 0.001
@@ -36,6 +37,11 @@ def first_of(shown: SupportsInt, total: SupportsInt, noun: str, which: str = "fi
     if int(shown) >= int(total):
         return ""
     return f"Showing the {which} {int(shown):,} of {plural(total, noun)}."
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    """Such as "a, b and c"."""
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def shortened(text: str, most: int) -> str:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from rtm._core.arrays import Ints, number_distinct
 from rtm._core.memo import remembered
+from rtm._core.wording import listed
 from rtm.corpus import Corpus, require_corpus
 from rtm.errors import InputError
 from rtm.explore import periods
@@ -136,8 +137,7 @@ def _every_axis(corpus: Corpus) -> dict[str, str]:
 
 
 def _either(choices: Iterable[str]) -> str:
-    *others, last = (f'"{choice}"' for choice in choices)
-    return f"{', '.join(others)} or {last}" if others else last
+    return listed([f'"{choice}"' for choice in choices], "or")
 
 
 @remembered

@@ -59,7 +59,7 @@ def plot_heat_map(
     ]
     picks = [[["group", group, topic] for group in groups.tolist()] for topic in rows]
     shades = shares / shares.max(axis=1, keepdims=True).clip(1e-12)
-    key = parts.labelled([0, 1], ["0", "Peak"])
+    key = parts.labelled([0, 1], ["0", "Most"])
     across, above = _column_names(labels, divided.kind == "category")
     marked = []
     if chosen and chosen[0] in rows and chosen[1] in groups:
@@ -70,7 +70,7 @@ def plot_heat_map(
     swatched = [_swatch(styles[k], name) for k, name in zip(rows, row_names, strict=True)]
     return parts.figure(
         _cells(shades, worded, key, parts.pointed(texts, picks)),
-        ["Each row is strongest where its topic peaks.", not_charted(divided, found, groups)],
+        ["Each row is shaded against its highest cell.", not_charted(divided, found, groups)],
         height=above + max(_ROW_HEIGHT * len(rows), 70),
         margin={
             "l": 24 + round(max(text_width(name, 12) for name in row_names)),
