@@ -149,6 +149,13 @@ def test_back_retraces_every_step_and_the_search_box_needs_no_enter(visit):
         app.settle()
         open_view(app, "Overview")
 
+    for _ in range(4):  # Quicker than the page can answer.
+        page.evaluate("history.back()")
+        page.wait_for_timeout(100)
+    expect_view("Map")
+    page.go_forward()
+    expect(headline).to_contain_text("mast")
+
 
 def test_edits_hold_and_are_offered_to_the_other_model(app):
     page = app.page

@@ -13,6 +13,8 @@ import { html } from "../../../kit/browser/dom.js";
  * @typedef {{project: string, place: Payload["place"], depth: number}} Entry
  */
 
+const PATIENCE_MS = 5000;
+
 // These outlast the view, which goes whenever another page is open.
 /** @type {string | null} */
 let lastStep = null;
@@ -37,22 +39,32 @@ export default function draw(root, { project, place, step, visit }, { send }) {
   const entry = () =>
     history.state?.topics?.project === project ? history.state.topics : undefined;
 
-  /** Has the page show the entry that the browser came to. */
+  /**
+   * Has the page show the entry that the browser came to. One visit waits for the one before, since
+   * a rerun asked for meanwhile would send the widgets' old values, which look like new choices.
+   */
   function arrive() {
     const found = entry();
-    const isShown = awaitedVisit === null && JSON.stringify(found?.place) === JSON.stringify(place);
-    hasArrived = false;
     button.disabled = !found?.depth;
-    if (!found || isShown) return;
+    hasArrived = awaitedVisit !== null && Date.now() - awaitedVisit < PATIENCE_MS;
+    const isShown = awaitedVisit === null && JSON.stringify(found?.place) === JSON.stringify(place);
+    if (hasArrived || !found || isShown) return;
     awaitedVisit = Date.now();
     send({ place: found.place, visit: awaitedVisit });
+  }
+
+  /** @param {PopStateEvent} event */
+  function onPopState(event) {
+    if (!entry()) return;
+    event.stopImmediatePropagation(); // Streamlit would ask for a rerun of its own.
+    arrive();
   }
 
   const isNewStep = step !== null && step !== lastStep;
   lastStep = step;
   if (isNewStep || visit === awaitedVisit) awaitedVisit = null;
-  if (hasArrived && !isNewStep) arrive();
-  hasArrived = false;
+  if (isNewStep) hasArrived = false;
+  if (hasArrived) arrive();
 
   const here = entry();
   if (isNewStep && here) {
@@ -63,6 +75,6 @@ export default function draw(root, { project, place, step, visit }, { send }) {
   }
   button.disabled = !entry()?.depth;
 
-  addEventListener("popstate", arrive);
-  return () => removeEventListener("popstate", arrive);
+  addEventListener("popstate", onPopState, true);
+  return () => removeEventListener("popstate", onPopState, true);
 }
