@@ -8,12 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, Position, sync_playwright
 
 from benchmarks.driving.driver import PAGES, App, Server, launch_chromium
 from benchmarks.driving.text_page import start_sample
+from benchmarks.driving.topics_page import plot, points
 from benchmarks.harness import Options, duration, print_table
 
 # One line of text changes, or a rerun would have nothing to paint.
@@ -37,27 +38,41 @@ Element.prototype.attachShadow = function (options) {
 };
 addEventListener("pointerdown", () => window.pressed = window.painted = performance.now(), true);
 """
-_AT_REST = """() => performance.now() - window.painted > 400
+_AT_REST = """() => performance.now() - window.painted > 400 && !window.isUnanswered
     && document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-testid="stSkeleton"], [data-rtm-busy]')"""
 
-Find = Callable[[Page], Locator]
+
+class Target(NamedTuple):
+    element: Locator
+    position: Position | None = None
 
 
-def click_to_paint(page: Page, target: Locator) -> float:
-    target.hover()
+Find = Callable[[App], Target]
+
+
+def click_to_paint(page: Page, target: Target) -> float:
+    target.element.hover(position=target.position)
     page.wait_for_function(_AT_REST, polling=100)
-    target.click()
+    target.element.click(position=target.position)
     page.wait_for_function(_AT_REST, polling=100)
     return float(page.evaluate("window.painted - window.pressed")) / 1000
 
 
 def _role(role: Any, name: str) -> Find:
-    return lambda page: page.get_by_role(role, name=name, exact=True).first
+    return lambda app: Target(app.page.get_by_role(role, name=name, exact=True).first)
 
 
 def _link(title: str) -> Find:
-    return lambda page: page.get_by_test_id("stTopNavLink").filter(has_text=title).last
+    return lambda app: Target(app.page.get_by_test_id("stTopNavLink").filter(has_text=title).last)
+
+
+def _point(chart: str) -> Find:
+    def find(app: App) -> Target:
+        point = [point for point in points(app, chart) if point["pick"][0] == "group"][-1]
+        return Target(plot(app, chart), {"x": point["x"], "y": point["y"]})
+
+    return find
 
 
 def _radios(*names: str) -> dict[str, Find]:
@@ -72,7 +87,13 @@ WITHIN: dict[str, dict[str, Find]] = {
     "Text": _tabs("Documents", "Preparation", "What was read"),
     "Grammar": _radios("Most frequent", "Key phrases", "Characters", "Words"),
     "Train": _tabs("Compare", "How many topics?", "Models"),
-    "Topics": _radios("Topic", "Map", "Trends", "Document", "Search", "Overview"),
+    "Topics": {
+        **_radios("Topic"),
+        "a point of its trend": _point("topic-prevalence"),
+        **_radios("Map", "Trends"),
+        "a cell of the heat map": _point("prevalence"),
+        **_radios("Document", "Search", "Overview"),
+    },
     "Trees": {"Next passage": _role("button", "Next passage")},
     "Particles": _radios("MSM-LDA", "MSM-DM", "1,000", "200"),
     "Changes": _radios("All documents", "One document"),
@@ -86,9 +107,10 @@ def time_clicks(app: App, rounds: int) -> dict[str, list[float]]:
         for title in (*PAGES[1:], PAGES[0]):
             clicks = {"open": _link(title), **WITHIN.get(title, {})}
             for name, find in clicks.items():
-                if find(app.page).is_disabled():  # A short text has no next passage.
+                target = find(app)
+                if target.element.is_disabled():  # A short text has no next passage.
                     continue
-                seconds = click_to_paint(app.page, find(app.page))
+                seconds = click_to_paint(app.page, target)
                 times.setdefault(f"{title}: {name}", []).append(seconds)
     return times
 
@@ -105,7 +127,7 @@ def _empty_rerun(browser: Browser, folder: Path) -> float:
     with Server(folder, command=(*command, "--server.port")) as server:
         app = watched_app(browser, server)
         app.page.goto(server.url)
-        button = app.page.get_by_role("button", name="Rerun")
+        button = _role("button", "Rerun")(app)
         times = [click_to_paint(app.page, button) for _ in range(11)]
         app.close()
     return median(times)
