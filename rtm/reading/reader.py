@@ -1,24 +1,22 @@
 """Read files of any format into one list of documents."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from rtm._core.wording import plural, shortened
 from rtm.document import Document
 from rtm.errors import InputError
 from rtm.progress import Progress, silent
 from rtm.reading import columns, formats
 from rtm.reading.content import SourceFile, Table, Text
 from rtm.reading.dates import date_in_name, read_dates
+from rtm.reading.dividing import divide
 from rtm.reading.limits import Allowance, check_rows
 from rtm.reading.report import SYSTEM_FILE, Note, Reading, Report
 from rtm.reading.settings import ReadSettings
 from rtm.reading.sources import Location, list_files, listed, reporting_failure
-from rtm.reading.speakers import find_turns
 from rtm.reading.tables import join_metadata, table_documents
-
-_PARTS = {"line": re.compile(r".+"), "paragraph": re.compile(r"(?m)^.*\S.*(?:\n.*\S.*)*")}
 
 
 def read_documents(
@@ -42,8 +40,12 @@ def read_documents(
             if isinstance(content, Text):
                 by_file[index] += _text_documents(source, content)
                 files[entry.name] = by_file[index]
+            elif records := [each for each in content if isinstance(each, Text)]:
+                by_file[index] += _record_documents(source, records)
+                files[entry.name] = by_file[index]
             else:
-                tables += [(*sheet, by_file[index]) for sheet in _sheets(source, content)]
+                sheets = _sheets(source, [each for each in content if isinstance(each, Table)])
+                tables += [(*sheet, by_file[index]) for sheet in sheets]
     _date_by_names(files, report)
     for source, table, documents in tables:
         with reporting_failure(source.name, report):
@@ -63,23 +65,47 @@ def read_documents(
 
 
 def _text_documents(source: SourceFile, content: Text) -> list[Document]:
-    text, settings = content.text, source.settings
-    if not text or text.isspace():
+    if not content.text or content.text.isspace():
         raise InputError("The file holds no text.")
-    metadata, date = source.folders() | content.metadata, None
-    if written := metadata.get("date"):
-        dates, questions = read_dates([written], settings, source.name)
-        date = dates.get(written)
-        source.report.ask(questions)
-    if content.turns or settings.split == "file":
-        turns = content.turns or (find_turns(text) if settings.speakers else ())
-        return [Document(source.name, text, metadata, date, turns)]
-    check_rows(text.count("\n" if settings.split == "line" else "\n\n"))
-    parts = filter(None, map(str.strip, _PARTS[settings.split].findall(text)))
-    return [
-        Document(f"{source.name}, {number}", part, {"file": source.name} | metadata, date)
-        for number, part in enumerate(parts, 1)
-    ]
+    split = source.settings.split
+    if split in ("chapter", "heading") and not content.headings:
+        source.note("No headings were found, so it is one document.")
+    elif split != "file":
+        return _record_documents(source, divide(source, content))
+    (date,) = _dates(source, [content])
+    metadata = source.folders() | content.metadata
+    return [Document(source.name, content.text, metadata, date, content.turns)]
+
+
+def _record_documents(source: SourceFile, records: list[Text]) -> list[Document]:
+    check_rows(len(records))
+    origin = {"file": source.name} | source.folders()
+    documents, empty = [], []
+    for number, (each, date) in enumerate(zip(records, _dates(source, records), strict=True), 1):
+        if each.text.strip():
+            name = each.name or f"{source.name}, {number}"
+            documents.append(Document(name, each.text, origin | each.metadata, date, each.turns))
+        else:
+            empty.append(number)
+    if not documents:
+        raise InputError("The file holds no text.")
+    source.leave_out("No text.", "record", empty)
+    return documents
+
+
+def _dates(source: SourceFile, texts: list[Text]) -> list[str | None]:
+    """Read together, so that one date can settle the order of day and month for all."""
+    written = [each.date or each.metadata.get("date", "") for each in texts]
+    if not any(written):
+        return [None] * len(texts)
+    dates, questions = read_dates(written, source.settings, source.name)
+    source.report.ask(questions)
+    if unreadable := [value for value in written if value and dates.get(value, "") is None]:
+        source.note(
+            f"Undated: {plural(len(unreadable), 'document')} with no date that can be read, "
+            f"as in “{shortened(unreadable[0], 40)}”."
+        )
+    return [dates.get(value) for value in written]
 
 
 def _sheets(source: SourceFile, tables: list[Table]) -> list[tuple[SourceFile, Table]]:

@@ -18,6 +18,8 @@ class Note:
     source: str
     place: str
     reason: str
+    count: int = field(default=0, compare=False)
+    """How many lines, pages or words the place names."""
 
     @property
     def where(self) -> str:

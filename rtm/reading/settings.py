@@ -41,7 +41,7 @@ class ReadSettings(Settings):
         description="Whether a table's first row names its columns or is already data.",
         json_schema_extra=EXPERT,
     )
-    split: Literal["file", "paragraph", "line"] = Field(
+    split: Literal["file", "chapter", "heading", "paragraph", "line"] = Field(
         default="file",
         title="One document per",
         description="For text, Word, PDF and web files. In a table each row is a document.",

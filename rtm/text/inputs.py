@@ -113,11 +113,11 @@ def refuse_file_names(items: list[Any]) -> None:
 
 def _is_file_name(item: Any) -> bool:
     """A path; one word with an ending that is read; or a file or a spelt-out folder that exists."""
-    from rtm.reading.formats import MODULES
+    from rtm.reading.formats import ENDINGS
 
     if not isinstance(item, str) or len(item) > _LONGEST_PATH:
         return isinstance(item, os.PathLike)
-    if len(item.split()) == 1 and item.lower().endswith((*MODULES, ".zip", ".gz")):
+    if len(item.split()) == 1 and item.lower().endswith((*ENDINGS, ".zip", ".gz")):
         return True
     is_spelt_as_path = bool(_ENDING.search(item) or re.search(r"\w[/\\]", item))
     return is_spelt_as_path and os.path.exists(item)  # noqa: PTH110 (Path.exists can raise)

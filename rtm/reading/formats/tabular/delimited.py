@@ -19,10 +19,7 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 
 
 def read(source: SourceFile) -> list[Table]:
-    return parse(source, source.text())
-
-
-def parse(source: SourceFile, text: str) -> list[Table]:
+    text = source.text()
     check_before_parsing(text, _DELIMITERS)
     # Not `splitlines`, which also splits at characters that a cell may hold.
     lines = re.findall(r"[^\n]*\n|[^\n]+", text)

@@ -5,7 +5,7 @@ import re
 from markdown_it import MarkdownIt
 
 from rtm.reading.content import SourceFile, Text
-from rtm.reading.formats.web import html_text
+from rtm.reading.formats.prose.web import html_text
 
 _FRONT_MATTER = re.compile(r"---\n(?=\w)((?:(?:\w[\w-]*:| |- ).*\n|\n)+)--- *\n")
 _FIELD = re.compile(r"(?m)^(\w[\w-]*):(.*(?:\n+[ -].*)*)")
