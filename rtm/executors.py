@@ -6,7 +6,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol, TypeVar
@@ -64,13 +64,15 @@ class Local:
         shares = [0.0] * len(tasks)
         whole = 0.0
         lock = threading.Lock()
+        # Inside another task, `progress` may be `task_progress`, which must mean that task's.
+        caller = copy_context()
 
         def report(index: int, done: float) -> None:
             nonlocal whole
             with lock:
                 whole += max(done - shares[index], 0)
                 shares[index] = max(done, shares[index])
-                progress(min(whole / len(tasks), 1.0))
+                caller.run(progress, min(whole / len(tasks), 1.0))
 
         def run(index: int) -> Result:
             token = _running.set(partial(report, index))

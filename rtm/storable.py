@@ -27,7 +27,7 @@ def storable(cls: Class) -> Class:
     `rtm._core.integrity`.
     """
     CLASSES[cls.__name__] = cls
-    if dataclasses.is_dataclass(cls) and not hasattr(cls, "__slots__"):
+    if dataclasses.is_dataclass(cls) and "__slots__" not in vars(cls):
         cls.__getstate__ = _fields_alone  # type: ignore[method-assign, assignment]
     return cls
 

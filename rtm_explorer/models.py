@@ -82,6 +82,7 @@ def _topic_values(fitted: Any, data: Any) -> dict[str, Any]:
         "alpha": " to ".join(dict.fromkeys(f"{a:.3g}" for a in (min(alphas), max(alphas)))),
         "beta": float(f"{fitted.beta_:.3g}"),
         "tolerance": fitted.tolerance_,
+        "n_starts": fitted.settings.n_runs,
     }
 
 
@@ -106,9 +107,11 @@ def _iterations(subject: str, fitted: Any, training: Training, wordings: Mapping
 
 
 def _starts(settings: rtm.LDASettings | rtm.RTMSettings) -> str:
-    if settings.n_starts == 1:
+    if settings.n_runs == 1:
         return "from one random start"
-    return f"from the best of {settings.n_starts} random starts"
+    if settings.pools:
+        return f"from the pooled topics of {settings.n_runs} short runs with random starts"
+    return f"from the best of {settings.n_runs} random starts"
 
 
 def _lda_method(settings: rtm.LDASettings) -> str:

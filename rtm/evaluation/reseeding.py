@@ -14,9 +14,8 @@ from rtm.progress import Progress, silent
 from rtm.settings import Settings
 from rtm.storable import storable
 from rtm.topics import LDA, RTM
+from rtm.topics.runs import SAME_TOPIC
 
-SAME_TOPIC = 0.7
-"""Two topics at least this similar count as the same one."""
 _SEEDS = 2**31
 
 
@@ -62,7 +61,9 @@ def stability(
     """Train a fitted model again from other seeds, and look for each of its topics."""
     settings = model.settings.replace(n_topics=model.n_topics_)
     runs = range(1, StabilitySettings(n_seeds=n_seeds).n_seeds + 1)
-    seeds = [(settings.seed + run * settings.n_starts) % _SEEDS for run in runs]
+    # The best of several starts takes as many seeds in a row.
+    stride = 1 if settings.pools else settings.n_runs
+    seeds = [(settings.seed + run * stride) % _SEEDS for run in runs]
     shared = model.training_data, topic_words(model)
     tasks = [type(model)(**dict(settings.replace(seed=seed))) for seed in seeds]
     results = (executor or Local()).map(_retrain, shared, tasks, progress)

@@ -7,19 +7,24 @@ each share moves past its target (over-relaxation).
 
 import math
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import DTypeLike
+from scipy.sparse import csr_array
 
 from rtm._core import lanes, threads
-from rtm._core.arrays import Floats, Ints
+from rtm._core.arrays import Bools, Floats, Ints
 from rtm.progress import Progress, portion
 from rtm.topics import shares
 from rtm.topics.fitting import Fit, Stopping, best_start
+from rtm.topics.guidance import Guides, anchoring
 from rtm.topics.merging import merge_plan
 from rtm.topics.pairs import Blocks, Pairs
 from rtm.topics.priors import Priors
 from rtm.topics.settings import TopicSettings
+
+Seed = int | np.random.Generator
 
 # Topics form on the first part of the text, and are merged when they have seen the second.
 _FIRST_PART, _MERGING_PART = 1 / 32, 0.3
@@ -32,21 +37,39 @@ _STEP = 2.5
 _SETTLING_SWEEPS = 2
 _SCORED_PAIRS = 20_000
 _TOLERANCE = 1e-3
+# How much given topics weigh beside the text: while its passages first meet them, and afterwards.
+_FIRST_ANCHOR, _ANCHOR = 4.0, 1.0
+_ANCHORED_STEPS = (1.0, 2.0, 2.0)
 _MOST_FINE_SHARES = 700_000_000
 
 
-def fit_collapsed(pairs: Pairs, n_topics: int, settings: TopicSettings, progress: Progress) -> Fit:
-    priors = Priors.of(n_topics, settings.alpha, settings.beta)
+def fit_collapsed(
+    pairs: Pairs, priors: Priors, guides: Guides, settings: TopicSettings, progress: Progress
+) -> Fit:
+    """One run from a random start, or the best of several."""
+    n_topics = len(priors.alpha)
     stopping = Stopping.of(settings, _TOLERANCE, min_iter=8)
 
     def fit(seed: int, progress: Progress) -> Fit:
         state = Collapsed(pairs, _with_spares(n_topics), seed, _share_type(len(pairs), n_topics))
-        state.grow(priors, portion(progress, 0, 0.4))
-        learned, scores = state.converge(priors, stopping, portion(progress, 0.4, 1))
-        counts = state.passage_counts[:, :n_topics], state.word_counts[:, :n_topics]
-        return Fit(*counts, learned, scores, stopping.tolerance)
+        state.grow(priors, guides, portion(progress, 0, 0.4))
+        return state.converge(priors, stopping, portion(progress, 0.4, 1))
 
     return best_start(fit, settings, progress)
+
+
+def refine(
+    pairs: Pairs,
+    topics: Floats,
+    banned: Bools,
+    priors: Priors,
+    settings: TopicSettings,
+    progress: Progress,
+) -> Fit:
+    """Train from (words, topics) counts, which stay on as guidance so that no topic drifts away."""
+    state = Collapsed.started_from(pairs, topics, banned, priors)
+    state.guide(anchoring(topics, banned, _ANCHOR))
+    return state.converge(priors, Stopping.of(settings, _TOLERANCE, min_iter=5), progress)
 
 
 def memory_needed(n_pairs: int, n_passages: int, n_words: int, n_topics: int) -> int:
@@ -65,43 +88,79 @@ def _with_spares(n_topics: int) -> int:
 
 
 class Collapsed:
-    """The shares, and the counts that they add up to. Passages are visited in a random order."""
+    """The shares, and the counts that they add up to. A seed shuffles the passages."""
 
     totals: Floats
+    guidance: Floats | None
 
-    def __init__(self, pairs: Pairs, n_topics: int, seed: int, share_type: DTypeLike) -> None:
+    def __init__(
+        self, pairs: Pairs, n_topics: int, seed: Seed | None, share_type: DTypeLike
+    ) -> None:
         self.pairs, self.share_type = pairs, share_type
-        self.random = np.random.default_rng(seed)
-        self.blocks = Blocks(pairs, self.random.permutation(pairs.n_passages))
+        self.random = np.random.default_rng(seed or 0)
+        order = np.arange(pairs.n_passages)
+        self.blocks = Blocks(pairs, order if seed is None else self.random.permutation(order))
         self._allocate(n_topics)
 
-    def grow(self, priors: Priors, progress: Progress) -> None:
+    @classmethod
+    def started_from(cls, pairs: Pairs, topics: Floats, banned: Bools, priors: Priors) -> Self:
+        """The text shared out among given (words, topics) counts. Nothing is left to chance."""
+        n_topics = topics.shape[1]
+        state = cls(pairs, n_topics, None, _share_type(len(pairs), n_topics))
+        state.guide(anchoring(topics, banned, _FIRST_ANCHOR))
+        for step in _ANCHORED_STEPS:
+            state.sweep(priors, step)
+        return state
+
+    def guide(self, guidance: Floats | None) -> None:
+        """Put this g, (words, topics), in the place of the last."""
+        if guidance is not None or self.guidance is not None:
+            self.word_counts[:, : self.n_topics] = self.own_word_counts()
+            self.guidance = None if guidance is None else np.asarray(guidance, np.float32)
+            self._add_guidance()
+
+    def own_word_counts(self) -> Floats:
+        """(words, topics): n, without the guidance."""
+        counts = self.word_counts[:, : self.n_topics]
+        return (counts if self.guidance is None else counts - self.guidance).clip(0)
+
+    def parts(self) -> list[Pairs]:
+        """For each topic, the pairs of which it has the largest share."""
+        blocks, main = self.blocks, self.shares[:, : self.n_topics].argmax(axis=1)
+        shape = self.pairs.n_passages, self.pairs.n_symbols
+        owned = (np.flatnonzero(main == topic) for topic in range(self.n_topics))
+        cells = ((blocks.counts[own], (blocks.passages[own], blocks.symbols[own])) for own in owned)
+        return [Pairs.of(csr_array(own, shape)) for own in cells]
+
+    def grow(self, priors: Priors, guides: Guides, progress: Progress) -> None:
         """Form topics on more and more of the text, and merge them down to those of `priors`."""
         n_wanted = len(priors.alpha)
-        first = max(_FIRST_PART, n_wanted / np.count_nonzero(self.pairs.passage_lengths))
+        first = min(max(_FIRST_PART, n_wanted / np.count_nonzero(self.pairs.passage_lengths)), 1)
         middle = min(max(_MERGING_PART, _MERGING_PAIRS / len(self.pairs), first), 1)
-
-        def sweep_each(parts: Floats) -> None:
-            early = Priors(np.full(self.n_topics, priors.alpha[0]), min(priors.beta, _GROWTH_BETA))
-            for part in parts:
-                self.sweep(early, _STEP, part)
-                progress(part)
-
+        early = priors.alpha[0], min(priors.beta, _GROWTH_BETA)
+        self.guide(guides.guidance(self.n_topics, middle))
         self.scatter(first)
-        sweep_each(np.geomspace(first, middle, _SWEEPS_BEFORE))
-        self.merge(n_wanted, middle)
-        sweep_each(np.geomspace(middle, 1, _SWEEPS_AFTER))
+        self.form(*early, np.geomspace(first, middle, _SWEEPS_BEFORE), progress)
+        self.merge(n_wanted, middle, len(guides))
+        self.guide(guides.guidance(n_wanted, 1.0))
+        self.form(*early, np.geomspace(middle, 1, _SWEEPS_AFTER), progress)
 
-    def converge(
-        self, priors: Priors, stopping: Stopping, progress: Progress
-    ) -> tuple[Priors, list[float]]:
-        """Sweep until the score levels off. Returns the learned priors and each sweep's score."""
+    def form(self, alpha: float, beta: float, parts: Floats, progress: Progress) -> None:
+        """Sweep each of these first parts of the text, with fixed priors."""
+        for part in parts:
+            self.sweep(Priors(np.full(self.n_topics, alpha), beta), _STEP, part)
+            progress(part)
+
+    def converge(self, priors: Priors, stopping: Stopping, progress: Progress) -> Fit:
+        """Sweep, and learn the priors, until the score levels off."""
         scores: list[float] = []
 
         def iterate(step: float) -> None:
             nonlocal priors
             self.sweep(priors, step)
-            priors = priors.learned(self.passage_counts, self.word_counts, self.pairs.n_distinct)
+            priors = priors.learned(
+                self.passage_counts, self.own_word_counts(), self.pairs.n_distinct
+            )
             scores.append(self.score(priors))
 
         early = replace(stopping, max_iter=max(stopping.max_iter - _SETTLING_SWEEPS, 0))
@@ -109,9 +168,11 @@ class Collapsed:
             iterate(_STEP)
         for _ in range(min(_SETTLING_SWEEPS, stopping.max_iter)):
             iterate(1.0)
+        self.guidance = None
         self.recount()
         progress(1.0)
-        return priors, scores
+        counts = self.passage_counts[:, : self.n_topics], self.word_counts[:, : self.n_topics]
+        return Fit(*counts, priors, scores, stopping.tolerance)
 
     def scatter(self, part: float) -> None:
         """Give the first `part` of the pairs one topic each, at random. Others hold nothing yet."""
@@ -132,10 +193,11 @@ class Collapsed:
         for shift in range(self.blocks.n_groups):
             self.totals = self.totals + sum(self.blocks.diagonal(shift, update))
 
-    def merge(self, n_wanted: int, part: float) -> None:
+    def merge(self, n_wanted: int, part: float, n_guided: int = 0) -> None:
         """Merge topics, when only the first `part` of the pairs hold shares."""
         n, old = self.n_topics, self.shares
-        plan = merge_plan(self.passage_counts[:, :n], self.word_counts[:, :n], n_wanted)
+        is_guided = (np.arange(n) < n_guided).astype(int)
+        plan = merge_plan(self.passage_counts[:, :n], self.own_word_counts(), n_wanted, is_guided)
         self._allocate(n_wanted)
         heads = [_head(block, part) for block in self.blocks.slices]
         threads.run(lambda head: shares.regroup(old[head], plan, self.shares[head]), heads)
@@ -146,7 +208,7 @@ class Collapsed:
         self.passage_counts[:] = 0
         self.word_counts[:] = 0
         self.blocks.each(lambda block: shares.add_up(*self._tables(_head(block, part))))
-        self.totals = self.passage_counts.sum(axis=0, dtype=np.float64)
+        self._add_guidance()
 
     def score(self, priors: Priors) -> float:
         """The log probability of a word given all the others, over an even sample of the pairs."""
@@ -155,8 +217,15 @@ class Collapsed:
         others = self.pairs.passage_lengths - 1 + priors.alpha.sum()
         return shares.score(*tables, self._work(priors), beta, others, stride)
 
+    def _add_guidance(self) -> None:
+        """Go from the text's own word counts to the tables that the update reads."""
+        self.totals = self.passage_counts.sum(axis=0, dtype=np.float64)
+        if self.guidance is not None:
+            self.word_counts[:, : self.n_topics] += self.guidance
+            self.totals[: self.n_topics] += self.guidance.clip(0).sum(axis=0, dtype=np.float64)
+
     def _allocate(self, n_topics: int) -> None:
-        self.n_topics = n_topics
+        self.n_topics, self.guidance = n_topics, None
         self.shares = lanes.table(len(self.pairs), n_topics, self.share_type)
         self.passage_counts = lanes.table(self.pairs.n_passages, n_topics, np.float32)
         self.word_counts = lanes.table(self.pairs.n_symbols, n_topics, np.float32)

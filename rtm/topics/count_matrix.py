@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from rtm._core.arrays import starts_of
 from rtm._core.wording import plural
@@ -19,8 +20,6 @@ def is_count_matrix(value: Any) -> bool:
 
 def corpus_of_counts(matrix: Any, vocabulary: list[str] | None = None) -> Corpus:
     """A document for each row. Word `i` is column `i`, and by default is spelt as that number."""
-    from scipy.sparse import csr_array
-
     counts = csr_array(matrix)
     n_rows, n_columns = counts.shape
     vocabulary = vocabulary or [str(column) for column in range(n_columns)]

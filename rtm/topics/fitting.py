@@ -59,6 +59,6 @@ def best_start(
     fit: Callable[[int, Progress], Fit], settings: TopicSettings, progress: Progress
 ) -> Fit:
     """The best fit from the seeds `seed`, `seed + 1` and so on."""
-    n = settings.n_starts
+    n = settings.n_runs
     fits = (fit(settings.seed + i, portion(progress, i / n, (i + 1) / n)) for i in range(n))
     return max(fits, key=lambda found: found.scores[-1])

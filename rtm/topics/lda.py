@@ -1,5 +1,6 @@
 """Latent Dirichlet allocation (the paper's section 2.2)."""
 
+import warnings
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -7,14 +8,20 @@ import numpy as np
 
 from rtm._core.arrays import Floats, Ints
 from rtm.corpus import Corpus, Stream
+from rtm.executors import Executor, Local
 from rtm.progress import Progress, silent
 from rtm.storable import storable
 from rtm.text import as_corpus
-from rtm.topics import collapsed, variational
+from rtm.topics import collapsed, pooling, variational
 from rtm.topics.count_matrix import corpus_of_counts, is_count_matrix
+from rtm.topics.keywords import KeywordWarning
 from rtm.topics.model import TopicModel, require_words, worth_training
+from rtm.topics.ordering import OrderedText
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.settings import LDASettings
+from rtm.topics.steering import Step
+from rtm.topics.summary import TopicSummary, unsteered
+from rtm.topics.training import Outcome, Training
 
 
 @storable
@@ -27,29 +34,55 @@ class LDA(TopicModel):
     def __init__(self, n_topics: int | None = None, **settings: Any) -> None:
         self.settings = LDASettings(n_topics=n_topics, **settings)
 
-    def fit(self, X: Any, y: Any = None, *, progress: Progress = silent) -> Self:
-        """`X` is a `Corpus`, texts for `rtm.prepare`, lists of tokens or a matrix of counts."""
-        corpus = self._prepared(X)
-        settings = self.settings
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        start: TopicModel | TopicSummary | None = None,
+        step: Step | None = None,
+        executor: Executor | None = None,
+        progress: Progress = silent,
+    ) -> Self:
+        """`X` is a `Corpus`, texts for `rtm.prepare`, lists of tokens or a matrix of counts.
+
+        Given a `start`, its topics go on under their numbers, after a steering `step` if there is
+        one. Otherwise the runs that are pooled go to the `executor`.
+        """
+        self._require_start(start, step)
+        earlier = start.summary() if isinstance(start, TopicModel) else start
+        corpus, settings = self._prepared(X), self.settings
         require_words(self._stream(corpus))
-        trained = worth_training(self._topic_count(corpus), self._stream(corpus))
-        pairs, n_topics = self._pairs(corpus), int(trained.sum())
         modelled = ~corpus.is_stop | settings.keep_stop_words
-        if settings.method == "cvb0":
-            fit = collapsed.fit_collapsed(pairs, n_topics, settings, progress)
-        else:
-            words = variational.Trees(pairs, variational.NO_RULES, modelled, corpus.word_counts)
-            never_used = np.ones((n_topics, n_topics))
+        if settings.as_in_paper:
+            trained = worth_training(self._topic_count(corpus), self._stream(corpus))
+            pairs, rules = self._pairs(corpus), variational.NO_RULES
+            words = variational.Trees(pairs, rules, modelled, corpus.word_counts)
+            never_used = np.ones((int(trained.sum()),) * 2)
             fit = variational.fit_as_in_paper(words, never_used, settings, progress)
-        self._store_fit(corpus, modelled, fit, trained)
+            outcome = Outcome(fit, trained, unsteered(len(trained)))
+        else:
+            training = Training(OrderedText(corpus, self._pairs(corpus)), settings)
+            if earlier is None:
+                outcome = training.afresh(self._topic_count(corpus), executor or Local(), progress)
+            else:
+                outcome = training.continuing(earlier, step, progress)
+        self._store_fit(corpus, modelled, outcome)
+        for note in outcome.notes:
+            warnings.warn(note, KeywordWarning, stacklevel=2)
         return self
 
     def memory_needed(self, corpus: Corpus) -> int:
         """An estimate of the peak bytes that `fit` takes."""
-        corpus = self._prepared(corpus)
-        method = collapsed if self.settings.method == "cvb0" else variational
-        sizes = len(self._pairs(corpus)), corpus.n_passages, len(corpus.vocabulary)
-        return method.memory_needed(*sizes, self._topic_count(corpus))
+        corpus, settings = self._prepared(corpus), self.settings
+        n_pairs, n_topics = len(self._pairs(corpus)), self._topic_count(corpus)
+        sizes = n_pairs, corpus.n_passages, len(corpus.vocabulary)
+        if settings.as_in_paper:
+            return variational.memory_needed(*sizes, n_topics)
+        needed = collapsed.memory_needed(*sizes, n_topics)
+        if settings.pools:
+            return max(needed, pooling.memory_needed(*sizes, n_topics, settings.n_runs))
+        return needed
 
     @property
     def training_data(self) -> Corpus:

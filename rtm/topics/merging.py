@@ -6,6 +6,7 @@ halves of a split theme are the cheapest to put together.
 """
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -17,28 +18,41 @@ _NEGLIGIBLE = 0.3
 _PARTS = 8
 
 
-def merge_plan(passage_counts: Floats, word_counts: Floats, n_wanted: int) -> Ints:
-    """For each topic, a column of the two tables, the number of the merged topic that it joins."""
+def merge_plan(
+    passage_counts: Floats, word_counts: Floats, n_wanted: int, reluctance: Ints | None = None
+) -> Ints:
+    """For each topic, a column of the two tables, the number of the merged topic that it joins.
+
+    Pairs whose `reluctance` adds up to less go first, whatever they lose.
+    """
     counts = np.concatenate([passage_counts, word_counts])
     totals = word_counts.sum(axis=0, dtype=np.float64)
     leader = np.arange(len(totals))
     alive = leader.copy()
+    reluctance = np.zeros_like(leader) if reluctance is None else reluctance.copy()
     while excess := len(alive) - n_wanted:
         losses = merge_losses(counts, totals)
-        a, b = np.triu_indices(len(alive), 1)
-        order = np.argsort(losses[alive[a], alive[b]], kind="stable")
+        losses += (reluctance[:, None] + reluctance) * (np.ptp(losses) + 1)
         # Losses are found again after a third of the merges, or when a merged topic comes up.
-        touched: set[int] = set()
-        for pair in order[: math.ceil(excess / 3)]:
-            kept, gone = alive[a[pair]], alive[b[pair]]
-            if touched.isdisjoint((kept, gone)):
-                touched |= {kept, gone}
-                leader[leader == gone] = kept
-                for table in (counts, totals):
-                    table[..., kept] += table[..., gone]
-                    table[..., gone] = 0
+        for pair in cheapest_merges(losses[np.ix_(alive, alive)], math.ceil(excess / 3)):
+            kept, gone = alive[list(pair)]
+            leader[leader == gone] = kept
+            reluctance[kept] = max(reluctance[kept], reluctance[gone])
+            for table in (counts, totals):
+                table[..., kept] += table[..., gone]
+                table[..., gone] = 0
         alive = np.unique(leader)
     return np.searchsorted(alive, leader)
+
+
+def cheapest_merges(losses: Floats, n: int) -> Iterator[tuple[int, int]]:
+    """The `n` pairs i < j that lose least, but for those that share a topic with a cheaper one."""
+    a, b = np.triu_indices(len(losses), 1)
+    touched: set[int] = set()
+    for at in np.argsort(losses[a, b], kind="stable")[:n]:
+        if touched.isdisjoint(pair := (int(a[at]), int(b[at]))):
+            touched.update(pair)
+            yield pair
 
 
 def merge_losses(counts: Floats, totals: Floats) -> Floats:

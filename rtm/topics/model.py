@@ -1,29 +1,37 @@
 """What every fitted topic model offers."""
 
 from abc import abstractmethod
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from rtm._core import integrity, notebook
 from rtm._core.arrays import Bools, Floats, Ints
 from rtm._core.wording import percent, plural
-from rtm.corpus import Corpus, Stream
+from rtm.corpus import REMOVED, Corpus, Stream
 from rtm.errors import InputError
 from rtm.estimator import TextModel
+from rtm.executors import Executor
 from rtm.grammar import Grammar
+from rtm.progress import Progress, portion, silent
 from rtm.storable import formerly
+from rtm.text.inputs import kind_of
 from rtm.topics.completion import TURN, halves, log_completion
 from rtm.topics.counting import count_words
-from rtm.topics.fitting import Fit
 from rtm.topics.folding import fold_in, proportions
-from rtm.topics.pairs import Pairs
+from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.ranking import RELEVANCE, SMALLEST_TOPIC, Ranking
 from rtm.topics.settings import TopicSettings
+from rtm.topics.steering import Restore, SetAside, Step
+from rtm.topics.summary import History, TopicSummary, as_anchor, unsteered
+from rtm.topics.training import Outcome
 
 _UNTRAINED_ALPHA = 1e-6
+# Next to nothing, but it has a logarithm.
+_BANNED_BETA = 1e-20
 
 
 def default_topic_count(n_words: int) -> int:
@@ -79,12 +87,18 @@ class TopicModel(TextModel):
     """What training raised: the free energy, or CVB0's leave-one-out log likelihood a word."""
     tolerance_: float = field(metadata=formerly(_tolerance_in_format_1))
     """The tolerance that was given, or else the method's own."""
+    history_: History = field(metadata=formerly(lambda model: unsteered(model.n_topics_)))
+    banned_: Bools | None = field(metadata=formerly(lambda model: None))
+    """(topics, words): what keywords and steering forbid each topic to emit, if anything."""
+    notes_: list[str] = field(metadata=formerly(lambda model: []))
+    """Sentences on keywords that were not found, or that left their topic empty."""
     _passage_words: Floats | None = field(default=None, kw_only=True)
-    """`passage_words_` once it is counted, so that a saved model need not count again."""
+    """Every topic's words in each passage, once counted, so that a saved model need not recount."""
 
     def is_consistent(self) -> bool:
         n_topics, n_words = self.n_topics_, len(self.corpus_.vocabulary)
         by_passage, counted = (self.corpus_.n_passages, n_topics), self._passage_words
+        banned = self.banned_
         return (
             integrity.are_flags(self.modelled_, n_words)
             and integrity.are_amounts(self.word_counts_, (n_topics, n_words))
@@ -92,7 +106,29 @@ class TopicModel(TextModel):
             and (counted is None or integrity.are_amounts(counted, by_passage))
             and integrity.are_amounts(self.alpha_, (n_topics,))
             and bool(self.alpha_.min() > 0 and 0 < self.beta_ < np.inf)
+            and self.history_.describes(n_topics)
+            and (banned is None or (banned.shape, banned.dtype) == ((n_topics, n_words), np.bool_))
         )
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        keywords = {name: list(words) for name, words in self.settings.keywords}
+        return super().get_params(deep) | {"keywords": keywords or ()}
+
+    @abstractmethod
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        start: "TopicModel | TopicSummary | None" = None,
+        step: Step | None = None,
+        executor: Executor | None = None,
+        progress: Progress = silent,
+    ) -> Self: ...
+
+    @property
+    @abstractmethod
+    def training_data(self) -> Corpus | Grammar: ...
 
     @property
     def n_topics_(self) -> int:
@@ -101,7 +137,7 @@ class TopicModel(TextModel):
     @cached_property
     def topic_word_(self) -> Floats:
         """φ, (topics, words). A word that is not modelled has probability 0."""
-        return proportions(self.word_counts_, self.beta_ * self.modelled_)
+        return self._word_probabilities(self.word_counts_)
 
     @cached_property
     def emissions_(self) -> Floats:
@@ -115,7 +151,7 @@ class TopicModel(TextModel):
 
     @cached_property
     def doc_topic_(self) -> Floats:
-        """θ, (documents, topics), pooled over each document's passages."""
+        """θ, (documents, topics), pooled over each document's passages. See also `set_aside_`."""
         return self._pooled(self.passage_counts_, self.corpus_)
 
     @property
@@ -123,9 +159,10 @@ class TopicModel(TextModel):
         """(passages, topics): `topics_at` summed. θ differs: it adds α, and RTM's counts trees."""
         if self._passage_words is None:
             starts = self.corpus_.passage_starts
-            counts = count_words(self.topics_at, self.unused_, starts[:-1], starts[1:])
+            counts = count_words(self._every_topic_at, self.unused_, starts[:-1], starts[1:])
             self._passage_words = counts.astype(np.float32)
-        return self._passage_words
+        aside = self.set_aside_
+        return self._passage_words * ~aside if aside.any() else self._passage_words
 
     @cached_property
     def topic_sizes_(self) -> Floats:
@@ -136,6 +173,83 @@ class TopicModel(TextModel):
     def unused_(self) -> Bools:
         """Topics that hold no word, as happens when there are more than the text can fill."""
         return self.topic_sizes_ < SMALLEST_TOPIC
+
+    @cached_property
+    def set_aside_(self) -> Bools:
+        """Topics with no share in `topics_at`, `passage_words_`, `doc_topic_` or `transform`."""
+        return np.array([marks.is_set_aside for marks in self.history_.marks])
+
+    @property
+    def pinned_(self) -> list[list[str]]:
+        return [list(marks.pinned) for marks in self.history_.marks]
+
+    @property
+    def taken_out_(self) -> list[list[str]]:
+        return [list(marks.taken_out) for marks in self.history_.marks]
+
+    @property
+    def steps_(self) -> tuple[Step, ...]:
+        """All steering since the topics were found afresh."""
+        return self.history_.steps
+
+    @property
+    def n_continued_(self) -> int:
+        """How many times training has gone on since then."""
+        return self.history_.n_continued
+
+    @property
+    def lineage_(self) -> list[tuple[int, ...]] | None:
+        """For each topic, those of the start that it came from. None if there was no start."""
+        return self.history_.lineage
+
+    @property
+    def heirs_(self) -> list[int | None] | None:
+        """For each topic of the start, the one that goes on as it. An empty one may have none."""
+        return self.history_.heirs
+
+    @property
+    def changes_(self) -> list[str]:
+        """Sentences that say which topics of the start were merged, split or renumbered."""
+        return list(self.history_.changes)
+
+    @property
+    def n_runs_(self) -> int:
+        """How many runs were pooled: 1 if none were."""
+        return self.history_.runs.n_runs if self.history_.runs else 1
+
+    @cached_property
+    def firmness_(self) -> Floats | None:
+        """For each topic, the share of the pooled runs that found it. None if none were pooled."""
+        runs = self.history_.runs
+        return runs.firmness(self.corpus_, self.word_counts_) if runs else None
+
+    def run_shares(self) -> Floats:
+        """(runs, documents, topics): θ from words alone, by each run's version of the topics."""
+        corpus, runs = self.corpus_, self.history_.runs
+        if runs is None:
+            return self.doc_topic_[None].astype(np.float32)
+        words = np.where(self.modelled_[corpus.kept.words], corpus.kept.words, REMOVED)
+        pairs = count_pairs(words, corpus.kept.passage_starts, len(self.modelled_))
+        shares = np.empty((runs.n_runs, len(corpus), self.n_topics_), np.float32)
+        for run, counts in enumerate(runs.completed(corpus, self.word_counts_)):
+            likelihoods = self._word_probabilities(counts).T
+            shares[run] = self._pooled(fold_in(pairs, likelihoods, self.alpha_), corpus)
+        return shares
+
+    def summary(self) -> TopicSummary:
+        """All that `fit(start=...)` needs of this model: small, storable and without its texts."""
+        topics = self.history_.anchor or as_anchor(
+            self.word_counts_ * ~self.unused_[:, None], self.corpus_.vocabulary
+        )
+        return TopicSummary(topics, self.history_)
+
+    def steer(self, *steps: Step, progress: Progress = silent) -> Self:
+        """A new model of the same text, after these steps in turn. This one is left as it is."""
+        model = copy(self)
+        for done, step in enumerate(steps):
+            part = portion(progress, done / len(steps), (done + 1) / len(steps))
+            model = model._steered(step, part)
+        return model
 
     def top_word_ids(self, n: int = 10, relevance: float = RELEVANCE) -> list[Ints]:
         """Per topic, its best words by `Ranking`. An unused topic has none."""
@@ -152,12 +266,8 @@ class TopicModel(TextModel):
 
     def topics_at(self, tokens: Ints) -> Floats:
         """(tokens, topics): each token's topic probabilities, or zeros if it is not modelled."""
-        tokens = np.asarray(tokens, np.int64)
-        # The extra entry is the one that a removed token indexes.
-        chosen = np.append(self.modelled_, False)[self.corpus_.token_word[tokens]]
-        topics = np.zeros((len(tokens), self.n_topics_), np.float32)
-        if chosen.any():
-            topics[chosen] = self._modelled_topics(tokens[chosen])
+        topics = self._every_topic_at(tokens)
+        topics[:, self.set_aside_] = 0
         return topics
 
     def transform(self, X: Any) -> Floats:
@@ -181,6 +291,48 @@ class TopicModel(TextModel):
     @cached_property
     def _ranking(self) -> Ranking:
         return Ranking(self.corpus_, self.word_counts_, self.passage_counts_)
+
+    def _every_topic_at(self, tokens: Ints) -> Floats:
+        tokens = np.asarray(tokens, np.int64)
+        # The extra entry is the one that a removed token indexes.
+        chosen = np.append(self.modelled_, False)[self.corpus_.token_word[tokens]]
+        topics = np.zeros((len(tokens), self.n_topics_), np.float32)
+        if chosen.any():
+            topics[chosen] = self._modelled_topics(tokens[chosen])
+        return topics
+
+    def _word_probabilities(self, counts: Floats) -> Floats:
+        prior = self.beta_ * self.modelled_
+        if self.banned_ is None:
+            return proportions(counts, prior)
+        return proportions(counts * ~self.banned_, np.where(self.banned_, _BANNED_BETA, prior))
+
+    def _steered(self, step: Step, progress: Progress) -> Self:
+        if isinstance(step, SetAside | Restore):
+            step.require_topics(self.n_topics_)
+            model = copy(self)
+            model.history_ = self.history_.setting_aside(step, ~self.unused_)
+            return model
+        self._require_start(self, step)
+        start = self.summary()
+        model = type(self)(**dict(start.settings_after(self.settings, step)))
+        return model.fit(self.training_data, start=start, step=step, progress=progress)
+
+    def _require_start(self, start: Any, step: Any) -> None:
+        if not isinstance(start, TopicModel | TopicSummary | None):
+            raise InputError(
+                f"Training goes on from a fitted LDA or RTM or its summary, not {kind_of(start)}."
+            )
+        if isinstance(start, TopicModel):
+            start.require_fitted()
+        if not isinstance(step, Step | None):
+            raise InputError(f"Steer with a step of rtm.topics.steering, not {kind_of(step)}.")
+        if step is not None and start is None:
+            raise InputError("A steering step needs a model to start from.")
+        if start is not None and self.settings.as_in_paper:
+            raise InputError(
+                "The paper's method starts at random, so it cannot go on from earlier topics."
+            )
 
     @abstractmethod
     def _modelled_topics(self, tokens: Ints) -> Floats: ...
@@ -215,9 +367,12 @@ class TopicModel(TextModel):
         )
         return notebook.table(title, ("Topic", "Share of words", *lists), rows)
 
-    def _store_fit(self, corpus: Corpus, modelled: Bools, fit: Fit, trained: Bools) -> None:
-        """Take a fit of the `trained` topics, and forget what an earlier one led to."""
+    def _store_fit(self, corpus: Corpus, modelled: Bools, outcome: Outcome) -> None:
+        """Take what training found, and forget what an earlier fit led to."""
+        fit, trained = outcome.fit, outcome.trained
         self._forget_fit()
+        self.history_, self.banned_ = outcome.history, outcome.banned
+        self.notes_ = list(outcome.notes)
         self.corpus_ = corpus
         self.modelled_ = modelled
         self.word_counts_ = np.zeros((len(trained), len(modelled)), np.float32)
@@ -231,8 +386,11 @@ class TopicModel(TextModel):
         self.score_ = fit.scores[-1]
 
     def _topic_count(self, corpus: Corpus) -> int:
-        return self.settings.n_topics or default_topic_count(len(corpus.content.words))
+        automatic = default_topic_count(len(corpus.content.words))
+        return self.settings.n_topics or max(automatic, len(self.settings.keywords) + 1)
 
     def _pooled(self, passage_counts: Floats, corpus: Corpus) -> Floats:
         firsts = corpus.document_passages[:-1]
-        return proportions(np.add.reduceat(passage_counts, firsts, dtype=np.float64), self.alpha_)
+        counts = np.add.reduceat(passage_counts, firsts, dtype=np.float64)
+        counted = ~self.set_aside_
+        return proportions(counts * counted, self.alpha_ * counted)

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from rtm._core import threads
 from rtm._core.arrays import Floats, Ints, starts_of
@@ -28,8 +29,19 @@ class Pairs:
     counts: Floats
     n_symbols: int
 
+    @classmethod
+    def of(cls, matrix: csr_array) -> Self:
+        """From counts, as (passages, symbols)."""
+        starts, symbols = matrix.indptr.astype(np.int64), np.asarray(matrix.indices, np.int32)
+        return cls(starts, symbols, np.asarray(matrix.data, np.float32), matrix.shape[1])
+
     def __len__(self) -> int:
         return len(self.symbols)
+
+    def matrix(self) -> csr_array:
+        """The counts, as (passages, symbols). It shares the pairs' memory."""
+        starts = self.passage_starts.astype(np.int32)
+        return csr_array((self.counts, self.symbols, starts), (self.n_passages, self.n_symbols))
 
     @property
     def n_passages(self) -> int:

@@ -4,6 +4,7 @@ import numpy as np
 
 from rtm._core.arrays import Floats, Ints
 from rtm.corpus import Corpus
+from rtm.topics.ordering import alphabetical_ranks
 from rtm.topics.pairs import count_pairs
 
 RELEVANCE = 0.5
@@ -27,6 +28,7 @@ class Ranking:
         kept = corpus.kept
         self.word_counts = word_counts
         self.uses = corpus.word_counts
+        self.alphabetical = alphabetical_ranks(corpus)
         self.holders = count_pairs(kept.words, kept.passage_starts, len(self.uses)).symbol_sizes
         # Each topic's effective number of passages.
         squares = np.square(passage_counts, dtype=np.float64).sum(axis=0)
@@ -41,5 +43,5 @@ class Ranking:
             uses = self.uses[held]
             spread = np.minimum(self.holders[held] / (reach * -np.expm1(-uses / reach)), 1)
             scores = counts[held] * (spread**2 / (uses + _RARE)) ** (1 - relevance)
-            lists.append(held[np.argsort(-scores, kind="stable")[:n]])
+            lists.append(held[np.lexsort((self.alphabetical[held], -scores))[:n]])
         return lists

@@ -4,17 +4,17 @@ Every node of a parse tree has a topic. A root draws it from its passage's θ, a
 πL[parent] and a right child from πR[left sibling]. A leaf emits its word from φ[topic].
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 
 from rtm._core import integrity
 from rtm._core.arrays import Bools, Floats, Ints, starts_of
-from rtm._core.wording import plural
 from rtm.corpus import Corpus
 from rtm.errors import InputError
+from rtm.executors import Executor
 from rtm.grammar import Grammar, repair
 from rtm.progress import Progress, portion, silent
 from rtm.storable import formerly, storable
@@ -31,6 +31,9 @@ from rtm.topics.phrases import Phrase, Phrasebook
 from rtm.topics.priors import Priors
 from rtm.topics.ranking import RELEVANCE
 from rtm.topics.settings import RTMSettings
+from rtm.topics.steering import Step
+from rtm.topics.summary import TopicSummary, unsteered
+from rtm.topics.training import Outcome
 from rtm.trees import Parameters, TreePosterior, tree_posterior, word_topics
 
 _GAMMA = {"paper": 0.1, "themes": 1.0}
@@ -65,45 +68,54 @@ class RTM(TopicModel):
         self.settings = RTMSettings(n_topics=n_topics, **settings)
 
     def fit(
-        self, X: Any, y: Any = None, *, start: LDA | None = None, progress: Progress = silent
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        start: TopicModel | TopicSummary | None = None,
+        step: Step | None = None,
+        executor: Executor | None = None,
+        progress: Progress = silent,
     ) -> Self:
         """`X` is a `Grammar`, or texts or lists of tokens from which to build one by default.
 
-        The themes preset refines `start`, keeping its topic numbers, or fits an LDA itself.
+        The themes preset refines an LDA, and keeps its topic numbers. That is `start`, if it is
+        an LDA of this text with these topics; otherwise it is fitted first, as by `LDA.fit`.
         `start` may also stand in the place of `y`, which is otherwise ignored.
         """
         if start is None and isinstance(y, TopicModel):
-            start = cast(LDA, y)
-        if not isinstance(start, LDA | None):
-            raise InputError(f"RTM starts from a fitted LDA, not from {kind_of(start)}.")
+            start = y
+        self._require_start(start, step)
         grammar = self._prepared(X)
         corpus, settings = grammar.corpus, self.settings
-        themes = settings.preset == "themes"
-        require_words(corpus.content if themes else corpus.kept)
-        modelled = ~corpus.is_stop | (not themes)
+        lda_settings = settings.start_settings()
+        require_words(corpus.content if lda_settings else corpus.kept)
+        modelled = ~corpus.is_stop | settings.as_in_paper
         trees = variational.Trees(
             _roots(grammar, grammar.holding(np.flatnonzero(modelled))),
             grammar.rules,
             modelled,
             corpus.word_counts,
         )
-        if themes:
-            if start is None:
-                lda = LDA(**dict(settings.start_settings() or {}))
-                start = lda.fit(corpus, progress=portion(progress, 0, 0.7))
-                progress = portion(progress, 0.7, 1)
-            counts, trained = self._counts_of(start, corpus), ~start.unused_
-            prior = self._transition_prior(trained)
-            stopping = Stopping.of(settings, _THEMES_TOLERANCE, min_iter=5)
-            fit = variational.fit_variational(trees, counts, prior, stopping, progress)
-        elif start is None:
+        if lda_settings is None:
             trained = worth_training(self._topic_count(corpus), corpus.kept, len(grammar.rules) > 0)
             prior = self._transition_prior(trained)
             fit = variational.fit_as_in_paper(trees, prior, settings, progress)
+            outcome = Outcome(fit, trained, unsteered(len(trained)))
         else:
-            raise InputError("The paper preset starts at random, so it takes no LDA to start from.")
+            if not (isinstance(start, LDA) and step is None and self._can_refine(start, corpus)):
+                part, progress = portion(progress, 0, 0.8), portion(progress, 0.8, 1)
+                lda = LDA(**dict(lda_settings))
+                start = lda.fit(corpus, start=start, step=step, executor=executor, progress=part)
+            trained, banned = ~start.unused_, start.banned_
+            prior = self._transition_prior(trained)
+            trees = replace(trees, banned=None if banned is None else banned[trained].T)
+            stopping = Stopping.of(settings, _THEMES_TOLERANCE, min_iter=5)
+            counts = _counts_of(start, corpus)
+            fit = variational.fit_variational(trees, counts, prior, stopping, progress)
+            outcome = Outcome(fit, trained, start.history_, banned, tuple(start.notes_))
         assert fit.transition_counts is not None and fit.rule_counts is not None
-        self._store_fit(corpus, modelled, fit, trained)
+        self._store_fit(corpus, modelled, outcome)
         self.grammar_, self.gamma_ = grammar, self._gamma()
         self.left_, self.right_ = np.eye(len(trained)), np.eye(len(trained))
         among = np.ix_(trained, trained)
@@ -194,17 +206,17 @@ class RTM(TopicModel):
         firsts = starts_of(grammar.lengths[grammar.symbols[roots]])
         return topics[firsts[root_of] + positions - grammar.positions[holders]]
 
-    def _counts_of(self, start: LDA, corpus: Corpus) -> Fit:
-        """The topics that `start` uses."""
-        wanted, fitted, used = self.settings.n_topics, start.corpus_, ~start.unused_
-        if wanted not in (None, start.n_topics_):
-            held = plural(start.n_topics_, "topic")
-            raise InputError(f"The LDA to start from has {held}, not {wanted}.")
-        if (fitted.vocabulary, fitted.n_passages) != (corpus.vocabulary, corpus.n_passages):
-            raise InputError("The LDA to start from was fitted to another corpus.")
-        word_counts = start.word_counts_[used] * ~corpus.is_stop
-        priors = Priors(start.alpha_[used], start.beta_)
-        return Fit(start.passage_counts_[:, used], word_counts.T, priors, [])
+    def _can_refine(self, lda: LDA, corpus: Corpus) -> bool:
+        """Whether an LDA was fitted to this very text, with the topics that are asked for."""
+        fitted = lda.corpus_
+        return (
+            self.settings.n_topics in (None, lda.n_topics_)
+            and self.settings.keywords == lda.settings.keywords
+            and fitted.vocabulary == corpus.vocabulary
+            and np.array_equal(fitted.token_word, corpus.token_word)
+            and np.array_equal(fitted.passage_starts, corpus.passage_starts)
+            and bool((lda.modelled_ | corpus.is_stop).all())
+        )
 
     def _gamma(self) -> float:
         return self.settings.gamma or _GAMMA[self.settings.preset]
@@ -214,6 +226,13 @@ class RTM(TopicModel):
         n_topics = int(trained.sum())
         odds = _KEEP_ODDS if self.settings.preset == "themes" else 0
         return self._gamma() * (1 + odds * n_topics * np.eye(n_topics))
+
+
+def _counts_of(lda: LDA, corpus: Corpus) -> Fit:
+    """The topics that an LDA uses."""
+    used = ~lda.unused_
+    word_counts = lda.word_counts_[used] * ~corpus.is_stop
+    return Fit(lda.passage_counts_[:, used], word_counts.T, Priors(lda.alpha_[used], lda.beta_), [])
 
 
 def _roots(grammar: Grammar, kept_symbols: Bools) -> Pairs:

@@ -1,13 +1,35 @@
 """What users can choose about LDA and RTM."""
 
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
-from rtm.settings import EXPERT, Settings
+from rtm._core.wording import plural
+from rtm.settings import EXPERT, Formerly, Settings
 from rtm.storable import storable
 
 MOST_TOPICS = 500
+# Clustering takes time and memory as the square of all the runs' topics, so many topics get fewer.
+_POOLED_RUNS, _MANY_TOPICS = 16, 100
+
+
+def _tidied(words: Any) -> Any:
+    """Distinct words without spaces around them. One string may list them with commas."""
+    words = words.split(",") if isinstance(words, str) else words
+    if not isinstance(words, Iterable):
+        raise ValueError("words must be given as a list")
+    listed = sorted(words) if isinstance(words, set | frozenset) else list(words)
+    if not all(isinstance(word, str) for word in listed):
+        raise ValueError("each word must be text")
+    if not (distinct := tuple(dict.fromkeys(filter(None, map(str.strip, listed))))):
+        raise ValueError("a list of words is empty")
+    return distinct
+
+
+Words = Annotated[tuple[str, ...], BeforeValidator(_tidied)]
+Keywords = tuple[tuple[str, Words], ...]
 
 
 class TopicSettings(Settings):
@@ -55,12 +77,20 @@ class TopicSettings(Settings):
         "0 never stops early.",
         json_schema_extra=EXPERT,
     )
-    n_starts: int = Field(
-        default=1,
+    n_starts: int | None = Field(
+        default=None,
         ge=1,
         le=100,
         title="Starts",
-        description="Train from this many seeds and keep the best fit.",
+        description="How many runs to train from different random starts. Automatic: "
+        f"{_POOLED_RUNS} where they are pooled, and otherwise 1.",
+        json_schema_extra=EXPERT,
+    )
+    pooled: Annotated[bool, Formerly(False)] = Field(
+        default=True,
+        title="Pool the starts",
+        description="Build the topics from what the runs agree on, so that they come back under "
+        "another seed. Otherwise keep the best run, as the paper's method always does.",
         json_schema_extra=EXPERT,
     )
     seed: int = Field(
@@ -71,6 +101,48 @@ class TopicSettings(Settings):
         description="The same seed gives the same topics.",
         json_schema_extra=EXPERT,
     )
+    keywords: Annotated[Keywords, SkipJsonSchema(), Formerly(())] = Field(
+        default=(), title="Keywords"
+    )
+    """The first topics, each as a name and the words that define it. It may be given as a dict."""
+
+    @field_validator("keywords", mode="before")
+    @classmethod
+    def _in_order(cls, keywords: Any) -> Any:
+        listed = tuple(keywords.items()) if isinstance(keywords, Mapping) else keywords or ()
+        if not isinstance(listed, list | tuple) or any(isinstance(one, str) for one in listed):
+            raise ValueError('it must name each topic, as in {"Health": ["doctor", "clinic"]}')
+        return listed
+
+    @model_validator(mode="after")
+    def _keywords_fit(self) -> Self:
+        names = [name for name, _ in self.keywords]
+        if len(set(names)) < len(names) or not all(map(str.strip, names)):
+            raise ValueError("Each topic that keywords define needs a name of its own")
+        if len(names) > (most := self.n_topics or MOST_TOPICS):
+            raise ValueError(
+                f"The keywords define {plural(len(names), 'topic')}, "
+                f"but the model has room for {most}"
+            )
+        if names and self.as_in_paper:
+            raise ValueError("The paper's method starts at random, so it takes no keywords")
+        return self
+
+    @property
+    def as_in_paper(self) -> bool:
+        """Whether training is the paper's, which neither pools, continues nor can be steered."""
+        raise NotImplementedError
+
+    @property
+    def n_runs(self) -> int:
+        """`n_starts`, or its automatic value."""
+        if self.n_starts or self.as_in_paper or not self.pooled:
+            return self.n_starts or 1
+        return _POOLED_RUNS if (self.n_topics or 0) <= _MANY_TOPICS else _POOLED_RUNS // 2
+
+    @property
+    def pools(self) -> bool:
+        return self.pooled and not self.as_in_paper and self.n_runs > 1
 
 
 @storable
@@ -87,6 +159,10 @@ class LDASettings(TopicSettings):
         description="As the paper does. Topics become harder to read.",
         json_schema_extra=EXPERT,
     )
+
+    @property
+    def as_in_paper(self) -> bool:
+        return self.method == "variational"
 
 
 @storable
@@ -109,10 +185,13 @@ class RTMSettings(TopicSettings):
         json_schema_extra=EXPERT,
     )
 
+    @property
+    def as_in_paper(self) -> bool:
+        return self.preset == "paper"
+
     def start_settings(self) -> LDASettings | None:
         """The LDA that training starts from, if it starts from one."""
-        if self.preset == "paper":
+        if self.as_in_paper:
             return None
-        return LDASettings(
-            **self.model_dump(include={"n_topics", "alpha", "beta", "n_starts", "seed"})
-        )
+        shared = {"n_topics", "alpha", "beta", "n_starts", "pooled", "seed", "keywords"}
+        return LDASettings(**self.model_dump(include=shared))

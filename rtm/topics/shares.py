@@ -2,9 +2,10 @@
 
 Each distinct (passage d, word w) pair holds a share of every topic k, whose target is
 
-    share[k] ∝ (n[d, k] + α[k]) (n[w, k] + β) / (n[k] + Vβ)
+    share[k] ∝ (n[d, k] + α[k]) (n[w, k] + g[w, k] + β) / (n[k] + Σg[·, k] + Vβ)
 
-where the counts n leave out the word itself. Shares are stored as fractions of the largest number
+where the counts n leave out the word itself. The guidance g (`rtm.topics.guidance`) is 0 in plain
+LDA, and the table of word counts holds n + g. Shares are stored as fractions of the largest number
 of an unsigned integer type, which keeps the largest table small and quick to stream.
 """
 
@@ -30,6 +31,8 @@ from rtm._core.lanes import (
 
 BATCH = 8
 """This many pairs see the same counts, so that the processor can overlap their updates."""
+# What a banned word weighs. It keeps a sum of targets above 0.
+_NEXT_TO_NOTHING = np.float32(1e-12)
 # Rows of the work table.
 _ALPHA, _TOTAL, _INVERSE, CHANGE, _SCALES, _TARGETS = range(6)
 
@@ -77,7 +80,8 @@ def _target(
 ) -> Lanes:
     """The formula of this module's docstring."""
     in_passage = at_least(counted[0] - own, 0) + load(work, _ALPHA, k)
-    return in_passage * ((at_least(counted[1] - own, 0) + beta) * load(work, _INVERSE, k))
+    in_topic = at_least(counted[1] - own + beta, _NEXT_TO_NOTHING)
+    return in_passage * (in_topic * load(work, _INVERSE, k))
 
 
 @kernel

@@ -29,6 +29,8 @@ class Trees:
     """The words that topics emit. Any other leaf is equally likely under every topic."""
     uses: Ints
     """How often each word occurs."""
+    banned: Bools | None = None
+    """(words, topics): what each topic may not emit."""
 
 
 def random_start(trees: Trees, priors: Priors, seed: int) -> Fit:
@@ -68,6 +70,8 @@ def fit_variational(
     scores: list[float] = []
     while not stopping.reached(scores, progress, n_leaves):
         bound = sum(posterior.weigh() for posterior in posteriors)
+        if trees.banned is not None:
+            phi.weights[:, :n_topics][trees.banned] = 0
         passes.climb(left.weights, right.weights)
         bound += passes.roots(blocks, theta.weights, theta.counts)
         passes.descend(left.weights, right.weights, left.counts, right.counts)

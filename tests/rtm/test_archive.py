@@ -98,7 +98,7 @@ def test_a_saved_model_outlives_a_change_of_defaults(model, saved, monkeypatch):
         assert (loaded.gamma_, loaded.tolerance_) == (1.0, 5e-3)
     with zipfile.ZipFile(saved) as file:
         written = json.loads(file.read("manifest.json"))["value"]["fields"]["settings"]["fields"]
-    assert written == model.get_params()
+    assert written == model.get_params() | {"keywords": {"tuple": []}}
 
 
 def test_a_setting_that_older_files_lack_says_what_it_was():

@@ -35,3 +35,9 @@ def speeches():
 @pytest.fixture(scope="session")
 def themes(speeches):
     return rtm.RTM(n_topics=12).fit(speeches)
+
+
+@pytest.fixture(scope="session")
+def recent(speeches):
+    """The last twenty addresses."""
+    return rtm.prepare(speeches.corpus.documents[-20:])

@@ -104,10 +104,10 @@ def test_planted_topics_are_recovered(plant, n_topics, seed):
 def test_the_coarse_shares_of_a_huge_text_recover_them_too(plant, monkeypatch):
     documents, truth = plant(12, 600)
     corpus = rtm.Corpus.from_tokens(documents)
-    fine = rtm.LDA(12).memory_needed(corpus)
+    fine = rtm.LDA(12, n_starts=1).memory_needed(corpus)
     monkeypatch.setattr("rtm.topics.collapsed._MOST_FINE_SHARES", 0)
     model = rtm.LDA(12).fit(corpus)
-    assert model.memory_needed(corpus) < fine
+    assert rtm.LDA(12, n_starts=1).memory_needed(corpus) < fine
     assert match_topics(truth, model).similarity.min() > 0.95
     assert model.topic_sizes_.sum() == pytest.approx(corpus.n_tokens)
 
@@ -129,10 +129,11 @@ def test_training_stops_at_convergence_or_at_the_limit(planted, kind):
 
 
 @pytest.mark.parametrize("kind", ["cvb0", "variational", "paper"])
-def test_several_starts_keep_the_best(planted, kind):
-    scores = [fit(kind, planted, 9, seed=seed).score_ for seed in (4, 5, 6)]
+def test_starts_that_are_not_pooled_keep_the_best(planted, kind):
+    scores = [fit(kind, planted, 9, seed=seed, n_starts=1).score_ for seed in (4, 5, 6)]
     assert len(set(scores)) == 3
-    assert fit(kind, planted, 9, seed=4, n_starts=3).score_ == max(scores)
+    best = fit(kind, planted, 9, seed=4, n_starts=3, pooled=kind != "cvb0")
+    assert best.score_ == max(scores)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -256,8 +257,8 @@ def test_fitting_again_forgets_the_last_text(planted):
         (lambda g: rtm.LDA().fit(g), "needs a Corpus"),
         (lambda g: rtm.RTM().fit(g.corpus), "needs a Grammar"),
         (lambda g: rtm.LDA().fit(rtm.Corpus.from_tokens([[]])), "no words"),
-        (lambda g: rtm.RTM(3).fit(g, rtm.LDA(4).fit(g.corpus)), "4 topics, not 3"),
-        (lambda g: rtm.RTM().fit(g, rtm.LDA().fit(g.corpus.select([0]))), "another corpus"),
+        (lambda g: rtm.RTM().fit(g, start=g), "from a fitted LDA or RTM"),
+        (lambda g: rtm.RTM().fit(g, rtm.LDA().fit([["x"]])), "share no word"),
         (lambda g: rtm.RTM(preset="paper").fit(g, rtm.LDA().fit(g.corpus)), "at random"),
     ],
 )

@@ -1,0 +1,76 @@
+"""Topics as short lists of words with counts, which need no corpus and fit any."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from rtm._core import integrity
+from rtm._core.arrays import Floats, Ints, starts_of
+from rtm.corpus import REMOVED, Corpus
+from rtm.storable import storable
+
+_NEGLIGIBLE = 0.01
+
+
+@storable
+@dataclass(frozen=True, eq=False, repr=False)
+class LeadingWords:
+    """Topic `k` holds the words `ids[starts[k]:starts[k + 1]]`, so many times each."""
+
+    spellings: list[str]
+    starts: Ints
+    ids: Ints
+    counts: Floats
+
+    @classmethod
+    def of(cls, topics: Floats | csr_array, vocabulary: list[str], n: int) -> Self:
+        """From (topics, words) counts: each topic's `n` commonest words, and any tied with them."""
+        table = leading(topics, n)
+        held = sorted(np.unique(table.indices).tolist(), key=vocabulary.__getitem__)
+        table = table[:, held].sorted_indices()
+        spellings = [vocabulary[word] for word in held]
+        return cls(
+            spellings, table.indptr.astype(np.int64), table.indices.astype(np.int32), table.data
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def is_consistent(self) -> bool:
+        return (
+            integrity.are_all(self.spellings, str)
+            and integrity.are_starts(self.starts, len(self), len(self.ids))
+            and integrity.are_indices(self.ids, (len(self.ids),), len(self.spellings))
+            and integrity.are_amounts(self.counts, (len(self.ids),))
+        )
+
+    def in_words_of(self, corpus: Corpus) -> csr_array:
+        """(topics, `corpus.vocabulary`). Words that it lacks go, and any that it merges add up."""
+        words = word_ids(corpus, self.spellings)[self.ids]
+        topics = np.repeat(np.arange(len(self)), np.diff(self.starts))
+        known = words != REMOVED
+        cells = self.counts[known], (topics[known], words[known])
+        return csr_array(cells, (len(self), len(corpus.vocabulary)))
+
+
+def leading(topics: Floats | csr_array, n: int) -> csr_array:
+    """Only each row's `n` largest counts, and any tied with them."""
+    table = csr_array(topics, dtype=np.float32)
+    kept = []
+    for first, stop in zip(table.indptr, table.indptr[1:], strict=False):
+        counts = table.data[first:stop]
+        least = np.partition(counts, -n)[-n] if len(counts) > n else 0
+        kept.append(first + np.flatnonzero(counts >= max(least, _NEGLIGIBLE)))
+    cells, starts = np.concatenate(kept), starts_of([len(row) for row in kept])
+    return csr_array((table.data[cells], table.indices[cells], starts), table.shape)
+
+
+def word_ids(corpus: Corpus, spellings: list[str]) -> Ints:
+    """Words of another corpus's vocabulary in this one's, by spelling or else by stem."""
+    ids = np.array([corpus.word_index.get(word, REMOVED) for word in spellings], np.int32)
+    if len(unknown := np.flatnonzero(ids == REMOVED)):
+        tokens = Corpus.from_tokens([[spellings[at] for at in unknown.tolist()]])
+        ids[unknown] = corpus.encode(tokens).token_word
+    return ids
