@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Width = int | Literal["stretch", "content"]
 
-_REVISION, _OFFER = "_revision", "_offer"
+_REVISION, _HANDLED, _OFFER = "_revision", "_handled", "_offer"
 
 # Streamlit runs this from a blob address, so it needs the page's to find the modules.
 _LOADER = """
@@ -67,8 +67,11 @@ def browser_view(
     """
 
     def forward() -> None:
-        if on_event and (event := _told(key, "event")) is not None:
-            on_event(event)
+        # The browser may send a view's last state again, as it does while the page changes.
+        event = _told(key, "event")
+        if on_event and event and event != st.session_state.get(f"{_HANDLED}-{key}"):
+            on_event(event["value"])
+            st.session_state[f"{_HANDLED}-{key}"] = event
 
     header = {
         "offer": _offer(key, csv_file(key, table) if table else file),
@@ -96,14 +99,14 @@ def outbox_status() -> None:
     browser_view("kit/outbox-status", st.session_state[_REVISION], "rtm-outbox")
 
 
-def _told(key: str, name: str) -> Any:
-    """What the view last sent under this name."""
-    return (st.session_state.get(key, {}).get(name) or {}).get("value")
+def _told(key: str, name: str) -> dict[str, Any]:
+    """What the view last sent under this name, as "value" with a "nonce"."""
+    return st.session_state.get(key, {}).get(name) or {}
 
 
 def _offer(key: str, file: File | None) -> dict[str, str] | None:
     """The answer to the view's last wish. It is repeated, as any one rerun may be cut short."""
-    wish, offer = _told(key, "wish"), st.session_state.get(f"{_OFFER}-{key}")
+    wish, offer = _told(key, "wish").get("value"), st.session_state.get(f"{_OFFER}-{key}")
     if file and wish and not (offer and offer["wish"] == wish):
         offer = {"wish": wish, "path": handover.offer(file.make), "name": file.name}
         st.session_state[f"{_OFFER}-{key}"] = offer

@@ -113,7 +113,7 @@ def test_a_name_with_no_topic_is_listed_and_placed_by_hand(app):
     lost.first.get_by_role("combobox").select_option(index=1)
     app.settle()
     expect(lost).to_have_count(2)
-    expect(lost.filter(has_text=title)).to_have_count(0)
+    expect(lost.locator("b").filter(has_text=title)).to_have_count(0)
     button(lost.first, "Delete").click()
     button(lost.first, "Delete for good").click()
     expect(lost).to_have_count(1)

@@ -5,7 +5,8 @@ import * as outbox from "./outbox.js";
 import { betweenPresses } from "./press.js";
 
 const ASK_AGAIN_MS = 2000;
-const CONNECTION = "data-test-connection-state";
+const [CONNECTION, SCRIPT] = ["data-test-connection-state", "data-test-script-state"];
+const IS_AT_REST = `[${CONNECTION}="CONNECTED"][${SCRIPT}="notRunning"]`;
 
 /**
  * @param {HTMLElement} root
@@ -18,7 +19,19 @@ export default function draw(root, revision, { send }) {
   let shown = "";
   let askedFor = 0;
   const isStale = () => !outbox.waiting().length && revision < outbox.state.revision;
-  const askForRerun = () => betweenPresses(() => send(true));
+  let needsRerun = false;
+
+  function askForRerun() {
+    needsRerun = true;
+    betweenPresses(rerunIfDue);
+  }
+
+  /** Not during a run, which may be on its way to another page with this page's values. */
+  function rerunIfDue() {
+    if (!needsRerun || !document.querySelector(IS_AT_REST)) return;
+    needsRerun = false;
+    send(true);
+  }
 
   function update() {
     const isSending = outbox.waiting().length > 0;
@@ -36,16 +49,17 @@ export default function draw(root, revision, { send }) {
     shown = text;
   }
 
-  // A restarted server knows nothing of this page, and would ignore the first click on it.
-  const reconnection = new MutationObserver(() => {
-    if (document.querySelector(`[${CONNECTION}="CONNECTED"]`)) askForRerun();
+  const watcher = new MutationObserver((changes) => {
+    // A restarted server knows nothing of this page, and would ignore the first click on it.
+    needsRerun ||= changes.some(({ attributeName }) => attributeName === CONNECTION);
+    betweenPresses(rerunIfDue);
   });
-  reconnection.observe(document.body, { subtree: true, attributeFilter: [CONNECTION] });
+  watcher.observe(document.body, { subtree: true, attributeFilter: [CONNECTION, SCRIPT] });
   const timer = setInterval(() => isStale() && askForRerun(), ASK_AGAIN_MS);
   outbox.events.addEventListener("change", update);
   update();
   return () => {
-    reconnection.disconnect();
+    watcher.disconnect();
     clearInterval(timer);
     outbox.events.removeEventListener("change", update);
   };
