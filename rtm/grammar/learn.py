@@ -2,7 +2,8 @@
 
 - A count is of non-overlapping occurrences, taken left to right: `a a a` holds `a a` once.
 - Of tied pairs the oldest wins: the one that entered the text at the earliest step, and of those
-  that entered together, the one that then stood furthest left.
+  that entered together, the one that then stood furthest left. Documents are read in the
+  alphabetical order of their texts.
 - No pair crosses one of the corpus's barriers.
 """
 

@@ -17,6 +17,7 @@ import numpy as np
 from rtm._core.arrays import Bools, Ints
 from rtm._core.kernel import inline_kernel, kernel
 from rtm.corpus import Corpus
+from rtm.grammar.reading_order import ReadingOrder
 from rtm.progress import Progress, silent
 
 NEVER = np.iinfo(np.int32).max
@@ -34,8 +35,9 @@ _PAIRS, _SLOTS, _RULES = range(3)
 class Merger:
     """Re-Pair part of the way through a corpus."""
 
-    def __init__(self, corpus: Corpus, min_count: int) -> None:
-        words = np.ascontiguousarray(corpus.kept.words, np.int32)
+    def __init__(self, corpus: Corpus, min_count: int, is_sorted: bool = True) -> None:
+        self._order = ReadingOrder(corpus, is_sorted)
+        words = self._order.as_read(np.ascontiguousarray(corpus.kept.words, np.int32))
         n, n_words = len(words), len(corpus.vocabulary)
         self._n_words = n_words
         self._min_count = min_count
@@ -51,7 +53,7 @@ class Merger:
         self._touched = np.empty((n + 1, 2), np.int32)
         _group_word_pairs(
             words,
-            corpus.barriers,
+            self._order.as_read(corpus.barriers),
             min_count,
             np.zeros(n_words + 1, np.int32),
             np.zeros(n_words, np.int32),
@@ -106,7 +108,7 @@ class Merger:
         """For each word, the rule that joined it to the word before, or `NEVER`."""
         # As unsigned, the complement of anything but a closed gap is above NEVER.
         joins = ~self._gaps[:-1].view(np.uint32)
-        return np.minimum(joins, NEVER, out=joins).view(np.int32)
+        return self._order.as_listed(np.minimum(joins, NEVER, out=joins).view(np.int32))
 
     def _pair_counts(self) -> Ints:
         return self._pairs[: self._used[_PAIRS], _COUNT]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,7 @@ from rtm._core.wording import first_of, plural
 from rtm.corpus import Corpus
 from rtm.grammar.merger import NEVER
 from rtm.grammar.parse import compress, find_joins
-from rtm.storable import storable
+from rtm.storable import formerly, storable
 
 _LABEL_END = 150
 _LONGEST_UNUSED_RULE = 2**24
@@ -41,6 +41,8 @@ class Grammar:
     This is the whole history: it gives every parse tree, and the text after any step.
     """
     min_count: int
+    is_sorted: bool = field(default=True, metadata=formerly(lambda grammar: False))
+    """Whether ties were decided with the documents in alphabetical order, or else as listed."""
 
     def __repr__(self) -> str:
         return (
@@ -174,7 +176,7 @@ class Grammar:
         corpus = self.corpus.encode(text)
         joins = find_joins(corpus.kept.words, corpus.barriers, self.rules, self.lengths)
         counts = np.bincount(joins[joins != NEVER], minlength=len(self.rules)).astype(np.int32)
-        return Grammar(corpus, self.rules, counts, joins, self.min_count)
+        return replace(self, corpus=corpus, counts=counts, joins=joins)
 
     @cached_property
     def _roots(self) -> tuple[Ints, Ints]:

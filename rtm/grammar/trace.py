@@ -28,7 +28,7 @@ class Step(NamedTuple):
 def trace(grammar: Grammar, first: int = 0, stop: int | None = None, n: int = 6) -> list[Step]:
     """The steps that made `grammar.rules[first:stop]`, each with up to `n` leading pairs."""
     is_short = len(grammar.joins) <= _SHORT_TEXT
-    merger = Merger(grammar.corpus, 1 if is_short else grammar.min_count)
+    merger = Merger(grammar.corpus, 1 if is_short else grammar.min_count, grammar.is_sorted)
     steps = []
     for rule in range(len(grammar.rules))[first:stop]:
         merger.advance(rule)

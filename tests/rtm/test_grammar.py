@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -17,7 +19,7 @@ def random_documents(seed):
     for size in rng.integers(0, 40, rng.integers(1, 5)):
         runs = rng.integers(1, longest_run + 1, size)
         documents.append(np.repeat(rng.choice(letters, size), runs).tolist() * rng.integers(1, 3))
-    return documents
+    return sorted(documents)
 
 
 def word_ids(corpus):
@@ -48,6 +50,22 @@ def test_rules_counts_and_text_equal_the_naive_twin(min_count):
         made = np.column_stack((grammar.rules, grammar.counts)).tolist()
         assert made == [ranking[0] for ranking in rankings], seed
         assert sequences(grammar) == texts, seed
+
+
+def test_the_order_of_the_documents_changes_no_rule():
+    for seed in range(60):
+        documents = random_documents(seed)
+        one, other = (rtm.repair(rtm.Corpus.from_tokens(d)) for d in (documents, documents[::-1]))
+        assert one.labels[one.n_words :] == other.labels[other.n_words :], seed
+        parsed = [[[g.labels[s] for s in text] for text in sequences(g)] for g in (one, other)]
+        assert parsed[0] == parsed[1][::-1], seed
+
+
+def test_a_grammar_of_the_first_release_still_has_its_trace():
+    grammar = rtm.load(Path(__file__).parents[1] / "data/formats/1/model.rtm").grammar_
+    assert [
+        step.leaders[0, :2].tolist() for step in tracing.trace(grammar)
+    ] == grammar.rules.tolist()
 
 
 def test_new_text_equals_the_naive_twin():
