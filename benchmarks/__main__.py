@@ -14,6 +14,8 @@ RATIO_MODULES = ("repair", "topic_speed", "mixture", "segment_speed", "one_butto
 REPORTS = {
     "paper": "the RTM paper's table 1 and figures 4 and 5",
     "coherence": "NPMI beside tomotopy",
+    "topic_stability": "topics found again, perplexity and NPMI: one run beside pooled runs",
+    "topic_keywords": "guided topics beside people's labels",
     "mean_shift": "the slides' perplexity table",
     "segment_accuracy": "Pk, WindowDiff and F1 beside NLTK and ruptures",
     "scale": "every step at every size, in Python and on the command line",

@@ -9,13 +9,18 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from rtm._core.arrays import Bools, Floats, Ints
 from rtm.topics.pairs import Pairs
 
 BANNED = -1e30
 """Far below any count. It is finite, so that it can be taken away again."""
-_SEED_WEIGHT = 1.0
+# `python -m benchmarks topic_keywords` shows what these constants give.
+_EM_STEPS = 10
+_SMOOTHING = 0.3
+# A passage's words are not independent, and count as at most this many that are.
+_TELLING_WORDS = 5
 
 
 def banned_cells(
@@ -51,18 +56,14 @@ class Guides:
     """(words, guided topics): the counts that each starts from."""
 
     @classmethod
-    def of(cls, pairs: Pairs, keywords: Sequence[Ints] = ()) -> Self:
-        """A topic's seed is the words of the passages with its keywords, beyond their usual rate.
-
-        A passage with keywords of several topics is shared among them.
-        """
+    def of(cls, pairs: Pairs, keywords: Sequence[Ints] = (), n_free: int = 0) -> Self:
+        """A topic's seed is the words of the passages about it, beyond their usual rate."""
         if not keywords:
             return cls((), np.zeros((pairs.n_symbols, 0)))
         text = pairs.matrix()
-        hits = np.column_stack([text[:, words].sum(axis=1) for words in keywords])
-        counts = text.T @ (hits / hits.sum(axis=1, keepdims=True).clip(1))
-        rates = text.sum(axis=0) / text.sum()
-        excess = (counts - np.outer(rates, counts.sum(axis=0))).clip(0)
+        usual = text.sum(axis=0, dtype=np.float64) / pairs.passage_lengths.sum()
+        counts = text.T @ _aboutness(text, keywords, usual, n_free)
+        excess = (counts - np.outer(usual, counts.sum(axis=0))).clip(0)
         # Keywords that are in every passage exceed nothing.
         return cls(keywords, np.where(excess.sum(axis=0) >= 1, excess, counts))
 
@@ -77,4 +78,24 @@ class Guides:
         if not self.keywords:
             return None
         seeds = np.pad(self.seeds, ((0, 0), (0, n_topics - len(self))))
-        return np.where(self.banned(n_topics), BANNED, _SEED_WEIGHT * share * seeds)
+        return np.where(self.banned(n_topics), BANNED, share * seeds)
+
+
+def _aboutness(text: csr_array, keywords: Sequence[Ints], usual: Floats, n_free: int) -> Floats:
+    """(passages, guided topics): p(topic | passage) in a mixture of one topic to a passage.
+
+    The passages that hold keywords are given, and EM draws in those that resemble them. Each free
+    topic is one more component, with the `usual` word rates. The more topics are free, the narrower
+    a guided one is meant to be, so the less a passage that was drawn in counts.
+    """
+    hits = np.column_stack([text[:, words].sum(axis=1) for words in keywords])
+    given = hits / hits.sum(axis=1, keepdims=True).clip(1)
+    tempering = np.minimum(_TELLING_WORDS / text.sum(axis=1), 1)[:, None]
+    about, reach = given, len(keywords) / (len(keywords) + n_free)
+    for _ in range(_EM_STEPS):
+        topics = text.T @ about + _SMOOTHING * len(usual) * usual[:, None]
+        log_odds = tempering * (text @ np.log(topics / topics.sum(axis=0) / usual[:, None]))
+        odds = np.exp(log_odds)
+        drawn_in = reach * odds / (odds.sum(axis=1, keepdims=True) + n_free)
+        about = np.where(hits.any(axis=1, keepdims=True), given, drawn_in * hits.any(axis=0))
+    return about

@@ -62,9 +62,10 @@ class LDA(TopicModel):
             fit = variational.fit_as_in_paper(words, never_used, settings, progress)
             outcome = Outcome(fit, trained, unsteered(len(trained)))
         else:
-            training = Training(OrderedText(corpus, self._pairs(corpus)), settings)
+            text = OrderedText(corpus, self._pairs(corpus))
+            training = Training(text, settings, self._topic_count(corpus))
             if earlier is None:
-                outcome = training.afresh(self._topic_count(corpus), executor or Local(), progress)
+                outcome = training.afresh(executor or Local(), progress)
             else:
                 outcome = training.continuing(earlier, step, progress)
         self._store_fit(corpus, modelled, outcome)

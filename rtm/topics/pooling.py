@@ -92,7 +92,7 @@ def _run(job: _Job, seed: tuple[int, int], progress: Progress) -> csr_array:
     sample = whole if part == 1 else Pairs.of(whole.matrix()[chosen])
     share = float(sample.counts.sum(dtype=np.float64) / whole.counts.sum(dtype=np.float64))
 
-    state = Collapsed(sample, _with_spares(job.n_topics), random, np.uint16)
+    state = Collapsed(sample, _with_spares(job.n_topics, len(job.guides)), random, np.uint16)
     state.guide(job.guides.guidance(state.n_topics, share))
     first = min(max(_FIRST_PART, job.n_topics / np.count_nonzero(sample.passage_lengths)), 1)
     state.scatter(first)
@@ -101,8 +101,10 @@ def _run(job: _Job, seed: tuple[int, int], progress: Progress) -> csr_array:
     return leading(state.own_word_counts().T / share, _WORDS_KEPT)
 
 
-def _with_spares(n_topics: int) -> int:
-    return n_topics + max(int(_SPARE * n_topics), _FEWEST_SPARES)
+def _with_spares(n_topics: int, n_guided: int = 0) -> int:
+    """A spare would take a part of a guided topic's subject away, so only free topics get them."""
+    n_free = n_topics - n_guided
+    return n_topics + (max(int(_SPARE * n_free), _FEWEST_SPARES) if n_free else 0)
 
 
 def _sample_size(n_pairs: int) -> int:

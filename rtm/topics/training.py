@@ -37,15 +37,16 @@ class Outcome:
 
 
 class Training:
-    def __init__(self, text: OrderedText, settings: TopicSettings) -> None:
-        self.text, self.settings = text, settings
+    def __init__(self, text: OrderedText, settings: TopicSettings, n_topics: int) -> None:
+        """`n_topics` is the number that is given, or else the automatic one."""
+        self.text, self.settings, self.n_topics = text, settings, n_topics
         self.names = [name for name, _ in settings.keywords]
         self.found = [look_up(text.corpus, words, text.modelled) for _, words in settings.keywords]
         keywords = [np.sort(text.numbers(found.ids)) for found in self.found]
-        self.guides = Guides.of(text.pairs, keywords)
+        self.guides = Guides.of(text.pairs, keywords, n_topics - len(keywords))
 
-    def afresh(self, n_topics: int, executor: Executor, progress: Progress) -> Outcome:
-        settings, guides = self.settings, self.guides
+    def afresh(self, executor: Executor, progress: Progress) -> Outcome:
+        settings, guides, n_topics = self.settings, self.guides, self.n_topics
         self._require_keywords()
         n_trained = min(n_topics, self._most_topics())
         trained, banned = np.arange(n_topics) < n_trained, guides.banned(n_topics)
@@ -54,7 +55,7 @@ class Training:
         if not settings.pools:
             fit = collapsed.fit_collapsed(self.text.pairs, priors, guides, settings, progress)
             return self._outcome(fit, trained, History(marks), banned)
-        runs, anchor = self._pooled(priors, n_topics, executor, portion(progress, 0, 0.7))
+        runs, anchor = self._pooled(priors, executor, portion(progress, 0, 0.7))
         history, topics = History(marks, runs, anchor), self.text.counts_of(anchor)
         return self._refined(topics, banned, history, portion(progress, 0.7, 1))
 
@@ -72,12 +73,12 @@ class Training:
         return self._refined(draft.counts(), draft.banned(), history, portion(progress, 0.3, 1))
 
     def _pooled(
-        self, priors: Priors, n_topics: int, executor: Executor, progress: Progress
+        self, priors: Priors, executor: Executor, progress: Progress
     ) -> tuple[Runs, LeadingWords]:
         """The runs, and their consensus with empty topics after it."""
         seed, n_runs, spellings = self.settings.seed, self.settings.n_runs, self.text.spellings
         found = pool(self.text.pairs, priors, self.guides, seed, n_runs, executor, progress)
-        topics = np.pad(found.topics.T, ((0, n_topics - len(priors.alpha)), (0, 0)))
+        topics = np.pad(found.topics.T, ((0, self.n_topics - len(priors.alpha)), (0, 0)))
         return Runs.of(found.runs, n_runs, spellings), as_anchor(topics, spellings)
 
     def _refined(
