@@ -7,7 +7,7 @@ parts in order. That keeps results the same for any number of threads.
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
+from functools import cache, partial
 from typing import TypeVar
 
 from rtm.errors import InputError
@@ -39,17 +39,19 @@ def run(function: Callable[[Part], Result], parts: Iterable[Part]) -> list[Resul
 
     The caller works too and never waits for a thread that has not started, so calls may nest.
     """
-    pending = list(enumerate(parts))[::-1]
+    # A cancelled helper stays in a busy pool's queue, and with it all that `work` refers to. So
+    # `work` reaches the function and the results only through containers that end up empty.
+    pending = list(enumerate(partial(function, part) for part in parts))[::-1]
     results: dict[int, Result] = {}
 
     def work() -> None:
         while True:
             try:
-                index, part = pending.pop()
+                index, call = pending.pop()
             except IndexError:
                 return
             try:
-                results[index] = function(part)
+                results[index] = call()
             except BaseException:
                 pending.clear()
                 raise
@@ -62,7 +64,7 @@ def run(function: Callable[[Part], Result], parts: Iterable[Part]) -> list[Resul
         wait(started)
     for helper in started:
         helper.result()
-    return [results[index] for index in range(len(results))]
+    return [results.pop(index) for index in range(len(results))]
 
 
 if hasattr(os, "register_at_fork"):

@@ -73,9 +73,12 @@ def refine(
 
 
 def memory_needed(n_pairs: int, n_passages: int, n_words: int, n_topics: int) -> int:
-    width = n_topics + -n_topics % lanes.SINGLES
-    share_bytes = 5 * width * _share_type(n_pairs, n_topics).itemsize // 4
-    return (share_bytes + 48) * n_pairs + 24 * width * (n_passages + n_words)
+    """Peak bytes. That is at the merge, when the part seen so far has shares both ways."""
+    width, spare_width = (n + -n % lanes.SINGLES for n in (n_topics, _with_spares(n_topics)))
+    seen = min(max(_MERGING_PART * n_pairs, _MERGING_PAIRS), n_pairs)
+    n_shares = max(width * n_pairs * 5 // 4, int((width + spare_width) * seen))
+    by_pair = n_shares * _share_type(n_pairs, n_topics).itemsize + 48 * n_pairs
+    return by_pair + 24 * width * (n_passages + n_words)
 
 
 def _share_type(n_pairs: int, n_topics: int) -> np.dtype:

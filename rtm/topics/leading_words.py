@@ -64,7 +64,7 @@ def leading(topics: Floats | csr_array, n: int) -> csr_array:
         least = np.partition(counts, -n)[-n] if len(counts) > n else 0
         kept.append(first + np.flatnonzero(counts >= max(least, _NEGLIGIBLE)))
     cells, starts = np.concatenate(kept), starts_of([len(row) for row in kept])
-    return csr_array((table.data[cells], table.indices[cells], starts), table.shape)
+    return csr_array((table.data[cells], table.indices[cells], starts.astype(np.int32)), table.shape)
 
 
 def word_ids(corpus: Corpus, spellings: list[str]) -> Ints:

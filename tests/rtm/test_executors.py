@@ -118,3 +118,15 @@ def test_a_missing_scheduler_is_named():
 def test_a_cluster_with_no_workers_is_refused():
     with loopback_cluster(0) as empty, pytest.raises(rtm.InputError, match="has no workers"):
         Cluster(empty.scheduler_address, patience=2).map(mul, 2, [1])
+
+
+def test_a_task_that_runs_tasks_reports_their_progress_as_its_own():
+    def inner(shared, task):
+        task_progress(0.5)
+
+    def outer(shared, task):
+        connect().map(inner, None, [0], task_progress)
+
+    seen = []
+    connect().map(outer, None, [0], seen.append)
+    assert seen == [0.5, 1, 1]

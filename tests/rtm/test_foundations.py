@@ -1,4 +1,5 @@
 import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -49,3 +50,14 @@ def test_an_error_on_a_pool_thread_reaches_the_caller():
 def test_a_bad_setting_is_named(values, cause):
     with pytest.raises(rtm.InputError, match=cause):
         rtm.LDA(**values)
+
+
+def test_work_that_is_done_is_let_go_while_the_pool_is_still_busy():
+    def is_let_go(_):
+        table = np.ones(3)
+        threads.run(table.__getitem__, range(3))
+        watched = weakref.ref(table)
+        del table
+        return watched() is None
+
+    assert all(threads.run(is_let_go, range(50)))

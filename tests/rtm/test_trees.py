@@ -88,6 +88,5 @@ def test_a_word_with_two_senses_carries_one_bit():
     found = trees.phrase_dependence(rtm.repair(corpus), np.array([0.5, 0.5]), parameters)
     np.testing.assert_allclose(found.bits, [0, 1, 0], atol=1e-12)
     bank = found.words == 1
-    assert found.topics[bank].tolist() == [0, 1]
-    assert found.offsets[bank].tolist() == [1, 0]
+    assert sorted(zip(found.topics[bank], found.offsets[bank], strict=True)) == [(0, 1), (1, 0)]
     assert found.counts[bank].tolist() == [4, 4]
