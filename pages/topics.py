@@ -21,6 +21,7 @@ $\operatorname{logit} \bar p_k \pm t_{n-1} \frac{\sigma / \sqrt n}{\bar p_k (1 -
 It shows how much the documents differ, and takes the topics as given.
 
 **Coherence** (NPMI, from −1 to 1) is how often a topic's top words share a passage, against chance.
+**Firmness** is the share of the pooled runs that found the topic.
 **Stability** is how closely the topic comes back when the model is trained from other seeds.
 """,
 )

@@ -15,6 +15,13 @@ import rtm
 from rtm._core.wording import plural
 from rtm.settings import Settings
 
+_CVB0 = "CVB0 (Asuncion et al. 2009)"
+_THEMES = (
+    "variational Bayes, with transition priors that favour keeping the topic and with stop words "
+    "kept inside phrases but not modelled"
+)
+_GOING_ON = "going on from the topics of an earlier model, which were a prior on each topic's words"
+
 
 class Training(NamedTuple):
     """How a model was trained, from the record that is stored with it."""
@@ -68,6 +75,8 @@ class Model:
     method: Callable[[Any], str]
     """From the settings, the algorithm in words. It is stored with each result, so a change to the
     algorithm and to these words leaves earlier results described as they were made."""
+    continued_method: Callable[[Any], str] | None = None
+    """The same, for a topic model that goes on from earlier topics. Without it, none does."""
     automatic: Callable[[Any, Any], Mapping[str, Any]]
     """From the fitted model and its data, the values that automatic settings took."""
     sentences: Callable[[Any, Training], Iterator[str]]
@@ -110,12 +119,16 @@ def _starts(settings: rtm.LDASettings | rtm.RTMSettings) -> str:
     if settings.n_runs == 1:
         return "from one random start"
     if settings.pools:
-        return f"from the pooled topics of {settings.n_runs} short runs with random starts"
+        return (
+            f"from the pooled topics of {settings.n_runs} short runs with random starts (the runs' "
+            "topics were clustered, and the clusters' means were both the start of training on the "
+            "whole text and a prior on each topic's words)"
+        )
     return f"from the best of {settings.n_runs} random starts"
 
 
 def _lda_method(settings: rtm.LDASettings) -> str:
-    algorithm = "CVB0 (Asuncion et al. 2009)" if settings.method == "cvb0" else "variational Bayes"
+    algorithm = _CVB0 if settings.method == "cvb0" else "variational Bayes"
     return f"{algorithm} {_starts(settings)}"
 
 
@@ -138,9 +151,8 @@ def _rtm_method(settings: rtm.RTMSettings) -> str:
             "priors"
         )
     return (
-        "variational Bayes, with transition priors that favour keeping the topic and with stop "
-        "words kept inside phrases but not modelled. It started from latent Dirichlet allocation "
-        f"(Blei et al. 2003), fitted by {_lda_method(start)}"
+        f"{_THEMES}. It started from latent Dirichlet allocation (Blei et al. 2003), fitted by "
+        f"{_lda_method(start)}"
     )
 
 
@@ -184,6 +196,7 @@ $$
     has_topics=True,
     as_context="MSM-LDA",
     method=_lda_method,
+    continued_method=lambda settings: f"{_CVB0}, {_GOING_ON}",
     automatic=_topic_values,
     sentences=_lda_sentences,
     references={
@@ -224,6 +237,7 @@ child from $\pi^R_{\text{left sibling}}$, and a leaf emits $w \sim \phi_z$.
         ),
     },
     method=_rtm_method,
+    continued_method=lambda settings: f"{_THEMES}, {_GOING_ON}",
     automatic=lambda fitted, grammar: _topic_values(fitted, grammar) | {"gamma": fitted.gamma_},
     sentences=_rtm_sentences,
     references={

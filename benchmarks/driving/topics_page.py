@@ -38,7 +38,7 @@ def enter(app: App, label: str, text: str) -> None:
 
 def rows(app: App, name: str) -> Locator:
     """The links of one list."""
-    return app.page.get_by_role("list", name=name, exact=True).get_by_role("button")
+    return app.page.get_by_role("list", name=name, exact=True).locator("button:first-child")
 
 
 def plot(app: App, chart: str) -> Locator:

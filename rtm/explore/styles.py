@@ -46,7 +46,8 @@ def styles_of(
     given = [name for name in listed if isinstance(name, TopicStyle)]
     styles = {style.number - 1: style for style in given} or _python_styles(model, names)
     if topics is None:
-        return {k: style for k, style in styles.items() if unused or not model.unused_[k]}
+        is_idle = model.unused_ | model.set_aside_
+        return {k: style for k, style in styles.items() if unused or not is_idle[k]}
     chosen = _checked(model, topics)
     if not chosen:
         raise InputError("Choose at least one topic.")
@@ -85,7 +86,9 @@ def _checked(model: TopicModel, topics: int | Iterable[int]) -> list[int]:
 
 @remembered
 def automatic_names(model: TopicModel) -> list[str]:
-    return [", ".join(_distinct(words)[:3]) or "unused" for words in model.top_words(6)]
+    guided = [name for name, _ in model.settings.keywords]
+    found = [", ".join(_distinct(words)[:3]) or "unused" for words in model.top_words(6)]
+    return guided + found[len(guided) :]
 
 
 def _distinct(words: list[str]) -> list[str]:

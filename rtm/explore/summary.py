@@ -7,6 +7,7 @@ from rtm._core.arrays import Floats, Ints
 from rtm._core.memo import remembered
 from rtm.errors import InputError
 from rtm.explore.estimates import sizes
+from rtm.explore.firmness import firmness_of
 from rtm.explore.styles import Names, Topics, styles_of
 from rtm.topics import RTM, TopicModel
 from rtm.topics.phrases import Phrase
@@ -65,9 +66,10 @@ def headline(model: TopicModel, topic: int) -> tuple[list[str], list[str]]:
 def topic_table(
     model: TopicModel, names: Names = None, stability: Floats | None = None
 ) -> pd.DataFrame:
-    """A row for each topic: its share of the modelled words, best words and phrases, coherence."""
+    """A row for each topic: its share of the modelled words, words, phrases and quality."""
     styles = styles_of(model, names).values()
     words, phrases = zip(*(headline(model, k) for k in range(model.n_topics_)), strict=True)
+    firmness = [firmness_of(model, topic) for topic in range(model.n_topics_)]
     columns = {
         "topic": [style.number for style in styles],
         "name": [style.name for style in styles],
@@ -76,8 +78,11 @@ def topic_table(
         "words": [", ".join(listed) for listed in words],
         "phrases": [", ".join(listed) for listed in phrases] if isinstance(model, RTM) else None,
         "coherence (NPMI)": coherences(model),
+        "firmness": model.firmness_,
+        "how firm": None if model.firmness_ is None else [str(each or "") for each in firmness],
         "stability": stability,
         "hidden": [style.hidden for style in styles],
+        "set aside": model.set_aside_ if model.set_aside_.any() else None,
         "note": [style.note for style in styles],
     }
     return pd.DataFrame({name: cells for name, cells in columns.items() if cells is not None})

@@ -1,14 +1,15 @@
 """A topic's name, note and hidden mark, which outlast the model that they were written on.
 
 There is one record for each topic that the user has written on, whichever training it is shown in.
-It keeps the topic's words, by which a retrained model is matched. What matches nothing is unplaced.
+Its place is the topic's identity, which holds for as long as training goes on from the same start.
+It also keeps the topic's words, by which a fresh start is matched. What has no topic is unplaced.
 """
 
 from __future__ import annotations
 
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -41,7 +42,7 @@ class TopicNote(Annotation):
     number: int = 0
     words: dict[str, float] = Field(default_factory=dict)
     edited: float = 0.0
-    """These three are of the topic that it was last edited on."""
+    """These three are of the topic that it was last on."""
 
     @property
     def is_written(self) -> bool:
@@ -53,13 +54,16 @@ class TopicNote(Annotation):
 
 
 class TopicPlace(Annotation):
-    """Where one note is in one training. Its id is `<result's key>/<note's id>`."""
+    """Where one note is in a fresh training, and in all that went on from that.
+
+    Its id is `<fresh result's key>/<note's id>`.
+    """
 
     kind = "topic-place"
 
     is_fixed: bool = False
     topic: int | None = Field(default=None, ge=0)
-    """None if it is unplaced."""
+    """Its identity, which in the fresh training is its index. None if it is unplaced."""
     similarity: float | None = None
     """Of a match that the user has not confirmed."""
 
@@ -78,6 +82,7 @@ class Training(BaseModel):
 
 class Topic(BaseModel):
     index: int = Field(ge=0)
+    identity: int = Field(ge=0)
     words: dict[str, float]
 
 
@@ -94,7 +99,9 @@ class TopicEdits:
     project: Project
     model_name: str
     model_key: str
+    """That of the fresh training which `model` is, or went on from."""
     model: TopicModel
+    identities: Sequence[int]
 
     @cached_property
     def notes(self) -> dict[str, TopicNote]:
@@ -103,17 +110,18 @@ class TopicEdits:
     @cached_property
     def training(self) -> Training:
         loose = {id: note for id, note in self.notes.items() if id not in self._fixed}
-        matches = matched(loose, self.model)
+        matches = matched(loose, self.model, self.identities)
         return Training(model_name=self.model_name, key=self.model_key, matches=matches)
 
     @cached_property
     def placed(self) -> dict[int, Placed]:
         """By topic. A place that the user has seen and kept comes before a new match."""
         found: dict[int, Placed] = {}
+        topics = {each: k for k, each in enumerate(self.identities) if not self.model.unused_[k]}
         for places in (self._fixed, self.training.matches):
-            for topic, placed in _by_topic(self.notes, places).items():
-                if topic < self.model.n_topics_:
-                    found.setdefault(topic, placed)
+            for identity, placed in _by_topic(self.notes, places).items():
+                if identity in topics:
+                    found.setdefault(topics[identity], placed)
         return found
 
     @cached_property
@@ -136,7 +144,17 @@ class TopicEdits:
         return self.placed[topic].note if topic in self.placed else TopicNote()
 
     def topic(self, index: int) -> Topic:
-        return _topics(self.model)[index]
+        return Topic(index=index, identity=self.identities[index], words=_words(self.model)[index])
+
+    def settle(self) -> None:
+        """Before a retraining: fix the places on show, and note their topics as these now are."""
+        annotations = Annotations(self.project)
+        with self.project.transaction():
+            fix_places(annotations, self.training)
+            for index, (id, note, similarity) in self.placed.items():
+                words = self.topic(index).words
+                if similarity is None and (note.number, note.words) != (index + 1, words):
+                    annotations.change(TopicNote, id, number=index + 1, words=words)
 
     def save(self, topic: int, **fields: str | bool) -> None:
         write(Annotations(self.project), self.training, self.topic(topic), **fields)
@@ -159,13 +177,21 @@ def written(annotations: Annotations, model_name: str) -> dict[str, TopicNote]:
     return {id: note for id, note in sorted(notes, key=lambda n: n[1].number) if note.is_written}
 
 
-def matched(notes: Mapping[str, TopicNote], model: TopicModel) -> dict[str, TopicPlace]:
+def given_names(annotations: Annotations, model_name: str, key: str) -> dict[int, str]:
+    """By their topics' identities, under the fresh training that has this key."""
+    placed = _by_topic(written(annotations, model_name), _fixed_places(annotations, key))
+    return {identity: each.note.name for identity, each in placed.items() if each.note.name}
+
+
+def matched(
+    notes: Mapping[str, TopicNote], model: TopicModel, identities: Sequence[int]
+) -> dict[str, TopicPlace]:
     """The place that its words give each note, one to a topic."""
     if not notes:
         return {}
     found = _matching(model, tuple(tuple(note.words.items()) for note in notes.values()))
     return {
-        id: TopicPlace(topic=int(topic), similarity=float(similarity))
+        id: TopicPlace(topic=identities[topic], similarity=float(similarity))
         if similarity >= LEAST_SIMILARITY
         else TopicPlace()
         for id, topic, similarity in zip(notes, *found, strict=True)
@@ -177,7 +203,7 @@ def write(annotations: Annotations, seen: Training, topic: Topic, **fields: str 
     with annotations.project.transaction():
         fix_places(annotations, seen)
         notes = annotations.of(TopicNote, f"{seen.model_name}/")
-        there = _by_topic(notes, _fixed_places(annotations, seen.key)).get(topic.index)
+        there = _by_topic(notes, _fixed_places(annotations, seen.key)).get(topic.identity)
         id = there.id if there else f"{seen.model_name}/{secrets.token_hex(6)}"
         annotations.change(TopicNote, id, **fields)
         _put_on(annotations, seen, id, topic)
@@ -187,7 +213,7 @@ def place(annotations: Annotations, seen: Training, id: str, topic: Topic | None
     """Put a note on a topic, or on none. The note that was there becomes unplaced."""
     fix_places(annotations, seen)
     for other, old in _fixed_places(annotations, seen.key).items():
-        if other == id or (topic and old.topic == topic.index):
+        if other == id or (topic and old.topic == topic.identity):
             _fix(annotations, seen, other, TopicPlace())
     if topic:
         _put_on(annotations, seen, id, topic)
@@ -223,7 +249,7 @@ def fix_places(annotations: Annotations, seen: Training) -> None:
 
 def _put_on(annotations: Annotations, seen: Training, id: str, topic: Topic) -> None:
     annotations.change(TopicNote, id, number=topic.index + 1, words=topic.words, edited=time.time())
-    _fix(annotations, seen, id, TopicPlace(topic=topic.index))
+    _fix(annotations, seen, id, TopicPlace(topic=topic.identity))
 
 
 def _fix(annotations: Annotations, seen: Training, id: str, place: TopicPlace) -> None:
@@ -248,11 +274,11 @@ def _by_topic(
 
 
 @remembered
-def _topics(model: TopicModel) -> list[Topic]:
+def _words(model: TopicModel) -> list[dict[str, float]]:
     vocabulary, weights = model.corpus_.vocabulary, model.topic_word_
     kept = min(_WORDS_KEPT, len(vocabulary))
     return [
-        Topic(index=k, words={vocabulary[w]: float(f"{weights[k, w]:.4g}") for w in top.tolist()})
+        {vocabulary[w]: float(f"{weights[k, w]:.4g}") for w in top.tolist()}
         for k, top in enumerate(np.argpartition(-weights, kept - 1)[:, :kept])
     ]
 

@@ -13,7 +13,9 @@ from typing import Any
 from rtm.errors import InputError
 from rtm.executors import connect
 from rtm_explorer.cli import flags as setting_flags
-from rtm_explorer.pipeline import project_file, steps
+from rtm_explorer.cli import steering
+from rtm_explorer.cli.flags import bytes_of
+from rtm_explorer.pipeline import progression, project_file, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.compute import compute
 from rtm_explorer.pipeline.sources import PathSource, SampleSource
@@ -31,6 +33,8 @@ class Command:
     """Those after the preparation whose settings are flags."""
     act: Callable[[Analysis, argparse.Namespace], None]
     own_flags: Callable[[argparse.ArgumentParser], None] = lambda parser: None
+    has_topics: bool = False
+    """It is about one topic model, which flags choose and steer."""
 
     def add_flags(self, parser: argparse.ArgumentParser) -> None:
         add = parser.add_argument
@@ -40,10 +44,16 @@ class Command:
         add("--stop-list", type=Path, metavar="FILE", help="a file of stop words")
         add("--scheduler", metavar="ADDRESS", help="run independent tasks on this Dask cluster")
         self.own_flags(parser)
+        if self.has_topics:
+            steering.add_flags(parser)
         setting_flags.add_settings(parser, self._all_steps())
 
     def run(self, flags: argparse.Namespace) -> None:
         with _opened(flags) as given:
+            progression.set_out(given)
+            chosen = [steps.TRAINING[flags.model]] if self.has_topics else []
+            if chosen and flags.replay:
+                steering.replay_project(given, flags, lambda each: _train(each, chosen, flags))
             changes = {
                 step: setting_flags.with_flags(given.settings(step), flags)
                 for step in self._all_steps()
@@ -51,9 +61,12 @@ class Command:
             if flags.stop_list:
                 from rtm.reading import read_word_list
 
-                words = read_word_list(_bytes_of(flags.stop_list))
+                words = read_word_list(bytes_of(flags.stop_list))
                 changes[steps.CORPUS] = changes[steps.CORPUS].replace(stop_words=words)
-            self.act(Analysis(given.project, changes, given.source), flags)
+            if chosen and (keywords := steering.keywords(flags)) is not None:
+                changes[chosen[0]] = changes[chosen[0]].replace(keywords=keywords)
+            afresh = chosen if chosen and flags.afresh else []
+            self.act(Analysis(given.project, changes, given.source, afresh), flags)
 
     def _all_steps(self) -> Steps:
         return [steps.READING, steps.CORPUS, *self.steps]
@@ -61,11 +74,17 @@ class Command:
 
 def run_steps(analysis: Analysis, targets: Steps, flags: argparse.Namespace) -> None:
     """Reading is silent until it has worked, so that bad input gives one line and no more."""
-    executor = connect(flags.scheduler)
     first = steps.READING if list(targets) == [steps.READING] else steps.CORPUS
-    compute(analysis, [first], executor, lambda doing, done: None)
+    compute(analysis, [first], connect(flags.scheduler), lambda doing, done: None)
     if report := str(analysis[steps.READING].report):
         print(report, file=sys.stderr)
+    _train(analysis, targets, flags)
+    if "model" in flags and (model := analysis.get(steps.TRAINING[flags.model])):
+        for sentence in filter(None, [progression.done(analysis, flags.model), *model.notes_]):
+            print(sentence, file=sys.stderr)
+
+
+def _train(analysis: Analysis, targets: Steps, flags: argparse.Namespace) -> None:
     shown: set[tuple[str, int]] = set()
 
     def show(doing: str, done: float) -> None:
@@ -73,7 +92,7 @@ def run_steps(analysis: Analysis, targets: Steps, flags: argparse.Namespace) -> 
             shown.add((doing, int(done * 5)))
             print(f"{done:4.0%} {doing}", file=sys.stderr)
 
-    compute(analysis, targets, executor, show)
+    compute(analysis, targets, connect(flags.scheduler), show)
 
 
 @contextmanager
@@ -84,7 +103,7 @@ def _opened(flags: argparse.Namespace) -> Iterator[Analysis]:
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             workspace = Workspace.at(Path(folder))
             with closing(workspace.database):  # Or Windows cannot delete it.
-                yield Analysis(project_file.add_to(workspace, BytesIO(_bytes_of(flags.files[0]))))
+                yield Analysis(project_file.add_to(workspace, BytesIO(bytes_of(flags.files[0]))))
     elif flags.sample:
         source = SampleSource(flags.sample)
         project = Workspace.in_memory().create(source.sample.title)
@@ -92,10 +111,3 @@ def _opened(flags: argparse.Namespace) -> Iterator[Analysis]:
     else:
         project = Workspace.in_memory().create(flags.files[0].stem)
         yield Analysis(project, source=PathSource(flags.files))
-
-
-def _bytes_of(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None

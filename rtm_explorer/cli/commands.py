@@ -1,7 +1,7 @@
 """The commands that run a step with no browser."""
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -77,7 +77,9 @@ def _topics(analysis: Analysis, flags: Namespace) -> None:
         headlines = [summary.headline(analysis[step], topic) for topic in range(len(table))]
         table["words"] = [words for words, _ in headlines]
         table["phrases"] = [phrases for _, phrases in headlines]
-    _print_table("topics", table, flags, ["topic", "share of words", "words", "phrases"])
+    brief = ["topic", "share of words", "words", "phrases", "how firm"]
+    is_named = analysis.settings(step).keywords or analysis.topic_edits(flags.model).placed
+    _print_table("topics", table, flags, brief + ["name"] * bool(is_named))
 
 
 def _segment(analysis: Analysis, flags: Namespace) -> None:
@@ -110,20 +112,6 @@ def _stability(analysis: Analysis, flags: Namespace) -> None:
     _print_table("topics", stability(analysis[step], analysis.topic_styles(flags.model)), flags)
 
 
-def _model_flag(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--model",
-        choices=list(models.TOPIC_MODELS),
-        default=models.FIRST.id,
-        help="the topic model",
-    )
-
-
-def _export_flags(parser: ArgumentParser) -> None:
-    _model_flag(parser)
-    export.add_flags(parser)
-
-
 _TOPIC_STEPS = (steps.GRAMMAR, *(steps.TRAINING[name] for name in models.TOPIC_MODELS))
 _SEGMENT_STEPS = (SEGMENTS, *(steps.TRAINING[name] for name in models.CONTEXTS))
 
@@ -131,7 +119,7 @@ COMMANDS = {
     "read": Command("Show the documents and words found in files.", (), _read),
     "grammar": Command("List Re-Pair's rules.", [steps.GRAMMAR], _grammar),
     "topics": Command(
-        "Train a topic model and list its topics.", _TOPIC_STEPS, _topics, _model_flag
+        "Train a topic model and list its topics.", _TOPIC_STEPS, _topics, has_topics=True
     ),
     "segment": Command("Find where each document changes subject.", _SEGMENT_STEPS, _segment),
     "compare": Command(
@@ -142,12 +130,13 @@ COMMANDS = {
         "Retrain from other seeds, and score each topic.",
         (*_TOPIC_STEPS, *STABILITY.values()),
         _stability,
-        _model_flag,
+        has_topics=True,
     ),
     "export": Command(
         "Write the app's tables, report or methods paragraph.",
         (*_TOPIC_STEPS, *_SEGMENT_STEPS),
         export.write,
-        _export_flags,
+        export.add_flags,
+        has_topics=True,
     ),
 }

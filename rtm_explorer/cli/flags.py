@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from rtm.errors import InputError
@@ -53,3 +54,10 @@ def _options(field: SettingField) -> dict[str, Any]:
     if field.kind == "array":
         options |= {"action": "append", "help": options["help"] + " Repeat it for each entry."}
     return {**options, "metavar": "TEXT" if options["type"] is str else "N"}
+
+
+def bytes_of(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None

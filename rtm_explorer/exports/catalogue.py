@@ -70,7 +70,7 @@ def _topic_tables(model: models.Model) -> dict[str, Table]:
     tables = {
         "topics": table(
             "Topics",
-            "Each topic's name, size, words, coherence and note.",
+            "Each topic's name, size, words, firmness, coherence and note.",
             lambda named: summary.topic_table(named.model, named.styles, named.stability),
         ),
         "words": table(

@@ -9,6 +9,7 @@ from rtm._core.wording import percent, plural
 from rtm.explore import groups, summary
 from rtm.explore.estimates import sizes, topic_prevalence
 from rtm.explore.excerpts import best_passages
+from rtm.explore.firmness import MEANING, firmness_of
 from rtm.explore.maps import topic_map
 from rtm_explorer import __version__, models
 from rtm_explorer.exports.methods import methods
@@ -48,6 +49,8 @@ def html_report(analysis: Analysis, model_name: str = models.FIRST.id, quotes: b
         percent=percent,
         plural=plural,
         hidden=len(named.used) - len(shown),
+        set_aside=[named.styles[topic].label for topic in named.set_aside],
+        firmness=None if named.model.firmness_ is None else MEANING,
         untabled=[one.title for one in divisions if one.axis not in covered],
         limits=(_MOST_COLUMNS, _MOST_GROUPS),
         unplaced=unplaced(analysis),
@@ -89,6 +92,7 @@ def _topic(
         "words": words,
         "phrases": phrases,
         "coherence": summary.coherences(model)[topic],
+        "firmness": firmness_of(model, topic),
         "stability": None if named.stability is None else named.stability[topic],
         "trend": lines[topic] if (lines := sparklines(model)) else None,
         "line": lines[topic] if (lines := sparklines(model, intervals=False)) else None,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +15,7 @@ from rtm_explorer.kit import place
 from rtm_explorer.kit.hosting import service
 from rtm_explorer.pipeline import requests
 from rtm_explorer.pipeline.analysis import Analysis, Changes
+from rtm_explorer.pipeline.compute import Report
 from rtm_explorer.pipeline.step import Step
 from rtm_explorer.server.gate import OWNER_HEADER
 from rtm_explorer.server.jobs import Job
@@ -23,6 +24,7 @@ from rtm_explorer.storage.store import LOCAL_OWNER
 from rtm_explorer.storage.workspace import Workspace
 
 if TYPE_CHECKING:
+    from rtm.executors import Executor
     from rtm.reading import File
 
 _QUICK_SECONDS = 0.25
@@ -101,17 +103,31 @@ def start(name: str, text: str | Sequence[File], changes: Changes | None = None)
     job.finished.wait(_QUICK_SECONDS)
 
 
-def apply(current: Analysis, targets: Sequence[Step[Any]], changes: Changes | None = None) -> None:
+def apply(
+    current: Analysis,
+    targets: Sequence[Step[Any]],
+    changes: Changes | None = None,
+    afresh: Sequence[Step[Any]] = (),
+) -> None:
     """Compute `targets` in a job. The project adopts `changes` once that has worked."""
-    work = partial(requests.apply, current.project, changes or {}, targets)
+    submit(current, partial(requests.apply, current.project, changes or {}, targets, afresh=afresh))
+
+
+def submit(current: Analysis, work: Callable[[Executor, Report], None]) -> None:
+    """Run one of `requests` in a job."""
     service().submit(current.project, work).finished.wait(_QUICK_SECONDS)
 
 
-def apply_if_new(current: Analysis, targets: Sequence[Step[Any]], changes: Changes) -> str | None:
+def apply_if_new(
+    current: Analysis,
+    targets: Sequence[Step[Any]],
+    changes: Changes,
+    afresh: Sequence[Step[Any]] = (),
+) -> str | None:
     """`apply` as a form's action: it returns a remark if there is nothing to do."""
-    if not is_busy(current) and requests.is_done(current.project, changes, targets):
+    if not is_busy(current) and requests.is_done(current.project, changes, targets, afresh):
         return "These settings are already in use, so there is nothing to do."
-    apply(current, targets, changes)
+    apply(current, targets, changes, afresh)
     return None
 
 

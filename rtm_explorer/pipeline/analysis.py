@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, NamedTuple
 
 import rtm
 from rtm.archive import DamagedError
 from rtm.explore.styles import TopicStyle
 from rtm.settings import Settings
 from rtm_explorer import models
-from rtm_explorer.annotations.topics import TopicEdits
-from rtm_explorer.pipeline import steps
+from rtm_explorer.annotations.store import Annotations
+from rtm_explorer.annotations.topics import TopicEdits, given_names
+from rtm_explorer.pipeline import stages, steps
 from rtm_explorer.pipeline.sources import SampleSource, TextSource, source_of
-from rtm_explorer.pipeline.step import Result, Step, Task, input_keys, stored
+from rtm_explorer.pipeline.step import Result, Start, Step, Task, input_keys, stored
+from rtm_explorer.storage.history import History, Stage, summary_key
 from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.records import Record, Records
 from sample_corpora import CATALOGUE, Sample
@@ -22,11 +24,19 @@ Changes = Mapping[Step[Any], Settings | Mapping[str, Any]]
 """For each step, all of its settings, or only some by name."""
 
 
+class Outset(NamedTuple):
+    """Where a topic model is to go on from, and by which step of `rtm.topics.steering`."""
+
+    history: History
+    steering: dict[str, Any] | None = None
+
+
 class Analysis:
     """A result is looked up by its inputs and settings, so a stale one cannot be found.
 
     The settings are the project's at the time of construction, with `changes` laid over them. A
-    result stands whichever release made it, but for the steps in `renewed`.
+    result stands whichever release made it, but for the steps in `renewed`. A topic model goes on
+    from the end of its history, or from its entry in `outsets`; if renewed, it starts afresh.
     """
 
     def __init__(
@@ -35,12 +45,14 @@ class Analysis:
         changes: Changes | None = None,
         source: TextSource | None = None,
         renewed: Collection[Step[Any]] = (),
+        outsets: Mapping[Step[Any], Outset] | None = None,
     ) -> None:
         self.project = project
         self.source = source or source_of(project)
         self.records = Records(project)
         self._changes = changes or {}
         self._renewed = renewed
+        self._outsets = dict(outsets or {})
         self._stored = project.items("settings/")
         self._tasks: dict[Step[Any], Task] = {}
 
@@ -73,8 +85,29 @@ class Analysis:
 
     def topic_styles(self, model_name: str) -> list[TopicStyle]:
         """Each topic's number, name and colour in one of `models.TOPIC_MODELS`."""
+        return self.topic_edits(model_name).styles
+
+    def topic_edits(self, model_name: str) -> TopicEdits:
+        stage, model = self.stage(model_name), self[steps.TRAINING[model_name]]
+        return TopicEdits(self.project, model_name, stage.root, model, stage.identities)
+
+    def history(self, step: Step[Any]) -> History:
+        if step not in self._outsets:
+            self._outsets[step] = Outset(History.of(self.project, step.name))
+        return self._outsets[step].history
+
+    def stage(self, model_name: str) -> Stage:
+        """That of a trained topic model, whether or not its history has come to it yet."""
         step = steps.TRAINING[model_name]
-        return TopicEdits(self.project, model_name, self.key(step), self[step]).styles
+        task, history = self.task(step), self.history(step)
+        if task.key in history.keys and (known := history.stage(task.key)):
+            return known
+        start = history.stage(task.record.start)
+        named = self.given_names(model_name, start) if start else {}
+        return stages.stage_of(task, self[step], start, named)
+
+    def given_names(self, model_name: str, stage: Stage) -> dict[int, str]:
+        return given_names(Annotations(self.project), model_name, stage.root)
 
     def models_of_stop_words(self) -> list[models.Model]:
         """The trained topic models that emit stop words too, as the paper's do."""
@@ -91,7 +124,9 @@ class Analysis:
             settings = kind() if kept is None else kind.restored(kept)
             change = self._changes.get(step, settings)
             settings = change if isinstance(change, Settings) else settings.replace(**change)
-            self._tasks[step] = self._task(step, settings, step in self._renewed)
+            is_renewed = step in self._renewed
+            continued = None if is_renewed else self._continued(step, settings)
+            self._tasks[step] = continued or self._task(step, settings, is_renewed)
         return self._tasks[step]
 
     def tasks(self, targets: Iterable[Step[Any]]) -> list[Task]:
@@ -99,9 +134,16 @@ class Analysis:
         return list({t.key: t for step in targets for t in self.task(step).with_inputs()}.values())
 
     def result(self, task: Task) -> Any:
-        file_store, name = self.project.store.file_store, self.project.file_name(task.key)
+        return self._load(task.key, lambda: self.referred_to_by(task))
+
+    def summary(self, key: str) -> Any:
+        """The `TopicSummary` of a stage in the history."""
+        return self._load(summary_key(key), dict)
+
+    def _load(self, key: str, referred_to: Callable[[], dict[str, Any]]) -> Any:
+        file_store, name = self.project.store.file_store, self.project.file_name(key)
         try:
-            return file_store.get(name, lambda: self.referred_to_by(task))
+            return file_store.get(name, referred_to)
         except DamagedError:
             file_store.discard(name)  # Pages then offer to compute it again.
             raise rtm.InputError("A saved result was damaged. It can be made again.") from None
@@ -145,26 +187,77 @@ class Analysis:
         self._stored |= entries
 
     def _task(self, step: Step[Any], settings: Settings, is_renewed: bool) -> Task:
-        needs = {**dict.fromkeys(step.needs), **step.also_needs(settings)}
-        if not is_renewed and (found := self._found(step, settings, needs)):
-            return found
+        """From the settings and inputs alone."""
+        needs = _needs(step, settings)
+        if not is_renewed:
+            fresh = (record for record in self.records.of_step(step.name) if not record.start)
+            if found := self._found(step, settings, fresh):
+                return found
         inputs = tuple(
             self.task(need) if own is None else self._task(need, own, is_renewed)
             for need, own in needs.items()
         )
         return Task.planned(step, settings, inputs, self.source.identity)
 
-    def _found(
-        self, step: Step[Any], settings: Settings, needs: Mapping[Step[Any], Settings | None]
-    ) -> Task | None:
+    def _continued(self, step: Step[Any], settings: Any) -> Task | None:
+        """A topic model that the user has, or that goes on from one. None for a fresh start.
+
+        That is their latest, or the latest before they tried another seed or preset.
+        """
+        if step.continued_method is None:
+            return None
+        history, wanted = self.history(step), stored(settings)
+        steering = self._outsets[step].steering
+        for stage in history.recent():
+            if stages.needs_fresh_start(stored(_settings_at(stage, step)), wanted):
+                continue
+            if steering:
+                return self._going_on(step, settings, stage, steering)
+            for earlier in history.with_same_topics(stage):
+                task = self._again(step, settings, earlier)
+                if task and (earlier is stage or self.project.holds(task.key)):
+                    return task
+            if not settings.as_in_paper and history.has_summary(stage.key):
+                return self._going_on(step, settings, stage, None)
+        return None
+
+    def _again(self, step: Step[Any], settings: Settings, stage: Stage) -> Task | None:
+        """The stage itself, if it has these settings and this text, and is held or can be made."""
+        if stored(_settings_at(stage, step)) != stored(settings) or any(
+            stage.inputs.get(need.name) != self.key(need) for need in step.needs
+        ):
+            return None
+        record, history = self.records.get(step.name, stage.key), self.history(step)
+        if found := record and self._found(step, settings, [record]):
+            return found
+        if stage.start is None:
+            task = self._task(step, settings, is_renewed=True)
+        elif history.has_summary(stage.start) and (start := history.stage(stage.start)):
+            task = self._going_on(step, settings, start, stage.steering)
+        else:
+            return None
+        return task if task.key == stage.key else None  # Another release would make another.
+
+    def _going_on(
+        self, step: Step[Any], settings: Settings, stage: Stage, steering: dict[str, Any] | None
+    ) -> Task:
+        from rtm.topics.steering import step_from
+
+        is_copy = steering is not None and not step_from(steering).retrains
+        whole = self._again(step, _settings_at(stage, step), stage) if is_copy else None
+        inputs, start = tuple(map(self.task, step.needs)), Start(stage.key, steering, whole)
+        return Task.planned(step, settings, inputs, self.source.identity, start)
+
+    def _found(self, step: Step[Any], settings: Settings, records: Iterable[Record]) -> Task | None:
         """A held result with these settings that rests on the project's current results.
 
         Its inputs are those on record: the very LDA that started an RTM, and none that the step
         has come to need since.
         """
+        needs = _needs(step, settings)
         shown = tuple(self.task(need) for need, own in needs.items() if own is None)
         keys = input_keys(shown, self.source.identity)
-        for record in self.records.of_step(step.name):
+        for record in records:
             if (
                 all(record.inputs.get(name, key) == key for name, key in keys.items())
                 and stored(step.settings().restored(record.settings)) == stored(settings)
@@ -183,3 +276,11 @@ class Analysis:
             return None
         settings = step.settings().restored(record.settings)
         return Task(step, settings, tuple(map(self.task, step.needs)), record)
+
+
+def _needs(step: Step[Any], settings: Settings) -> dict[Step[Any], Settings | None]:
+    return {**dict.fromkeys(step.needs), **step.also_needs(settings)}
+
+
+def _settings_at(stage: Stage, step: Step[Any]) -> Settings:
+    return step.settings().restored(stage.settings[step.name])

@@ -47,7 +47,7 @@ def compute(
 def _missing(analysis: Analysis, task: Task) -> Iterator[Task]:
     """Inputs first. What only started a stored result is not needed again."""
     if not analysis.project.holds(task.key):
-        for needed in task.inputs:
+        for needed in filter(None, [*task.inputs, task.start and task.start.whole]):
             yield from _missing(analysis, needed)
         yield task
 
@@ -60,6 +60,9 @@ def _store(analysis: Analysis, task: Task, work: Work) -> None:
         work.progress(0.0)
         inputs = [analysis.result(needed) for needed in task.inputs] or [analysis.source]
         _require_memory(task, inputs)
+        if start := task.start:
+            earlier = analysis.result(start.whole) if start.whole else analysis.summary(start.key)
+            inputs += [earlier, start.steering]
         result = task.step.run(work, task.settings, *inputs)
         file_store.put(name, result, analysis.referred_to_by(task))
 

@@ -12,6 +12,7 @@ from rtm_explorer.annotations.topics import TopicEdits
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import STABILITY
+from rtm_explorer.storage.history import Stage
 
 
 @dataclass
@@ -28,14 +29,23 @@ class NamedModel:
         return self.model.corpus_
 
     @cached_property
+    def stage(self) -> Stage:
+        return self.analysis.stage(self.model_name)
+
+    @cached_property
     def styles(self) -> list[TopicStyle]:
         return self.edits.styles
 
     @cached_property
     def used(self) -> list[int]:
-        """The topics that hold any words, largest first."""
+        """The topics that hold any words and are not set aside, largest first."""
         largest = (-sizes(self.model)).argsort(kind="stable").tolist()
-        return [topic for topic in largest if not self.model.unused_[topic]]
+        is_out = self.model.unused_ | self.model.set_aside_
+        return [topic for topic in largest if not is_out[topic]]
+
+    @cached_property
+    def set_aside(self) -> list[int]:
+        return self.model.set_aside_.nonzero()[0].tolist()
 
     @cached_property
     def shown(self) -> list[int]:
@@ -58,5 +68,4 @@ class NamedModel:
 
     @cached_property
     def edits(self) -> TopicEdits:
-        key = self.analysis.key(steps.TRAINING[self.model_name])
-        return TopicEdits(self.analysis.project, self.model_name, key, self.model)
+        return self.analysis.topic_edits(self.model_name)

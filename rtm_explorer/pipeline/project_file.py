@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from rtm import archive
 from rtm.errors import InputError
 from rtm_explorer import __version__
-from rtm_explorer.storage import records
+from rtm_explorer.storage import history, records
 from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.upgrades import upgraded
 from rtm_explorer.storage.workspace import Workspace
@@ -82,7 +82,12 @@ def _check(entries: dict[str, Any], files: dict[str, str]) -> None:
     from rtm_explorer.annotations import kinds  # It loads numba.
 
     kinds.check(entries)
-    for prefix, kind in (("settings/", dict[str, Any]), (records.PREFIX, records.Record)):
+    for prefix, kind in (
+        ("settings/", dict[str, Any]),
+        (records.PREFIX, records.Record),
+        (history.PREFIX, list[history.Visit]),
+        (history.STAGE_PREFIX, history.Stage),
+    ):
         adapter: TypeAdapter[Any] = TypeAdapter(kind)
         for key, value in entries.items():
             if key.startswith(prefix):

@@ -50,6 +50,18 @@ class Step(Generic[Result]):
     """`inner(settings, *settings of needs)`: those of each model that it trains and discards."""
     automatic: Callable[[Any, Any], Mapping[str, Any]] = lambda result, first_input: {}
     """The values that automatic settings took."""
+    continued_method: Callable[[Any], str] | None = None
+    """`method`, for a step that can go on from its earlier result. It is then run as
+    `run(work, settings, *results of needs, start, steering)`."""
+
+
+class Start(NamedTuple):
+    """The earlier topic model that a task goes on from."""
+
+    key: str
+    steering: dict[str, Any] | None = None
+    whole: Task | None = None
+    """Its task, where the model itself is needed. Otherwise its summary serves."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,10 +72,17 @@ class Task:
     settings: Settings
     inputs: tuple[Task, ...]
     record: Record
+    start: Start | None = None
+    """Known only while the result is still to be made."""
 
     @classmethod
     def planned(
-        cls, step: Step[Any], settings: Settings, inputs: tuple[Task, ...], source: Any
+        cls,
+        step: Step[Any],
+        settings: Settings,
+        inputs: tuple[Task, ...],
+        source: Any,
+        start: Start | None = None,
     ) -> Task:
         """As this release would run it. The key covers the release, so that projects share a file
         only if the same algorithms and automatic values would make it."""
@@ -76,7 +95,10 @@ class Task:
             "inner": inner,
             "inputs": input_keys(inputs, source),
         }
-        return cls(step, settings, inputs, Record(key=_digest(facts), **facts))
+        if start and step.continued_method:
+            method = step.continued_method(settings)
+            facts |= {"method": method, "start": start.key, "steering": start.steering}
+        return cls(step, settings, inputs, Record(key=_digest(facts), **facts), start)
 
     @property
     def key(self) -> str:

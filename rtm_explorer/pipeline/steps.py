@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from functools import cache
 from itertools import compress
 from typing import TYPE_CHECKING, Any, Literal
@@ -56,11 +57,25 @@ def _repair(work: Work, settings: rtm.GrammarSettings, corpus: rtm.Corpus) -> rt
 
 
 def _training(model: models.Model) -> Step[Any]:
-    def fit(work: Work, settings: Settings, data: Any, start: Any = None) -> Any:
-        started = {} if start is None else {"start": start}
-        fitted = model.estimator()(**dict(settings)).fit(data, **started, progress=work.progress)
-        if model.has_topics:
-            fitted.passage_words_  # noqa: B018  Counted now, it is stored, and no click waits.
+    def fit(work: Work, settings: Settings, data: Any) -> Any:
+        return model.estimator()(**dict(settings)).fit(data, progress=work.progress)
+
+    def fit_topics(
+        work: Work, settings: Settings, data: Any, start: Any = None, steering: Any = None
+    ) -> Any:
+        from rtm.topics.keywords import KeywordWarning
+        from rtm.topics.steering import step_from
+
+        # Pages and commands show the model's `notes_`, and users' words must stay out of the log.
+        warnings.filterwarnings("ignore", category=KeywordWarning)
+        step = steering and step_from(steering)
+        if step and isinstance(start, model.estimator()):
+            fitted = start.steer(step)
+        else:
+            fitted = model.estimator()(**dict(settings)).fit(
+                data, start=start, step=step, executor=work.executor, progress=work.progress
+            )
+        fitted.passage_words_  # noqa: B018  Counted now, it is stored, and no click waits.
         return fitted
 
     def start_of(settings: Any) -> dict[Step[Any], Settings | None]:
@@ -74,12 +89,13 @@ def _training(model: models.Model) -> Step[Any]:
         f"Training {model.name}",
         model.settings,
         (GRAMMAR if model.learns_from == "grammar" else CORPUS,),
-        fit,
+        fit_topics if model.has_topics else fit,
         also_needs=start_of,
         memory=lambda settings, data, *_: model.estimator()(**dict(settings)).memory_needed(data),
         to_save_memory=model.to_save_memory,
         method=model.method,
         automatic=model.automatic,
+        continued_method=model.continued_method,
     )
 
 

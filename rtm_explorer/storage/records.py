@@ -29,6 +29,10 @@ class Record(BaseModel):
     """The settings of each model that the step trained and did not keep."""
     inputs: dict[str, str]
     """Their keys by step. The first step has a digest of the text's identity, as "source"."""
+    start: str | None = None
+    """The key of the topic model that it went on from. That one's `Stage` describes it."""
+    steering: dict[str, Any] | None = None
+    """The step of `rtm.topics.steering` that was applied to `start`."""
     automatic: dict[str, Any] = {}
     """The values that automatic settings took. None where there was no one value."""
     made: float = 0

@@ -102,7 +102,7 @@ def test_a_name_with_no_topic_is_listed_and_placed_by_hand(app):
         type_into(name, f"Theme {number}")
         type_into(note, f"Note {number}")
     app.open("Train")
-    type_and_press(page, {"Topics": "4"}, "Retrain RTM", 0)
+    type_and_press(page, {"Topics": "4"}, "Start afresh", 0)
     app.settle()
     app.open("Topics")
     page.get_by_text("2 topics that you wrote on found no place here").click()

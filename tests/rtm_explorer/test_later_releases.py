@@ -19,6 +19,7 @@ from rtm_explorer.pipeline import project_file, requests, steps
 from rtm_explorer.pipeline import step as step_module
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
+from rtm_explorer.storage.history import SUMMARY
 from rtm_explorer.storage.upgrades.settings import DEFAULTS
 from rtm_explorer.storage.workspace import Workspace
 
@@ -85,11 +86,11 @@ def project(request):
     return request.getfixturevalue(request.param)
 
 
-def apply(project, changes, targets, report=None):
+def apply(project, changes, targets, report=None, afresh=()):
     """Returns the steps that ran."""
     ran = []
     report = report or (lambda doing, done: ran.append(doing))
-    requests.apply(project, changes, targets, connect(None), report)
+    requests.apply(project, changes, targets, connect(None), report, afresh)
     return list(dict.fromkeys(ran))
 
 
@@ -191,7 +192,7 @@ def test_an_old_project_retrains_with_its_own_settings_and_cites_both_releases(f
     before = shown(format_1)
     assert "with RTM Explorer 0.1.0." in before["methods"][0]
     assert __version__ not in before["methods"][0]
-    assert apply(format_1, {steps.RTM: {"n_topics": 3}}, [steps.RTM]) == [
+    assert apply(format_1, {steps.RTM: {"n_topics": 3}}, [steps.RTM], afresh=[steps.RTM]) == [
         steps.LDA.doing,
         steps.RTM.doing,
     ]
@@ -199,11 +200,12 @@ def test_an_old_project_retrains_with_its_own_settings_and_cites_both_releases(f
     assert "0.1.0 (reading the text, finding words and sentences, building the grammar" in written
     assert f"{__version__} (training LDA and training RTM)" in written
     assert "from one random start" in written
-    assert apply(format_1, {steps.RTM: {"n_topics": 5}}, [steps.RTM]) == []
+    last = Analysis(format_1).history(steps.RTM).visits[-1]
+    requests.undo(format_1, "rtm", last.id, connect(None), lambda *_: pytest.fail("It trained."))
     assert shown(format_1) == before
 
 
-def test_retraining_with_the_same_settings_asks_for_this_releases_model(today, later):
+def test_starting_afresh_with_the_same_settings_asks_for_this_releases_model(today, later):
     def cancel(doing, done):
         if doing == steps.RTM.doing:
             raise InterruptedError
@@ -212,12 +214,13 @@ def test_retraining_with_the_same_settings_asks_for_this_releases_model(today, l
     assert requests.is_done(today, again, [steps.RTM])
     later.begin()
     later.change_automatic_topics(7)
-    assert not requests.is_done(today, again, [steps.RTM])
+    assert requests.is_done(today, again, [steps.RTM])
+    assert not requests.is_done(today, again, [steps.RTM], [steps.RTM])
     with pytest.raises(InterruptedError):
-        apply(today, again, [steps.RTM], cancel)
+        apply(today, again, [steps.RTM], cancel, [steps.RTM])
     assert shown(today) == before
 
-    apply(today, again, [steps.RTM])
+    apply(today, again, [steps.RTM], afresh=[steps.RTM])
     for seed in 1, 0:
         apply(today, {steps.RTM: {"seed": seed}}, [steps.RTM])
     assert Analysis(today)[steps.RTM].n_topics_ == 7
@@ -253,4 +256,5 @@ def test_a_saved_model_gives_an_added_setting_its_former_value(monkeypatch):
 def test_records_go_with_their_results(today):
     for seed in range(1, 8):
         apply(today, {steps.LDA: {"seed": seed}}, [steps.LDA])
-    assert {record["key"] for record in today.items("result/").values()} == set(today.holdings())
+    results = {key for key, kind in today.holdings().items() if kind != SUMMARY}
+    assert {record["key"] for record in today.items("result/").values()} == results

@@ -6,12 +6,12 @@ Releases, settings and algorithms come from the records that are stored with the
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rtm._core.wording import listed
 from rtm_explorer import models
 from rtm_explorer.exports.methods.corpus import preparation_sentences, text_sentences
 from rtm_explorer.exports.methods.segments import segment_sentences
 from rtm_explorer.exports.methods.settings import settings_lines
 from rtm_explorer.exports.methods.topics import topic_sentences, training_sentences
-from rtm_explorer.exports.methods.wording import listed
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import STABILITY

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 import rtm
-from rtm._core.wording import percent, plural
+from rtm._core.wording import listed, percent, plural
 from rtm.reading.report import Note
 from rtm.text import LANGUAGES, Fate
 from rtm.text.languages import can_stem
-from rtm_explorer.exports.methods.wording import listed, quoted
+from rtm_explorer.exports.methods.wording import quoted
 from rtm_explorer.features.text.tables import FATE_NAMES, fates
 from rtm_explorer.models import Model
 from rtm_explorer.pipeline import steps

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from rtm._core.wording import plural
+from rtm._core.wording import listed, plural
 from rtm_explorer import models
 from rtm_explorer.exports.methods.topics import training_sentences
-from rtm_explorer.exports.methods.wording import listed, quoted
+from rtm_explorer.exports.methods.wording import quoted
 from rtm_explorer.features.changes.collection import collection
 from rtm_explorer.features.changes.methods import title_of
 from rtm_explorer.features.changes.tally import Tally

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from rtm.settings import Settings
 from rtm_explorer import models
-from rtm_explorer.pipeline import steps
+from rtm_explorer.exports.methods.wording import shown
+from rtm_explorer.pipeline import keyword_lists, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
-from rtm_explorer.pipeline.setting_fields import fields_of
 from rtm_explorer.pipeline.step import Task
 
 _LONGEST_VALUE = 100
@@ -28,7 +29,7 @@ class _Row(NamedTuple):
 def settings_table(analysis: Analysis) -> pd.DataFrame:
     every = steps.CORPUS, *steps.EVERY_MODEL, COMPARE, SWEEP, *STABILITY.values()
     rows = _rows(analysis, analysis.tasks(filter(analysis.has, every)))
-    return pd.DataFrame([row._replace(value=_shown(row.value)) for row in rows])
+    return pd.DataFrame([row._replace(value=shown(row.value)) for row in rows])
 
 
 def settings_lines(analysis: Analysis, tasks: Iterable[Task]) -> list[str]:
@@ -40,20 +41,27 @@ def settings_lines(analysis: Analysis, tasks: Iterable[Task]) -> list[str]:
 
 def _rows(analysis: Analysis, tasks: Iterable[Task]) -> Iterator[_Row]:
     inner_titles = {
-        field.name: field.title
+        name: title
         for model in models.TOPIC_MODELS.values()
-        for field in fields_of(model.settings())
+        for name, title in _titles(model.settings()).items()
     }
     for task in tasks:
         record, step = task.record, _title(analysis, task)
-        titles = {field.name: field.title for field in fields_of(task.step.settings())}
+        titles = _titles(task.step.settings())
         automatic = analysis.automatic(task)
-        for name, value in (record.settings | automatic).items():
+        values = record.settings | automatic
+        if values.get("keywords"):
+            values["keywords"] = keyword_lists.written(values["keywords"]).replace("\n", " | ")
+        for name, value in values.items():
             yield _Row(step, record.release, titles.get(name, name), name, value, name in automatic)
         for model, settings in record.inner.items():
             for name, value in settings.items():
                 title = inner_titles.get(name, name)
                 yield _Row(f"{step}: {model}", record.release, title, name, value, value is None)
+
+
+def _titles(settings: type[Settings]) -> dict[str, str]:
+    return {name: field.title or name for name, field in settings.model_fields.items()}
 
 
 def _title(analysis: Analysis, task: Task) -> str:
@@ -65,16 +73,8 @@ def _title(analysis: Analysis, task: Task) -> str:
 
 
 def _phrase(row: _Row) -> str:
-    value = _shown(row.value)
+    value = shown(row.value)
     if len(value) > _LONGEST_VALUE and ", " in value[:_LONGEST_VALUE]:
         start = value[:_LONGEST_VALUE].rpartition(", ")[0]
         value = f"{start} and {value[len(start) :].count(', '):,} more in the Settings table"
     return f"{row.setting}: {value}{' (automatic)' * (row.automatic and row.value is not None)}"
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list):
-        return ", ".join(map(str, value)) or "none"
-    return "automatic" if value is None else str(value) or "none"

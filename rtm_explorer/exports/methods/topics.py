@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rtm._core.wording import plural
+from rtm._core.wording import listed, percent, plural
+from rtm.evaluation.reseeding import SAME_TOPIC
 from rtm.explore import summary
 from rtm.topics.ranking import RELEVANCE
-from rtm_explorer.exports.methods.wording import listed
+from rtm_explorer.exports.methods.steering import steering_sentences
 from rtm_explorer.models import Model, Training
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -23,11 +24,13 @@ def training_sentences(analysis: Analysis, model: Model) -> Iterator[str]:
     automatic = analysis.automatic(task)
     training = Training(task.record.method, stored(task.settings) | automatic, automatic)
     yield from model.sentences(analysis.result(task), training)
+    if model.has_topics:
+        yield from steering_sentences(analysis, model)
 
 
 def topic_sentences(named: NamedModel) -> Iterator[str]:
     model = named.model
-    if unused := model.n_topics_ - len(named.used):
+    if unused := model.unused_.sum():
         yield f"{plural(unused, 'topic')} received no words."
     yield (
         f"Topic words are ranked by a form of relevance (Sievert and Shirley 2014) with λ = "
@@ -38,6 +41,11 @@ def topic_sentences(named: NamedModel) -> Iterator[str]:
         yield (
             "The mean coherence of the topics (NPMI of their best ten words, over passages) is "
             f"{np.nanmean(coherence):.3f}."
+        )
+    if model.firmness_ is not None:
+        yield (
+            f"On average a topic was found by {percent(model.firmness_[named.used].mean())} of the "
+            f"{model.n_runs_} pooled runs (a cosine of at least {SAME_TOPIC} between their words)."
         )
     if stability := named.analysis.get(STABILITY[named.model_name]):
         yield (
@@ -76,5 +84,10 @@ def _edits(named: NamedModel) -> Iterator[str]:
     if unplaced := len(named.edits.unplaced):
         yield f"What we wrote on {plural(unplaced, 'earlier topic')} has no place in this model."
     if hidden := [str(style.number) for style in named.styles if style.hidden]:
-        which = f"topic{'s' * (len(hidden) > 1)} {listed(hidden)}"
-        yield f"We set aside {which}, without rescaling the rest."
+        yield f"We hid {_numbered(hidden)} from view, without rescaling the rest."
+    if aside := [str(topic + 1) for topic in named.set_aside]:
+        yield f"Shares leave out {_numbered(aside)}, and are of the remaining topics' words."
+
+
+def _numbered(numbers: list[str]) -> str:
+    return f"topic{'s' * (len(numbers) > 1)} {listed(numbers)}"

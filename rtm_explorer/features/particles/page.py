@@ -6,8 +6,9 @@ import streamlit as st
 from pydantic import NonNegativeInt
 
 import filters
+from rtm_explorer import models
 from rtm_explorer.features.particles.payload import replay_view
-from rtm_explorer.features.particles.replay import ContextKind, replay, stretch_of, stretch_starts
+from rtm_explorer.features.particles.replay import PLAIN, replay, stretch_of, stretch_starts
 from rtm_explorer.features.particles.tables import per_word
 from rtm_explorer.kit import downloads, forms, frame, literal, place
 from rtm_explorer.kit.component import browser_view
@@ -15,14 +16,15 @@ from rtm_explorer.kit.document_picker import pick_document
 from rtm_explorer.kit.place import Option
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.step import Step
 
 _KEY = "particles-player"
 _SETTINGS, _PART = "at_filter", "at_filter_part"
 _FEW_SYMBOLS = 5
 """A mixture can learn nothing from so few, so the page opens on the plain context."""
 _COUNTS = (5, 20, 200, 1000)
-_CONTEXTS: dict[ContextKind, str] = {"mixture": "MSM-DM", "lda": "MSM-LDA", "plain": "Plain"}
+_MODELS = {model.step: model for model in models.CONTEXTS.values()} | {PLAIN: models.MIXTURE}
+"""The model that each context is made from, by the id that its place stores."""
+_CONTEXTS = {kind: str(model.as_context) for kind, model in _MODELS.items()} | {PLAIN: "Plain"}
 _CONTEXT_HELP = (
     "How a particle predicts from the words since its last change. **MSM-DM** counts them, and "
     "knows which words go together. **MSM-LDA** follows their topics. **Plain** only counts them."
@@ -32,7 +34,7 @@ _CONTEXT_HELP = (
 class Choice(NamedTuple):
     document: int
     part: int
-    kind: ContextKind
+    kind: str
     settings: filters.FilterSettings
     memory: bool
 
@@ -45,15 +47,16 @@ def controls(analysis: Analysis, toolbar: Any) -> Choice | None:
         document = pick_document(corpus)
         part = _pick_part(len(stretch_starts(corpus, document)) - 1, document)
         is_small = (~corpus.is_stop).sum() <= _FEW_SYMBOLS
-        default: ContextKind = "plain" if is_small else "mixture"
+        default = PLAIN if is_small else models.MIXTURE.step
         kind = _pick("Context", _CONTEXTS, "at_filter_context", default, _CONTEXT_HELP)
+        can_remember = not _MODELS[kind].has_topics
         count = _pick("Particles", {n: f"{n:,}" for n in _COUNTS}, "at_filter_particles", 200)
         with st.popover("Settings"):
             form.fields(skip=["n_particles"])
             memory = place.checkbox(
                 "Remember the whole text",
                 "at_filter_memory",
-                disabled=kind == "lda",
+                disabled=not can_remember,
                 help="After a change, keep a faint memory of the earlier words. It predicts real "
                 "text better, and marks changes less sharply.",
             )
@@ -62,7 +65,7 @@ def controls(analysis: Analysis, toolbar: Any) -> Choice | None:
         return None
     st.session_state[_SETTINGS] = settings.model_dump()
     return Choice(
-        document, part, kind, settings.replace(n_particles=count), memory and kind != "lda"
+        document, part, kind, settings.replace(n_particles=count), memory and can_remember
     )
 
 
@@ -71,7 +74,7 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     if not len(corpus.word_ids(choice.document)):
         literal.notice("This document has no modelled words. Choose another.")
         return
-    step: Step[Any] = steps.LDA if choice.kind == "lda" else steps.MIXTURE
+    step = steps.TRAINING[_MODELS[choice.kind].id]
     if not frame.ready(analysis, [step], "Train this model"):
         return
     stretch = stretch_of(corpus, analysis[step], choice.kind, choice.document, choice.part)

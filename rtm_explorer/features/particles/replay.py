@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -13,7 +12,8 @@ from filters.contexts import Topics
 from rtm._core.arrays import Floats, Ints
 from rtm._core.memo import remembered
 
-ContextKind = Literal["mixture", "lda", "plain"]
+PLAIN = "plain"
+"""The context that only counts words."""
 
 LONGEST_STRETCH = 500
 _LARGEST_FLAT = 2000
@@ -72,7 +72,7 @@ def stretch_starts(corpus: rtm.Corpus, document: int) -> Ints:
 def stretch_of(
     corpus: rtm.Corpus,
     model: rtm.DirichletMixture | rtm.LDA,
-    kind: ContextKind,
+    kind: str,
     document: int,
     part: int,
 ) -> Stretch:
@@ -85,8 +85,9 @@ def stretch_of(
     others = np.ones(rows.shape[1])
     others[vocabulary] = 0
     rows = np.column_stack([rows[:, vocabulary], np.maximum(rows @ others, 1e-300)])
+    is_mixture = isinstance(model, rtm.DirichletMixture)
     context = (
-        Topics(rows, prior) if kind == "lda" else rtm.DirichletMixture.from_parameters(prior, rows)
+        rtm.DirichletMixture.from_parameters(prior, rows) if is_mixture else Topics(rows, prior)
     )
     words = np.searchsorted(vocabulary, ids)
     alone = filters.MeanShift(context, rate=0)
@@ -132,7 +133,7 @@ def _exact(
 
 @remembered
 def _parameters(
-    corpus: rtm.Corpus, model: rtm.DirichletMixture | rtm.LDA, kind: ContextKind
+    corpus: rtm.Corpus, model: rtm.DirichletMixture | rtm.LDA, kind: str
 ) -> tuple[Floats, Floats, Ints]:
     """A row per component or topic, their prior, and the words that any of them favours."""
     if isinstance(model, rtm.DirichletMixture):
@@ -140,7 +141,7 @@ def _parameters(
     else:
         rows, prior = model.topic_word_, model.alpha_
     modelled = np.flatnonzero(~corpus.is_stop)
-    if kind == "plain":
+    if kind == PLAIN:
         alpha = np.where(corpus.is_stop, 1e-12, 1.0)
         if len(modelled) > _LARGEST_FLAT:
             precisions = rows.sum(axis=1)

@@ -1,7 +1,7 @@
 """Short lists whose every row leads somewhere, each with the data behind it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -29,6 +29,8 @@ class Row:
     colour: str = NEUTRAL
     hint: str = ""
     chosen: bool = False
+    buttons: list[dict[str, Any]] = field(default_factory=list)
+    """Beside the link. `browser/word-buttons.js` draws them."""
 
 
 def title(text: str, slug: str, data: Callable[[], pd.DataFrame]) -> None:
@@ -44,11 +46,12 @@ def bars(
     data: Callable[[], pd.DataFrame],
     empty: str = "",
     note: str = "",
+    on_event: Callable[[dict[str, Any]], None] = place.go,
 ) -> None:
     """A list with no rows says `empty`, or is left out."""
     if rows or empty:
         shown = {"name": heading, "rows": [vars(row) for row in rows], "empty": empty, "note": note}
-        browser_view("topics/bars", shown, slug, place.go, data)
+        browser_view("topics/bars", shown, slug, on_event, data)
 
 
 def search_for(query: str) -> dict[str, Any]:

@@ -25,7 +25,7 @@ def edit(named: NamedModel, topic: int) -> None:
         about | {"action": "name"},
         "topic-name",
         series=edits.model_key,
-        item=topic,
+        item=edits.identities[topic],
         placeholder="Name this topic",
         width=260,
     )
@@ -36,11 +36,11 @@ def edit(named: NamedModel, topic: int) -> None:
         about | {"action": "note"},
         "topic-note",
         series=edits.model_key,
-        item=topic,
+        item=edits.identities[topic],
         placeholder="Add a note",
         is_long=True,
     )
-    why = "Leaves it out of the other views and the report. No number changes."
+    why = "Only keeps it out of sight. It still counts in every share, unlike a topic set aside."
     fields.saved_button("Hide", target, about | {"action": "hide"}, "topic-hide", why, note.hidden)
 
 
@@ -101,7 +101,8 @@ def _title(note: topics.TopicNote) -> str:
 
 def _offer_other_models_names(named: NamedModel, target: Editable) -> None:
     for other, title in models.TOPIC_MODEL_TITLES.items():
-        matches = topics.matched(topics.written(Annotations(target.project), other), named.model)
+        notes = topics.written(Annotations(target.project), other)
+        matches = topics.matched(notes, named.model, named.edits.identities)
         if ids := [id for id, place in matches.items() if place.topic is not None]:
             copy = {"action": "copy", "training": named.edits.training}
             with st.container(horizontal=True, vertical_alignment="center"):

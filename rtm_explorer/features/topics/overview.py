@@ -11,7 +11,8 @@ from rtm._core.arrays import Floats
 from rtm._core.wording import percent, plural
 from rtm.explore import summary
 from rtm.explore.estimates import sizes
-from rtm_explorer.features.topics import place
+from rtm.explore.firmness import MEANING, firmness_of
+from rtm_explorer.features.topics import keywords, place
 from rtm_explorer.features.topics.sparklines import Sparkline, sparklines
 from rtm_explorer.kit import callbacks, downloads, literal, session
 from rtm_explorer.kit.component import browser_view
@@ -23,6 +24,7 @@ _ORDERS = {
     "size": "Largest first",
     "number": "By number",
     "coherence": "Most coherent first",
+    "firmness": "Firmest first",
     "stability": "Most stable first",
     "peak": "Earliest peak first",
 }
@@ -35,6 +37,8 @@ def show(named: NamedModel) -> None:
     orders: dict[str, Floats] = {"size": -sizes(model)}
     orders["number"] = np.arange(model.n_topics_, dtype=float)
     orders["coherence"] = -coherence
+    if model.firmness_ is not None:
+        orders["firmness"] = -model.firmness_
     if stability is not None:
         orders["stability"] = -stability
     if lines:
@@ -45,6 +49,7 @@ def show(named: NamedModel) -> None:
         literal.caption(_counts(named, len(hidden)))
         if hidden and not checkbox("Show hidden", "at_topics_show_hidden"):
             hidden = []
+        keywords.popover(named)
         if stability is None:
             st.button(
                 "Check stability",
@@ -59,6 +64,7 @@ def show(named: NamedModel) -> None:
         _card(named, topic, lines[topic] if lines else None)
         for topic in [*sorted(named.shown, key=lambda topic: orders[order][topic]), *hidden]
     ]
+    cards += [_card(named, topic, None) | {"share": "Set aside"} for topic in named.set_aside]
     browser_view("topics/cards", cards, "topics-cards", place.go)
 
 
@@ -74,12 +80,15 @@ def _counts(named: NamedModel, hidden: int) -> str:
 def _card(named: NamedModel, topic: int, line: Sparkline | None) -> dict[str, Any]:
     words, phrases = summary.headline(named.model, topic)
     coherence = float(summary.coherences(named.model)[topic])
+    firmness = firmness_of(named.model, topic)
     return {
         **vars(named.styles[topic]),
         "share": percent(sizes(named.model)[topic]),
         "words": words,
         "phrases": phrases,
         "coherence": coherence if math.isfinite(coherence) else None,
+        "firmness": firmness and {"grade": firmness.grade, "hint": f"{firmness}. {MEANING}"},
+        "isSetAside": topic in named.set_aside,
         "stability": None if named.stability is None else percent(named.stability[topic]),
         "trend": line
         and {

@@ -11,10 +11,11 @@ from rtm_explorer.features.topics import (
     place,
     reader,
     search,
+    steering,
     topic,
     trends,
 )
-from rtm_explorer.kit import callbacks, frame
+from rtm_explorer.kit import callbacks, frame, topic_history
 from rtm_explorer.kit.place import get, segmented
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -46,7 +47,10 @@ def show(analysis: Analysis) -> None:
     if frame.ready(analysis, [steps.TRAINING[model_name]], f"Train {titles[model_name]}"):
         named = NamedModel(analysis, model_name)
         with st.container(key="topics-offers"):
+            if view in ("overview", "topic"):
+                topic_history.show(named)
             naming.offer_names(named)
+            steering.set_aside_note(named)
         with st.container(key=f"topics-{view}-view"):
             _VIEWS[view][1](named)
     with back:
@@ -59,6 +63,12 @@ def _search_box(view: str) -> None:
     # Set only when it differs, or a rerun would wipe what is being typed.
     if st.session_state.get(_BOX) != query:
         st.session_state[_BOX] = query
+
+    def search_if_changed() -> None:
+        """The browser also sends the box's value again while the page changes."""
+        if st.session_state[_BOX] != query:
+            place.go({"view": "search", "query": st.session_state[_BOX]})
+
     st.text_input(
         "Search",
         key=_BOX,
@@ -66,7 +76,5 @@ def _search_box(view: str) -> None:
         icon=":material/search:",
         label_visibility="collapsed",
         live="700ms",
-        on_change=callbacks.lasting(
-            lambda: place.go({"view": "search", "query": st.session_state[_BOX]})
-        ),
+        on_change=callbacks.lasting(search_if_changed),
     )

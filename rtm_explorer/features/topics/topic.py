@@ -1,5 +1,6 @@
 """One topic: its words and phrases, where it occurs, and its best passages."""
 
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -11,9 +12,10 @@ from rtm import explore
 from rtm._core.wording import first_of, percent
 from rtm.explore import summary
 from rtm.explore.estimates import sizes
+from rtm.explore.firmness import firmness_of
 from rtm.topics import RTM
 from rtm.topics.ranking import RELEVANCE
-from rtm_explorer.features.topics import groups, lists, naming, passages, place
+from rtm_explorer.features.topics import groups, lists, naming, passages, place, steering
 from rtm_explorer.kit import literal
 from rtm_explorer.kit.place import get
 from rtm_explorer.pipeline.named_model import NamedModel
@@ -24,12 +26,18 @@ _Fraction = Annotated[float, Field(ge=0, le=1)]
 
 def show(named: NamedModel) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        topic = pick_topic(named, named.used)
+        topic = pick_topic(named, named.used + named.set_aside)
         naming.edit(named, topic)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        steering.controls(named, topic)
+        literal.caption(_measures(named, topic))
     vocabulary, evidence = st.columns([2, 3], gap="medium")
     with vocabulary:
         _vocabulary(named, topic)
     with evidence:
+        if topic in named.set_aside:
+            literal.notice("This topic is set aside, so it has no share of any text.")
+            return
         with st.container(horizontal=True):
             grouping, chosen = groups.pick(named.corpus, named.model)
         groups.share_chart("topic-prevalence", named, grouping, [topic], chosen)
@@ -40,6 +48,8 @@ def pick_topic(named: NamedModel, offered: list[int]) -> int:
     if get(place.TOPIC, int) not in offered:
         st.session_state[place.TOPIC] = (named.shown or offered)[0]
     labels = [style.label + " (hidden)" * style.hidden for style in named.styles]
+    for topic in named.set_aside:
+        labels[topic] += " (set aside)"
     return place.select("Topic", sorted(offered), place.TOPIC, labels.__getitem__, 300)
 
 
@@ -75,8 +85,11 @@ def _vocabulary(named: NamedModel, topic: int) -> None:
     left, right = st.columns(2)
     with left:
         words, rows, note = word_rows(named, topic, relevance)
-        lists.bars("Words", "topic-words", rows, lambda: words, note=note)
+        rows = steering.with_buttons(named, topic, rows)
+        on_event = partial(steering.on_word_event, named)
+        lists.bars("Words", "topic-words", rows, lambda: words, note=note, on_event=on_event)
     with right:
+        steering.marked_words(named, topic)
         if isinstance(model, RTM):
             phrases = explore.phrase_table(model, named.styles, topics=topic, relevance=relevance)
             rows = lists.in_topic(phrases, "phrase", named.styles[topic].colour)
@@ -89,13 +102,15 @@ def _vocabulary(named: NamedModel, topic: int) -> None:
             note = first_of(len(similar), len(others), "other topic", "closest")
             pairs = zip(similar.index, similar["similarity"], strict=True)
             lists.topic_bars("Similar topics", "similar-topics", named, pairs, note=note)
-        literal.caption(_measures(named, topic))
 
 
 def _measures(named: NamedModel, topic: int) -> str:
-    lines = [f"Size: {percent(sizes(named.model)[topic])} of the modelled words"]
+    size = f"Size: {percent(sizes(named.model)[topic])} of the modelled words"
+    lines = [] if topic in named.set_aside else [size]
+    if firmness := firmness_of(named.model, topic):
+        lines.append(str(firmness))
     if np.isfinite(coherence := summary.coherences(named.model)[topic]):
         lines.append(f"Coherence (NPMI): {coherence:.2f}")
     if named.stability is not None:
         lines.append(f"Stability: {percent(named.stability[topic])}")
-    return "\n".join(lines)
+    return " · ".join(lines)

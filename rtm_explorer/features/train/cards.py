@@ -1,6 +1,7 @@
 """A card for each model: whether it is done, what it found, and its settings."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -10,9 +11,10 @@ import streamlit as st
 import rtm
 from rtm._core.memo import remembered
 from rtm._core.wording import plural
+from rtm.explore.firmness import Firmness, firmness_of
 from rtm.explore.palette import NEUTRAL, ink_on
 from rtm_explorer.features.train.free_energy import free_energy_figure
-from rtm_explorer.kit import charts, forms, literal, session
+from rtm_explorer.kit import charts, forms, literal, session, topic_history
 from rtm_explorer.models import MODELS, Model
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -21,6 +23,11 @@ from rtm_explorer.pipeline.named_model import NamedModel
 _WORDS = 5
 _PHRASES = 2
 _WIDTHS = (5, 4, 4)
+_RETRAIN = (
+    "Goes on from your topics, which keep their numbers and names. "
+    "For more or fewer, some are split or merged. Another seed starts afresh."
+)
+_AFRESH = "Finds all topics anew, without your merges and other steps. You can undo it."
 
 
 def model_cards(analysis: Analysis) -> None:
@@ -53,18 +60,23 @@ def _form(analysis: Analysis, model: Model) -> None:
     settings = analysis.settings(step)
     by_button = {"preset"} if model.preset_switches else set()
 
-    def train(entered: Any, **chosen: str) -> str | None:
-        # The preset is left as it is when the job starts, as an earlier job may be changing it.
-        change = entered.model_dump(exclude=by_button) | chosen
-        return session.apply_if_new(analysis, [step], {step: change})
+    def train(entered: Any, afresh: bool = False, **chosen: str) -> str | None:
+        # What has no field is left as it is when the job starts: an earlier job may be changing it.
+        change = entered.model_dump(exclude={*by_button, "keywords"}) | chosen
+        return session.apply_if_new(analysis, [step], {step: change}, [step] * afresh)
 
     with forms.SettingsForm(step.name, settings) as form:
         form.fields(skip=by_button)
-        form.button(
-            f"{'Retrain' if is_trained else 'Train'} {model.title}",
-            train,
-            type="secondary" if is_trained or is_busy else "primary",
-        )
+        with st.container(horizontal=True):
+            form.button(
+                f"{'Retrain' if is_trained else 'Train'} {model.title}",
+                train,
+                type="secondary" if is_trained or is_busy else "primary",
+                help=_RETRAIN if model.has_topics else None,
+            )
+            if model.has_topics:
+                anew = partial(train, afresh=True)
+                form.button("Start afresh", anew, "afresh", type="secondary", help=_AFRESH)
         if model.preset_switches:
             to, label, remark = model.preset_switches[settings.preset]
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -74,9 +86,14 @@ def _form(analysis: Analysis, model: Model) -> None:
 
 def _topics(named: NamedModel) -> None:
     model, hidden = named.model, sum(style.hidden for style in named.styles)
-    counts = {"unused": int(model.unused_.sum()), "hidden": hidden}
+    counts = {
+        "unused": int(model.unused_.sum()),
+        "hidden": hidden,
+        "set aside": len(named.set_aside),
+    }
     aside = "".join(f", {count} {state}" for state, count in counts.items() if count)
     literal.caption(f"{plural(model.n_topics_, 'topic')}{aside}. {_ending(model)}")
+    topic_history.show(named)
     if unplaced := len(named.edits.unplaced):
         literal.caption(
             f"What you wrote on {plural(unplaced, 'earlier topic')} has no place in this model. "
@@ -84,10 +101,12 @@ def _topics(named: NamedModel) -> None:
         )
     phrases = _phrases(model) if MODELS[named.model_name].has_phrases else [()] * model.n_topics_
     words = _words(model, named.corpus)
+    guided = dict(enumerate(name for name, _ in model.settings.keywords))
+    names = [named.edits.note_of(k).name or guided.get(k, "") for k in range(model.n_topics_)]
     _list(
-        _line(style.number, style.colour, words[k], phrases[k], named.edits.note_of(k).name)
+        _line(style.number, style.colour, words[k], phrases[k], names[k], firmness_of(model, k))
         for k, style in enumerate(named.styles)
-        if not style.hidden
+        if not style.hidden and k not in named.set_aside
     )
 
 
@@ -119,13 +138,19 @@ def _words(fitted: Any, corpus: rtm.Corpus) -> list[list[str]]:
 
 
 def _line(
-    number: int, colour: str, words: Sequence[str], phrases: Sequence[str] = (), name: str = ""
+    number: int,
+    colour: str,
+    words: Sequence[str],
+    phrases: Sequence[str] = (),
+    name: str = "",
+    firmness: Firmness | None = None,
 ) -> str:
     badge = f'<b style="background:{colour};color:{ink_on(colour)}">{number}</b>'
     named = name and f"<strong><bdi>{escape(name)}</bdi></strong>: "
     quoted = "".join(f" <q>{escape(phrase)}</q>" for phrase in phrases)
+    firm = f' <small title="{firmness}">· {firmness.grade.lower()}</small>' if firmness else ""
     listed = escape(", ".join(words) or "unused")
-    return f'<li>{badge}<span dir="auto">{named}{listed}{quoted}</span></li>'
+    return f'<li>{badge}<span dir="auto">{named}{listed}{quoted}{firm}</span></li>'
 
 
 def _list(lines: Iterable[str]) -> None:

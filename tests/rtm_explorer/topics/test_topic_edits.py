@@ -18,9 +18,10 @@ def topic_of(named, word):
 
 
 def fresh(named, changes=None):
+    """A retraining here starts afresh, so that names must be matched by their words."""
     project = named.analysis.project
     if changes:
-        requests.apply(project, changes, [steps.LDA], connect(None), lambda doing, done: None)
+        requests.apply(project, changes, [steps.LDA], connect(None), lambda *_: None, [steps.LDA])
     return NamedModel(Analysis(project), "lda")
 
 

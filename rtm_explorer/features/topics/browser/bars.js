@@ -2,8 +2,10 @@
 
 import { html } from "../../../kit/browser/dom.js";
 import { titled } from "./shared.js";
+import { wordButton } from "./word-buttons.js";
 
-export default function draw(root, { name, rows, empty, note }, { send, dataButton }) {
+export default function draw(root, { name, rows, empty, note }, tools) {
+  const { send, dataButton } = tools;
   const longest = Math.max(...rows.map((row) => Math.max(row.value, row.total))) || 1;
   const bar = (value, colour) =>
     html("span", { class: "bar", style: { width: `${(100 * value) / longest}%`, background: colour } });
@@ -13,7 +15,8 @@ export default function draw(root, { name, rows, empty, note }, { send, dataButt
       "aria-current": row.chosen && "true", onclick: () => send(row.move),
     },
     html("bdi", {}, row.label), html("span", { class: "muted" }, row.text),
-    bar(row.total, "var(--line)"), bar(row.value, row.colour)));
+    bar(row.total, "var(--line)"), bar(row.value, row.colour)),
+    row.buttons.map((button) => wordButton(button, tools)));
   root.append(titled(name, dataButton),
     rows.length ? html("ol", { "aria-label": name }, rows.map(item)) : html("p", { class: "muted" }, empty),
     html("p", { class: "muted note" }, note));

@@ -12,7 +12,7 @@ export default function draw(root, topics, { send }) {
 function card(topic, open) {
   const list = (kind, items, separator) =>
     items.length > 0 && html("p", { class: kind, dir: "auto" }, items.join(separator));
-  return html("article", { class: topic.hidden && "hidden", style: { "--colour": topic.colour }, onclick: open },
+  return html("article", { class: (topic.hidden || topic.isSetAside) && "hidden", style: { "--colour": topic.colour }, onclick: open },
     html("header", {}, topicBadge(topic), html("button", { dir: "auto", title: topic.name }, topic.name),
       html("span", { class: "muted", title: "Share of the modelled words" }, topic.share)),
     list("words", topic.words, ", "),
@@ -21,6 +21,7 @@ function card(topic, open) {
     html("footer", { class: "muted" },
       topic.trend && trend(topic.trend),
       html("div", { class: "ends" },
+        topic.firmness && html("b", { title: topic.firmness.hint }, topic.firmness.grade),
         topic.coherence !== null && html("span", { title: COHERENCE }, `Coherence ${topic.coherence.toFixed(2)}`),
         topic.stability !== null && html("span", { title: STABILITY }, `Stability ${topic.stability}`),
         topic.hidden && html("span", {}, "Hidden"),

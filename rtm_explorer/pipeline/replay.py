@@ -1,0 +1,39 @@
+"""Training a project's topic model again from its text, through every step that led to it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from rtm_explorer import models
+from rtm_explorer.pipeline import progression, steps
+from rtm_explorer.pipeline.analysis import Analysis, Outset
+from rtm_explorer.storage.history import SUMMARY, History
+from rtm_explorer.storage.project import Project
+
+
+def replay(project: Project, model_name: str, train: Callable[[Analysis], None]) -> int:
+    """Returns the number of trainings. The project must be a copy, as its topic models are lost.
+
+    `train` computes an analysis's model.
+    """
+    step, now = steps.TRAINING[model_name], Analysis(project)
+    stages = list(now.history(step).ancestry(now.stage(model_name)))
+    by_name = {task.step.name: task.step for task in now.task(step).with_inputs()}
+    trained = {SUMMARY, *(model.step for model in models.TOPIC_MODELS.values())}
+    project.release([key for key, kind in project.holdings().items() if kind in trained])
+    history = History(project, step.name, [])
+    for stage in reversed(stages):
+        changes = {
+            by_name[name]: by_name[name].settings().restored(values)
+            for name, values in stage.settings.items()
+        }
+        analysis = Analysis(project, changes, outsets={step: Outset(history, stage.steering)})
+        train(analysis)
+        progression.keep_summary(analysis, model_name)
+        analysis.save_changes()
+        again = analysis.stage(model_name)
+        if len(again.identities) == len(stage.identities) and again.root == stage.root:
+            again = again.model_copy(update={"identities": stage.identities})
+        history = history.arrive(again)
+        # Or going back to earlier settings would go back to that model, which the user's did not.
+        history = replace(history, visits=history.visits[-1:])
+    return len(stages)
