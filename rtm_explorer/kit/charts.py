@@ -43,3 +43,11 @@ def chart(
             "isClickable": bool(on_click),
         }
         browser_view("kit/chart", controls, name, on_click, data)
+
+
+def load_plotly() -> None:
+    """Have the browser fetch plotly's script, once, which would add a second to the first chart."""
+    if not st.session_state.get("_has-plotly"):
+        st.session_state["_has-plotly"] = True
+        with st.container(key="rtm-unseen"):
+            st.plotly_chart({"data": [{"type": "scatter"}], "layout": {"template": {}}})

@@ -9,6 +9,7 @@ from rtm.errors import InputError
 from rtm_explorer.kit import (
     browser_tab,
     callbacks,
+    charts,
     forms,
     job_bar,
     literal,
@@ -40,6 +41,8 @@ def _draw(page: st.Page) -> None:
         _arrive()
         job_bar.show()
         tour.guide(page.url_path)
+        if session.active_jobs() or session.project():  # A first visit need not wait for it.
+            charts.load_plotly()
     project = session.project()
     if project:
         place.save(project)
