@@ -30,11 +30,14 @@ def test_no_module_imports_itself_through_others(graph):
 
 def test_whatever_is_imported_is_a_declared_dependency(graph):
     lines = (ROOT / "requirements.txt").read_text().split()
-    lines += PROJECT["project"]["optional-dependencies"]["cluster"]
+    for extra, requirements in PROJECT["project"]["optional-dependencies"].items():
+        if extra not in ("test", "lint", "peers"):
+            lines += requirements
     declared = {canonicalize_name(Requirement(line).name) for line in lines}
     providers = packages_distributions()
     outside = {module.split(".")[0] for module in graph.modules}
-    outside -= {*PACKAGES, *sys.stdlib_module_names}
+    # scikit-learn is imported only in a method that it alone calls.
+    outside -= {*PACKAGES, *sys.stdlib_module_names, "sklearn"}
     undeclared = [
         name for name in outside if declared.isdisjoint(map(canonicalize_name, providers[name]))
     ]
