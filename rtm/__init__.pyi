@@ -21,6 +21,7 @@ from .reading import read_documents as read_documents
 from .text import Preparation as Preparation
 from .text import prepare as prepare
 from .text import read as read
+from .text.renaming import rename as rename
 from .topics import LDA as LDA
 from .topics import RTM as RTM
 from .topics import LDASettings as LDASettings

@@ -107,7 +107,9 @@ def own_words(document: Document, start: int, end: int, reach: int) -> tuple[int
 
 
 def _is_labelled(document: Document, before: Turn, turn: Turn) -> bool:
-    return bool(document.text[before.end : turn.start].strip())
+    """Whether the text itself names the speaker, which it does not once they are renamed."""
+    label = document.text[before.end : turn.start].casefold()
+    return bool(label.strip()) and all(word in label for word in turn.speaker.casefold().split())
 
 
 def speaker_label(turn: Turn) -> str:
