@@ -7,25 +7,24 @@ import streamlit as st
 from rtm_explorer.kit import callbacks, literal, session
 from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.named_model import NamedModel
-from rtm_explorer.storage.history import VISITS_KEPT, Visit
+from rtm_explorer.storage.history import STEPS_KEPT, Visit
 
 
 def show(named: NamedModel) -> None:
     """The latest step, the list of all, and what training had to say of the keywords."""
-    visits = named.analysis.history(steps.TRAINING[named.model_name]).visits
-    if listed := [visit for visit in visits[1:] if visit.done]:
+    if listed := named.analysis.history(steps.TRAINING[named.model_name]).steps:
         with st.container(horizontal=True, vertical_alignment="center"):
             literal.caption(listed[-1].done)
             _undo_button(named, listed[-1], "Undo", "latest")
             with st.popover("All steps", key=f"steps-{named.model_name}"):
-                _list(named, listed, is_whole=len(visits) < VISITS_KEPT)
+                _list(named, listed)
     for note in named.model.notes_:
         literal.notice(note, "warning")
 
 
-def _list(named: NamedModel, listed: list[Visit], is_whole: bool) -> None:
-    if not is_whole:
-        literal.caption("Earlier steps can no longer be undone. The methods paragraph has them.")
+def _list(named: NamedModel, listed: list[Visit]) -> None:
+    if len(listed) == STEPS_KEPT:
+        literal.caption("Any earlier steps can no longer be undone. The methods list them all.")
     for number, visit in enumerate(listed, 1):
         with st.container(horizontal=True, vertical_alignment="center", width=560):
             literal.caption(f"{number}. {visit.done}")

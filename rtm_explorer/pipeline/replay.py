@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from rtm.errors import InputError
 from rtm_explorer import models
 from rtm_explorer.pipeline import progression, steps
 from rtm_explorer.pipeline.analysis import Analysis, Outset
@@ -17,6 +18,11 @@ def replay(project: Project, model_name: str, train: Callable[[Analysis], None])
     """
     step, now = steps.TRAINING[model_name], Analysis(project)
     stages = list(now.history(step).ancestry(now.stage(model_name)))
+    if len({stage.source for stage in stages}) > 1:
+        raise InputError(
+            "This model went on from topics that were found before files were added or removed, "
+            "so it cannot be made again from the present files. --afresh trains on those alone."
+        )
     by_name = {task.step.name: task.step for task in now.task(step).with_inputs()}
     trained = {SUMMARY, *(model.step for model in models.TOPIC_MODELS.values())}
     project.release([key for key, kind in project.holdings().items() if kind in trained])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rtm._core.wording import listed, plural
 from rtm.explore.styles import automatic_names
 from rtm_explorer.pipeline.step import Task, stored
-from rtm_explorer.storage.history import Stage
+from rtm_explorer.storage.history import History, Stage
 
 if TYPE_CHECKING:
     from rtm.topics import TopicModel
@@ -25,6 +25,13 @@ def needs_fresh_start(earlier: Mapping[str, Any], wanted: Mapping[str, Any]) -> 
     return changed + ["n_topics"] * is_count_freed
 
 
+def with_preset(history: History, preset: str) -> dict[str, Any]:
+    """The change to a preset. Keywords stay with the one that they were given under."""
+    used = (stage.settings[history.step] for stage in history.recent())
+    keywords = (settings["keywords"] for settings in used if settings["preset"] == preset)
+    return {"preset": preset, "keywords": next(keywords, ())}
+
+
 def stage_of(task: Task, model: TopicModel, start: Stage | None, named: Mapping[int, str]) -> Stage:
     """`named` has the names that the user gave to the topics of `start`, by identity."""
     parents = [list(each) for each in model.lineage_ or ()] if start else []
@@ -37,6 +44,7 @@ def stage_of(task: Task, model: TopicModel, start: Stage | None, named: Mapping[
         release=task.record.release,
         method=task.record.method,
         settings={each.step.name: stored(each.settings) for each in (*task.foundations(), task)},
+        source=next(task.foundations()).record.inputs["source"],
         inputs={each.step.name: each.key for each in task.inputs if each.step in task.step.needs},
         parents=parents,
         identities=list(identities),

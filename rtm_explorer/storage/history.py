@@ -14,11 +14,11 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt
 
-from rtm_explorer.storage.project import Project
+from rtm_explorer.storage.project import RESULTS_KEPT, Project
 
 PREFIX, STAGE_PREFIX = "history/", "stage/"
-VISITS_KEPT = 30
-"""So far back can steps be undone. Each costs a summary of the topics, and no corpus."""
+STEPS_KEPT = 30
+"""So many steps can be undone. Each costs a summary of the topics, and no corpus."""
 SUMMARY = "topic-summary"
 """The kind of the held file from which training can go on."""
 
@@ -40,6 +40,8 @@ class Stage(BaseModel):
     method: str
     settings: dict[str, dict[str, Any]]
     """By step: the model's own, and those of all that it rests on."""
+    source: str
+    """A digest of the files that it was trained on."""
     inputs: dict[str, str]
     """The keys of its corpus or grammar."""
     parents: list[list[NonNegativeInt]]
@@ -77,6 +79,11 @@ class History:
     @property
     def latest(self) -> Stage | None:
         return self.stage(self.visits[-1].key) if self.visits else None
+
+    @property
+    def steps(self) -> list[Visit]:
+        """The visits that can be undone, the earliest first."""
+        return [visit for visit in self.visits[1:] if visit.done][-STEPS_KEPT:]
 
     def stage(self, key: str | None) -> Stage | None:
         found = key and self.project.get(f"{STAGE_PREFIX}{self.step}/{key}")
@@ -118,7 +125,10 @@ class History:
         visits = list(self.visits)
         if self.keys[:1] != [stage.key]:
             visits.append(Visit(id=secrets.token_hex(6), key=stage.key, done=done))
-        history, prefix = replace(self, visits=visits[-VISITS_KEPT:]), f"{STAGE_PREFIX}{self.step}/"
+        history, prefix = (
+            replace(self, visits=_worth_keeping(visits)),
+            f"{STAGE_PREFIX}{self.step}/",
+        )
         with self.project.transaction():
             self.project.set(prefix + stage.key, stage.model_dump())
             self.project.set(PREFIX + self.step, [visit.model_dump() for visit in history.visits])
@@ -131,6 +141,14 @@ class History:
 
     def has_summary(self, key: str | None) -> bool:
         return key is not None and self.project.holds(summary_key(key))
+
+
+def _worth_keeping(visits: Sequence[Visit]) -> list[Visit]:
+    """The latest, and each step with the two before: what its undo shows, and that one's start."""
+    steps = [place for place, visit in enumerate(visits) if visit.done][-STEPS_KEPT:]
+    kept = {*range(len(visits) - RESULTS_KEPT, len(visits))}
+    kept.update(place - back for place in steps for back in range(3))
+    return [visit for place, visit in enumerate(visits) if place in kept]
 
 
 def summary_key(result_key: str) -> str:

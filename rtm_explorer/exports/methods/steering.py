@@ -46,7 +46,8 @@ def steering_sentences(analysis: Analysis, model: Model) -> Iterator[str]:
 
 
 def _clauses(analysis: Analysis, model: Model, start: Stage, stage: Stage) -> list[str]:
-    step, clauses = steps.TRAINING[model.id], []
+    step = steps.TRAINING[model.id]
+    clauses = ["added or removed files"] * (start.source != stage.source)
     for task in (*analysis.task(step).foundations(), analysis.task(step)):
         kind, name = task.step.settings(), task.step.name
         before, now = (kind.restored(each.settings[name]) for each in (start, stage))

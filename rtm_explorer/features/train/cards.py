@@ -19,6 +19,7 @@ from rtm_explorer.models import MODELS, Model
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.named_model import NamedModel
+from rtm_explorer.pipeline.stages import with_preset
 
 _WORDS = 5
 _PHRASES = 2
@@ -60,7 +61,7 @@ def _form(analysis: Analysis, model: Model) -> None:
     settings = analysis.settings(step)
     by_button = {"preset"} if model.preset_switches else set()
 
-    def train(entered: Any, afresh: bool = False, **chosen: str) -> str | None:
+    def train(entered: Any, afresh: bool = False, **chosen: Any) -> str | None:
         # What has no field is left as it is when the job starts: an earlier job may be changing it.
         change = entered.model_dump(exclude={*by_button, "keywords"}) | chosen
         return session.apply_if_new(analysis, [step], {step: change}, [step] * afresh)
@@ -80,7 +81,8 @@ def _form(analysis: Analysis, model: Model) -> None:
         if model.preset_switches:
             to, label, remark = model.preset_switches[settings.preset]
             with st.container(horizontal=True, vertical_alignment="center"):
-                form.button(label, lambda entered: train(entered, preset=to), to, type="secondary")
+                switch = partial(train, **with_preset(analysis.history(step), to))
+                form.button(label, switch, to, type="secondary")
                 literal.caption(remark)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from rtm._core.wording import plural
+from rtm_explorer import models
 from rtm_explorer.features.train import tables
 from rtm_explorer.features.train.controls import result_of
 from rtm_explorer.features.train.figures import sweep_figure
@@ -15,6 +16,7 @@ from rtm_explorer.kit import callbacks, charts, literal, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import SWEEP
+from rtm_explorer.pipeline.stages import with_preset
 from rtm_explorer.pipeline.step import Step
 
 if TYPE_CHECKING:
@@ -33,6 +35,7 @@ def sweep_section(analysis: Analysis) -> None:
         with st.container():
             literal.notice(advice(result))
         _adopt_button(analysis, result.suggested)
+    _splits_and_merges(analysis, result.suggested)
     table = tables.sweep(result)
     charts.chart(sweep_figure(table), "topic-counts", lambda: table)
     literal.caption(
@@ -62,10 +65,21 @@ def advice(result: Sweep) -> str:
     return f"{start}, where the free energy peaks.{unfilled or flat}"
 
 
+def _splits_and_merges(analysis: Analysis, n_topics: int) -> None:
+    """What taking the advice did to each model, if that was the last thing done to it."""
+    for name, title in models.TOPIC_MODEL_TITLES.items():
+        history = analysis.history(steps.TRAINING[name])
+        stage = history.latest
+        if stage and len(stage.names) == n_topics and (done := history.visits[-1].done):
+            literal.caption(f"{title}: {done}")
+
+
 def _adopt_button(analysis: Analysis, n_topics: int) -> None:
     """The advice holds for the preset that was tried, and for the LDA that it starts from."""
     preset = analysis.settings(SWEEP).preset
-    changes: dict[Step[Any], dict[str, Any]] = {steps.RTM: {"n_topics": n_topics, "preset": preset}}
+    changes: dict[Step[Any], dict[str, Any]] = {steps.RTM: {"n_topics": n_topics}}
+    if preset != analysis.settings(steps.RTM).preset:
+        changes[steps.RTM] |= with_preset(analysis.history(steps.RTM), preset)
     names, have = "RTM as in the paper", "has"
     if preset == "themes":
         changes[steps.LDA] = {"n_topics": n_topics}

@@ -17,6 +17,9 @@ from rtm_explorer.exports.methods import methods
 from rtm_explorer.pipeline import keyword_lists, project_file, requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.named_model import NamedModel
+from rtm_explorer.pipeline.replay import replay
+from rtm_explorer.pipeline.sources import UploadSource
+from rtm_explorer.pipeline.stages import with_preset
 from rtm_explorer.storage import history
 from rtm_explorer.storage.project import RESULTS_KEPT
 from rtm_explorer.storage.workspace import Workspace
@@ -277,19 +280,22 @@ def test_firmness_is_in_the_table_the_report_and_the_methods(user):
 
 
 def test_a_long_history_holds_few_corpora_and_opens_whole_elsewhere(user, workspace, monkeypatch):
-    monkeypatch.setattr(history, "VISITS_KEPT", 5)
+    monkeypatch.setattr(history, "STEPS_KEPT", 2)
+    for step in SetAside(topic=0), Restore(topic=0), Split(topic=0):
+        user.steer(step)
     words = user.now.model.top_words(12)[user.topic("wheat")]
     words.remove("wheat")
     for count in range(1, 10):
         user.prepare(excluded_words=words[:count])
-    user.steer(Split(topic=0))
     held = list(user.project.holdings().values())
-    assert held.count("corpus") <= RESULTS_KEPT and held.count(history.SUMMARY) <= 5 + 2
+    assert (
+        held.count("corpus") <= RESULTS_KEPT and held.count(history.SUMMARY) <= 2 * RESULTS_KEPT + 1
+    )
     assert len(user.project.items("result/corpus/")) <= 2 * RESULTS_KEPT
     data = project_file.to_bytes(user.project)
     opened = Researcher(project_file.add_to(workspace, BytesIO(data)), "rtm")
     assert methods(opened.now.analysis) == methods(user.now.analysis)
-    assert "in 10 steps" in methods(opened.now.analysis).paragraph
+    assert "in 12 steps" in methods(opened.now.analysis).paragraph
     opened.undo()
     assert opened.now.model.n_topics_ == 6 and opened.names_are_on_their_topics()
 
@@ -304,6 +310,26 @@ def test_a_format_1_model_goes_on_with_its_names_and_its_description(workspace):
     assert "in version 0.1.0 by variational Bayes" in methods(user.now.analysis).paragraph
     user.undo()
     assert user.now.model is first
+
+
+def test_keywords_wait_while_the_papers_preset_is_tried(user):
+    user.retrain(keywords={"Sky": ["orbit"]})
+    guided = user.now.model
+    for preset in "paper", "themes":
+        user.retrain(**with_preset(user.now.analysis.history(steps.RTM), preset))
+        assert user.now.model.settings.preset == preset
+    assert user.now.model is guided
+
+
+def test_other_files_are_in_the_methods_and_are_not_replayed(analyse, workspace):
+    files = [File(f"{d.id}.txt", d.text.encode()) for d in CATALOGUE["planted"].load()[:40]]
+    user = Researcher(analyse(files[:30], workspace=workspace).project, "lda")
+    user.steer(Split(topic=0))
+    user.project.set("source", UploadSource.keep(user.project, files).identity)
+    user.retrain()
+    assert "(2) added or removed files" in methods(user.now.analysis, "lda").paragraph
+    with pytest.raises(rtm.InputError, match="files were added or removed"):
+        replay(user.project, "lda", pytest.fail)
 
 
 def topics_printed(capsys, *arguments):
