@@ -34,4 +34,4 @@ def ratios(options: Options) -> Iterator[Ratio]:
     counts.sum_duplicates()
     theirs, _ = timed(lambda: LatentDirichletAllocation(lda.n_topics_, random_state=0).fit(counts))
     note = f"{counts.shape[0]:,} passages, K={lda.n_topics_}"
-    yield Ratio("One-button analysis", sample, "scikit-learn's LDA alone", ours, theirs, 3, note)
+    yield Ratio("One-button analysis", sample, "scikit-learn's LDA alone", ours, theirs, 6, note)

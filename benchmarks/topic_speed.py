@@ -15,7 +15,7 @@ from rtm.topics.pairs import Pairs, count_pairs
 _TOPICS = 50
 _RTM_ITERATIONS = 30
 _LDA_PEERS = (
-    ("tomotopy, 500 iterations", topic_peers.tomotopy_lda, 30),
+    ("tomotopy, 500 iterations", topic_peers.tomotopy_lda, 8),
     ("gensim, 5 passes", topic_peers.gensim_lda, None),
     ("scikit-learn, default", topic_peers.scikit_learn_lda, None),
 )

@@ -18,23 +18,24 @@ from rtm._core.arrays import Floats, Ints
 from rtm.topics.counting import sum_rows
 from rtm.topics.merging import cheapest_merges
 
-_COMPARED_WORDS = 3000
+_COMPARED_WORDS = 2000
 # Vectors of whole numbers, this long, have products that float32 holds exactly. So the result does
 # not depend on how the matrix library shares out its work.
 _LENGTH = 4000
-_STARTS, _MOST_STEPS = 8, 20
+_STARTS, _MOST_STEPS = 4, 20
 _MERGED_AT_ONCE = 1 / 8
 
 
 def consensus(runs: csr_array, n_runs: int, n_topics: int, n_guided: int = 0) -> Floats:
     """(topics, words): the mean counts of each cluster. A run's first `n_guided` stay in place."""
-    similarity, weights = _similarities(runs), runs.sum(axis=1, dtype=np.float64)
+    similarity, weights = _similarities(runs), runs.sum(axis=1)
     tried = (
         _Clusters(similarity, weights, run, n_guided).reduced_to(n_topics)
         for run in np.arange(len(weights)).reshape(n_runs, -1)[:_STARTS]
     )
     best = max(tried, key=lambda clusters: clusters.lengths().sum())
-    return sum_rows(runs, best.labels, n_topics).toarray().astype(np.float32) / n_runs
+    members = csr_array(np.eye(n_topics, dtype=np.float32)[:, best.labels])
+    return (members @ runs).toarray() / n_runs
 
 
 def _similarities(runs: csr_array) -> Floats:
@@ -52,7 +53,7 @@ class _Clusters:
         self.topics = np.arange(len(weights))
         self.place_in_run = self.topics % len(run)
         self.labels = self._nearest(similarity[run])
-        self.products = self._products_of(self.topics, self.labels, len(run))
+        self.products = self._members(self.topics, self.labels, len(run)) @ similarity
         """[c, t]: the sum of cluster c's weighted vectors, times u[t]."""
 
     def reduced_to(self, n_clusters: int) -> "_Clusters":
@@ -70,12 +71,12 @@ class _Clusters:
         """Move each topic to its nearest cluster, until none moves."""
         n = len(self.products)
         for _ in range(_MOST_STEPS):
-            lengths = self.lengths()
+            lengths = self.lengths().astype(np.float32)
             labels = self._nearest(self.products / np.where(lengths > 0, lengths, np.inf)[:, None])
             if not len(moved := np.flatnonzero(labels != self.labels)):
                 return
-            self.products += self._products_of(moved, labels[moved], n)
-            self.products -= self._products_of(moved, self.labels[moved], n)
+            change = self._members(moved, labels, n) - self._members(moved, self.labels, n)
+            self.products += change @ self.similarity
             self.labels = labels
 
     def _merge(self, at_most: int) -> None:
@@ -89,13 +90,16 @@ class _Clusters:
         for kept, gone in cheapest_merges(losses, at_most):
             leader[gone] = kept
         alive, plan = np.unique(leader, return_inverse=True)
-        self.labels, self.products = plan[self.labels], sum_rows(self.products, plan, len(alive))
+        self.labels, self.products = (
+            plan[self.labels],
+            sum_rows(self.products, plan, len(alive)).astype(np.float32),
+        )
 
     def _nearest(self, closeness: Floats) -> Ints:
         is_guided = self.place_in_run < self.n_guided
         return np.where(is_guided, self.place_in_run, closeness.argmax(axis=0))
 
-    def _products_of(self, topics: Ints, labels: Ints, n_clusters: int) -> Floats:
-        shape = n_clusters, len(self.topics)
-        members = csr_array((self.weights[topics].astype(np.float32), (labels, topics)), shape)
-        return (members @ self.similarity).astype(np.float64)
+    def _members(self, topics: Ints, labels: Ints, n_clusters: int) -> csr_array:
+        """(clusters, all topics): the weights of these topics, each in its cluster's row."""
+        cells = self.weights[topics], (labels[topics], topics)
+        return csr_array(cells, (n_clusters, len(labels)))

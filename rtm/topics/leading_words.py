@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from rtm._core import integrity
-from rtm._core.arrays import Floats, Ints, starts_of
+from rtm._core.arrays import Floats, Ints
 from rtm.corpus import REMOVED, Corpus
 from rtm.storable import storable
 
@@ -58,13 +58,13 @@ class LeadingWords:
 def leading(topics: Floats | csr_array, n: int) -> csr_array:
     """Only each row's `n` largest counts, and any tied with them."""
     table = csr_array(topics, dtype=np.float32)
-    kept = []
-    for first, stop in zip(table.indptr, table.indptr[1:], strict=False):
-        counts = table.data[first:stop]
-        least = np.partition(counts, -n)[-n] if len(counts) > n else 0
-        kept.append(first + np.flatnonzero(counts >= max(least, _NEGLIGIBLE)))
-    cells, starts = np.concatenate(kept), starts_of([len(row) for row in kept])
-    return csr_array((table.data[cells], table.indices[cells], starts.astype(np.int32)), table.shape)
+    least = np.full(table.shape[0], _NEGLIGIBLE, np.float32)
+    for row in np.flatnonzero(np.diff(table.indptr) > n):
+        counts = table.data[table.indptr[row] : table.indptr[row + 1]]
+        least[row] = max(np.partition(counts, -n)[-n], _NEGLIGIBLE)
+    cells = np.flatnonzero(table.data >= np.repeat(least, np.diff(table.indptr)))
+    starts = np.searchsorted(cells, table.indptr).astype(np.int32)
+    return csr_array((table.data[cells], table.indices[cells], starts), table.shape)
 
 
 def word_ids(corpus: Corpus, spellings: list[str]) -> Ints:

@@ -25,10 +25,10 @@ from rtm.topics.priors import Priors
 
 # `python -m benchmarks topic_stability` shows what these constants give.
 _SPARE, _FEWEST_SPARES = 0.6, 4
-_SAMPLE_PART, _FEWEST_PAIRS = 0.3, 250_000
-_FIRST_PART, _SWEEPS = 0.05, 14
-_RUN_BETA = 0.02
-_WORDS_KEPT = 4000
+_SAMPLE_PART, _FEWEST_PAIRS = 0.25, 180_000
+_FIRST_PART, _SWEEPS = 0.05, 10
+_RUN_BETA = 0.04
+_WORDS_KEPT, _FEWEST_USES = 2500, 0.1
 _LEAST_BYTES_AT_ONCE = 2**28
 
 
@@ -98,7 +98,11 @@ def _run(job: _Job, seed: tuple[int, int], progress: Progress) -> csr_array:
     state.scatter(first)
     parts = np.append(np.geomspace(first, 1, _SWEEPS), 1)
     state.form(job.priors.alpha[0], _RUN_BETA, parts, progress)
-    return leading(state.own_word_counts().T / share, _WORDS_KEPT)
+    counts = state.own_word_counts()
+    cells = np.flatnonzero(counts >= _FEWEST_USES)
+    words, topics = np.divmod(cells.astype(np.int32), state.n_topics)
+    found = csr_array((counts.ravel()[cells] / share, (topics, words)), counts.T.shape)
+    return leading(found, _WORDS_KEPT)
 
 
 def _with_spares(n_topics: int, n_guided: int = 0) -> int:

@@ -12,7 +12,7 @@ from rtm.storable import storable
 
 MOST_TOPICS = 500
 # Clustering takes time and memory as the square of all the runs' topics, so many topics get fewer.
-_POOLED_RUNS, _MANY_TOPICS = 16, 100
+_MOST_RUNS, _FEWEST_RUNS, _POOLED_TOPICS = 24, 8, 1200
 
 
 def _tidied(words: Any) -> Any:
@@ -83,7 +83,7 @@ class TopicSettings(Settings):
         le=100,
         title="Starts",
         description="How many runs to train from different random starts. Automatic: "
-        f"{_POOLED_RUNS} where they are pooled, and otherwise 1.",
+        f"{_MOST_RUNS} where they are pooled, or fewer with very many topics, and otherwise 1.",
         json_schema_extra=EXPERT,
     )
     pooled: Annotated[bool, Formerly(False)] = Field(
@@ -138,7 +138,7 @@ class TopicSettings(Settings):
         """`n_starts`, or its automatic value."""
         if self.n_starts or self.as_in_paper or not self.pooled:
             return self.n_starts or 1
-        return _POOLED_RUNS if (self.n_topics or 0) <= _MANY_TOPICS else _POOLED_RUNS // 2
+        return min(max(_POOLED_TOPICS // (self.n_topics or 1), _FEWEST_RUNS), _MOST_RUNS)
 
     @property
     def pools(self) -> bool:

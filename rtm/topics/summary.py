@@ -21,7 +21,7 @@ from rtm.topics.steering import Merge, Restore, SetAside, Split, Step
 
 AnySettings = TypeVar("AnySettings", bound=TopicSettings)
 
-_WORDS_KEPT = 1500
+_WORDS_KEPT = 2500
 
 
 def as_anchor(topics: Floats, vocabulary: list[str]) -> LeadingWords:

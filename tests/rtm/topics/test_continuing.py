@@ -48,7 +48,7 @@ def test_topics_keep_their_numbers_through_other_changes(earlier, recent, speech
 def test_a_saved_summary_continues_exactly_as_its_model(earlier, recent, tmp_path):
     rtm.save(earlier.summary(), tmp_path / "summary")
     summary, fewer = rtm.load(tmp_path / "summary"), recent.select(range(2, len(recent)))
-    assert (tmp_path / "summary").stat().st_size < 500_000
+    assert (tmp_path / "summary").stat().st_size < 80_000 * summary.n_topics
     assert summary.digest == earlier.summary().digest
     one, other = (fitted(type(earlier)(11), fewer, start=start) for start in (earlier, summary))
     assert_array_equal(one.word_counts_, other.word_counts_)

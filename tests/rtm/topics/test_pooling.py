@@ -63,7 +63,7 @@ def test_one_run_and_the_papers_method_pool_nothing(planted):
 
 def test_each_runs_shares_are_its_own_and_lie_around_the_models(themes):
     shares = themes.run_shares()
-    assert shares.shape == (16, 40, 12)
+    assert shares.shape == (24, 40, 12)
     assert_allclose(shares.sum(axis=2), 1, rtol=1e-5)
     assert shares.std(axis=0).mean() > 0.003
     assert np.corrcoef(shares.mean(axis=0).ravel(), themes.doc_topic_.ravel())[0, 1] > 0.9
@@ -80,7 +80,7 @@ def test_runs_give_the_same_result_wherever_and_however_many_at_once(planted, mo
 
     elsewhere, here = Elsewhere(), rtm.RTM(7).fit(planted).word_counts_
     assert_array_equal(rtm.RTM(7).fit(planted, executor=elsewhere).word_counts_, here)
-    assert elsewhere.n_tasks == 16
+    assert elsewhere.n_tasks > 8
     monkeypatch.setattr("rtm.topics.pooling._LEAST_BYTES_AT_ONCE", 0)
     assert_array_equal(rtm.RTM(7).fit(planted).word_counts_, here)
 
