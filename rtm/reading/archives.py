@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zipfile
 from dataclasses import replace
 
@@ -63,9 +64,21 @@ def zip_members(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
         and member.filename == member.orig_filename
     ]
     if unstated:
-        text, _ = decode("\n".join(member.filename for member in unstated).encode("cp437"))
+        text = _decode_names("\n".join(member.filename for member in unstated).encode("cp437"))
         names.update(zip(unstated, text.split("\n"), strict=True))
     return [(name.replace("\\", "/"), member) for member, name in names.items()]
+
+
+def _decode_names(names: bytes) -> str:
+    """Western Windows writes them in code page 850, which a detector misses in so few letters."""
+    western = names.decode("cp850")
+    words = [word for word in re.findall(r"[^\x00-@\[-`]+", western) if not word.isascii()]
+    letters = "".join(words)
+    is_spelt = all(
+        word.isalpha() and (word[1:].islower() or word.isupper() or not word[1:]) for word in words
+    )
+    has_few_accents = 2 * sum(map(str.isascii, letters)) > len(letters)
+    return western if is_spelt and has_few_accents else decode(names)[0]
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

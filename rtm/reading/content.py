@@ -190,6 +190,16 @@ class Table(NamedTuple):
     delimiter: str = ""
     """If given, surplus cells are pieces of a text that held this character unquoted."""
     roles: Roles = Roles()
+    aliases: tuple[str, ...] = ()
+    """Other names for the columns, such as a question's code or a variable's label."""
+    header_place: str = ""
+    """Where the names stand, such as "lines 1–3"."""
+
+
+class Merged(str):
+    """A cell that only continues the one above it, so its text is no new document."""
+
+    __slots__ = ()
 
 
 Content = Text | list[Text] | list[Table]

@@ -14,11 +14,16 @@ from rtm.reading.report import Question
 from rtm.reading.settings import ReadSettings
 
 _CLOCK = re.compile(
-    r"(?:t|\b)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]m|z)?\s*(?:[-+]\d\d:?\d\d\b)?"
+    r"(?:t|(?<!\d))\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]m|z)?\s*(?:[-+]\d\d(?::?\d\d)?\b)?"
+    r"|(?:gmt|utc) ?[-+−]\d\d?(?::?\d\d)?"
+    r"|(?<=\d{4} )\d\d?\.\d\d\.\d\d\b"
 )
+_TICKS = re.compile(r"(-?)(\d{7,19}|0)(?:\.\d+)?")
+_COMPACT_MOMENT = re.compile(r"((?:19|20)\d{6})t?\d{6}z?")
 _FIGURES = re.compile(r"\d+")
 _WORDS = re.compile(r"[^\W\d_]{3,}")
 _WHOLE_NUMBER = re.compile(r"(\d+|\d[,.' ]\d{3})(?:[.,]0+)?")
+_LINK_OR_FILE = re.compile(r"://|\.[a-z]{3,4}$")
 _MONTH_LANGUAGES = "en de fr es it pt nl sv da nb pl ru tr".split()
 _SPREADSHEET_EPOCH, _UNIX_EPOCH = datetime(1899, 12, 30), datetime(1970, 1, 1)
 
@@ -36,7 +41,7 @@ def read_dates(
     values: list[str], settings: ReadSettings, column: str
 ) -> tuple[dict[str, str | None], list[Question]]:
     """Each distinct value's date, or None. A value that awaits an answer is not in the result."""
-    spellings = {value: _spell(value) for value in dict.fromkeys(values)}
+    spellings = _spell_all(values)
     unordered = {value: each for value, each in spellings.items() if each and each.either_order}
     order = settings.date_order or _evident_order(list(unordered.values()))
     dates: dict[str, str | None] = {}
@@ -63,21 +68,22 @@ def read_dates(
     return dates, list(questions.values())
 
 
-def share_of_dates(values: list[str], named: bool) -> float:
-    """The share of non-empty values that are dates: strictly so, unless the column is `named`."""
-    given = [value for value in values if value]
+def dates_among(values: list[str], named: bool) -> list[Spelling | None]:
+    """Each value's date, if it is one: beyond doubt, unless the column is `named` as dates."""
 
-    def is_date(value: str) -> bool:
-        spelling = _spell(value)
-        if spelling is None or named:
-            return spelling is not None
-        if _WHOLE_NUMBER.fullmatch(value):
+    def is_evident(value: str, spelling: Spelling) -> bool:
+        if _WHOLE_NUMBER.fullmatch(value) or _TICKS.fullmatch(value):
             return len(value.removesuffix(".0")) == 4 and 1500 <= spelling.year < 2100
         if spelling.short_year:
             return "/" in value
-        return spelling.day is not None and 1000 <= spelling.year < 2200
+        is_day = spelling.day is not None and 1000 <= spelling.year < 2200
+        return is_day and not _LINK_OR_FILE.search(value)
 
-    return sum(map(is_date, given)) / max(len(given), 1)
+    spellings = _spell_all(values)
+    return [
+        each if (each := spellings[value]) and (named or is_evident(value, each)) else None
+        for value in values
+    ]
 
 
 def date_in_name(name: str) -> str | None:
@@ -92,11 +98,39 @@ def date_in_name(name: str) -> str | None:
     return (day and _iso(int(year), int(month), int(day))) or year
 
 
+def _spell_all(values: list[str]) -> dict[str, Spelling | None]:
+    """Unix time has one unit throughout a column, which its longest number shows."""
+    distinct = dict.fromkeys(values)
+    ticks = {
+        value: found
+        for value in distinct
+        if (found := _TICKS.fullmatch(value)) and not _COMPACT_MOMENT.fullmatch(value)
+    }
+    n_digits = max((len(found[2]) for found in ticks.values()), default=0)
+    if n_digits < 9:
+        return {value: _spell(value) for value in distinct}
+    per_second = 1000 ** sum(n_digits > most for most in (10, 14, 17))
+    return {
+        value: _day(_UNIX_EPOCH, int(found[1] + found[2]) // per_second // 86_400)
+        if (found := ticks.get(value))
+        else _spell(value)
+        for value in distinct
+    }
+
+
+def _day(epoch: datetime, n_days: int) -> Spelling | None:
+    try:
+        moment = epoch + timedelta(n_days)
+    except OverflowError:
+        return None
+    return Spelling(moment.year, moment.month, moment.day)
+
+
 def _spell(value: str) -> Spelling | None:
-    if len(value) > 60:
+    if len(value) > 80:
         return None
     value = unicodedata.normalize("NFKC", value).lower().strip(" '")
-    if whole := _WHOLE_NUMBER.fullmatch(value):
+    if whole := _COMPACT_MOMENT.fullmatch(value) or _WHOLE_NUMBER.fullmatch(value):
         return _spell_number(re.sub(r"\D", "", whole[1]))
     value = _CLOCK.sub(" ", value)
     if re.search(r"\bb\.?c\b|\bbce\b|^-|[令平昭]", value):
@@ -128,7 +162,7 @@ def _spell(value: str) -> Spelling | None:
 
 
 def _spell_number(digits: str) -> Spelling | None:
-    """A year, 19481122, 194811, a spreadsheet's count of days, or Unix time."""
+    """A year, 19481122, 194811, or a spreadsheet's count of days."""
     number = int(digits)
     if len(digits) in (3, 4):
         return Spelling(number)
@@ -136,13 +170,7 @@ def _spell_number(digits: str) -> Spelling | None:
         return Spelling(number, short_year=True)
     if len(digits) in (6, 8) and 1000 <= int(digits[:4]) < 2200:
         return Spelling(int(digits[:4]), int(digits[4:6]) or None, int(digits[6:] or 0) or None)
-    if len(digits) == 5:
-        moment = _SPREADSHEET_EPOCH + timedelta(number)
-    elif len(digits) in (9, 10, 12, 13):
-        moment = _UNIX_EPOCH + timedelta(seconds=number // 1000 if len(digits) > 10 else number)
-    else:
-        return None
-    return Spelling(moment.year, moment.month, moment.day)
+    return _day(_SPREADSHEET_EPOCH, number) if len(digits) == 5 else None
 
 
 def _iso(year: int, month: int | None, day: int | None) -> str | None:

@@ -10,6 +10,7 @@ from rtm.reading import columns
 from rtm.reading.content import SourceFile, Table
 from rtm.reading.limits import Allowance
 from rtm.reading.report import Report
+from rtm.reading.roles import cast_columns
 from rtm.reading.settings import ReadSettings
 from rtm.reading.tables import row_documents
 
@@ -27,7 +28,8 @@ def frame_documents(frame: Any) -> list[Document]:
     cells = as_strings(frame).to_numpy().tolist()
     table = Table(names, cells, list(range(len(cells))), "row")
     source = SourceFile("the DataFrame", b"", ReadSettings(), Report(), Allowance.full())
-    documents = row_documents(source, table, text, alone=True)
+    cast = cast_columns(source, table, [text], alone=True)
+    documents = row_documents(source, table, cast, [row[text].strip() for row in cells], alone=True)
     for question in source.report.questions:
         warnings.warn(f"{question} rtm.read(frame, ...) takes this setting.", stacklevel=4)
     return documents

@@ -1,15 +1,14 @@
 """Find the table in a grid of cells, which may have a title above it and empty rows within it."""
 
-import re
-from collections import Counter
 from itertools import compress
 from operator import not_
 
-from rtm.reading.columns import is_known_name, is_text_name
+from rtm.errors import InputError
+from rtm.reading.columns import ID, plain
 from rtm.reading.content import SourceFile, Table
+from rtm.reading.headers import first_row, is_header, usual_width, with_further_rows
 from rtm.reading.limits import check_table
-
-_FIGURE = re.compile(r"[-+]?\d[\d.,:/ -]*")
+from rtm.reading.report import places
 
 
 def find_table(
@@ -17,55 +16,86 @@ def find_table(
 ) -> Table | None:
     """`numbers` gives each row's place in the file. None if every cell is empty."""
     is_filled = [bool("".join(row).strip()) for row in rows]
-    filled = list(compress(range(len(rows)), is_filled))
-    if not filled:
+    if not any(is_filled):
         return None
-    top = first_row([rows[index] for index in filled[:200]])
-    source.leave_out("A title above the table.", unit, (numbers[index] for index in filled[:top]))
-    source.leave_out("An empty row.", unit, compress(numbers, map(not_, is_filled)))
-    header, body = rows[filled[top]], filled[top + 1 :]
-    has_header = source.settings.header
-    if has_header is None:
-        has_header = _is_header(header, [rows[index] for index in body[:50]])
-    if not has_header:
-        body = filled[top:]
-        header = [""] * _usual_width([rows[index] for index in body])
-        source.note(
-            "The first row was read as data, not as column names.", unit, [numbers[body[0]]]
-        )
-    elif len(header) > 1:
-        repeats = (numbers[index] for index in body if rows[index] == header)
-        source.leave_out("The column names again.", unit, repeats)
-        body = [index for index in body if rows[index] != header]
-    rows, numbers = [rows[index] for index in body], [numbers[index] for index in body]
-    width = _fit_delimited(header, rows) if delimiter else max(map(len, [header, *rows]))
+    empty = list(compress(numbers, map(not_, is_filled)))
+    rows, numbers = list(compress(rows, is_filled)), list(compress(numbers, is_filled))
+    top, has_header = _find_header(source, rows, numbers, unit)
+    source.leave_out("A title above the table.", unit, numbers[:top])
+    source.leave_out("An empty row.", unit, empty)
+    if has_header:
+        header, aliases, n_more = with_further_rows(rows[top], rows[top + 1 : top + 50])
+        first = top + 1 + n_more
+        source.leave_out("Part of the header, not an answer.", unit, numbers[top + 1 : first])
+    else:
+        header, aliases, first = [""] * usual_width(rows[top:]), [], top
+        source.note("The first row was read as data, not as column names.", unit, [numbers[top]])
+    heading, place = rows[top:first], places(unit, numbers[top:first]) if has_header else ""
+    rows, numbers = rows[first:], numbers[first:]
+    if len(header) > 1 and any(row in rows for row in heading):
+        is_data = [row not in heading for row in rows]
+        source.leave_out("The column names again.", unit, compress(numbers, map(not_, is_data)))
+        rows, numbers = list(compress(rows, is_data)), list(compress(numbers, is_data))
+    if delimiter:
+        header = _with_unnamed_columns(source, header[: _fit_delimited(header, rows)], rows)
+    width = len(header) if delimiter else max(map(len, [header, *rows]))
     check_table(len(rows), width)
     for row in rows:
         if len(row) < width:
             row += [""] * (width - len(row))
-    names = _distinct_names((header + [""] * width)[:width])
-    return Table(names, rows, numbers, unit, delimiter=delimiter)
+    names = distinct_names((header + [""] * width)[:width])
+    table = Table(names, rows, numbers, unit, delimiter=delimiter, header_place=place)
+    return table._replace(aliases=tuple(aliases[:width]))
 
 
-def first_row(rows: list[list[str]]) -> int:
-    """How many rows of title stand above the table."""
-    cells = [[cell for cell in row if cell.strip()] for row in rows]
-    usual = _usual_width(cells)
-    headers = [
-        index
-        for index, row in enumerate(cells[:20])
-        if any(map(is_text_name, row)) and _looks_like_names(row) and (row[1:] or usual == 1)
-    ]
-    if headers:
-        # Rows of running text above it are data, and the word "text" is just one of their values.
-        above = [cell for row in cells[: headers[0]] if len(row) >= usual > 1 for cell in row]
-        if _looks_like_names(above) and not any(map(is_known_name, cells[0][1:])):
-            return headers[0]
-    for index, row in enumerate(cells[:20]):
-        if len(row) >= usual or 2 * len(row) > max(usual, 2) or is_text_name(row[0]):
-            # With no names to head it, a short first row is data with gaps, not a title.
-            return index if _is_header(rows[index], rows[index + 1 : 50]) else 0
-    return 0
+def _find_header(
+    source: SourceFile, rows: list[list[str]], numbers: list[int], unit: str
+) -> tuple[int, bool]:
+    """The table's first row, and whether it names the columns."""
+    settings = source.settings
+    if settings.header_row:
+        if settings.header_row not in numbers:
+            raise InputError(
+                f"The header cannot be {unit} {settings.header_row:,}: no row starts there."
+            )
+        return numbers.index(settings.header_row), settings.header is not False
+    top = first_row(rows[:200])
+    if settings.header is None:
+        return top, is_header(rows[top], rows[top + 1 : top + 51])
+    return top, settings.header
+
+
+def _with_unnamed_columns(
+    source: SourceFile, header: list[str], rows: list[list[str]]
+) -> list[str]:
+    """The header with the columns that it lacks, for which shorter rows get empty cells."""
+    at = _place_of_surplus(header, rows[:200])
+    surplus = 0 if at is None else max(map(len, rows), default=0) - len(header)
+    if at is None or surplus <= 0:
+        return header
+    check_table(len(rows), len(header) + surplus)
+    for row in rows:
+        own = max(len(row) - len(header), 0)
+        row[at + own : at + own] = [""] * (surplus - own)
+    source.note(f"Rows have more cells than there are names. Column {at + 1} was given none.")
+    return header[:at] + [""] * surplus + header[at:]
+
+
+def _place_of_surplus(header: list[str], rows: list[list[str]]) -> int | None:
+    """The same surplus in every row is a column with no name, not a text that was split."""
+    # Scopus writes a cell for each paragraph on funding, and names too few of them.
+    if funding := [at for at, name in enumerate(header) if name.startswith("Funding Text ")]:
+        return funding[-1] + 1
+    if len(rows) < 2 or len(header) < 2 or (width := usual_width(rows)) <= len(header):
+        return None
+    full = [row for row in rows if len(row) == width]
+    # In prose a space follows each comma.
+    n_split = sum(any(cell.startswith(" ") for cell in row[1:]) for row in full)
+    if len(full) < 0.9 * len(rows) or 2 * n_split > len(full):
+        return None
+    # R numbers the rows, and gives the numbers no name.
+    is_numbered = all(row[0] == str(number) for number, row in enumerate(rows, 1))
+    return 0 if is_numbered and plain(header[0]) not in ID else len(header)
 
 
 def _fit_delimited(header: list[str], rows: list[list[str]]) -> int:
@@ -89,46 +119,7 @@ def _fit_delimited(header: list[str], rows: list[list[str]]) -> int:
     return width
 
 
-def _usual_width(rows: list[list[str]]) -> int:
-    return Counter(map(len, rows)).most_common(1)[0][0]
-
-
-def _looks_like_names(cells: list[str]) -> bool:
-    """Names are short and are not sentences. A survey's questions are names too."""
-    return all(
-        cell.endswith(("?", "？", ":")) or (len(cell) <= 60 and not cell.endswith((".", "。", "!")))
-        for cell in map(str.strip, cells)
-        if len(cell) > 12
-    )
-
-
-def _is_header(row: list[str], below: list[list[str]]) -> bool:
-    if any(map(is_known_name, row)):
-        return any(map(is_text_name, row)) or _looks_like_names(row) or _heads_figures(row, below)
-    if any(_FIGURE.fullmatch(cell.strip()) for cell in row[:2]):
-        return False
-    if _heads_figures(row, below):
-        return True
-    if not below or not _looks_like_names(row):
-        return False
-    # Short answers look like names, unless the rows below are much longer.
-    usual = sum(len("".join(other)) for other in below) / len(below)
-    return 2 * len("".join(row)) < usual or all(
-        len(cell.split()) <= 1 or cell.endswith(("?", "？", ":")) for cell in row
-    )
-
-
-def _heads_figures(row: list[str], below: list[list[str]]) -> bool:
-    """Whether a word stands over a column of figures or dates."""
-    for index, name in enumerate(row):
-        column = [other[index].strip() for other in below if index < len(other) and other[index]]
-        figures = column and all(map(_FIGURE.fullmatch, column))
-        if figures and name.strip() and not _FIGURE.fullmatch(name.strip()):
-            return True
-    return False
-
-
-def _distinct_names(header: list[str]) -> list[str]:
+def distinct_names(header: list[str]) -> list[str]:
     names: dict[str, None] = {}
     for number, cell in enumerate(header, 1):
         name = " ".join(cell.split()) or f"Column {number}"

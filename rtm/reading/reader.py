@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 
 from rtm._core.wording import plural, shortened
 from rtm.document import Document
@@ -112,17 +113,21 @@ def _sheets(source: SourceFile, tables: list[Table]) -> list[tuple[SourceFile, T
     """Where some sheets of a workbook name a text column, the rest are notes or look-up lists."""
     if not tables:
         raise InputError("The file holds no text.")
-    chosen = source.settings.text_column
+    chosen = source.settings.chosen_texts
 
     def has_text(table: Table) -> bool:
         if chosen:
-            return columns.find_column(table, chosen) is not None
+            return any(columns.find_column(table, name) is not None for name in chosen)
         return any(map(columns.is_text_name, table.names))
 
     kept = list(filter(has_text, tables)) or tables
     for table in tables:
         if table not in kept:
-            source.leave_out("Unlike other sheets, it has no text column.", f"sheet {table.sheet}")
+            reason, cells = (
+                "Unlike other sheets, it has no text column.",
+                chain(table.names, *table.rows),
+            )
+            source.leave_out_text(reason, f"sheet {table.sheet}", cells)
     names = [f"{source.name}, {table.sheet}" for table in kept] if kept[1:] else [source.name]
     return [
         (replace(source, name=name, data=b""), table)

@@ -1,11 +1,11 @@
 """What a reading found, left out and could not decide."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from rtm.document import Document
-from rtm.storable import storable
+from rtm.storable import formerly, storable
 
 SYSTEM_FILE = "Hidden or system files."
 
@@ -39,6 +39,16 @@ class Columns:
     text: str | None
     id: str | None
     date: str | None
+    speaker: str | None = None
+    texts: list[str] = field(
+        default_factory=list, metadata=formerly(lambda old: [old.text] if old.text else [])
+    )
+    """All the text columns, of which `text` is the first."""
+    is_apart: bool = False
+    """Whether each of several texts in a row is a document."""
+    first_rows: list[list[str]] = field(default_factory=list)
+    n_rows: int = 0
+    header_place: str = ""
 
 
 @storable
@@ -48,12 +58,16 @@ class Question:
 
     setting: str
     text: str
-    answers: dict[str, str | int]
+    answers: Mapping[str, str | int | tuple[str, ...]]
     """Each answer in plain words, and its value."""
+    meanwhile: str = "these rows are undated"
 
     def __str__(self) -> str:
-        values = " or ".join(map(str, self.answers.values()))
-        return f"{self.text} Set {self.setting} to {values}. Until then these rows are undated."
+        values = " or ".join(
+            " and ".join(value) if isinstance(value, tuple) else str(value)
+            for value in self.answers.values()
+        )
+        return f"{self.text} Set {self.setting} to {values}. Until then {self.meanwhile}."
 
 
 @storable

@@ -1,19 +1,30 @@
 """The settings that turn files into documents."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from rtm.settings import EXPERT, Settings
+from rtm.settings import EXPERT, Formerly, Settings
 from rtm.storable import storable
 
 
 @storable
 class ReadSettings(Settings):
-    """An empty `id_column` or `date_column` means that the table has none."""
+    """An empty `id_column`, `date_column` or `speaker_column` means that the table has none."""
 
     text_column: str | None = Field(
         default=None, title="Text column", description="The column of a table that holds the text."
+    )
+    text_columns: Annotated[tuple[str, ...], Formerly(())] = Field(
+        default=(),
+        title="Text columns",
+        description="Several columns that hold text, such as a survey's open questions.",
+    )
+    answers: Annotated[Literal["apart", "together"] | None, Formerly(None)] = Field(
+        default=None,
+        title="Several texts in a row",
+        description="Apart, each is a document, with its question as metadata. "
+        "Together, they are one.",
     )
     id_column: str | None = Field(
         default=None, title="Name column", description="The column that names each document."
@@ -22,6 +33,14 @@ class ReadSettings(Settings):
         default=None,
         title="Date column",
         description="Years, months or days, in any common spelling.",
+    )
+    speaker_column: Annotated[str | None, Formerly(None)] = Field(
+        default=None, title="Speaker column", description="The column that says who is speaking."
+    )
+    ignored_columns: Annotated[tuple[str, ...], Formerly(())] = Field(
+        default=(),
+        title="Columns to leave out",
+        description="They become neither text nor metadata.",
     )
     date_order: Literal["day-first", "month-first"] | None = Field(
         default=None,
@@ -40,6 +59,12 @@ class ReadSettings(Settings):
         title="Tables have column names",
         description="Whether a table's first row names its columns or is already data.",
         json_schema_extra=EXPERT,
+    )
+    header_row: Annotated[int | None, Formerly(None)] = Field(
+        default=None,
+        ge=1,
+        title="Header row",
+        description="The row or line of a table that names its columns, counting from 1.",
     )
     split: Literal["file", "chapter", "heading", "paragraph", "line"] = Field(
         default="file",
@@ -61,6 +86,11 @@ class ReadSettings(Settings):
         title="Leave out duplicates",
         description="Keep only the first of documents with the same text.",
     )
+
+    @property
+    def chosen_texts(self) -> tuple[str, ...]:
+        """The columns named by `text_column` and `text_columns`."""
+        return tuple(filter(None, (self.text_column, *self.text_columns)))
 
     @field_validator("encoding")
     @classmethod

@@ -6,15 +6,19 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from rtm._core.wording import plural
+from rtm._core.wording import plural, shortened
 from rtm.document import Document, Turn
 from rtm.errors import InputError
 from rtm.reading import columns
-from rtm.reading.content import SourceFile, Table
+from rtm.reading.content import Merged, SourceFile, Table
 from rtm.reading.dates import read_dates
-from rtm.reading.report import Columns
+from rtm.reading.grids import distinct_names
+from rtm.reading.limits import check_rows
+from rtm.reading.roles import Cast, cast_columns, choose_texts
+from rtm.reading.services import written_texts
+from rtm.reading.speakers import find_turns
 
-_ISO_WITH_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ](?!00:00(?::00)?(?:\.0+)?Z?$)\d")
+_TIME_OF_DAY = re.compile(r"[T ](?!0?0:00(?::00)?(?:\.0+)?Z?$)\d\d?:\d\d")
 # Otherwise one "Müller" typed on a Mac would be a group of its own.
 _composed = partial(unicodedata.normalize, "NFC")
 
@@ -27,47 +31,94 @@ class Row(NamedTuple):
 
 
 def table_documents(source: SourceFile, table: Table, alone: bool) -> list[Document]:
-    """A document for each row that has text."""
-    settings = source.settings
+    """A document for each row that has text, or for each of its texts."""
     if not table.rows:
         raise InputError("The table has column names but no rows.")
-    if settings.text_column:
-        text: int | None = columns.require_column(table, settings.text_column)
+    texts = choose_texts(source, table, alone)
+    _rejoin_split_texts(source, table, texts[0])
+    cast = cast_columns(source, table, texts, alone)
+    written = [written_texts(source, table, column) for column in texts]
+    for column, cells in zip(texts, written, strict=True):
+        _drop_continued(table, column, cells)
+    if cast.is_apart:
+        for column in texts:
+            _report_empty(source, table, [column])
+        documents = _answer_documents(source, table, cast, written, alone)
     else:
-        text = columns.guess_text(table)
-    if text is None:
-        raise InputError("No column of the table holds text; choose the text column.")
-    if len(table.names) > 1 and not (
-        settings.text_column or columns.is_text_name(table.names[text])
-    ):
-        source.note(f"The text was taken from “{table.names[text]}”, the column with most writing.")
-    _rejoin_split_texts(source, table, text)
-    documents = row_documents(source, table, text, alone)
-    empty = [number for number, row in zip(table.numbers, documents, strict=True) if not row.text]
-    source.leave_out(f"No text in the column “{table.names[text]}”.", table.unit, empty)
+        _report_empty(source, table, texts)
+        joined = ["\n\n".join(filter(None, cells)) for cells in zip(*written, strict=True)]
+        documents = row_documents(source, table, cast, joined, alone)
     return [document for document in documents if document.text]
 
 
-def row_documents(source: SourceFile, table: Table, text: int, alone: bool) -> list[Document]:
+def row_documents(
+    source: SourceFile, table: Table, cast: Cast, texts: list[str], alone: bool
+) -> list[Document]:
     """Rows with no id are numbered from 1. Unless the table is `alone`, they name their file."""
-    settings = source.settings
-    ids = _chosen(source, table, settings.id_column, columns.guess_id(table, text))
-    speakers = columns.guess_speaker(table) if settings.speakers else None
+    ids, speakers = cast.id, cast.speaker
     prefix = "" if alone else f"{source.name}, "
     origin = {} if alone else {"file": source.name} | source.folders()
+    described = _describe(source, table, cast, {*cast.texts, ids})
+    # An interview may fill one cell. Looking in every cell would slow all other tables.
+    has_labels = source.settings.speakers and any(map(find_turns, texts[:: len(texts) // 5 + 1]))
     documents = []
-    for index, (cells, row) in enumerate(
-        zip(table.rows, _describe(source, table, text, ids), strict=True)
-    ):
-        wording = cells[text].strip()
+    for index, (cells, row, text) in enumerate(zip(table.rows, described, texts, strict=True)):
         name = (ids is not None and cells[ids].strip()) or f"{prefix}{index + 1}"
-        turns = () if speakers is None else (Turn(0, len(wording), cells[speakers].strip()),)
-        documents.append(Document(name, wording, origin | row.metadata, row.date, turns))
+        if speakers is None:
+            turns = find_turns(text) if has_labels else ()
+        else:
+            turns = (Turn(0, len(text), cells[speakers].strip()),)
+        documents.append(Document(name, text, origin | row.metadata, row.date, turns))
     return documents
+
+
+def _answer_documents(
+    source: SourceFile, table: Table, cast: Cast, written: list[list[str]], alone: bool
+) -> list[Document]:
+    """Each answer names its question, and the row that it shares with the person's others."""
+    check_rows(sum(bool(text) for texts in written for text in texts))
+    rows = row_documents(source, table, cast, [""] * len(table.rows), alone)
+    names = [name for at, name in enumerate(table.names) if at not in cast.texts]
+    asked, person = distinct_names([*names, "question", "respondent"])[-2:]
+    questions = [columns.wording(table, column) for column in cast.texts]
+    labels = distinct_names([_label(table, column) for column in cast.texts])
+    return [
+        Document(
+            f"{row.id}, {label}",
+            text,
+            {asked: question, person: row.id} | row.metadata,
+            row.date,
+            tuple(replace(turn, end=len(text)) for turn in row.turns),
+        )
+        for row, answers in zip(rows, zip(*written, strict=True), strict=True)
+        for question, label, text in zip(questions, labels, answers, strict=True)
+        if text
+    ]
+
+
+def _label(table: Table, column: int) -> str:
+    names = filter(None, (table.names[column], *table.aliases[column : column + 1]))
+    return shortened(min(names, key=len), 40)
+
+
+def _drop_continued(table: Table, column: int, texts: list[str]) -> None:
+    for index, row in enumerate(table.rows):
+        if isinstance(row[column], Merged):
+            texts[index] = ""
+
+
+def _report_empty(source: SourceFile, table: Table, texts: list[int]) -> None:
+    empty = list(zip(table.numbers, table.rows, strict=True))
+    for at in texts:
+        empty = [(n, row) for n, row in empty if isinstance(row[at], Merged) or not row[at].strip()]
+    names = "” or “".join(table.names[column] for column in texts)
+    source.leave_out(f"No text in the column “{names}”.", table.unit, (n for n, _ in empty))
 
 
 def join_metadata(source: SourceFile, table: Table, files: dict[str, list[Document]]) -> bool:
     """If a column names the other files, give each file's documents its row, and return True."""
+    if table.roles.text:
+        return False
     by_name = _files_by_any_name(files)
     matches = [
         [by_name.get(_comparable(row[column])) for row in table.rows]
@@ -81,9 +132,10 @@ def join_metadata(source: SourceFile, table: Table, files: dict[str, list[Docume
     has_text = any(map(columns.is_text_name, table.names))
     if has_text and not any("." in row[key] for row in table.rows):
         return False
-    ids = _chosen(source, table, source.settings.id_column, None)
+    cast = cast_columns(source, table, [], alone=False, key=key)
+    ids = cast.id
     unmatched, done = [], set()
-    rows = _describe(source, table, None, key)
+    rows = _describe(source, table, cast, {key})
     for cells, number, name, row in zip(table.rows, table.numbers, matches[key], rows, strict=True):
         if name is None or name in done:
             unmatched.append(number)
@@ -124,13 +176,6 @@ def _comparable(name: str) -> str:
     return _composed(name[:500]).strip().replace("\\", "/").removeprefix("./").lower()
 
 
-def _chosen(source: SourceFile, table: Table, wanted: str | None, guess: int | None) -> int | None:
-    """The column that a setting names, if it names one."""
-    if wanted is None:
-        return guess
-    return columns.require_column(table, wanted) if wanted else None
-
-
 def _rejoin_split_texts(source: SourceFile, table: Table, text: int) -> None:
     width, mended = len(table.names), []
     for row, number in zip(table.rows, table.numbers, strict=True):
@@ -145,14 +190,10 @@ def _rejoin_split_texts(source: SourceFile, table: Table, text: int) -> None:
         source.note(reason, table.unit, mended)
 
 
-def _describe(source: SourceFile, table: Table, text: int | None, ids: int | None) -> list[Row]:
-    """The other columns are metadata, with dates in ISO 8601 wherever they could be read."""
-    wanted = source.settings.date_column
-    guess = columns.guess_date(table, (text, ids)) if wanted is None else None
-    when = _chosen(source, table, wanted, guess)
-    names = (None if column is None else table.names[column] for column in (text, ids, when))
-    source.report.tables.append(Columns(source.name, table.names, *names))
-    others = [(name, at) for at, name in enumerate(table.names) if at not in (text, ids)]
+def _describe(source: SourceFile, table: Table, cast: Cast, used: set[int | None]) -> list[Row]:
+    """The columns not `used` are metadata. A date with no time of day is put in ISO 8601."""
+    when, skipped = cast.date, used.union(cast.ignored)
+    others = [(name, at) for at, name in enumerate(table.names) if at not in skipped]
     metadata = [
         {name: _composed(value) for name, at in others if (value := cells[at].strip())}
         for cells in table.rows
@@ -169,6 +210,6 @@ def _describe(source: SourceFile, table: Table, text: int | None, ids: int | Non
         reason = f"Undated: “{name}” holds no date that can be read, as in “{example}”."
         source.note(reason, table.unit, [table.numbers[at] for at in unreadable])
     for values, value in zip(metadata, written, strict=True):
-        if name in values and (date := dates.get(value)) and not _ISO_WITH_TIME.match(value):
+        if name in values and (date := dates.get(value)) and not _TIME_OF_DAY.search(value):
             values[name] = date
     return [Row(values, dates.get(value)) for values, value in zip(metadata, written, strict=True)]

@@ -36,13 +36,20 @@ _OPENING_LENGTH = 10_000
 # Formats that are not read, some of which would pass for plain text, and what to save them as.
 _SAVE_AS = {
     **dict.fromkeys((".doc", ".rtf", ".odt", ".pages"), ".docx"),
-    **dict.fromkeys((".xls", ".ods", ".numbers"), ".xlsx"),
+    ".numbers": ".xlsx",
+    ".msg": ".eml",
+    ".pst": ".mbox",
     **dict.fromkeys((".ppt", ".pptx", ".odp"), ".pdf"),
     **dict.fromkeys((".tar", ".tgz", ".7z", ".rar"), ".zip"),
     **dict.fromkeys((".epub", ".xml", ".svg", ".css", ".js"), ".txt"),
 }
 
 ENDINGS = tuple(_BY_ENDING)
+TITLES = {
+    name: list(dict.fromkeys(each.title for each in FAMILIES[name].FORMATS))
+    for name in sorted(FAMILIES, key=lambda name: FAMILIES[name] is records)
+}
+"""What is read, by family, for people."""
 
 
 def read(source: SourceFile) -> Content:

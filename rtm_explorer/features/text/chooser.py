@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 import rtm
-from rtm.reading import File
+from rtm.reading import File, formats
 from rtm.reading.limits import MAX_BYTES
 from rtm_explorer.kit import forms, literal, place, session
 from rtm_explorer.pipeline import project_file, steps
@@ -20,8 +20,8 @@ _SOURCES = {
     "folder": "Upload a folder",
 }
 _FORMATS = (
-    "Text, Markdown, Word, PDF, web pages, subtitles (.vtt, .srt), tables (.csv, .tsv, .xlsx), "
-    "JSON, or a zip of them. A table that lists your files by name adds its columns to them. "
+    "".join(f"**{family}:** {', '.join(titles)}. " for family, titles in formats.TITLES.items())
+    + "Or a zip of them. A table that lists your files by name adds its columns to them. "
     f"A saved project ({project_file.SUFFIX}) opens as it was."
 )
 _SAMPLE = "text-sample"
@@ -78,7 +78,7 @@ def _buttons(form: forms.Form, start: Callable[[dict[str, Any], Changes], None])
     with st.container(horizontal=True, vertical_alignment="center"):
         first = st.container(width="content")
         with st.popover("Options"):
-            reading.fields("text_column", "split", "encoding")
+            reading.fields("text_column", "header_row", "split", "encoding")
             preparation.fields("units", "use_stop_words", "numbers")
         with first:
             form.button("Analyse", analyse, width=160)

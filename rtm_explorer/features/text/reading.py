@@ -5,6 +5,8 @@ import streamlit as st
 import rtm
 from rtm._core.wording import first_of, plural
 from rtm.reading import Report
+from rtm.reading.report import Columns
+from rtm_explorer.features.text import roles
 from rtm_explorer.kit import forms, literal, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -28,7 +30,7 @@ _ENCODINGS = {
     "big5": "Chinese",
     "cp949": "Korean",
 }
-_FOR_TABLES = ("text_column", "id_column", "date_column", "date_order", "century", "header")
+_FOR_TABLES = ("answers", "date_order", "century", "header", "header_row")
 _PREVIEWED = 5
 _MOST_COLUMNS = 6
 _WIDTH = 250
@@ -37,18 +39,37 @@ _WIDTH = 250
 def show(analysis: Analysis) -> None:
     current, reading = analysis.settings(steps.READING), analysis[steps.READING]
     report = reading.report
+    tables = roles.kinds(report.tables)
+    table = _choose_table(tables)
+    columns = forms.Form(f"roles-{tables.index(table) if table else 0}")
 
     def read_again(wanted: rtm.ReadSettings) -> str | None:
+        if (wanted.header, wanted.header_row) != (current.header, current.header_row):
+            wanted = wanted.replace(**roles.SETTINGS)  # The columns are about to get other names.
+        elif table:
+            changes = roles.changed_settings(tables, table, current, columns.values())
+            wanted = wanted.replace(**changes)
         return session.apply_if_new(analysis, steps.EVERY_MODEL, {steps.READING: wanted})
 
+    def guess_again(wanted: rtm.ReadSettings) -> str | None:
+        automatic = wanted.replace(**roles.SETTINGS)
+        return session.apply_if_new(analysis, steps.EVERY_MODEL, {steps.READING: automatic})
+
+    texts = roles.show(columns, table, current) if table else []
     with forms.SettingsForm("read", current) as form:
         with st.container(horizontal=True):
-            if report.tables:
-                for part in ("text", "id", "date"):
-                    form.field(f"{part}_column", _columns(current, report, part), width=_WIDTH)
+            if table and texts[1:]:
+                form.field("answers", _answers(current, table), width=_WIDTH)
+            if table:
+                form.field("header_row")
             form.field("encoding", _encodings(report), width=_WIDTH)
-        form.fields(skip=() if report.tables else _FOR_TABLES)
-        form.button("Read again and analyse", read_again)
+        form.fields(skip=(*roles.SETTINGS, *(("answers",) if table else _FOR_TABLES)))
+        with st.container(horizontal=True):
+            form.button("Read again and analyse", read_again)
+            if any(getattr(current, name) != value for name, value in roles.SETTINGS.items()):
+                form.button(
+                    "Choose the roles automatically", guess_again, "guess", type="secondary"
+                )
     if lost := len(listed_unplaced(analysis)):
         literal.notice(
             f"The text as now read has no place for {plural(lost, 'correction')} of yours. "
@@ -58,14 +79,21 @@ def show(analysis: Analysis) -> None:
     _first_documents(reading.documents)
 
 
-def _columns(current: rtm.ReadSettings, report: Report, part: str) -> dict[str | None, str]:
-    names: dict[str | None, str] = {name: name for table in report.tables for name in table.names}
-    guesses = dict.fromkeys(filter(None, (getattr(table, part) for table in report.tables)))
-    is_guessed = getattr(current, f"{part}_column") is None
-    found = f" ({', '.join(guesses) or 'none'})" if is_guessed else ""
-    if part != "text":
-        names[""] = "(none)"
-    return {None: f"automatic{found}", **names}
+def _choose_table(tables: list[Columns]) -> Columns | None:
+    if len(tables) < 2:
+        return tables[0] if tables else None
+    at = st.selectbox("Table", range(len(tables)), 0, lambda at: tables[at].source, width=500)
+    return tables[at]
+
+
+def _answers(current: rtm.ReadSettings, table: Columns) -> dict[str | None, str]:
+    is_guessed = current.answers is None and len(table.texts) > 1
+    found = f" ({'apart' if table.is_apart else 'together'})" if is_guessed else ""
+    return {
+        None: f"automatic{found}",
+        "apart": "apart: a document for each",
+        "together": "together: one document",
+    }
 
 
 def _encodings(report: Report) -> dict[str | None, str]:

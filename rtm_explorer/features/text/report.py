@@ -53,7 +53,7 @@ def _questions(analysis: Analysis, report: Report) -> None:
     settings = analysis.settings(steps.READING)
     for question in report.questions:
         with st.container(horizontal=True, vertical_alignment="center"):
-            literal.notice(f"{question.text} Until you say, these rows are undated.", "warning")
+            literal.notice(f"{question.text} Until you say, {question.meanwhile}.", "warning")
             for label, value in question.answers.items():
                 changes = {steps.READING: settings.replace(**{question.setting: value})}
                 answer = partial(session.apply, analysis, steps.EVERY_MODEL, changes)

@@ -65,10 +65,15 @@ def how_read(report: Report) -> str:
     """Such as "Read 1 file (utf-8). Text from “body”, dates from “year”." """
     encodings = f" ({', '.join(report.encodings)})" if report.encodings else ""
     sentences = [f"Read {plural(report.n_files, 'file')}{encodings}."]
-    for part, label in (("text", "Text"), ("id", "Names"), ("date", "Dates")):
-        columns = dict.fromkeys(filter(None, (getattr(table, part) for table in report.tables)))
-        if columns:
-            sentences.append(f"{label} from the column “{'”, “'.join(columns)}”.")
+    parts: dict[str, list[str | None]] = {
+        "Text": [name for table in report.tables for name in table.texts],
+        "Names": [table.id for table in report.tables],
+        "Dates": [table.date for table in report.tables],
+    }
+    for label, names in parts.items():
+        if columns := list(dict.fromkeys(filter(None, names))):
+            noun = "columns" if columns[1:] else "column"
+            sentences.append(f"{label} from the {noun} “{'”, “'.join(columns)}”.")
     return " ".join(sentences)
 
 
@@ -151,7 +156,7 @@ def left_out(analysis: Analysis) -> pd.DataFrame:
     corpus, report = analysis.corpus, analysis[steps.READING].report
     rows = notes(corpus, report)
     stop_status = f"Modelled only by {by}" if (by := stop_word_models(analysis)) else "Not modelled"
-    rows += [("Dates", "Undecided", question.text) for question in report.questions]
+    rows += [("Reading", "Undecided", question.text) for question in report.questions]
     rows += [
         (
             kind,

@@ -187,7 +187,7 @@ def test_excel_cells_are_read_as_shown(read):
     book["Old"].sheet_state = "hidden"
     reading = read({"a.xlsx": saved(book.save)})
     assert facts(reading) == [["007", "1948-11-22", "Rain\nSun"], ["8", "1949-03", "Snow"]]
-    assert str(reading.report) == "Left out a.xlsx, sheet Old: A hidden sheet."
+    assert str(reading.report) == "Left out a.xlsx, sheet Old (2 words): A hidden sheet."
 
 
 def test_a_table_of_metadata_is_joined_by_file_name(read):

@@ -2,19 +2,22 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 from rtm.reading.columns import is_known_name, is_text_name
 from rtm.reading.content import SourceFile, Table
-from rtm.reading.grids import find_table, first_row
+from rtm.reading.grids import find_table
+from rtm.reading.headers import first_row
 from rtm.reading.limits import check_before_parsing, check_rows
 
 # The default, 128 KB, is less than one long speech.
 csv.field_size_limit(2**31 - 1)
 
 _DELIMITERS = ",\t;|"
+_NUMBERED_ROW = re.compile(r"\n[^\s\d]*\d\S*\t")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 
 
@@ -26,7 +29,9 @@ def read(source: SourceFile) -> list[Table]:
     if hint := _EXCEL_HINT.match(text):
         lines[0], dialect = "\n", {"delimiter": hint[1]}
     else:
-        dialect = _guess_dialect(lines[:500], source.name.lower().endswith(".tsv"))
+        dialect = _guess_dialect(lines[:500], not source.name.lower().endswith(".csv"))
+    if dialect["delimiter"] == "\t" and '"' in text and _quotes_are_text(lines):
+        dialect["quoting"] = csv.QUOTE_NONE
     rows, numbers, misquoted = [], [], []
     for number, cells, quoted_well in _parse(lines, dialect):
         rows.append(cells)
@@ -37,6 +42,25 @@ def read(source: SourceFile) -> list[Table]:
     source.note("Its quotation marks do not pair up, so they were kept.", "line", misquoted)
     table = find_table(source, rows, numbers, "line", dialect["delimiter"])
     return [table] if table else []
+
+
+def _quotes_are_text(lines: list[str]) -> bool:
+    """TSV proper has no quoting, but spreadsheets quote it as they do CSV.
+
+    It has none if each line is a whole row, and quoting would fail or swallow a numbered row.
+    """
+    widths = Counter(line.count("\t") for line in lines[1:] if line.strip())
+    if (
+        not widths
+        or max(widths.values()) < 0.98 * widths.total()
+        or widths.most_common(1)[0][0] == 0
+    ):
+        return False
+    try:
+        rows = csv.reader(lines, delimiter="\t", strict=True)
+        return any(_NUMBERED_ROW.search(cell) for row in rows for cell in row if "\n" in cell)
+    except csv.Error:
+        return True
 
 
 def _parse(lines: list[str], dialect: dict[str, Any]) -> Iterator[tuple[int, list[str], bool]]:

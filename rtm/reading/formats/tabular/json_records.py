@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rtm.errors import InputError
-from rtm.reading.columns import is_known_name, is_text_name
+from rtm.reading.columns import is_known_name, is_text_name, listing
 from rtm.reading.content import SourceFile, Table
 from rtm.reading.limits import check_before_parsing, check_rows, check_table
 
@@ -15,12 +15,16 @@ _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1e]*")
+# A Twitter archive holds JSON as scripts.
+_ASSIGNMENT = re.compile(r"[\w.]+ *=")
 _LAST_COMMA = re.compile(r", *}(?=,? *$)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read(source: SourceFile) -> list[Table]:
     text = source.text()
+    if assignment := _ASSIGNMENT.match(text):
+        text = text[assignment.end() :].rstrip("; \n")
     check_before_parsing(text, ",[{")
     try:
         values, numbers, unit = _parse(source, text)
@@ -29,7 +33,8 @@ def read(source: SourceFile) -> list[Table]:
             numbers, unit = list(range(1, len(values) + 1)), "record"
         check_rows(len(values))
         records = [
-            _flatten(value if isinstance(value, dict) else {"text": value}) for value in values
+            _flatten(value if isinstance(value, dict) else {"text": value})
+            for value in _unwrapped(values)
         ]
     except RecursionError:
         raise InputError("The JSON is nested too deeply to read.") from None
@@ -105,8 +110,32 @@ def _records_in(source: SourceFile, value: Any) -> list[Any]:
     if not isinstance(value[main], dict | list):
         return [value]
     if others := [name for name in value if name != main]:
-        source.leave_out(f"Outside the records, which are in “{main}”.", ", ".join(others))
+        reason, outside = (
+            f"Outside the records, which are in “{main}”.",
+            (_cell(value[name]) for name in others),
+        )
+        source.leave_out_text(reason, listing(others), outside)
     return _records_in(source, value[main])
+
+
+def _unwrapped(values: list[Any]) -> list[Any]:
+    """Twitter wraps each record as {"tweet": …}, and Reddit as {"kind": …, "data": …}."""
+    first = values[0] if values else None
+    keys = set(first) - {"kind"} if isinstance(first, dict) else set()
+    if len(keys) != 1:
+        return values
+    (key,) = keys
+    is_wrapped = all(
+        isinstance(value, dict)
+        and value.keys() == values[0].keys()
+        and isinstance(value[key], dict)
+        for value in values
+    )
+    if not is_wrapped:
+        return values
+    return [
+        {name: part for name, part in each.items() if name != key} | each[key] for each in values
+    ]
 
 
 def _are_columns(parts: list[Any]) -> bool:
