@@ -81,6 +81,13 @@ class ReadSettings(Settings):
         title="Recognise speakers",
         description="In a transcript, take “Name:” at the start of a line as who is speaking.",
     )
+    apparatus: Annotated[bool, Formerly(True)] = Field(
+        default=False,
+        title="Keep reference lists and licences",
+        description="Also read a paper's reference list, and what Project Gutenberg and Aozora "
+        "Bunko add to a book.",
+        json_schema_extra=EXPERT,
+    )
     drop_duplicates: bool = Field(
         default=False,
         title="Leave out duplicates",
