@@ -1,6 +1,7 @@
 """Install RTM Explorer into .venv beside this file, and start it.
 
 python3 start.py [options of rtm-explorer]
+python3 start.py japanese [options of rtm-explorer]    adds the Japanese analyser (200 MB), once
 python3 start.py test [options of pytest]
 """
 
@@ -44,6 +45,9 @@ def main() -> None:
         install(".[test]")
         os.chdir(ROOT)
         run("pytest", *sys.argv[2:])
+    elif sys.argv[1:2] == ["japanese"]:
+        install(".[japanese]")
+        run("rtm_explorer", *sys.argv[2:])
     else:
         install(".")
         run("rtm_explorer", *sys.argv[1:])

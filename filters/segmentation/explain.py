@@ -8,6 +8,9 @@ import numpy as np
 from filters.segmentation.stems import stems_of
 from rtm._core.arrays import Floats, Ints
 from rtm.corpus import Corpus
+from rtm.text.phrasing import Keyword, WordUses, best_keywords, phrases_around
+
+_PHRASE_SHARE = 0.5
 
 
 class WordEvidence(NamedTuple):
@@ -56,7 +59,10 @@ def _surprise(counts: Ints, expected: Floats) -> Floats:
 
 
 def keywords(corpus: Corpus, edges: Ints, n: int = 3) -> list[list[str]]:
-    """For the tokens between each two edges, the words that they use more than the corpus does."""
+    """For the tokens between each two edges, the words that they use more than the corpus does.
+
+    A word that mostly stands in one phrase there gives way to that phrase.
+    """
     labels: list[list[str]] = [[] for _ in edges[1:]]
     stems = stems_of(corpus)
     tokens = stems.content(edges[0], edges[-1]) if labels else edges[:0]
@@ -65,14 +71,20 @@ def keywords(corpus: Corpus, edges: Ints, n: int = 3) -> list[list[str]]:
     sizes = np.diff(np.searchsorted(tokens, edges))
     part = np.repeat(np.arange(len(sizes)), sizes)
     keys = part * len(stems.counts) + stems.of_token[tokens]
-    _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
-    part, tokens = part[firsts], tokens[firsts]
+    _, firsts, kinds, counts = np.unique(
+        keys, return_index=True, return_inverse=True, return_counts=True
+    )
+    every_use, part, tokens = tokens, part[firsts], tokens[firsts]
     rates = stems.counts[stems.of_token[tokens]] / stems.counts[stems.is_content[:-1]].sum()
     # The discount keeps a rare word used once behind a commoner word used twice.
     scores = (counts - 0.7) * np.log1p(counts / (rates * sizes[part]))
     order = np.lexsort((tokens, -scores, part))
-    best = order[np.arange(len(order)) - np.searchsorted(part, part) < n]
-    forms = corpus.token_form[tokens[best]]
-    for index, form in zip(part[best].tolist(), forms.tolist(), strict=True):
-        labels[index].append(corpus.forms[form])
-    return labels
+    best = order[np.arange(len(order)) - np.searchsorted(part, part) < 2 * n]
+    is_candidate = np.isin(kinds, best)
+    uses = WordUses(kinds[is_candidate], every_use[is_candidate], np.ones(is_candidate.sum()))
+    phrases = phrases_around(corpus, stems.of_token, stems.is_content, uses, _PHRASE_SHARE)
+    ranked: list[list[Keyword]] = [[] for _ in labels]
+    forms, words = (ids[tokens[best]].tolist() for ids in (corpus.token_form, stems.of_token))
+    for kind, index, form, word in zip(best.tolist(), part[best], forms, words, strict=True):
+        ranked[index].append(phrases.get(kind) or Keyword(corpus.forms[form], frozenset({word})))
+    return [best_keywords(each, n) for each in ranked]

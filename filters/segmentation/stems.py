@@ -16,7 +16,7 @@ from rtm._core.arrays import Bools, Ints
 from rtm.corpus import Corpus
 from rtm.text import Fate, token_fates
 from rtm.text.forms import which
-from rtm.text.words import are_numbers, group_forms
+from rtm.text.words import are_numbers
 
 UNREAD = -1
 # Numbers are told apart only by their length, which separates years from small counts.
@@ -61,7 +61,10 @@ def _read(corpus: Corpus) -> Stems:
         of_token, is_stop = corpus.token_form, np.zeros(len(corpus.forms), np.bool_)
         families: Ints = np.arange(len(is_stop))
     else:
-        words = group_forms(corpus.forms, preparation.model_copy(update={"stemming": True}))
+        way = corpus.rules.lexicon.merging
+        if way == "none":
+            way = "lemmas" if preparation.is_analysed else "stems"
+        words = corpus.rules.group(corpus.forms, way)
         of_form, is_stop = words.of_form, words.is_stop
         is_word = which(str.isalpha, words.keys)
         families = _families(words.keys, is_word)
@@ -73,7 +76,8 @@ def _read(corpus: Corpus) -> Stems:
             is_stop = np.append(is_stop, np.ones(_LONGEST_NUMBER, np.bool_))
         of_token = of_form[corpus.token_form]
         excludes = preparation.excluded_words or preparation.excluded_phrases
-        if excludes or any(document.turns for document in corpus.documents):
+        has_talk = preparation.filler == "everywhere"
+        if excludes or has_talk or any(document.turns for document in corpus.documents):
             of_token[token_fates(corpus) >= Fate.EXCLUDED_WORD] = UNREAD
     counts = np.bincount(of_token + 1, minlength=len(is_stop) + 1)[1:]
     return Stems(of_token, np.append(~is_stop, False), counts, families, roles_of(corpus))

@@ -9,8 +9,6 @@ from rtm._core.memo import remembered
 from rtm.corpus import Break, Corpus
 from rtm.explore.matches import Matches
 from rtm.text import Preparation
-from rtm.text.tokens import tokenise
-from rtm.text.words import group_forms
 
 MOST_WORDINGS = 100
 
@@ -34,20 +32,19 @@ def to_exclude(corpus: Corpus, preparation: Preparation, matches: Matches) -> li
         joiner = ". " if is_punctuated and preparation.units == "words" else corpus.joiner
         text = joiner.join(forms)
         # Out of its sentence, unspaced text may be cut into other words.
-        is_cut_alike = len(keys_of([text], preparation)[0]) == len(forms)
+        is_cut_alike = len(keys_of([text], corpus)[0]) == len(forms)
         texts.append(text if is_cut_alike else " ".join(forms))
     distinct: dict[Key, str] = {}
-    for key, text in zip(keys_of(texts, preparation), texts, strict=True):
+    for key, text in zip(keys_of(texts, corpus), texts, strict=True):
         distinct.setdefault(key, text)
     return [text for key, text in distinct.items() if key]
 
 
-def keys_of(texts: Sequence[str], preparation: Preparation) -> list[Key]:
-    """`preparation` is a corpus's own, with its language resolved."""
+def keys_of(texts: Sequence[str], corpus: Corpus) -> list[Key]:
     if not texts:
         return []
-    tokens = tokenise(texts, preparation, sentences=False)
-    words = group_forms(tokens.forms, preparation)
+    tokens = corpus.rules.read_typed(texts)
+    words = corpus.rules.group(tokens.forms)
     keys = [words.keys[word] for word in words.of_form[tokens.form]]
     edges = tokens.document_starts.tolist()
     return [tuple(keys[first:stop]) for first, stop in pairwise(edges)]

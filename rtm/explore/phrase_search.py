@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,6 @@ from rtm.corpus import Break, Corpus
 from rtm.explore.matches import NO_MATCHES, Matches
 from rtm.explore.spellings import ANY_LETTERS
 from rtm.explore.substrings import find_substring
-from rtm.text.tokens import tokenise
 
 _HYPHEN = re.compile("[-‐‑]")
 _MEANINGFUL_PUNCTUATION = "%‰#@&§*"
@@ -37,7 +37,7 @@ def read_phrase(corpus: Corpus, term: str, wildcards: bool = True) -> Phrase:
     text = re.sub("[*＊]", ANY_LETTERS, term) if wildcards else term
     if corpus.preparation is None:
         return Phrase(tuple(text.split()), ("",) * (len(text.split()) + 1), Break.CLAUSE)
-    tokens = tokenise([text], corpus.preparation, sentences=False)
+    tokens = corpus.rules.read_typed([text])
     edges = zip([0, *tokens.end], [*tokens.start, len(text)], strict=True)
     gaps = [text[start:end] for start, end in edges]
     return Phrase(
@@ -63,6 +63,16 @@ def rehyphenated(corpus: Corpus, phrase: Phrase) -> Iterator[Phrase]:
             if word.isalpha() and all(half in corpus.form_index for half in halves):
                 split = (*words[:at], *halves, *words[at + 1 :])
                 yield Phrase(split, (*signs[: at + 1], "-", *signs[at + 1 :]), phrase.strongest)
+
+
+def as_terms(corpus: Corpus, phrase: Phrase) -> Iterator[Phrase]:
+    """The phrase with a run of its words as one, so that "health car*" finds a term."""
+    words, signs = phrase.words, phrase.signs
+    if corpus.rules.terms and len(words) <= _LONGEST_REHYPHENATED:
+        for first, last in combinations(range(len(words)), 2):
+            run = " ".join(words[first : last + 1])
+            joined = (*words[:first], run, *words[last + 1 :])
+            yield Phrase(joined, signs[: first + 1] + signs[last + 1 :], phrase.strongest)
 
 
 def find_phrase(corpus: Corpus, phrase: Phrase, forms: Callable[[Corpus, str], Bools]) -> Matches:

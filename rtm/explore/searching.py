@@ -16,7 +16,7 @@ from rtm._core.memo import remembered
 from rtm.corpus import Break, Corpus
 from rtm.errors import InputError
 from rtm.explore.matches import NO_MATCHES, Matches
-from rtm.explore.phrase_search import find_phrase, read_phrase, rehyphenated
+from rtm.explore.phrase_search import as_terms, find_phrase, read_phrase, rehyphenated
 from rtm.explore.query import operator_in, split_terms, tidy
 from rtm.explore.spellings import ANY_LETTERS, same_word, similar_words
 from rtm.explore.substrings import find_substring, is_unspaced
@@ -88,7 +88,7 @@ def _find_term(corpus: Corpus, text: str) -> Term:
         return Term(text, find_substring(corpus, text))
     else:
         exact = find_phrase(corpus, phrase, same_word)
-        spellings = [phrase, *rehyphenated(corpus, phrase)]
+        spellings = [phrase, *rehyphenated(corpus, phrase), *as_terms(corpus, phrase)]
         similar = Matches.union(find_phrase(corpus, one, similar_words) for one in spellings)
     if len(exact):
         return Term(text, exact, similar=similar)
@@ -129,6 +129,9 @@ def _alike(corpus: Corpus, matches: Matches) -> tuple[Matches, Ints]:
     is_one[is_one] = (matches.starts[is_one] == corpus.token_start[tokens]) & (
         matches.ends[is_one] == corpus.token_end[tokens]
     )
+    # A term has one form however it is written.
+    terms = [corpus.form_index.get(name, -1) for name in corpus.rules.names]
+    is_one[is_one] = ~np.isin(corpus.token_form[matches.firsts[is_one]], terms)
     kinds = -1 - np.arange(len(matches))
     kinds[is_one] = corpus.token_form[matches.firsts[is_one]]
     _, firsts, counts = np.unique(kinds, return_index=True, return_counts=True)

@@ -12,7 +12,6 @@ from rtm._core.arrays import Bools
 from rtm._core.memo import remembered
 from rtm.corpus import Corpus
 from rtm.explore.substrings import UNSPACED
-from rtm.text.words import Words, group_forms
 
 ANY_LETTERS = "\ua7fe"
 """Stands for a `*` while a search is cut into words. It is a letter, though of no living script."""
@@ -21,20 +20,20 @@ ANY_LETTERS = "\ua7fe"
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670]")
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ʼ": "'"}
 _SIGNS = r"[!-/:-@\[-`{-~·“”‘’]"
-# Signs between digits belong to the number, and "won't" does not hold "won".
-_BETWEEN_PARTS = re.compile(rf"(?!(?<=\d)[.,]\d|(?<=n)'t$){_SIGNS}|[{UNSPACED}]")
+# Signs between digits belong to the number, and "won't" does not hold "won". A term has spaces.
+_BETWEEN_PARTS = re.compile(rf"(?!(?<=\d)[.,]\d|(?<=n)'t$){_SIGNS}|[ {UNSPACED}]")
 
 
 def same_word(corpus: Corpus, word: str) -> Bools:
     """The forms that the models count as this word, or that fit it if it holds `ANY_LETTERS`."""
-    words = _words(corpus)
+    words = corpus.words
     if ANY_LETTERS in word:
         return _fitting(_forms(corpus), word) | _fitting(_spellings(corpus), word)
     found = np.zeros(len(corpus.forms), np.bool_)
     if word in corpus.form_index:
         found[corpus.form_index[word]] = True
     if corpus.preparation is not None:
-        typed = group_forms([word], corpus.preparation)
+        typed = corpus.rules.group([word])
         # "état" finds "l'état", but "l'état" finds only itself.
         if typed.spellings == [word] and typed.keys[0] in _key_index(corpus):
             found |= words.of_form == _key_index(corpus)[typed.keys[0]]
@@ -84,15 +83,8 @@ def _without_signs(form: str) -> str:
 
 
 @remembered
-def _words(corpus: Corpus) -> Words:
-    if corpus.preparation is None:
-        return Words(corpus.forms, np.arange(len(corpus.forms)), corpus.forms, corpus.is_stop)
-    return group_forms(corpus.forms, corpus.preparation)
-
-
-@remembered
 def _key_index(corpus: Corpus) -> dict[str, int]:
-    keys = _words(corpus).keys
+    keys = corpus.words.keys
     return corpus.form_index if keys is corpus.forms else {key: i for i, key in enumerate(keys)}
 
 
@@ -103,7 +95,7 @@ def _forms(corpus: Corpus) -> pa.Array:
 
 @remembered
 def _spellings(corpus: Corpus) -> pa.Array:
-    return pa.array(_words(corpus).spellings, pa.string())
+    return pa.array(corpus.words.spellings, pa.string())
 
 
 @remembered

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import TYPE_CHECKING
 
-from rtm._core.memo import remembered
 from rtm._core.wording import plural
 from rtm.errors import InputError
 from rtm.explore.palette import ink_on, topic_colour
+from rtm.explore.topic_names import automatic_names as automatic_names
 
 if TYPE_CHECKING:
     from rtm.topics import TopicModel
@@ -82,20 +82,3 @@ def _checked(model: TopicModel, topics: int | Iterable[int]) -> list[int]:
             last = model.n_topics_ - 1
             raise InputError(f"There is no topic {topic!r}: topics count from 0 to {last}.")
     return [int(topic) for topic in listed]
-
-
-@remembered
-def automatic_names(model: TopicModel) -> list[str]:
-    guided = [name for name, _ in model.settings.keywords]
-    found = [", ".join(_distinct(words)[:3]) or "unused" for words in model.top_words(6)]
-    return guided + found[len(guided) :]
-
-
-def _distinct(words: list[str]) -> list[str]:
-    """Leaves out a word that only adds or drops an ending: "programs, program" says little."""
-    kept: list[str] = []
-    for word in words:
-        pairs = (sorted((word, other), key=len) for other in kept)
-        if not any(len(a) >= max(3, len(b) - 2) and b.startswith(a) for a, b in pairs):
-            kept.append(word)
-    return kept

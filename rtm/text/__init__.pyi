@@ -1,11 +1,13 @@
 from .building import as_corpus as as_corpus
 from .building import prepare as prepare
 from .building import prepare_again as prepare_again
+from .building import prepare_quietly as prepare_quietly
 from .building import read as read
 from .building import sentence_corpus as sentence_corpus
 from .fates import require_enough_words as require_enough_words
 from .fates import token_fates as token_fates
 from .languages import LANGUAGES as LANGUAGES
-from .languages import stop_list as stop_list
+from .notices import notices as notices
 from .removal import Fate as Fate
 from .settings import Preparation as Preparation
+from .stop_lists import stop_list as stop_list

@@ -1,7 +1,7 @@
 """Build a corpus from files or from texts."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 from os import PathLike
@@ -14,29 +14,39 @@ from rtm.document import Document
 from rtm.errors import InputError
 from rtm.progress import Progress, portion, silent
 from rtm.reading import ReadSettings, read_documents
+from rtm.reading.renaming import Renaming
 from rtm.reading.sources import Location, listed
-from rtm.text import inputs
+from rtm.text import inputs, japanese
 from rtm.text.breaks import Break
 from rtm.text.corpus import REMOVED, Corpus, require_corpus
-from rtm.text.languages import OTHER, UNSPACED, guess_language
+from rtm.text.languages import OTHER, UNSPACED
+from rtm.text.lexicon import compile_lexicon
+from rtm.text.notices import notices
 from rtm.text.passages import automatic_length
+from rtm.text.recognising import guess_language
 from rtm.text.removal import removals
 from rtm.text.settings import Preparation
 from rtm.text.tokens import Tokens, tokenise, tokenise_documents
-from rtm.text.words import Words, group_forms
+from rtm.text.words import WordRules, Words
 
 # (modelled tokens, fewest uses of a word): a corpus at least this large gets this cut.
 _FREQUENCY_CUTS = ((250_000, 5), (50_000, 3), (5_000, 2))
 
 
 def read(
-    *sources: Location | Iterable[Location], progress: Progress = silent, **settings: Any
+    *sources: Location | Iterable[Location],
+    rename_values: Mapping[str, Mapping[Any, Any]] | None = None,
+    rename_speakers: Mapping[str, str] | None = None,
+    progress: Progress = silent,
+    **settings: Any,
 ) -> Corpus:
     """Read and prepare files, folders, zips or a DataFrame.
 
     Takes the fields of `ReadSettings` and `Preparation`. `corpus.report` says what was left out.
-    An unread file or an open question gives a warning.
+    An unread file or an open question gives a warning. `rename_values` and `rename_speakers` are
+    as for `rtm.rename`.
     """
+    renaming = Renaming.of(rename_values, rename_speakers)
     for_reading = {name: settings.pop(name) for name in ReadSettings.model_fields & settings.keys()}
     preparation = Preparation(**settings)
     locations = [location for source in sources for location in listed(source)]
@@ -46,7 +56,13 @@ def read(
     if unread := reading.report.unread:
         more = f" ({len(unread) - 1:,} more in corpus.report)" if unread[1:] else ""
         warnings.warn(f"Left out {unread[0]}{more}", stacklevel=2)
-    corpus = prepare(reading.documents, preparation, portion(progress, 0.5, 1))
+    documents = reading.documents
+    if renaming:
+        renaming = renaming.checked(documents)
+        as_read = renaming.speakers_as_read(preparation.excluded_speakers)
+        preparation = preparation.replace(excluded_speakers=renaming.speakers_shown(as_read))
+        documents = renaming.apply(documents)
+    corpus = prepare(documents, preparation, portion(progress, 0.5, 1))
     corpus.report = reading.report
     return corpus
 
@@ -57,8 +73,19 @@ def prepare(
     """A corpus with one document for each string, `Document` or row of a DataFrame.
 
     Its `preparation` has every automatic choice resolved. It may have no word left to model;
-    `require_enough_words` says why.
+    `require_enough_words` says why. Each of its `notices`, such as a term that does not occur,
+    gives a warning.
     """
+    corpus = prepare_quietly(documents, preparation, progress)
+    for notice in notices(corpus):
+        warnings.warn(notice, stacklevel=2)
+    return corpus
+
+
+def prepare_quietly(
+    documents: inputs.Texts, preparation: Preparation | None = None, progress: Progress = silent
+) -> Corpus:
+    """`prepare`, for a caller that shows the `notices` itself."""
     if not isinstance(preparation, Preparation | None):
         raise InputError(
             f"Give the settings as rtm.Preparation(...), not {inputs.kind_of(preparation)}."
@@ -87,7 +114,9 @@ def prepare_again(corpus: Corpus, preparation: Preparation) -> Corpus | None:
     """`prepare(corpus.documents, preparation)` from its tokens, or None if they would change."""
     before = corpus.preparation
     after = _resolve_language([document.text for document in corpus.documents], preparation)
-    deciding = ("units", "language", "already_spaced")
+    deciding = ["units", "language", "already_spaced"] + ["japanese"] * (after.language == "ja")
+    if before is not None and (before.terms or before.synonyms):
+        deciding += ["terms", "synonyms", "stemming", "lemmas"]  # Joined tokens cannot be parted.
     if any(getattr(before, name, None) != getattr(after, name) for name in deciding):
         return None
     return _build(corpus.documents, corpus.tokenisation, after)
@@ -109,11 +138,12 @@ def sentence_corpus(sentences: Sequence[str], preparation: Preparation | None = 
 
 
 def _resolve_language(texts: Sequence[str], preparation: Preparation) -> Preparation:
-    """Settle `language` and `already_spaced` from stretches taken all over the texts."""
+    """Settle how words are found, from stretches taken all over the texts."""
     language, spaced = preparation.language, preparation.already_spaced
     if preparation.units != "words":
         return preparation.replace(language=language or OTHER, already_spaced=False)
-    chosen = texts[:: len(texts) // 100 + 1]
+    # Sorted, so that the order of the texts decides nothing.
+    chosen = sorted(texts)[:: len(texts) // 100 + 1]
     stretches = min(max(sum(map(len, chosen)) // 5000, 3), 100) // max(len(chosen), 1) + 1
     sample = " ".join(
         text[start : start + 200]
@@ -125,12 +155,18 @@ def _resolve_language(texts: Sequence[str], preparation: Preparation) -> Prepara
         runs = [run for run in sample.split() if not run.isascii()] if language in UNSPACED else []
         longest = 6 if language == "th" else 3
         spaced = len(runs) > 3 and len("".join(runs)) < longest * len(runs)
-    return preparation.model_copy(update={"language": language, "already_spaced": spaced})
+    settled: dict[str, Any] = {"language": language, "already_spaced": spaced}
+    if language == "ja" and preparation.japanese is None:
+        settled["japanese"] = "analyser" if japanese.is_installed() else "basic"
+    return preparation.model_copy(update=settled)
 
 
 def _build(documents: list[Document], tokens: Tokens, preparation: Preparation) -> Corpus:
-    words = group_forms(tokens.forms, preparation)
-    removed = np.flatnonzero(removals(documents, tokens, words, preparation))
+    lexicon = compile_lexicon(tokens.forms, tokens.analysis, preparation)
+    rules = WordRules(preparation, lexicon)
+    tokens = rules.joined(tokens, [document.text for document in documents])
+    words = rules.group(tokens.forms)
+    removed = np.flatnonzero(removals(documents, tokens, words, rules))
     form_counts = np.bincount(tokens.form, minlength=len(tokens.forms))
     form_counts -= np.bincount(tokens.form[removed], minlength=len(tokens.forms))
     counts = np.bincount(words.of_form, form_counts, len(words.keys)).astype(np.int64)
@@ -139,29 +175,38 @@ def _build(documents: list[Document], tokens: Tokens, preparation: Preparation) 
     if preparation.passage_length is None:
         length = automatic_length(len(tokens.form), preparation.units)
         preparation = preparation.replace(passage_length=length)
-    is_kept = counts >= np.where(words.is_stop, 1, preparation.min_word_count or 1)
+    is_kept = counts >= np.where(words.is_stop | words.is_named, 1, preparation.min_word_count or 1)
     kept = np.flatnonzero(is_kept)
     ids = np.full(len(counts), REMOVED, np.int32)
     ids[kept] = np.arange(len(kept))
     token_word = ids[words.of_form][tokens.form]
     token_word[removed] = REMOVED
-    vocabulary = list(compress(_shown(words, form_counts), is_kept.tobytes()))
+    shown = _shown(words, form_counts, as_keys=lexicon.merging == "lemmas")
+    vocabulary = list(compress(shown, is_kept.tobytes()))
     corpus = Corpus.assemble(
-        documents, tokens, preparation, vocabulary, words.is_stop[kept], token_word
+        documents, tokens, preparation, lexicon, vocabulary, words.is_stop[kept], token_word
     )
     if preparation.max_word_share < 1:
         too_common = _passages_per_word(corpus) > preparation.max_word_share * corpus.n_passages
-        return replace(corpus, is_stop=corpus.is_stop | too_common)
+        return replace(corpus, is_stop=corpus.is_stop | (too_common & ~words.is_named[kept]))
     return corpus
 
 
-def _shown(words: Words, form_counts: Ints) -> list[str]:
-    """Each word is shown as its commonest form."""
-    if len(words.keys) == len(words.of_form):
-        return words.spellings
-    order = np.argsort(-form_counts, kind="stable")
-    commonest = order[np.unique(words.of_form[order], return_index=True)[1]]
-    return [words.spellings[form] for form in commonest.tolist()]
+def _shown(words: Words, form_counts: Ints, as_keys: bool) -> list[str]:
+    """Each word under the name that it was listed by, or else its lemma or its commonest form."""
+    if as_keys:
+        shown = words.keys
+    elif len(words.keys) == len(words.of_form):
+        shown = words.spellings
+    else:
+        # A tie is settled by spelling, not by the order of the texts.
+        order = np.array(sorted(range(len(form_counts)), key=words.spellings.__getitem__))[::-1]
+        order = order[np.argsort(-form_counts[order], kind="stable")]
+        commonest = order[np.unique(words.of_form[order], return_index=True)[1]]
+        shown = [words.spellings[form] for form in commonest.tolist()]
+    if not words.names:
+        return shown
+    return [words.names.get(word, text) for word, text in enumerate(shown)]
 
 
 def _automatic_cut(counts: Ints) -> int:

@@ -1,8 +1,8 @@
 """Documents as arrays of tokens.
 
-A *token* is one word found in a text. It is modelled, a stop word or removed, and it always keeps
-its character offsets. A *passage* is a stretch of one document that models treat as a document;
-every document has at least one, which may be empty.
+A *token* is one word found in a text, or one use of a term. It is modelled, a stop word or removed,
+and it always keeps its character offsets. A *passage* is a stretch of one document that models
+treat as a document; every document has at least one, which may be empty.
 
 Methods import the tokeniser when they need it, so that naming a `Corpus` does not load numba.
 """
@@ -28,8 +28,10 @@ from rtm.text.breaks import Break
 
 if TYPE_CHECKING:
     from rtm.reading import Report
+    from rtm.text.lexicon import Lexicon
     from rtm.text.settings import Preparation
     from rtm.text.tokens import Tokens
+    from rtm.text.words import WordRules, Words
 
 REMOVED = -1
 
@@ -72,6 +74,8 @@ class Corpus:
     """None if the tokens were given."""
     report: Report | None = None
     """What `rtm.read` read and left out."""
+    lexicon: Lexicon | None = None
+    """None if the tokens were given, or in a file of format 1. Read it through `rules`."""
 
     @classmethod
     def from_tokens(cls, documents: Iterable[Sequence[str]]) -> Corpus:
@@ -105,6 +109,7 @@ class Corpus:
         documents: list[Document],
         tokens: Tokens,
         preparation: Preparation,
+        lexicon: Lexicon,
         vocabulary: list[str],
         is_stop: Bools,
         token_word: Ints,
@@ -129,6 +134,7 @@ class Corpus:
             document_passages=document_passages,
             barrier=int(Break[preparation.barriers.upper()]),
             preparation=preparation,
+            lexicon=lexicon,
         )
 
     def __len__(self) -> int:
@@ -185,11 +191,34 @@ class Corpus:
 
     @property
     def tokenisation(self) -> Tokens:
-        """The tokens as the tokeniser gave them."""
+        """The tokens as the tokeniser gave them, with terms joined."""
         from rtm.text.tokens import Tokens
 
         arrays = (self.token_form, self.token_start, self.token_end, self.token_break)
-        return Tokens(self.forms, *arrays, self.document_starts)
+        return Tokens(self.forms, *arrays, self.document_starts, self.rules.lexicon.analysis)
+
+    @cached_property
+    def rules(self) -> WordRules:
+        """What makes words of this corpus's forms, and of any that are typed or new."""
+        from rtm.text.lexicon import first_lexicon
+        from rtm.text.settings import AS_GIVEN
+        from rtm.text.words import WordRules
+
+        preparation = self.preparation or AS_GIVEN
+        return WordRules(preparation, self.lexicon or first_lexicon(preparation))
+
+    @cached_property
+    def words(self) -> Words:
+        """The word of each form, rare or removed as it may be."""
+        return self.rules.group(self.forms)
+
+    @cached_property
+    def absent_terms(self) -> list[str]:
+        """The terms and synonyms that the text does not hold, as they were given."""
+        if not self.rules.terms:
+            return []
+        used = np.flatnonzero(np.bincount(self.token_form)).tolist()
+        return self.rules.absent([self.forms[form] for form in used])
 
     @cached_property
     def document_starts(self) -> Ints:
@@ -210,12 +239,10 @@ class Corpus:
 
     @cached_property
     def key_index(self) -> dict[str, int]:
-        """Word ids by stem, or by spelling where word forms are not merged."""
-        if self.preparation is None or not self.preparation.stemming:
+        """Word ids by stem or lemma, or by spelling where word forms are not merged."""
+        if self.preparation is None or not (self.preparation.merges or self.rules.terms):
             return self.word_index
-        from rtm.text.words import group_forms
-
-        words = group_forms(self.vocabulary, self.preparation)
+        words = self.rules.group(self.vocabulary)
         return {words.keys[key]: index for index, key in enumerate(words.of_form.tolist())}
 
     @property
@@ -280,18 +307,15 @@ class Corpus:
 
         An occurrence runs past the end of a sentence only if the phrase itself is punctuated.
         """
-        from rtm.text.tokens import occurrences, tokenise
+        from rtm.text.entries import Entry, as_entries, locate
 
         if self.preparation is None:
-            forms, strongest = phrase.split(), Break.CLAUSE
+            entries = [Entry(tuple(phrase.split()), Break.CLAUSE)]
         else:
-            tokens = tokenise([phrase], self.preparation, sentences=False)
-            forms = [tokens.forms[form] for form in tokens.form]
-            # "Dr. No" holds a full stop that may have been taken for the end of a sentence.
-            strongest = Break.PARAGRAPH if tokens.breaks[1:].any() else Break.CLAUSE
-        wanted = [self.form_index.get(form, -1) for form in forms]
-        firsts = occurrences(self.token_form, self.token_break, wanted, strongest)
-        return firsts, firsts + len(wanted) - 1
+            entries = as_entries(self.rules.read_typed([phrase]))
+        by_spelling = self.rules.preparation.is_analysed
+        [uses] = locate(entries, self.token_form, self.token_break, self.form_index, by_spelling)
+        return uses.firsts, uses.stops - 1
 
     def encode(self, new: Corpus | inputs.Texts | Iterable[Sequence[str]]) -> Corpus:
         """New texts, documents or token lists, prepared alike and in this corpus's vocabulary.
@@ -330,26 +354,25 @@ class Corpus:
 
     def _encode_documents(self, documents: list[Document]) -> Corpus:
         from rtm.text.removal import removals
-        from rtm.text.settings import AS_GIVEN
         from rtm.text.tokens import tokenise_documents
-        from rtm.text.words import group_forms
+        from rtm.text.words import WordRules
 
-        preparation = self.preparation or AS_GIVEN
+        preparation = self.rules.preparation
         tokens = tokenise_documents(documents, preparation)
-        words = group_forms(tokens.forms, preparation)
+        rules = WordRules(preparation, self.rules.lexicon.with_analysis(tokens.analysis))
+        tokens = rules.joined(tokens, [document.text for document in documents])
+        words = rules.group(tokens.forms)
         token_word = _look_up(words.keys, self.key_index)[words.of_form][tokens.form]
-        token_word[removals(documents, tokens, words, preparation) > 0] = REMOVED
+        token_word[removals(documents, tokens, words, rules) > 0] = REMOVED
         return Corpus.assemble(
-            documents, tokens, preparation, self.vocabulary, self.is_stop, token_word
+            documents, tokens, preparation, rules.lexicon, self.vocabulary, self.is_stop, token_word
         )
 
     def _encode_tokens(self, given: Corpus) -> Corpus:
         """Keep the tokens of `given`, and look each up by its spelling, or else by its stem."""
-        from rtm.text.words import group_forms
-
         ids = _look_up(given.forms, self.word_index)
         if self.preparation is not None:
-            words = group_forms(given.forms, self.preparation)
+            words = self.rules.group(given.forms)
             ids = np.where(ids == REMOVED, _look_up(words.keys, self.key_index)[words.of_form], ids)
         return replace(
             given,

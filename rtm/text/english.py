@@ -5,7 +5,7 @@ a an the this that these those each every either neither some any no all both fe
 more most less least several such other others another own same enough
 """
 _PRONOUNS = """
-i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his himself
+i me my myself we us our ours ourselves you your yours yourself yourselves he him his himself
 she her hers herself it its itself they them their theirs themselves one ones oneself who whom
 whose which what whoever whomever whatever whichever anyone anybody anything someone somebody
 something everyone everybody everything nobody nothing none thou thee thy thine ye

@@ -7,7 +7,6 @@ from rtm._core.wording import plural
 from rtm.errors import InputError
 from rtm.text.corpus import REMOVED, Corpus
 from rtm.text.removal import Fate, removals
-from rtm.text.words import group_forms
 
 # What took a token, in the words that a page shows, and the settings that a program would change.
 _CAUSES = {
@@ -22,6 +21,8 @@ _CAUSES = {
     Fate.EXCLUDED_PHRASE: ("“Phrases to leave out”", ("excluded_phrases",)),
     Fate.EXCLUDED_SPEAKER: ("“Speakers to leave out”", ("excluded_speakers",)),
     Fate.SPEAKER_LABEL: ("leaving out speakers' names (“Recognise speakers”)", ("speakers",)),
+    Fate.SPOKEN_NAME: ("leaving out spoken names (“Model speakers' names”)", ("spoken_names",)),
+    Fate.FILLER: ("“Set filler aside”", ("filler",)),
 }
 
 
@@ -31,8 +32,7 @@ def token_fates(corpus: Corpus) -> Ints:
     fates = np.append(corpus.is_stop, Fate.RARE).astype(np.uint8)[corpus.token_word]
     if corpus.preparation is None:
         return fates
-    words = group_forms(corpus.forms, corpus.preparation)
-    removed = removals(corpus.documents, corpus.tokenisation, words, corpus.preparation)
+    removed = removals(corpus.documents, corpus.tokenisation, corpus.words, corpus.rules)
     return np.where(corpus.token_word == REMOVED, np.maximum(fates, removed), fates)
 
 

@@ -17,11 +17,22 @@ _REPAIRS = {
     "\u0e4d\u0e32": "\u0e33",  # NFKC takes apart the Thai and Lao vowel "am".
     "\u0ecd\u0eb2": "\u0eb3",
 }
+# ICU keeps "l'état" whole. The word that matters follows the apostrophe.
+_ELISION = re.compile(r"^(?:[cdjlmnst]|(?:jus|lors|puis)?qu|un|(?:a|da|de|ne|su)ll|quest)'(?=.)")
+_ELIDING = frozenset({"fr", "it", "ca"})
 
 
 def which(test: Callable[[str], bool], wordings: list[str]) -> Bools:
     """Whether each passes. With a built-in test, no Python runs per wording."""
     return np.frombuffer(bytearray(map(test, wordings)), np.bool_)
+
+
+def spellings_of(forms: list[str], language: str) -> list[str]:
+    """Each form as a topic would list it. This is `forms` itself if none can differ."""
+    # Plain text marks emphasis _like this_, and ICU counts the underscores as letters.
+    if "_" in "".join(forms):
+        forms = [form.strip("_") for form in forms]
+    return [_ELISION.sub("", form) for form in forms] if language in _ELIDING else forms
 
 
 def normalise(wordings: list[str], language: str) -> list[str]:

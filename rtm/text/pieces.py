@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from itertools import compress, groupby
 from typing import NamedTuple
 
@@ -9,9 +10,11 @@ import numpy as np
 from icu4py.breakers import CharacterBreaker, WordBreaker
 
 from rtm._core.arrays import Ints, number_distinct
+from rtm.text import japanese
 from rtm.text.breaks import Break
 from rtm.text.chunks import Chunks, decode
 from rtm.text.forms import normalise
+from rtm.text.settings import Preparation
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _TOKEN, _PUNCTUATION, _HYPHEN, _SILENT, _CHUNK_END = range(5)
@@ -31,9 +34,13 @@ class Pieces(NamedTuple):
     """(form or -1, length, break) for each piece."""
 
 
-def split_pieces(chunks: Chunks, units: str, language: str, already_spaced: bool) -> Pieces:
-    """Split all the distinct chunks in one pass. Forms are numbered by first appearance."""
-    ids, distinct = number_distinct(_split(decode(chunks.spelled), units, already_spaced))
+def split_pieces(chunks: Chunks, preparation: Preparation, sightings: japanese.Sightings) -> Pieces:
+    """Split all the distinct chunks in one pass. Forms are numbered by first appearance.
+
+    What the Japanese analyser finds is added to `sightings`.
+    """
+    units, language = preparation.units, str(preparation.language)
+    ids, distinct = number_distinct(_split(decode(chunks.spelled), preparation, sightings))
     kind_of = _word_kind if units == "words" else _unit_kind
     kinds = np.fromiter(map(kind_of, distinct), np.int32, len(distinct))
     wordings = list(compress(distinct, (kinds == _TOKEN).tolist()))
@@ -68,16 +75,32 @@ def _unit_kind(piece: str) -> int:
     return _CHUNK_END if piece == "\n" else _TOKEN
 
 
-def _split(lines: str, units: str, already_spaced: bool) -> list[str]:
-    if units == "symbols":
+def _split(lines: str, preparation: Preparation, sightings: japanese.Sightings) -> list[str]:
+    if preparation.units == "symbols":
         return re.findall("[^\n]+|\n", lines)
-    if units == "characters":
+    if preparation.units == "characters":
         return list(CharacterBreaker(lines, "en"))
+    if preparation.is_analysed:
+        japanese.require_analyser()
+        return [piece for chunk in lines.split() for piece in (*_analysed(chunk, sightings), "\n")]
+    pieces = _by_icu(lines)
+    if preparation.already_spaced:
+        return _whole_runs(pieces)
+    is_basic = preparation.language == "ja" and preparation.japanese != "first"
+    return japanese.join_katakana(pieces) if is_basic else pieces
+
+
+def _analysed(chunk: str, sightings: japanese.Sightings) -> Iterable[str]:
+    return japanese.analyse(chunk, sightings) if japanese.SCRIPT.search(chunk) else _by_icu(chunk)
+
+
+def _by_icu(text: str) -> list[str]:
     # ICU picks its dictionaries by script, whatever the locale. Pieces are taken as strings, since
     # its offsets count UTF-16 units.
-    pieces = list(WordBreaker(lines, "en"))
-    if not already_spaced:
-        return pieces
+    return list(WordBreaker(text, "en"))
+
+
+def _whole_runs(pieces: list[str]) -> list[str]:
     joined: list[str] = []
     for is_word, run in groupby(pieces, lambda piece: bool(_LETTER_OR_DIGIT.search(piece))):
         parts = list(run)

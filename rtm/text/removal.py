@@ -6,12 +6,13 @@ from enum import IntEnum
 
 import numpy as np
 
-from rtm._core.arrays import Ints, ranges
+from rtm._core.arrays import Bools, Ints, ranges
 from rtm.document import Document
-from rtm.text.breaks import Break
+from rtm.text import transcripts
+from rtm.text.entries import as_entries
 from rtm.text.settings import Preparation
-from rtm.text.tokens import Tokens, occurrences, tokenise
-from rtm.text.words import Words, are_numbers, group_forms
+from rtm.text.tokens import Tokens
+from rtm.text.words import WordRules, Words, are_numbers
 
 Span = tuple[int, int, int]
 """A document, and two character offsets in it."""
@@ -36,46 +37,56 @@ class Fate(IntEnum):
     EXCLUDED_PHRASE = 6
     EXCLUDED_SPEAKER = 7
     SPEAKER_LABEL = 8
+    SPOKEN_NAME = 9
+    FILLER = 10
 
 
-def removals(
-    documents: Sequence[Document], tokens: Tokens, words: Words, preparation: Preparation
-) -> Ints:
+def removals(documents: Sequence[Document], tokens: Tokens, words: Words, rules: WordRules) -> Ints:
     """The `Fate` of each token that is removed whatever its frequency, and 0 for the rest."""
+    preparation = rules.preparation
     of_form = np.zeros(len(tokens.forms), np.uint8)
     if preparation.units == "words" and not preparation.numbers:
-        of_form[are_numbers(words.spellings)] = Fate.NUMBER
-    excluded = list(_exclusions(words, preparation))
-    single = [wanted[0] for wanted, _ in excluded if len(wanted) == 1]
-    if single:
-        of_form[np.isin(words.of_form, single)] = Fate.EXCLUDED_WORD
+        of_form[are_numbers(words.spellings) & ~words.is_named[words.of_form]] = Fate.NUMBER
     fates = of_form[tokens.form]
-    phrases = [(wanted, strongest) for wanted, strongest in excluded if len(wanted) > 1]
-    if phrases:
-        ids = words.of_form[tokens.form]
-        for wanted, strongest in phrases:
-            firsts = occurrences(ids, tokens.breaks, wanted, strongest)
-            fates[ranges(firsts, firsts + len(wanted))] = Fate.EXCLUDED_PHRASE
+    for fate, texts in (
+        (Fate.EXCLUDED_WORD, preparation.excluded_words),
+        (Fate.EXCLUDED_PHRASE, preparation.excluded_phrases),
+    ):
+        if texts:
+            entries = as_entries(rules.read_typed(texts))
+            for uses in rules.uses(entries, tokens, words, by_spelling=preparation.is_analysed):
+                fates[ranges(*uses)] = fate
     if preparation.units == "words" and not preparation.markup:
         fates[_tokens_in(tokens, _markup(documents))] = Fate.MARKUP
     if silenced := {speaker.casefold() for speaker in preparation.excluded_speakers}:
         fates[_tokens_in(tokens, _turns_of(documents, silenced))] = Fate.EXCLUDED_SPEAKER
     fates[_tokens_in(tokens, _between_turns(documents))] = Fate.SPEAKER_LABEL
+    if preparation.units == "words":
+        _mark_talk(fates, documents, tokens, words, preparation)
     return fates
 
 
-def _exclusions(words: Words, preparation: Preparation) -> Iterator[tuple[list[int], Break]]:
-    """Each excluded word or phrase as indices of `words.keys`, and the break it may span."""
-    texts = preparation.excluded_words + preparation.excluded_phrases
-    if not texts:
+def _mark_talk(
+    fates: Ints,
+    documents: Sequence[Document],
+    tokens: Tokens,
+    words: Words,
+    preparation: Preparation,
+) -> None:
+    """Mark spoken names and filler among the tokens that would otherwise be modelled."""
+    is_transcript = np.array([bool(document.turns) for document in documents], np.bool_)
+    if not (is_transcript.any() or preparation.filler == "everywhere"):
         return
-    tokens = tokenise(texts, preparation, sentences=False)
-    theirs = group_forms(tokens.forms, preparation)
-    index = {key: position for position, key in enumerate(words.keys)}
-    ids = [index.get(theirs.keys[word], -1) for word in theirs.of_form[tokens.form]]
-    for first, stop in zip(tokens.document_starts, tokens.document_starts[1:], strict=False):
-        punctuated = tokens.breaks[first + 1 : stop].any()
-        yield ids[first:stop], Break.PARAGRAPH if punctuated else Break.CLAUSE
+    token_word = words.of_form[tokens.form]
+    is_content: Bools = (fates == 0) & ~words.is_stop[token_word]
+    may_go = ~words.is_named[token_word]
+    if preparation.filler != "nowhere":
+        is_searched = is_transcript | (preparation.filler == "everywhere")
+        is_filler = transcripts.filler(tokens, is_content, preparation) & may_go
+        fates[is_filler & np.repeat(is_searched, np.diff(tokens.document_starts))] = Fate.FILLER
+    if is_transcript.any() and not preparation.spoken_names:
+        named = transcripts.spoken_names(documents, tokens, is_content, preparation)
+        fates[named[may_go[named]]] = Fate.SPOKEN_NAME
 
 
 def _markup(documents: Sequence[Document]) -> Iterator[Span]:

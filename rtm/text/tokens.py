@@ -1,6 +1,7 @@
 """Find the tokens of many texts, with their offsets and the breaks between them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, pairwise
 from operator import call
@@ -12,6 +13,7 @@ from rtm._core import threads
 from rtm._core.arrays import Ints, number_distinct, starts_of
 from rtm.document import Document
 from rtm.progress import Progress, silent
+from rtm.text import japanese
 from rtm.text.breaks import Break
 from rtm.text.chunks import split_chunks, spread
 from rtm.text.pieces import split_pieces
@@ -33,6 +35,7 @@ class Tokens(NamedTuple):
     end: Ints
     breaks: Ints
     document_starts: Ints
+    analysis: japanese.Analysis | None = None
 
 
 def tokenise(
@@ -46,11 +49,26 @@ def tokenise(
 
     With `sentences=False`, punctuation and line ends are only clause breaks.
     """
+    sightings: japanese.Sightings = Counter()
     parts, done = [], 0
     for batch in _batches(texts):
-        parts.append(_tokenise_batch(batch, preparation, sentences))
+        parts.append(_tokenise_batch(batch, preparation, sentences, sightings))
         done += len(batch)
         progress(done / max(len(texts), 1))
+    tokens = _concatenated(parts)
+    if preparation.is_analysed:
+        return tokens._replace(analysis=japanese.summarise(sightings))
+    return tokens
+
+
+def tokenise_typed(texts: Sequence[str], preparation: Preparation) -> Tokens:
+    """For searches and lists, which must work where the Japanese analyser is not installed."""
+    if preparation.is_analysed:
+        preparation = preparation.model_copy(update={"japanese": "basic"})
+    return tokenise(texts, preparation, sentences=False)
+
+
+def _concatenated(parts: list[Tokens]) -> Tokens:
     if len(parts) == 1:
         return parts[0]
     ids, forms = number_distinct(list(chain.from_iterable(part.forms for part in parts)))
@@ -80,16 +98,6 @@ def tokenise_documents(
     return tokens
 
 
-def occurrences(ids: Ints, breaks: Ints, wanted: list[int], strongest: Break) -> Ints:
-    """Where `wanted` starts in `ids`, with no break inside it stronger than `strongest`."""
-    if not wanted or len(wanted) > len(ids):
-        return np.empty(0, np.int64)
-    firsts = np.flatnonzero(ids[: len(ids) - len(wanted) + 1] == wanted[0])
-    for step, item in enumerate(wanted[1:], 1):
-        firsts = firsts[(ids[firsts + step] == item) & (breaks[firsts + step] <= strongest)]
-    return firsts
-
-
 def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
     first = size = 0
     for index, text in enumerate(texts):
@@ -100,7 +108,9 @@ def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
     yield texts[first:]
 
 
-def _tokenise_batch(texts: Sequence[str], preparation: Preparation, sentences: bool) -> Tokens:
+def _tokenise_batch(
+    texts: Sequence[str], preparation: Preparation, sentences: bool, sightings: japanese.Sightings
+) -> Tokens:
     units, language = preparation.units, str(preparation.language)
     text = _without_surrogates(_BETWEEN_TEXTS.join(texts))
     if sentences and units != "symbols":
@@ -111,7 +121,7 @@ def _tokenise_batch(texts: Sequence[str], preparation: Preparation, sentences: b
         chunks, *sentence_offsets = threads.run(call, jobs)
     else:
         chunks, sentence_offsets = split_chunks(text), []
-    pieces = split_pieces(chunks, units, language, bool(preparation.already_spaced))
+    pieces = split_pieces(chunks, preparation, sightings)
     tokens_in_chunk = np.add.reduceat(pieces.rows[:, 0] >= 0, pieces.starts[:-1])
     count = int(np.bincount(chunks.ids, minlength=chunks.n_distinct) @ tokens_in_chunk)
     form, start, end = (np.empty(count, np.int32) for _ in range(3))

@@ -12,6 +12,7 @@ from typing import Any
 
 from rtm.errors import InputError
 from rtm.executors import connect
+from rtm.settings import SettingError, Settings
 from rtm_explorer.cli import flags as setting_flags
 from rtm_explorer.cli import steering
 from rtm_explorer.cli.flags import bytes_of
@@ -24,6 +25,12 @@ from rtm_explorer.storage.workspace import Workspace
 from sample_corpora import CATALOGUE
 
 Steps = Sequence[Step[Any]]
+
+_LISTS = {
+    "--stop-list": ("stop_words", "a file of stop words"),
+    "--term-list": ("terms", "a file of phrases to keep as one word, one a line"),
+    "--synonym-list": ("synonyms", "a file of synonyms, one group a line"),
+}
 
 
 @dataclass(frozen=True)
@@ -41,7 +48,8 @@ class Command:
         add("files", nargs="*", type=Path, metavar="FILE", help="files, folders, zips or a project")
         add("--sample", choices=list(CATALOGUE), help="a bundled sample, in place of files")
         add("--json", action="store_true", help="print JSON")
-        add("--stop-list", type=Path, metavar="FILE", help="a file of stop words")
+        for flag, (setting, described) in _LISTS.items():
+            add(flag, dest=f"{setting}_file", type=Path, metavar="FILE", help=described)
         add("--scheduler", metavar="ADDRESS", help="run independent tasks on this Dask cluster")
         self.own_flags(parser)
         if self.has_topics:
@@ -58,11 +66,7 @@ class Command:
                 step: setting_flags.with_flags(given.settings(step), flags)
                 for step in self._all_steps()
             }
-            if flags.stop_list:
-                from rtm.reading import read_word_list
-
-                words = read_word_list(bytes_of(flags.stop_list))
-                changes[steps.CORPUS] = changes[steps.CORPUS].replace(stop_words=words)
+            changes[steps.CORPUS] = _with_lists(changes[steps.CORPUS], flags)
             if chosen and (keywords := steering.keywords(flags)) is not None:
                 changes[chosen[0]] = changes[chosen[0]].replace(keywords=keywords)
             afresh = chosen if chosen and flags.afresh else []
@@ -72,12 +76,32 @@ class Command:
         return [steps.READING, steps.CORPUS, *self.steps]
 
 
+def _with_lists(preparation: Settings, flags: argparse.Namespace) -> Settings:
+    """A file replaces the stop list, and adds to the other lists."""
+    for setting, _ in _LISTS.values():
+        if path := getattr(flags, f"{setting}_file"):
+            from rtm.text.list_files import read_list
+
+            kept = () if setting == "stop_words" else getattr(preparation, setting)
+            entries = dict.fromkeys(kept + read_list(setting, bytes_of(path)))
+            try:
+                preparation = preparation.replace(**{setting: tuple(entries)})
+            except SettingError as error:
+                raise InputError(f"In {path}, {error.reason}.") from None
+    return preparation
+
+
 def run_steps(analysis: Analysis, targets: Steps, flags: argparse.Namespace) -> None:
     """Reading is silent until it has worked, so that bad input gives one line and no more."""
     first = steps.READING if list(targets) == [steps.READING] else steps.CORPUS
     compute(analysis, [first], connect(flags.scheduler), lambda doing, done: None)
     if report := str(analysis[steps.READING].report):
         print(report, file=sys.stderr)
+    if first is steps.CORPUS:
+        from rtm.text import notices
+
+        for notice in notices(analysis.corpus):
+            print(notice, file=sys.stderr)
     _train(analysis, targets, flags)
     if "model" in flags and (model := analysis.get(steps.TRAINING[flags.model])):
         for sentence in filter(None, [progression.done(analysis, flags.model), *model.notes_]):

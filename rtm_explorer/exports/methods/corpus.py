@@ -7,8 +7,8 @@ import numpy as np
 import rtm
 from rtm._core.wording import listed, percent, plural
 from rtm.reading.report import Note
-from rtm.text import LANGUAGES, Fate
-from rtm.text.languages import can_stem
+from rtm.text import Fate
+from rtm_explorer.exports.methods.vocabulary import vocabulary_sentences
 from rtm_explorer.exports.methods.wording import quoted
 from rtm_explorer.features.text.tables import FATE_NAMES, fates
 from rtm_explorer.models import Model
@@ -42,11 +42,7 @@ def preparation_sentences(analysis: Analysis, model: Model) -> Iterator[str]:
     corpus = analysis.corpus
     chosen = corpus.preparation
     assert chosen is not None
-    if chosen.units == "words":
-        is_stemmed = chosen.stemming and can_stem(str(chosen.language))
-        stemmed = "merged by their Snowball stems" if is_stemmed else "not stemmed"
-        language = LANGUAGES[str(chosen.language)]
-        yield f"Words were lower-cased and {stemmed} (language: {language})."
+    yield from vocabulary_sentences(corpus)
     counts = np.bincount(fates(corpus), minlength=len(Fate))
     with_stop_words = model in analysis.models_of_stop_words()
     if counts[Fate.STOP_WORD]:
@@ -60,6 +56,8 @@ def preparation_sentences(analysis: Analysis, model: Model) -> Iterator[str]:
         Fate.EXCLUDED_WORD: quoted(chosen.excluded_words),
         Fate.EXCLUDED_PHRASE: quoted(chosen.excluded_phrases),
         Fate.EXCLUDED_SPEAKER: f"the speech of {quoted(chosen.excluded_speakers)}",
+        Fate.SPOKEN_NAME: "speakers' spoken names",
+        Fate.FILLER: "conversational filler, by the built-in list",
     }
     removed = [f"{what} ({_units(corpus, counts[f])})" for f, what in causes.items() if counts[f]]
     if removed:
@@ -102,10 +100,12 @@ def _places(notes: Sequence[Note]) -> str:
 
 def _stop_lists(chosen: rtm.Preparation) -> list[str]:
     is_listing_words = chosen.use_stop_words and chosen.units == "words"
+    is_japanese = is_listing_words and chosen.language == "ja"
     applied = {
         "the built-in list": is_listing_words and chosen.stop_words is None,
         "our own list": chosen.use_stop_words and bool(chosen.stop_words),
-        "short runs of hiragana": is_listing_words and chosen.language == "ja",
+        "short runs of hiragana": is_japanese and not chosen.is_analysed,
+        f"all but {listed(chosen.parts_of_speech)}": is_japanese and chosen.is_analysed,
         f"those in over {percent(chosen.max_word_share, exact=True)} of passages": (
             chosen.max_word_share < 1
         ),

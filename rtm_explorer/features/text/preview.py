@@ -63,7 +63,7 @@ def _passage(corpus: rtm.Corpus, document: int, offset: int) -> list[list[Piece]
     first, stop = int(edges[after - 1]), int(edges[after])
     if stop - first > _LONGEST:
         first = min(token, stop - _LONGEST)
-    is_stemmed = bool(corpus.preparation and corpus.preparation.stemming)
+    is_stemmed = bool(corpus.preparation and (corpus.preparation.merges or corpus.rules.terms))
     end = min(stop, first + _LONGEST)
     passages = marked_text(corpus, document, first, end, is_stemmed)
     if before := first - int(edges[after - 1]):

@@ -32,6 +32,8 @@ FATE_NAMES = {
     Fate.EXCLUDED_PHRASE: "Phrases you left out",
     Fate.EXCLUDED_SPEAKER: "Speakers you left out",
     Fate.SPEAKER_LABEL: "Speakers' names and times",
+    Fate.SPOKEN_NAME: "Speakers' names, as spoken",
+    Fate.FILLER: "Conversational filler",
 }
 _EXAMPLES = 8
 _MOST_NAMED = 10

@@ -8,17 +8,15 @@ from rtm._core.wording import plural
 from rtm.corpus import Corpus
 from rtm.explore.excluding import MOST_WORDINGS, keys_of, to_exclude
 from rtm.explore.matches import Matches
-from rtm.text import Preparation
 from rtm_explorer.kit import callbacks, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
 
 def button(analysis: Analysis, corpus: Corpus, matches: Matches) -> None:
-    resolved = corpus.preparation or Preparation()
-    texts = to_exclude(corpus, resolved, matches)
-    wanted = set(keys_of(texts or [], resolved))
-    is_out = bool(wanted) and wanted <= set(keys_of(excluded(analysis), resolved))
+    texts = to_exclude(corpus, corpus.rules.preparation, matches)
+    wanted = set(keys_of(texts or [], corpus))
+    is_out = bool(wanted) and wanted <= set(keys_of(excluded(analysis), corpus))
     if texts is None:
         hint = f"This search matches over {MOST_WORDINGS} different wordings."
     elif not texts:
@@ -34,7 +32,7 @@ def button(analysis: Analysis, corpus: Corpus, matches: Matches) -> None:
         icon=":material/undo:" if is_out else ":material/block:",
         help=hint,
         disabled=not texts or session.is_busy(analysis),
-        on_click=callbacks.lasting(partial(_retrain, analysis, resolved, texts or [], not is_out)),
+        on_click=callbacks.lasting(partial(_retrain, analysis, corpus, texts or [], not is_out)),
     )
 
 
@@ -43,13 +41,13 @@ def excluded(analysis: Analysis) -> list[str]:
     return [*preparation.excluded_words, *preparation.excluded_phrases]
 
 
-def _retrain(analysis: Analysis, resolved: Preparation, texts: list[str], exclude: bool) -> None:
+def _retrain(analysis: Analysis, corpus: Corpus, texts: list[str], exclude: bool) -> None:
     analysis = Analysis(analysis.project)
     preparation = analysis.settings(steps.CORPUS)
-    wanted = dict(zip(keys_of(texts, resolved), texts, strict=True))
+    wanted = dict(zip(keys_of(texts, corpus), texts, strict=True))
 
     def changed(listed: tuple[str, ...], are_phrases: bool) -> list[str]:
-        pairs = zip(keys_of(listed, resolved), listed, strict=True)
+        pairs = zip(keys_of(listed, corpus), listed, strict=True)
         added = [text for key, text in wanted.items() if (len(key) > 1) == are_phrases]
         return [text for key, text in pairs if key not in wanted] + added * exclude
 

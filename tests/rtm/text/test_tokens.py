@@ -8,6 +8,7 @@ from icu4py.breakers import WordBreaker
 
 import rtm
 from rtm.corpus import Break
+from rtm.text import prepare_quietly
 from rtm.text import tokens as tokens_module
 from rtm.text.chunks import split_chunks
 from rtm.text.forms import normalise
@@ -46,7 +47,8 @@ def broken(text, **settings):
 @settings(max_examples=300)
 @given(st.lists(texts, max_size=3))
 def test_offsets_slice_each_tokens_own_wording_for_any_unicode(units, documents):
-    corpus = rtm.prepare(documents, rtm.Preparation(units=units, already_spaced=False))
+    preparation = rtm.Preparation(units=units, already_spaced=False, japanese="first")
+    corpus = prepare_quietly(documents, preparation)
     wordings = []
     for index, text in enumerate(documents):
         assert corpus.documents[index].text == text
@@ -65,7 +67,8 @@ def test_offsets_slice_each_tokens_own_wording_for_any_unicode(units, documents)
 def test_tokens_are_icus_words_of_the_untouched_text(sample):
     (document,) = CATALOGUE[sample].load()
     words = [word for word in WordBreaker(document.text, "en") if any(map(str.isalnum, word))]
-    assert [document.text[start:end] for start, end in offsets(rtm.prepare([document]))] == words
+    corpus = prepare_quietly([document], rtm.Preparation(japanese="first"))
+    assert [document.text[start:end] for start, end in offsets(corpus)] == words
 
 
 def test_batches_change_nothing(monkeypatch):
@@ -134,4 +137,5 @@ def test_other_units_keep_case_and_punctuation():
 def test_japanese_that_is_already_spaced_keeps_its_spaces():
     spaced = "私 は 東京 で 働い て います 。 図書館員 が 来る"
     assert forms(rtm.prepare([spaced])) == spaced.replace("。", "").split()
-    assert "働い" not in forms(rtm.prepare([spaced], rtm.Preparation(already_spaced=False)))
+    unspaced = rtm.Preparation(already_spaced=False, japanese="basic")
+    assert "働い" not in forms(prepare_quietly([spaced], unspaced))

@@ -1,0 +1,120 @@
+"""From a word to the phrase that it usually stands in: "mental health" for "health".
+
+This names topics and segments, and needs no grammar.
+"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from rtm._core.arrays import Bools, Floats, Ints
+from rtm.text.breaks import Break
+from rtm.text.corpus import Corpus
+from rtm.text.forms import normalise, spellings_of
+
+_FEWEST_USES = 2
+_MOST_STOP_WORDS_BETWEEN = 2
+# The share of a phrase's uses that must go on in the same way for it to gain a third word or more.
+_LATER_SHARES = (0.6, 0.8)
+_MOST_WORDS_IN_A_NAME = 6
+# A phrase ranks as a single word would that stood this many times nearer the top.
+_PHRASE_ADVANTAGE = 3
+_HASH_BASE = 1_000_003
+
+
+class Keyword(NamedTuple):
+    text: str
+    words: frozenset[int]
+    """Its content words."""
+
+
+class WordUses(NamedTuple):
+    """The uses of several words, each perhaps in its own part of the text."""
+
+    groups: Ints
+    tokens: Ints
+    weights: Floats
+
+
+def phrases_around(
+    corpus: Corpus, ids: Ints, is_content: Bools, uses: WordUses, share: float
+) -> dict[int, Keyword]:
+    """For each group that has one, the phrase that holds at least `share` of its weight.
+
+    `ids` has each token's word, or -1 for one that no phrase may hold, which `is_content` ends
+    with. Given tokens may be in no order, and a corpus of format 1 keeps the names that it had.
+    """
+    if corpus.lexicon is None or corpus.rules.preparation.units != "words":
+        return {}
+    groups, firsts, lasts, weights = uses.groups, uses.tokens, uses.tokens, uses.weights
+    spans: dict[int, tuple[int, int]] = {}
+    for needed in (share, *_LATER_SHARES):
+        before, before_keys = _next_words(corpus, ids, is_content, firsts, -1)
+        after, after_keys = _next_words(corpus, ids, is_content, lasts, 1)
+        least = needed * np.bincount(groups, weights)
+        rows = np.flatnonzero(np.concatenate((before, after)) >= 0)
+        groups, weights = np.tile(groups, 2)[rows], np.tile(weights, 2)[rows]
+        firsts, lasts = np.append(before, firsts)[rows], np.append(lasts, after)[rows]
+        won = _heaviest(groups, np.append(before_keys, after_keys)[rows], weights, least)
+        groups, firsts, lasts, weights = groups[won], firsts[won], lasts[won], weights[won]
+        if not len(groups):
+            break
+        one = np.unique(groups, return_index=True)[1]
+        edges = zip(firsts[one].tolist(), lasts[one].tolist(), strict=True)
+        spans |= zip(groups[one].tolist(), edges, strict=True)
+    return {group: _keyword(corpus, ids, is_content, *span) for group, span in spans.items()}
+
+
+def best_keywords(ranked: list[Keyword], n: int) -> list[str]:
+    """Up to `n` that share no word, with phrases moved ahead."""
+
+    def place(rank: int) -> float:
+        return (rank + 1) / (_PHRASE_ADVANTAGE + 0.1 if len(ranked[rank].words) > 1 else 1)
+
+    texts: list[str] = []
+    used: set[int] = set()
+    for rank in sorted(range(len(ranked)), key=place):
+        text, words = ranked[rank]
+        fits = len(used) + len(words) <= max(_MOST_WORDS_IN_A_NAME, 2 * n)
+        if len(texts) < n and fits and used.isdisjoint(words):
+            texts.append(text)
+            used |= words
+    return texts
+
+
+def _next_words(
+    corpus: Corpus, ids: Ints, is_content: Bools, edges: Ints, direction: int
+) -> tuple[Ints, Ints]:
+    """The next content word's token in the same clause, or -1, and a hash of the way to it."""
+    found, keys = np.full(len(edges), -1), np.full(len(edges), direction)
+    rows, at = np.arange(len(edges)), edges.astype(np.int64)
+    for _ in range(_MOST_STOP_WORDS_BETWEEN + 1):
+        step = np.clip(at + direction, 0, len(ids) - 1)
+        is_open = (step != at) & (corpus.token_break[np.maximum(at, step)] == Break.NONE)
+        is_open &= ids[step] >= 0
+        rows, at = rows[is_open], step[is_open]
+        keys[rows] = keys[rows] * _HASH_BASE + ids[at]
+        arrived = is_content[ids[at]]
+        found[rows[arrived]] = at[arrived]
+        rows, at = rows[~arrived], at[~arrived]
+    return found, keys
+
+
+def _heaviest(groups: Ints, keys: Ints, weights: Floats, least: Floats) -> Bools:
+    """The rows that have their group's heaviest key, if that is repeated and weighs enough."""
+    _, firsts, kinds, counts = np.unique(
+        keys * _HASH_BASE + groups, return_index=True, return_inverse=True, return_counts=True
+    )
+    totals, owners = np.bincount(kinds, weights), groups[firsts]
+    able = np.flatnonzero((counts >= _FEWEST_USES) & (totals >= least[owners]))
+    able = able[np.argsort(-totals[able], kind="stable")]
+    return np.isin(kinds, able[np.unique(owners[able], return_index=True)[1]])
+
+
+def _keyword(corpus: Corpus, ids: Ints, is_content: Bools, first: int, last: int) -> Keyword:
+    language = str(corpus.rules.preparation.language)
+    wording = re.sub(r"\s*\n\s*", corpus.joiner, corpus.wording(first, last))
+    [text] = spellings_of(normalise([" ".join(wording.split())], language), language)
+    words = ids[first : last + 1]
+    return Keyword(text, frozenset(words[is_content[words]].tolist()))
