@@ -45,7 +45,7 @@ def test_two_subjects_are_cut_labelled_and_explained():
     result = filters.segment(CATS + STOCKS)
     assert result.boundaries.tolist() == [5]
     assert result.probability[5] > 0.5
-    assert result.keywords(2) == [["cat", "mouse"], ["markets", "stock"]]
+    assert result.keywords(2) == [["cat", "mouse"], ["stock markets", "investors"]]
     (cat, *_), (market, *_) = result.evidence(0)
     assert (cat.word, cat.before, cat.after) == ("cat", 5, 0)
     assert (market.before, market.after) == (0, 4)
