@@ -22,20 +22,23 @@ _COMPARED_WORDS = 2000
 # Vectors of whole numbers, this long, have products that float32 holds exactly. So the result does
 # not depend on how the matrix library shares out its work.
 _LENGTH = 4000
-_STARTS, _MOST_STEPS = 4, 20
+# Starts cost as the square of the topics, so many topics get fewer.
+_FEWEST_STARTS, _MOST_STARTS, _STARTED_TOPICS = 3, 12, 240
+_MOST_STEPS = 20
 _MERGED_AT_ONCE = 1 / 8
 
 
 def consensus(runs: csr_array, n_runs: int, n_topics: int, n_guided: int = 0) -> Floats:
     """(topics, words): the mean counts of each cluster. A run's first `n_guided` stay in place."""
     similarity, weights = _similarities(runs), runs.sum(axis=1)
+    n_starts = min(max(_STARTED_TOPICS // n_topics, _FEWEST_STARTS), _MOST_STARTS)
     tried = (
         _Clusters(similarity, weights, run, n_guided).reduced_to(n_topics)
-        for run in np.arange(len(weights)).reshape(n_runs, -1)[:_STARTS]
+        for run in np.arange(len(weights)).reshape(n_runs, -1)[:n_starts]
     )
     best = max(tried, key=lambda clusters: clusters.lengths().sum())
-    members = csr_array(np.eye(n_topics, dtype=np.float32)[:, best.labels])
-    return (members @ runs).toarray() / n_runs
+    mean = np.full(len(weights), 1 / n_runs, np.float32)
+    return sum_rows(runs, best.labels, n_topics, mean).toarray()
 
 
 def _similarities(runs: csr_array) -> Floats:
@@ -53,7 +56,7 @@ class _Clusters:
         self.topics = np.arange(len(weights))
         self.place_in_run = self.topics % len(run)
         self.labels = self._nearest(similarity[run])
-        self.products = self._members(self.topics, self.labels, len(run)) @ similarity
+        self.products = sum_rows(similarity, self.labels, len(run), weights)
         """[c, t]: the sum of cluster c's weighted vectors, times u[t]."""
 
     def reduced_to(self, n_clusters: int) -> "_Clusters":
@@ -75,8 +78,9 @@ class _Clusters:
             labels = self._nearest(self.products / np.where(lengths > 0, lengths, np.inf)[:, None])
             if not len(moved := np.flatnonzero(labels != self.labels)):
                 return
-            change = self._members(moved, labels, n) - self._members(moved, self.labels, n)
-            self.products += change @ self.similarity
+            rows, weights = self.similarity[moved], self.weights[moved]
+            self.products += sum_rows(rows, labels[moved], n, weights)
+            self.products -= sum_rows(rows, self.labels[moved], n, weights)
             self.labels = labels
 
     def _merge(self, at_most: int) -> None:
@@ -98,8 +102,3 @@ class _Clusters:
     def _nearest(self, closeness: Floats) -> Ints:
         is_guided = self.place_in_run < self.n_guided
         return np.where(is_guided, self.place_in_run, closeness.argmax(axis=0))
-
-    def _members(self, topics: Ints, labels: Ints, n_clusters: int) -> csr_array:
-        """(clusters, all topics): the weights of these topics, each in its cluster's row."""
-        cells = self.weights[topics], (labels[topics], topics)
-        return csr_array(cells, (n_clusters, len(labels)))

@@ -34,7 +34,11 @@ def count_words(
     return counts
 
 
-def sum_rows(rows: Rows, groups: Ints, n_groups: int) -> Rows:
+def sum_rows(rows: Rows, groups: Ints, n_groups: int, weights: Floats | None = None) -> Rows:
     """(groups, columns): the sum of each group's rows."""
-    members = np.ones(len(groups)), groups, np.arange(len(groups) + 1)
-    return csc_array(members, (n_groups, len(groups))) @ rows
+    members = (
+        np.ones(len(groups)) if weights is None else weights,
+        groups,
+        np.arange(len(groups) + 1),
+    )
+    return csc_array(members, (n_groups, len(groups))).tocsr() @ rows

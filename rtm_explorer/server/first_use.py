@@ -22,7 +22,7 @@ def topic_kernels() -> None:
     model = rtm.RTM(max_iter=3).fit(grammar)
     model.top_phrases(1)
     model.transform(["The harbour wall."])
-    rtm.LDA(max_iter=3).fit(corpus).transform(["The harbour wall."])
+    rtm.LDA(max_iter=3, n_starts=1).fit(corpus).transform(["The harbour wall."])
     filters.text_tiling(corpus, 0)
 
 

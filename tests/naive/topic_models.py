@@ -53,25 +53,30 @@ def variational_bayes(sequences, rules, counts, priors, n_iter):
     return counts, bounds
 
 
-def cvb0_targets(documents, words, counts, shares, alpha, beta, pairs):
-    """The unnormalised new shares of these pairs, with every count summed afresh."""
+def cvb0_targets(documents, words, counts, shares, alpha, beta, pairs, guidance=0):
+    """The unnormalised new shares of these pairs, with every count summed afresh.
+
+    `guidance` is a further prior count for each word and topic, or negative for a ban.
+    """
     expected = shares * counts[:, None]
-    totals = expected.sum(axis=0) + len(set(words)) * beta
+    guidance = np.full((max(words) + 1, 1), guidance) if np.isscalar(guidance) else guidance
+    totals = expected.sum(axis=0) + guidance.clip(0).sum(axis=0) + len(set(words)) * beta
     return np.array(
         [
             (expected[documents == documents[i]].sum(axis=0) - shares[i] + alpha)
-            * (expected[words == words[i]].sum(axis=0) - shares[i] + beta)
+            * (expected[words == words[i]].sum(axis=0) - shares[i] + guidance[words[i]] + beta)
+            * (guidance[words[i]] >= 0)
             / totals
             for i in pairs
         ]
     )
 
 
-def cvb0_sweep(documents, words, counts, shares, alpha, beta, step, batch):
+def cvb0_sweep(documents, words, counts, shares, alpha, beta, step, batch, guidance=0):
     shares = shares.copy()
     for first in range(0, len(words), batch):
         pairs = list(range(first, min(first + batch, len(words))))
-        targets = cvb0_targets(documents, words, counts, shares, alpha, beta, pairs)
+        targets = cvb0_targets(documents, words, counts, shares, alpha, beta, pairs, guidance)
         targets /= targets.sum(axis=1, keepdims=True)
         moved = np.maximum(shares[pairs] + step * (targets - shares[pairs]), 0)
         shares[pairs] = moved / moved.sum(axis=1, keepdims=True)

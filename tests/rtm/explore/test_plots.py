@@ -110,14 +110,14 @@ def test_the_chosen_cell_is_drawn_and_marked_even_if_it_is_not_among_the_highest
 
 
 def test_only_the_chosen_topics_are_on_a_map_or_a_heat_map(model):
-    options = {"names": {0: "Left out"}, "topics": range(1, 6)}
+    out = int(explore.group_map(model)["topic"].iloc[0]) - 1  # Only main topics are on that map.
+    others = [topic for topic in range(6) if topic != out]
+    options = {"names": {out: "Left out"}, "topics": others}
     plots = explore.plot_topic_map, explore.plot_word_map, explore.plot_document_map
     for plot in (*plots, explore.plot_group_map, explore.plot_heat_map):
         assert "Left out" in plot(model, names=options["names"]).to_json()
         assert "Left out" not in plot(model, **options).to_json()
-    assert (
-        model.top_words(1)[0][0] not in explore.salient_words(model, range(1, 6))["word"].tolist()
-    )
+    assert model.top_words(1)[out][0] not in explore.salient_words(model, others)["word"].tolist()
 
 
 def test_no_word_of_the_map_covers_another(model):

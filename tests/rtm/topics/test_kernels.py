@@ -18,6 +18,7 @@ from rtm.topics.collapsed import Collapsed
 from rtm.topics.dirichlet import Dirichlets
 from rtm.topics.fitting import Fit, Stopping
 from rtm.topics.folding import fold_in, proportions
+from rtm.topics.guidance import BANNED
 from rtm.topics.inside_outside import InsideOutside
 from rtm.topics.merging import merge_losses, merge_plan
 from rtm.topics.pairs import Blocks, count_pairs
@@ -144,6 +145,25 @@ def test_a_cvb0_sweep_equals_its_twin(seed, n_topics, step):
     others = state.pairs.passage_lengths[blocks.passages] - 1 + priors.alpha.sum()
     score = np.average(np.log(targets.sum(axis=1) / others), weights=blocks.counts)
     assert state.score(priors) == pytest.approx(score, abs=1e-4)
+
+
+@settings(max_examples=25)
+@given(seeds, st.sampled_from([2, 19]))
+def test_a_guided_sweep_equals_its_twin(seed, n_topics):
+    random = np.random.default_rng(seed)
+    state = Collapsed(random_pairs(random), n_topics, seed, np.uint16)
+    priors, guidance = Priors(random.random(n_topics) + 0.2, 0.5), 3 * random.random((9, n_topics))
+    guidance[np.arange(5), random.integers(n_topics, size=5)] = BANNED
+    state.scatter(1.0)
+    state.guide(guidance)
+    data = state.blocks.passages, state.blocks.symbols, state.blocks.counts.astype(float)
+    before = state.shares[:, :n_topics] / 65535
+
+    state.sweep(priors)
+
+    expected = naive.cvb0_sweep(*data, before, priors.alpha, 0.5, 1, shares.BATCH, guidance)
+    assert_allclose(state.shares[:, :n_topics] / 65535, expected, atol=1e-3)
+    assert not state.own_word_counts()[guidance < 0].any()
 
 
 @given(seeds)
