@@ -80,15 +80,15 @@ def sample(table: Table) -> list[list[str]]:
     return [[row[column].strip() for row in rows] for column in range(len(table.names))]
 
 
-def parts(name: str) -> list[str]:
+def parts(name: str) -> tuple[str, ...]:
     """The words of "createdAt" or "Date of speech"."""
-    return [part.lower() for part in _NAME_PARTS.findall(unicodedata.normalize("NFKC", name[:200]))]
+    return _parts(name[:200])
 
 
 def plain(name: str) -> str:
-    return _plain(name[:200])
+    return "".join(_parts(name[:200]))
 
 
 @lru_cache(maxsize=4096)
-def _plain(name: str) -> str:
-    return "".join(parts(name))
+def _parts(name: str) -> tuple[str, ...]:
+    return tuple(map(str.lower, _NAME_PARTS.findall(unicodedata.normalize("NFKC", name))))

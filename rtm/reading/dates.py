@@ -18,6 +18,7 @@ _CLOCK = re.compile(
     r"|(?:gmt|utc) ?[-+−]\d\d?(?::?\d\d)?"
     r"|(?<=\d{4} )\d\d?\.\d\d\.\d\d\b"
 )
+_ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:[T ]\d\d:[\d:.+Z-]+)?")
 _TICKS = re.compile(r"(-?)(\d{7,19}|0)(?:\.\d+)?")
 _COMPACT_MOMENT = re.compile(r"((?:19|20)\d{6})t?\d{6}z?")
 _FIGURES = re.compile(r"\d+")
@@ -127,8 +128,10 @@ def _day(epoch: datetime, n_days: int) -> Spelling | None:
 
 
 def _spell(value: str) -> Spelling | None:
-    if len(value) > 80:
+    if len(value) > 80 or not _FIGURES.search(value):
         return None
+    if iso := _ISO_DAY.fullmatch(value):
+        return Spelling(int(iso[1]), int(iso[2]) or None, int(iso[3]) or None)
     value = unicodedata.normalize("NFKC", value).lower().strip(" '")
     if whole := _COMPACT_MOMENT.fullmatch(value) or _WHOLE_NUMBER.fullmatch(value):
         return _spell_number(re.sub(r"\D", "", whole[1]))

@@ -32,13 +32,14 @@ class Cast(NamedTuple):
 
 
 def choose_texts(source: SourceFile, table: Table, alone: bool) -> list[int]:
-    """Among several tables, each need have only one of the columns that were asked for."""
+    """Among several tables, `text_columns` holds for those that have any of them."""
     if wanted := source.settings.chosen_texts:
         found = {name: columns.find_column(table, name) for name in wanted}
         missing = [name for name, column in found.items() if column is None]
-        if missing and (alone or len(missing) == len(wanted)):
+        if missing and (alone or (source.settings.text_column and len(missing) == len(found))):
             raise columns.no_such_column(table, missing[0])
-        return list(dict.fromkeys(column for column in found.values() if column is not None))
+        if len(missing) < len(found):
+            return list(dict.fromkeys(at for at in found.values() if at is not None))
     if known := [name for name in known_roles(table).text if name in table.names]:
         return list(map(table.names.index, known))
     sample = columns.sample(table)
@@ -48,7 +49,7 @@ def choose_texts(source: SourceFile, table: Table, alone: bool) -> list[int]:
     if not chosen:
         raise InputError("No column of the table holds text; choose the text column.")
     names = [table.names[column] for column in chosen + rivals[:_MOST_RIVALS]]
-    if rivals:
+    if rivals and not wanted:
         source.report.ask([_which_text(source, names)])
     elif chosen[1:] and source.settings.answers is None:
         source.report.ask([_together_or_apart(source, names)])
@@ -115,7 +116,7 @@ def _guess_id(table: Table, taken: set[int | None]) -> int | None:
         if columns.plain(name) in columns.ID and share_distinct(at) > 0.5:
             return at
     for at, name in free:
-        if columns.parts(name)[-1:] == ["id"] and share_distinct(at) > 0.99:
+        if columns.parts(name)[-1:] == ("id",) and share_distinct(at) > 0.99:
             return at
     is_unnamed = free[:1] == [(0, "Column 1")] and share_distinct(0) == 1
     return 0 if is_unnamed and all(_CODE.fullmatch(row[0][:200]) for row in table.rows) else None

@@ -4,7 +4,7 @@ import html
 import re
 
 from rtm.reading import columns
-from rtm.reading.content import Roles, SourceFile, Table
+from rtm.reading.content import Merged, Roles, SourceFile, Table
 
 # By columns that only that service's exports have together.
 _ROLES = {
@@ -35,9 +35,13 @@ def known_roles(table: Table) -> Roles:
     return table.roles
 
 
+def own_text(cell: str) -> str:
+    return "" if type(cell) is Merged else cell.strip()
+
+
 def written_texts(source: SourceFile, table: Table, column: int) -> list[str]:
     """A column's cells without what the service put there, which is reported."""
-    texts, name = [row[column].strip() for row in table.rows], table.names[column]
+    texts, name = [own_text(row[column]) for row in table.rows], table.names[column]
     if not _PLACEHOLDERS.isdisjoint(text for text in texts if len(text) < 30):
         for placeholder in sorted(_PLACEHOLDERS):
             numbers = (

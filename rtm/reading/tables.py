@@ -10,12 +10,12 @@ from rtm._core.wording import plural, shortened
 from rtm.document import Document, Turn
 from rtm.errors import InputError
 from rtm.reading import columns
-from rtm.reading.content import Merged, SourceFile, Table
+from rtm.reading.content import SourceFile, Table
 from rtm.reading.dates import read_dates
 from rtm.reading.grids import distinct_names
 from rtm.reading.limits import check_rows
 from rtm.reading.roles import Cast, cast_columns, choose_texts
-from rtm.reading.services import written_texts
+from rtm.reading.services import own_text, written_texts
 from rtm.reading.speakers import find_turns
 
 _TIME_OF_DAY = re.compile(r"[T ](?!0?0:00(?::00)?(?:\.0+)?Z?$)\d\d?:\d\d")
@@ -23,11 +23,11 @@ _TIME_OF_DAY = re.compile(r"[T ](?!0?0:00(?::00)?(?:\.0+)?Z?$)\d\d?:\d\d")
 _composed = partial(unicodedata.normalize, "NFC")
 
 
-class Row(NamedTuple):
-    """What a row says about its document."""
+class Described(NamedTuple):
+    """What each row says about its document."""
 
-    metadata: dict[str, str]
-    date: str | None
+    metadata: list[dict[str, str]]
+    dates: list[str | None]
 
 
 def table_documents(source: SourceFile, table: Table, alone: bool) -> list[Document]:
@@ -38,16 +38,13 @@ def table_documents(source: SourceFile, table: Table, alone: bool) -> list[Docum
     _rejoin_split_texts(source, table, texts[0])
     cast = cast_columns(source, table, texts, alone)
     written = [written_texts(source, table, column) for column in texts]
-    for column, cells in zip(texts, written, strict=True):
-        _drop_continued(table, column, cells)
+    _report_empty(source, table, texts, written)
     if cast.is_apart:
-        for column in texts:
-            _report_empty(source, table, [column])
-        documents = _answer_documents(source, table, cast, written, alone)
-    else:
-        _report_empty(source, table, texts)
+        return _answer_documents(source, table, cast, written, alone)
+    joined = written[0]
+    if written[1:]:
         joined = ["\n\n".join(filter(None, cells)) for cells in zip(*written, strict=True)]
-        documents = row_documents(source, table, cast, joined, alone)
+    documents = row_documents(source, table, cast, joined, alone)
     return [document for document in documents if document.text]
 
 
@@ -62,13 +59,14 @@ def row_documents(
     # An interview may fill one cell. Looking in every cell would slow all other tables.
     has_labels = source.settings.speakers and any(map(find_turns, texts[:: len(texts) // 5 + 1]))
     documents = []
-    for index, (cells, row, text) in enumerate(zip(table.rows, described, texts, strict=True)):
+    rows = zip(table.rows, texts, *described, strict=True)
+    for index, (cells, text, metadata, date) in enumerate(rows):
         name = (ids is not None and cells[ids].strip()) or f"{prefix}{index + 1}"
         if speakers is None:
             turns = find_turns(text) if has_labels else ()
         else:
             turns = (Turn(0, len(text), cells[speakers].strip()),)
-        documents.append(Document(name, text, origin | row.metadata, row.date, turns))
+        documents.append(Document(name, text, origin | metadata, date, turns))
     return documents
 
 
@@ -101,18 +99,16 @@ def _label(table: Table, column: int) -> str:
     return shortened(min(names, key=len), 40)
 
 
-def _drop_continued(table: Table, column: int, texts: list[str]) -> None:
-    for index, row in enumerate(table.rows):
-        if isinstance(row[column], Merged):
-            texts[index] = ""
-
-
-def _report_empty(source: SourceFile, table: Table, texts: list[int]) -> None:
-    empty = list(zip(table.numbers, table.rows, strict=True))
-    for at in texts:
-        empty = [(n, row) for n, row in empty if isinstance(row[at], Merged) or not row[at].strip()]
+def _report_empty(
+    source: SourceFile, table: Table, texts: list[int], written: list[list[str]]
+) -> None:
+    """A row that held only a service's placeholder has been reported already."""
+    empty = [at for at, text in enumerate(written[0]) if not text]
+    for column in texts:
+        empty = [at for at in empty if not own_text(table.rows[at][column])]
     names = "” or “".join(table.names[column] for column in texts)
-    source.leave_out(f"No text in the column “{names}”.", table.unit, (n for n, _ in empty))
+    reason = f"No text in the column “{names}”."
+    source.leave_out(reason, table.unit, (table.numbers[at] for at in empty))
 
 
 def join_metadata(source: SourceFile, table: Table, files: dict[str, list[Document]]) -> bool:
@@ -135,8 +131,9 @@ def join_metadata(source: SourceFile, table: Table, files: dict[str, list[Docume
     cast = cast_columns(source, table, [], alone=False, key=key)
     ids = cast.id
     unmatched, done = [], set()
-    rows = _describe(source, table, cast, {key})
-    for cells, number, name, row in zip(table.rows, table.numbers, matches[key], rows, strict=True):
+    described = _describe(source, table, cast, {key})
+    rows = zip(table.rows, table.numbers, matches[key], *described, strict=True)
+    for cells, number, name, metadata, date in rows:
         if name is None or name in done:
             unmatched.append(number)
             continue
@@ -146,8 +143,8 @@ def join_metadata(source: SourceFile, table: Table, files: dict[str, list[Docume
             replace(
                 document,
                 id=own_id or document.id,
-                metadata=document.metadata | row.metadata,
-                date=row.date or document.date,
+                metadata=document.metadata | metadata,
+                date=date or document.date,
             )
             for document in files[name]
         ]
@@ -190,7 +187,7 @@ def _rejoin_split_texts(source: SourceFile, table: Table, text: int) -> None:
         source.note(reason, table.unit, mended)
 
 
-def _describe(source: SourceFile, table: Table, cast: Cast, used: set[int | None]) -> list[Row]:
+def _describe(source: SourceFile, table: Table, cast: Cast, used: set[int | None]) -> Described:
     """The columns not `used` are metadata. A date with no time of day is put in ISO 8601."""
     when, skipped = cast.date, used.union(cast.ignored)
     others = [(name, at) for at, name in enumerate(table.names) if at not in skipped]
@@ -199,7 +196,7 @@ def _describe(source: SourceFile, table: Table, cast: Cast, used: set[int | None
         for cells in table.rows
     ]
     if when is None:
-        return [Row(values, None) for values in metadata]
+        return Described(metadata, [None] * len(metadata))
     name = table.names[when]
     written = [cells[when].strip() for cells in table.rows]
     dates, questions = read_dates(written, source.settings, f"“{name}” of {source.name}")
@@ -209,7 +206,12 @@ def _describe(source: SourceFile, table: Table, cast: Cast, used: set[int | None
         example = written[unreadable[0]][:40]
         reason = f"Undated: “{name}” holds no date that can be read, as in “{example}”."
         source.note(reason, table.unit, [table.numbers[at] for at in unreadable])
-    for values, value in zip(metadata, written, strict=True):
-        if name in values and (date := dates.get(value)) and not _TIME_OF_DAY.search(value):
-            values[name] = date
-    return [Row(values, dates.get(value)) for values, value in zip(metadata, written, strict=True)]
+    respelt = {
+        value: date
+        for value, date in dates.items()
+        if date and date != value and not _TIME_OF_DAY.search(value)
+    }
+    for values, value in zip(metadata, written, strict=True) if respelt else ():
+        if name in values and value in respelt:
+            values[name] = respelt[value]
+    return Described(metadata, list(map(dates.get, written)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rtm.reading import columns
 from rtm.reading.content import Table
 
-_OPENING = 300
+_OPENING = 200
 """How many characters of a cell are looked at."""
 _MOST_CELLS = 60
 _MOST_OPTIONS = 12
@@ -38,8 +38,11 @@ def guess_text(table: Table, sample: list[list[str]]) -> TextGuess:
     named = [at for at, name in enumerate(table.names) if columns.is_text_name(name)]
     if len(table.names) == 1 or (len(named) == 1 and _has_phrases(sample[named[0]])):
         return TextGuess(named or [0], [])
-    found = [measure(cells) for cells in sample]
-    scores = [_weight(name) * each.amount for name, each in zip(table.names, found, strict=True)]
+    weights = list(map(_weight, table.names))
+    found = [
+        measure(cells if weight else []) for weight, cells in zip(weights, sample, strict=True)
+    ]
+    scores = [weight * each.amount for weight, each in zip(weights, found, strict=True)]
     best = max(range(len(scores)), key=scores.__getitem__)
     if named:
         # Under "text" may stand a work's short title, or the name of its file.
@@ -88,8 +91,12 @@ def _words_and_flow(text: str) -> tuple[float, float]:
 
     Those in a list of names, keywords or references have a capital, a figure or a mark between.
     """
-    tokens = _UNSPACED.sub(" x ", text.lower() if text.isupper() else text).split()
-    n_words = sum(not _CODE.search(token) and any(map(str.isalpha, token)) for token in tokens)
+    text = text.lower() if text.isupper() else text
+    tokens = (text if text.isascii() else _UNSPACED.sub(" x ", text)).split()
+    n_words = sum(
+        token.isalpha() or (not _CODE.search(token) and any(map(str.isalpha, token)))
+        for token in tokens
+    )
     running = sum(
         before[-1] not in ",;:.)" and after[0].isalpha() and not after[0].isupper()
         for before, after in pairwise(tokens)

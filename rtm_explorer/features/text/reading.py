@@ -44,12 +44,16 @@ def show(analysis: Analysis) -> None:
     columns = forms.Form(f"roles-{tables.index(table) if table else 0}")
 
     def read_again(wanted: rtm.ReadSettings) -> str | None:
+        chosen = roles.changed_settings(tables, table, current, columns.values()) if table else {}
         if (wanted.header, wanted.header_row) != (current.header, current.header_row):
-            wanted = wanted.replace(**roles.SETTINGS)  # The columns are about to get other names.
-        elif table:
-            changes = roles.changed_settings(tables, table, current, columns.values())
-            wanted = wanted.replace(**changes)
-        return session.apply_if_new(analysis, steps.EVERY_MODEL, {steps.READING: wanted})
+            if chosen:
+                raise rtm.InputError(
+                    "A new header gives the columns other names. Change the header first, "
+                    "and their roles afterwards."
+                )
+            chosen = roles.SETTINGS
+        changes = {steps.READING: wanted.replace(**chosen)}
+        return session.apply_if_new(analysis, steps.EVERY_MODEL, changes)
 
     def guess_again(wanted: rtm.ReadSettings) -> str | None:
         automatic = wanted.replace(**roles.SETTINGS)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from rtm._core.wording import first_of
 from rtm.reading import Report
+from rtm.text import notices
 from rtm_explorer.features.text import tables
 from rtm_explorer.kit import callbacks, downloads, literal, session
 from rtm_explorer.pipeline import steps
@@ -23,6 +24,8 @@ def show(analysis: Analysis) -> None:
         for page, label in _NEXT.items():
             st.page_link(f"pages/{page}.py", label=label, icon=":material/arrow_forward:")
     _questions(analysis, report)
+    for notice in notices(corpus):
+        literal.notice(notice, "warning")
     figures = "".join(
         f"<div><dt>{name}</dt><dd>{escape(value)}</dd></div>"
         for name, value in tables.summary(corpus).items()
@@ -58,5 +61,8 @@ def _questions(analysis: Analysis, report: Report) -> None:
                 changes = {steps.READING: settings.replace(**{question.setting: value})}
                 answer = partial(session.apply, analysis, steps.EVERY_MODEL, changes)
                 st.button(
-                    label, on_click=callbacks.lasting(answer), disabled=session.is_busy(analysis)
+                    label,
+                    f"answer-{question.setting}-{label}",
+                    on_click=callbacks.lasting(answer),
+                    disabled=session.is_busy(analysis),
                 )

@@ -135,5 +135,6 @@ def _extent(table: Columns, n_shown: int) -> str:
     columns = plural(len(table.names), "column")
     if n_shown < len(table.names):
         columns = f"{n_shown} of {columns}"
+    more = " Scroll sideways for the other columns." * (n_shown > 6)
     extent = f"{rows} and {columns}" if table.first_rows else columns
-    return f"Showing {extent} of {shortened(table.source, 80)}.{header}"
+    return f"Showing {extent} of {shortened(table.source, 80)}.{header}{more}"

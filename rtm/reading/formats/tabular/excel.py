@@ -96,7 +96,8 @@ def _sheet(sheet: Any, xml: bytes) -> Sheet:
             rows.append(row)
             numbers.append(number)
             check_table(len(rows) - 1, width)
-    corners = (map(coordinate_to_tuple, map(bytes.decode, each)) for each in _MERGE.findall(xml))
+    ranges = _MERGE.findall(xml, max(xml.rfind(b"sheetData>"), 0))
+    corners = (map(coordinate_to_tuple, map(bytes.decode, each)) for each in ranges)
     merges = [(column - 1, first, last) for (first, column), (last, _) in corners]
     return Sheet(sheet.title, sheet.sheet_state == "visible", rows, numbers, merges, errors)
 
