@@ -29,11 +29,13 @@ class LeadingWords:
         """From (topics, words) counts: each topic's `n` commonest words, and any tied with them."""
         table = leading(topics, n)
         held = sorted(np.unique(table.indices).tolist(), key=vocabulary.__getitem__)
-        table = table[:, held].sorted_indices()
-        spellings = [vocabulary[word] for word in held]
-        return cls(
-            spellings, table.indptr.astype(np.int64), table.indices.astype(np.int32), table.data
-        )
+        return cls._of_columns(table, vocabulary, held)
+
+    @classmethod
+    def _of_columns(cls, table: csr_array, vocabulary: list[str], words: list[int]) -> Self:
+        table = table[:, words].sorted_indices()
+        starts, ids = table.indptr.astype(np.int64), table.indices.astype(np.int32)
+        return cls([vocabulary[word] for word in words], starts, ids, table.data)
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -45,6 +47,14 @@ class LeadingWords:
             and integrity.are_indices(self.ids, (len(self.ids),), len(self.spellings))
             and integrity.are_amounts(self.counts, (len(self.ids),))
         )
+
+    def found_in(self, corpus: Corpus) -> Self:
+        """Without the words that a text no longer holds, which may be those of a removed file."""
+        forms = corpus.form_index.keys()
+        is_written = np.array([set(word.split()) <= forms for word in self.spellings], np.bool_)
+        kept = np.flatnonzero(is_written | (word_ids(corpus, self.spellings) != REMOVED))
+        table = csr_array((self.counts, self.ids, self.starts), (len(self), len(self.spellings)))
+        return self._of_columns(table, self.spellings, kept.tolist())
 
     def in_words_of(self, corpus: Corpus) -> csr_array:
         """(topics, `corpus.vocabulary`). Words that it lacks go, and any that it merges add up."""

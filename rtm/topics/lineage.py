@@ -1,6 +1,7 @@
 """Which earlier topic became which, as data and in words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rtm.topics.draft import Draft
 from rtm.topics.steering import Step, numbered
@@ -10,7 +11,7 @@ from rtm.topics.summary import History, as_anchor
 def continued(draft: Draft, step: Step | None) -> History:
     """The history of the model that is trained from a draft."""
     earlier, topics = draft.start.history, draft.topics
-    lineage = [topic.parents for topic in topics]
+    runs, lineage = earlier.runs, [topic.parents for topic in topics]
     heirs: list[int | None] = [None] * len(earlier.marks)
     # A part that was split off is an heir only where nothing else is.
     for place in sorted(range(len(topics)), key=lambda place: topics[place].number is not None):
@@ -18,7 +19,7 @@ def continued(draft: Draft, step: Step | None) -> History:
             heirs[parent] = place
     return History(
         [topic.marks for topic in topics],
-        earlier.runs,
+        runs and replace(runs, topics=runs.topics.found_in(draft.text.corpus)),
         as_anchor(draft.counts().T, draft.text.spellings),
         earlier.steps + ((step,) if step else ()),
         earlier.n_continued + 1,

@@ -1,5 +1,7 @@
 """Training goes on from an earlier model."""
 
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -84,6 +86,14 @@ def test_topics_that_a_short_text_left_unused_fill_when_it_grows(plant):
     assert rtm.LDA().fit(documents[:3], start=short).unused_.tolist() == short.unused_.tolist()
     assert not rtm.LDA().fit(documents, start=short).unused_.any()
     assert rtm.LDA(3).fit(documents[:3], start=short).heirs_ == [0, 1, 2, None, None]
+
+
+def test_a_removed_documents_words_are_not_handed_on(plant):
+    documents = plant()[0]
+    before = rtm.LDA(5).fit([*documents, ["zelda"] * 30])
+    after = rtm.LDA().fit(documents, start=before)
+    assert b"zelda" in pickle.dumps(before.summary())
+    assert b"zelda" not in pickle.dumps(after.summary())
 
 
 def test_a_model_can_go_on_from_itself(plant):
