@@ -1,6 +1,7 @@
 """Markdown: the text as it is rendered, so that marks and link addresses are not words."""
 
 import re
+from dataclasses import replace
 
 from markdown_it import MarkdownIt
 
@@ -19,4 +20,4 @@ def read(source: SourceFile) -> Text:
         fields = _FIELD.findall(front[1])
         metadata = {name: " ".join(value.split()).strip("\"'") for name, value in fields}
         text = text[front.end() :]
-    return Text(html_text(source, _RENDERER.render(text)).text, metadata)
+    return replace(html_text(source, _RENDERER.render(text)), metadata=metadata)
