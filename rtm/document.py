@@ -15,6 +15,12 @@ class Turn:
     speaker: str = ""
     start_time: float | None = None
     end_time: float | None = None
+    renamed_from: str | None = None
+    """The speaker as read, if they were renamed. Preparation goes by that, so no model changes."""
+
+    @property
+    def as_read(self) -> str:
+        return self.speaker if self.renamed_from is None else self.renamed_from
 
 
 @storable

@@ -2,13 +2,13 @@
 
 from rtm.reading.content import Format
 
-_NAMES_WITH_TEXT = r'(?i)(?=[^\n]*\btext\b)"?\w+"?(?:[,;]"?\w+"?)+\n'
+_NAMES_WITH_TEXT = r'(?i)(?="?\w++"?(?:[,;]"?\w++"?)++\n)[^\n]*\btext\b'
 
 FORMATS = (
     Format(
         "CSV", "delimited", (".csv", ".tsv", ".tab"), within=(".txt",), opening=_NAMES_WITH_TEXT
     ),
-    Format("CSV", "tabbed", within=(".txt",), opening=r"[^\n\t]*\t"),
+    Format("CSV", "tabbed", within=(".txt",), opening=r"[^\n\t]{0,500}+\t"),
     Format("MALLET", "mallet", within=(".txt",), opening=r"[^\W\d][^\s\d]*\d\S* \S+ [^\n]+\n"),
     Format("Excel", "excel", (".xlsx", ".xlsm")),
     Format("Excel", "workbooks", (".xls", ".xlsb")),
