@@ -1,74 +1,143 @@
-"""WebVTT and SubRip: one document, with a turn for each cue."""
+"""WebVTT, SubRip and SubViewer, in files of their own or pasted into any other.
+
+WebVTT's parser drops a cue whose timing is malformed, and a block that has none. Software and hand
+edits produce both, so here their words are kept.
+"""
 
 import html
 import re
-from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
 
-from rtm.document import Turn
 from rtm.errors import InputError
 from rtm.reading.content import SourceFile, Text
-from rtm.reading.speakers import CLOCK, NAME, are_speakers, is_name, seconds
+from rtm.reading.formats.transcripts.cues import Cue, spoken_text
+from rtm.reading.limits import check_before_parsing
+from rtm.reading.speakers import seconds
 
-_TIMING = re.compile(rf"(?m)^[ \t]*({CLOCK})[ \t]*-->[ \t]*({CLOCK}).*\n?")
-_VOICE = re.compile(r"<v(?:\.[^\s>]*)?[ \t]+([^<>\n]*)>")
-_MARKUP = re.compile(r"</?[a-zA-Z\d][^<>\n]*>|\{\\[^{}\n]*\}")
-_LABEL = re.compile(rf"(?:>> ?|- ?)?({NAME})(?::\s+|：)")
-
-
-class _Cue(NamedTuple):
-    start: float
-    end: float
-    speaker: str
-    words: str
+_CLOCK = r"(?:\d{1,4}:)?\d{1,3}:\d{1,2}(?:[.,]\d{1,9})?(?![\d:])"
+_TIMING = re.compile(
+    rf"(?:\d{{1,6}}\s++)?\[?(?P<start>{_CLOCK})\s*+-->\s*+(?P<end>{_CLOCK})\]?"
+    r"(?:\s++(?:align|line|position|size|vertical|region|[XY][12]):\S*+)*+\s*+(?P<words>.*)"
+)
+_BROKEN_TIMING = re.compile(r"(?:[^\s:]*+:\S*?)?\s*+-->|[\d\s:.,;-]{1,40}-->")
+_SUBVIEWER_TIMING = re.compile(rf"(?m)^({_CLOCK}),({_CLOCK})$")
+_NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE)(?:\s|$)|(?:STYLE|REGION)$")
+_NUMBER = re.compile(r'\d+(?: "(?P<speaker>.*)" \(\d+\))?|[\da-f-]{36}\S*')  # Webex adds the name.
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?[ \t]++([^<>\n]*+)>|</v>")
+_RUBY = re.compile(r"<rt>([^<>]*+)")
+# Only the tags that captions use: "<5 people and >20" and "<inaudible>" are speech.
+_MARKUP = re.compile(
+    rf"(?i)</?(?:[bciuv]|ruby|rt|em|strong)(?:\.[^\s<>]*+)?>|</?(?:font|lang|span)\b[^<>\n]*+>"
+    rf"|<{_CLOCK}>|\{{\\[^{{}}\n]*+\}}"
+)
+_LINE_END = re.compile(r"\n|<br ?/?>")
+_ENTITY = re.compile(r"&#?\w{1,30};")
 
 
 def read(source: SourceFile) -> Text:
-    cues = list(_cues(source.text()))
-    if not cues:
+    text = source.text()
+    if "-->" not in text:
+        text = _SUBVIEWER_TIMING.sub(r"\1 --> \2", text)
+    if "-->" not in text:
         raise InputError("The file holds no timed captions.")
-    if source.settings.speakers and not any(cue.speaker for cue in cues):
-        cues = _with_typed_speakers(cues)
-    pieces: list[str] = []
-    turns: list[Turn] = []
-    for cue in cues:
-        gap = "" if not turns else " " if cue.speaker == turns[-1].speaker else "\n\n"
-        start = (turns[-1].end if turns else 0) + len(gap)
-        pieces += (gap, cue.words)
-        turns.append(Turn(start, start + len(cue.words), cue.speaker, cue.start, cue.end))
-    return Text("".join(pieces), turns=tuple(turns))
+    return spoken_text(source, _cues(source, text))
 
 
-def _cues(text: str) -> Iterator[_Cue]:
-    _, *parts = _TIMING.split(text)
-    # Automatic captions scroll: each cue opens with the last line of the one before.
-    scrolls, last_line = "<c>" in text, ""
+def apply(source: SourceFile, content: Text) -> Text:
+    """Running text is captions if timings open a fair share of its lines."""
+    if content.turns or "-->" not in content.text:
+        return content
+    lines = [line for line in map(str.strip, content.text.split("\n")) if line]
+    n_timings = sum(bool(_TIMING.match(line)) for line in lines if "-->" in line)
+    if 12 * n_timings < len(lines) or (n_timings < 2 and len(lines) > 4):
+        return content
+    spoken = spoken_text(source, _cues(source, content.text))
+    return replace(content, text=spoken.text, turns=spoken.turns, headings=())
+
+
+def _cues(source: SourceFile, text: str) -> list[Cue]:
+    check_before_parsing(text, "\n")
+    lines = [line.strip() for line in text.split("\n")]
     is_webvtt = text.lstrip().startswith("WEBVTT")
-    for start, end, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        # After the cue come notes and the next cue's name, or in SubRip just its number.
-        said = f"\n{body}".partition("\n\n")[0] if is_webvtt else re.sub(r"\n\d+ *\n\Z", "", body)
-        voices = ["", *_VOICE.split(said)]
-        for speaker, marked in zip(voices[::2], voices[1::2], strict=True):
-            lines = []
-            for line in html.unescape(_MARKUP.sub("", marked)).split("\n"):
-                if line.strip() and not (scrolls and line.strip() == last_line):
-                    last_line = line.strip()
-                    lines.append(last_line)
-            if lines:
-                name = html.unescape(speaker).strip()
-                yield _Cue(seconds(start), seconds(end), name, " ".join(lines))
+    if is_webvtt:
+        _remove_notes(source, lines)
+    timings = _timings(source, lines)
+    names = _remove_identifiers(lines, list(timings), is_webvtt)
+    starts = [*timings, len(lines)]
+    readings: list[str] = []
+    cues = list(_voices(Cue(None, None, "", lines[: starts[0]]), readings))
+    for (at, timing), stop in zip(timings.items(), starts[1:], strict=True):
+        cue = Cue(None, None, names.get(at, ""), lines[at + 1 : stop])
+        if timing:
+            times = seconds(timing["start"]), seconds(timing["end"])
+            cue = Cue(*times, cue.speaker, [timing["words"], *cue.lines])
+        cues += _voices(cue, readings)
+    source.leave_out_text("Not part of the running text.", "ruby readings", readings)
+    return cues
 
 
-def _with_typed_speakers(cues: list[_Cue]) -> list[_Cue]:
-    """ "Name: words", as meeting software writes it. A speaker goes on until the next is named."""
-    labels = [
-        label if (label := _LABEL.match(cue.words)) and is_name(label[1]) else None for cue in cues
-    ]
-    if not (all(labels) or are_speakers(Counter(label[1] for label in labels if label))):
-        return cues
-    speaker, named = "", []
-    for cue, label in zip(cues, labels, strict=True):
-        speaker = label[1] if label else speaker
-        named.append(cue._replace(speaker=speaker, words=cue.words[label.end() if label else 0 :]))
-    return named
+def _remove_notes(source: SourceFile, lines: list[str]) -> None:
+    """Blank the header, comments, styles and regions. Each runs to a blank line or a timing."""
+    removed, inside, above = [], False, ""
+    for at, line in enumerate(lines):
+        inside = bool(
+            line and "-->" not in line and (inside or (not above and _NOT_A_CUE.match(line)))
+        )
+        above = line
+        if inside:
+            lines[at] = ""
+            if line != "WEBVTT" and not line.startswith(("Kind:", "Language:")):
+                removed.append(at + 1)
+    source.leave_out("A header, a comment or a style, not speech.", "line", removed)
+
+
+def _timings(source: SourceFile, lines: list[str]) -> dict[int, re.Match[str] | None]:
+    """The lines that start a cue. None stands for one that cannot be read."""
+    timings, spoken = {}, []
+    for at, line in enumerate(lines):
+        if "-->" in line:
+            if (timing := _TIMING.match(line)) or _BROKEN_TIMING.match(line):
+                timings[at] = timing
+            else:
+                spoken.append(at + 1)
+    broken = [at + 1 for at, timing in timings.items() if not timing]
+    source.leave_out("A timing that cannot be read; the words under it are kept.", "line", broken)
+    source.note("Holds “-->” but is not a timing, so it is kept as speech.", "line", spoken)
+    return timings
+
+
+def _remove_identifiers(lines: list[str], timings: list[int], is_webvtt: bool) -> dict[int, str]:
+    """Blank the number or name above each timing. Returns the speakers that those give."""
+    speakers, is_numbered = {}, False
+    for before, at in zip([-1, *timings], timings, strict=False):
+        filled = [index for index in range(before + 1, at) if lines[index]]
+        if not filled:
+            continue
+        last = filled[-1]
+        number = _NUMBER.fullmatch(lines[last])
+        is_numbered |= bool(number) and before < 0
+        is_set_off = last == at - 1 and (last == 0 or not lines[last - 1])
+        # YouTube opens a cue with a line that holds only a space.
+        is_name = is_webvtt and is_set_off and (before < 0 or last > before + 2)
+        if is_name or (number and (is_numbered or is_set_off)):
+            lines[last] = ""
+            speakers[at] = (number and number["speaker"]) or ""
+    return speakers
+
+
+def _voices(cue: Cue, readings: list[str]) -> Iterator[Cue]:
+    """A cue for each voice in it, without tags. Ruby readings are added to `readings`."""
+    said = "\n".join(cue.lines)
+    if "<rt>" in said:
+        readings += _RUBY.findall(said)
+        said = _RUBY.sub("", said)
+    parts = [cue.speaker, *_VOICE.split(said)]
+    for speaker, marked in zip(parts[::2], parts[1::2], strict=True):
+        lines = (_unescaped(line) for line in _LINE_END.split(_MARKUP.sub("", marked)))
+        yield Cue(cue.start, cue.end, _unescaped(speaker or ""), list(filter(None, lines)))
+
+
+def _unescaped(text: str) -> str:
+    """Only with its semicolon is it an entity: "Q&notes" has no "¬"."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).strip()
