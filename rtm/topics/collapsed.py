@@ -81,9 +81,19 @@ def memory_needed(n_pairs: int, n_passages: int, n_words: int, n_topics: int) ->
     return by_pair + 24 * width * (n_passages + n_words)
 
 
-def _share_type(n_pairs: int, n_topics: int) -> np.dtype:
-    """16 bits; or, where that would take gigabytes, 8, which costs about 2% in perplexity."""
-    return np.dtype(np.uint16 if n_pairs * n_topics <= _MOST_FINE_SHARES else np.uint8)
+def memory_to_refine(n_pairs: int, n_passages: int, n_words: int, n_topics: int) -> int:
+    width = n_topics + -n_topics % lanes.SINGLES
+    share_bytes = width * _share_type(n_pairs, n_topics, is_anchored=True).itemsize
+    return (share_bytes + 48) * n_pairs + width * (24 * n_passages + 48 * n_words)
+
+
+def _share_type(n_pairs: int, n_topics: int, is_anchored: bool = False) -> np.dtype:
+    """16 bits; or, where that would take too much memory, 8.
+
+    That costs about 2% in perplexity, but a tenth of it with an anchor, so then it is done sooner.
+    """
+    most = _MOST_FINE_SHARES // 7 if is_anchored else _MOST_FINE_SHARES
+    return np.dtype(np.uint16 if n_pairs * n_topics <= most else np.uint8)
 
 
 def _with_spares(n_topics: int) -> int:
@@ -109,7 +119,7 @@ class Collapsed:
     def started_from(cls, pairs: Pairs, topics: Floats, banned: Bools, priors: Priors) -> Self:
         """The text shared out among given (words, topics) counts. Nothing is left to chance."""
         n_topics = topics.shape[1]
-        state = cls(pairs, n_topics, None, _share_type(len(pairs), n_topics))
+        state = cls(pairs, n_topics, None, _share_type(len(pairs), n_topics, is_anchored=True))
         state.guide(anchoring(topics, banned, _FIRST_ANCHOR))
         for step in _ANCHORED_STEPS:
             state.sweep(priors, step)

@@ -80,10 +80,10 @@ class LDA(TopicModel):
         sizes = n_pairs, corpus.n_passages, len(corpus.vocabulary)
         if settings.as_in_paper:
             return variational.memory_needed(*sizes, n_topics)
-        needed = collapsed.memory_needed(*sizes, n_topics)
-        if settings.pools:
-            return max(needed, pooling.memory_needed(*sizes, n_topics, settings.n_runs))
-        return needed
+        if not settings.pools:
+            return collapsed.memory_needed(*sizes, n_topics)
+        runs = pooling.memory_needed(*sizes, n_topics, settings.n_runs)
+        return max(runs, collapsed.memory_to_refine(*sizes, n_topics))
 
     @property
     def training_data(self) -> Corpus:

@@ -29,7 +29,7 @@ class Halves:
 
 def halve(part: Pairs, seed: int) -> Halves | None:
     """Two topics, fitted to the pairs that are mainly one topic's. None if those are too few."""
-    if min(np.count_nonzero(part.passage_lengths), part.n_distinct) < 2:
+    if np.count_nonzero(part.passage_lengths) < 2 or part.n_distinct < 2:
         return None
     priors = Priors.of(2, None, None)
     found = pool(part, priors, Guides.of(part), seed, _RUNS, Local(), silent).topics

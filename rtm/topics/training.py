@@ -85,7 +85,7 @@ class Training:
         self, topics: Floats, banned: Bools, history: History, progress: Progress
     ) -> Outcome:
         """Train the topics, (words, topics), that hold any words."""
-        settings, trained = self.settings, topics.any(axis=0)
+        settings, trained = self.settings, topics.sum(axis=0) > 0
         priors = Priors.of(int(trained.sum()), settings.alpha, settings.beta)
         start = topics[:, trained], banned[:, trained]
         fit = collapsed.refine(self.text.pairs, *start, priors, settings, progress)

@@ -1,13 +1,18 @@
 """Steering steps, and topics that keywords define."""
 
 import json
+import warnings
+from contextlib import suppress
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import rtm
 from rtm.evaluation import match_topics
+from rtm.topics.keywords import KeywordWarning
 from rtm.topics.steering import Merge, Pin, Release, Restore, SetAside, Split, TakeOut, step_from
 from tests.rtm.topics.measures import cosines, fitted
 
@@ -123,6 +128,30 @@ def test_a_step_that_cannot_be_taken_says_why(steps, cause):
     model = rtm.LDA(2).fit(["The cats chase cats and mice.", "The ships sail, and ships dock."])
     with pytest.raises(rtm.InputError, match=cause):
         model.steer(*steps())
+
+
+@settings(max_examples=40)
+@given(st.lists(st.text("abcdef", max_size=20), min_size=1, max_size=8).filter(any), st.data())
+def test_any_steps_on_any_text_give_a_sound_model_or_a_plain_error(texts, data):
+    documents, kind = [list(text) for text in texts], data.draw(st.sampled_from([rtm.LDA, rtm.RTM]))
+    keywords = data.draw(st.sampled_from([None, {"First": ["".join(texts)[0]]}]))
+    with warnings.catch_warnings(action="error"):
+        warnings.simplefilter("ignore", KeywordWarning)
+        model = kind(data.draw(st.integers(1, 6)), keywords=keywords, n_starts=2).fit(documents)
+        for _ in range(4):
+            topic, other = (data.draw(st.integers(0, model.n_topics_ - 1)) for _ in range(2))
+            step = data.draw(st.sampled_from([Merge, Split, SetAside, Pin, TakeOut, None]))
+            fields = {"topics": (topic, other), "topic": topic, "words": "abcdef"[other % 6]}
+            with suppress(rtm.InputError):
+                if step is None:
+                    model = kind(topic + other + 1).fit(documents[topic:], start=model)
+                else:
+                    taken = fields.keys() & step.model_fields.keys()
+                    model = model.steer(step(**{name: fields[name] for name in taken}))
+            assert model.is_consistent()
+            assert_allclose(model.doc_topic_.sum(axis=1), 1)
+            assert model.topic_sizes_.sum() == pytest.approx(model.corpus_.n_tokens, rel=1e-3)
+            assert 0 <= model.firmness_.min() <= model.firmness_.max() <= 1
 
 
 def test_guided_topics_come_first_and_gather_their_subjects(guided):
