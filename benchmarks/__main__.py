@@ -16,6 +16,7 @@ REPORTS = {
     "coherence": "NPMI beside tomotopy",
     "topic_stability": "topics found again, perplexity and NPMI: one run beside pooled runs",
     "topic_keywords": "guided topics beside people's labels",
+    "stop_lists": "every standard stop list beside word frequencies of its language",
     "mean_shift": "the slides' perplexity table",
     "segment_accuracy": "Pk, WindowDiff and F1 beside NLTK and ruptures",
     "scale": "every step at every size, in Python and on the command line",

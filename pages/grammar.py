@@ -29,4 +29,4 @@ player.show(shown)
 with st.container(horizontal=True, vertical_alignment="center"):
     source.controls(analysis, shown)
 if len(shown.grammar.rules):
-    phrases.show(shown.grammar)
+    phrases.show(analysis, shown.grammar)

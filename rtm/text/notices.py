@@ -34,7 +34,10 @@ def _about_absent(corpus: Corpus, chosen: Preparation) -> list[str]:
         "term": [text for text in absent if text in chosen.terms],
         "synonym": [text for text in absent if text not in chosen.terms],
     }
-    aside = ", outside other terms" if len(corpus.rules.terms) > len(absent) else ""
+    terms = corpus.rules.terms
+    taken = {form for text in terms.keys() - absent for form in terms[text].entry.forms}
+    may_overlap = any(taken.intersection(terms[text].entry.forms) for text in absent)
+    aside = ", unless as part of another term" * may_overlap
     return [
         f"The {kind}{'s' * (len(texts) > 1)} {_named(texts)} {'do' if texts[1:] else 'does'} "
         f"not occur in the text{aside}."

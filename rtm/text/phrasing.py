@@ -83,6 +83,16 @@ def best_keywords(ranked: list[Keyword], n: int) -> list[str]:
     return texts
 
 
+def phrase_text(corpus: Corpus, first: int, last: int) -> str:
+    """The wording from one token to another, both included, as a vocabulary would spell it."""
+    preparation = corpus.rules.preparation
+    text = " ".join(re.sub(r"\s*\n\s*", corpus.joiner, corpus.wording(first, last)).split())
+    if preparation.units != "words":
+        return text
+    language = str(preparation.language)
+    return spellings_of(normalise([text], language), language)[0]
+
+
 def _next_words(
     corpus: Corpus, ids: Ints, is_content: Bools, edges: Ints, direction: int
 ) -> tuple[Ints, Ints]:
@@ -113,8 +123,5 @@ def _heaviest(groups: Ints, keys: Ints, weights: Floats, least: Floats) -> Bools
 
 
 def _keyword(corpus: Corpus, ids: Ints, is_content: Bools, first: int, last: int) -> Keyword:
-    language = str(corpus.rules.preparation.language)
-    wording = re.sub(r"\s*\n\s*", corpus.joiner, corpus.wording(first, last))
-    [text] = spellings_of(normalise([" ".join(wording.split())], language), language)
     words = ids[first : last + 1]
-    return Keyword(text, frozenset(words[is_content[words]].tolist()))
+    return Keyword(phrase_text(corpus, first, last), frozenset(words[is_content[words]].tolist()))

@@ -16,14 +16,15 @@ _SCRIPTS = {
     "th": re.compile("[ก-๛]"),
 }
 _PUNCTUATION = dict.fromkeys(map(ord, '.,;:!?"()[]“”„«»¿¡।،؟۔։'), " ")
-# Letters that a language never writes, though a neighbour with like function words does.
-_NEVER_WRITTEN = {
-    "ru": re.compile("[іїєґ]"),
-    "bg": re.compile("[іїєґыэё]"),
-    "uk": re.compile("[ыэъё]"),
-    "cs": re.compile("[äĺľôŕ]"),
-    "sk": re.compile("[ěřů]"),
-}
+# Neighbours that share their function words, each with letters or words that only it writes.
+_NEIGHBOURS = (
+    {"ru": "[ыэё]", "uk": "[іїєґ]"},
+    {"cs": "[ěřů]", "sk": "[äĺľôŕ]"},
+    {
+        "id": r"\b(?:karena|bahwa|yaitu|bisa|saja|mau|sebagian|kapan|nggak|enggak|uang)\b",
+        "ms": r"\b(?:kerana|bahawa|iaitu|sahaja|mahu|selepas|tiada|awak|nak|dah|wang)\b",
+    },
+)
 
 
 def guess_language(sample: str) -> str:
@@ -44,17 +45,20 @@ def guess_language(sample: str) -> str:
         # Many lists hold the whole alphabet, so a single letter says little.
         return sum(counts[word] * (1 if len(word) > 1 else 0.25) for word in found(language))
 
-    def fit(language: str) -> float:
-        foreign = _NEVER_WRITTEN.get(language)
-        return hits(language) - (len(foreign.findall(letters)) if foreign else 0)
-
     english_hits = hits("en")
     if english_hits >= 0.3 * total:
         return "en"
-    best = max(LANGUAGES, key=fit)
+    best = max(LANGUAGES, key=hits)
     # English headlines and keywords hold few stop words, and "cat" or "die" is one elsewhere.
     least_share, least_different = (0.2, 3) if letters.isascii() else (0.1, 2)
     different = sum(len(word) > 1 for word in found(best))
     if hits(best) > max(1.5 * english_hits, least_share * total) and different >= least_different:
-        return best
+        return _told_apart(best, " ".join(words))
     return "en" if english_hits or letters.isascii() else OTHER
+
+
+def _told_apart(likeliest: str, text: str) -> str:
+    marks = next((group for group in _NEIGHBOURS if likeliest in group), None)
+    if marks is None:
+        return likeliest
+    return max(marks, key=lambda code: (len(re.findall(marks[code], text)), code == likeliest))

@@ -99,7 +99,6 @@ class Preparation(Settings):
     )
     parts_of_speech: Annotated[tuple[PartOfSpeech, ...], Formerly(_CONTENT_WORDS)] = Field(
         default=_CONTENT_WORDS,
-        min_length=1,
         title="Parts of speech to model",
         description="With the Japanese analyser: nouns, names, verbs, adjectives or adverbs. "
         "The rest are stop words.",
@@ -175,6 +174,13 @@ class Preparation(Settings):
     @property
     def synonym_groups(self) -> list[list[str]]:
         return [_synonyms_in(line) for line in self.synonyms]
+
+    @field_validator("parts_of_speech")
+    @classmethod
+    def _some_parts(cls, parts: tuple[str, ...]) -> tuple[str, ...]:
+        if not parts:
+            raise ValueError("choose at least one")
+        return parts
 
     @field_validator("synonyms", mode="before")
     @classmethod

@@ -39,11 +39,18 @@ def _reading_values(reading: Reading, source: TextSource) -> dict[str, Any]:
 
 
 def _prepare(work: Work, settings: rtm.Preparation, reading: Reading) -> rtm.Corpus:
-    from rtm.text import require_enough_words
+    from rtm.text import prepare_quietly, require_enough_words
 
-    corpus = rtm.prepare(reading.documents, settings, work.progress)
+    corpus = prepare_quietly(reading.documents, settings, work.progress)
     require_enough_words(corpus)
     return corpus
+
+
+def _preparation_method(settings: rtm.Preparation) -> str:
+    """Part of the key, so that no new project gets a corpus from before the analyser was added."""
+    from rtm.text.japanese import is_installed
+
+    return "any Japanese by Sudachi" if settings.japanese is None and is_installed() else ""
 
 
 def _preparation_values(corpus: rtm.Corpus, reading: Reading) -> dict[str, Any]:
@@ -148,6 +155,7 @@ CORPUS = Step(
     lambda: rtm.Preparation,
     (READING,),
     _prepare,
+    method=_preparation_method,
     automatic=_preparation_values,
 )
 GRAMMAR = Step(

@@ -1,5 +1,6 @@
 """The list of phrases, and the chosen rule up close."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,9 @@ from rtm.explore import search_notes
 from rtm.explore.searching import find
 from rtm_explorer.features.grammar import player, tables
 from rtm_explorer.features.grammar.rule import USES_PER_PAGE, entries, rule_details
-from rtm_explorer.kit import downloads, literal, place
+from rtm_explorer.kit import downloads, literal, place, terms
 from rtm_explorer.kit.component import browser_view
+from rtm_explorer.pipeline.analysis import Analysis
 
 _MOST_LISTED = 100
 _ORDERS: dict[tables.Order, str] = {
@@ -23,7 +25,7 @@ _ORDERS: dict[tables.Order, str] = {
 }
 
 
-def show(grammar: rtm.Grammar) -> None:
+def show(analysis: Analysis, grammar: rtm.Grammar) -> None:
     state = st.session_state
     with st.container(horizontal=True, vertical_alignment="center", key="grammar-phrases-top"):
         literal.heading("The phrases it found")
@@ -35,6 +37,7 @@ def show(grammar: rtm.Grammar) -> None:
         rule = min(place.get("at_rule", PositiveInt, top), len(grammar.rules))
         symbol = grammar.n_words + rule - 1
         downloads.table("rule-uses", lambda: tables.uses(grammar, symbol), f"Uses of R{rule}")
+    terms.latest(analysis)
     with st.empty():  # Always there, so that the view below is not rebuilt.
         if remarks:
             literal.caption(" ".join(remarks))
@@ -44,8 +47,10 @@ def show(grammar: rtm.Grammar) -> None:
         "listed": entries(grammar, found[:_MOST_LISTED]),
         "nFound": len(found),
         "chosen": rule_details(grammar, rule, page),
+        # A grammar that was made on the spot changes nothing in the project.
+        "term": tables.as_term(grammar, symbol) if grammar.corpus is analysis.corpus else None,
     }
-    browser_view("grammar/phrases", data, "grammar-phrases", _on_event)
+    browser_view("grammar/phrases", data, "grammar-phrases", partial(_on_event, analysis))
 
 
 def _search(grammar: rtm.Grammar, query: str, order: tables.Order) -> tuple[Ints, list[str]]:
@@ -62,7 +67,11 @@ def _follow_the_list() -> None:
     st.session_state["at_rule"] = None
 
 
-def _on_event(event: dict[str, Any]) -> None:
+def _on_event(analysis: Analysis, event: dict[str, Any]) -> None:
+    if "term" in event:
+        terms.change(analysis, event["term"])
+        _follow_the_list()
+        return
     rule = st.session_state["at_rule"] = int(event["rule"])
     st.session_state["_uses-page"] = rule, max(int(event.get("page", 0)), 0)
     if event.get("watch"):

@@ -8,6 +8,7 @@ import streamlit as st
 import rtm
 from rtm._core.memo import remembered
 from rtm._core.wording import first_of
+from rtm.text import prepare_quietly
 from rtm_explorer.kit import callbacks, forms, literal, place, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -96,4 +97,4 @@ def _on_the_spot(corpus: rtm.Corpus, units: str, text: str) -> ShownGrammar:
         units=units
     )
     note = first_of(MOST_CHARACTERS, sum(len(each.text) for each in whole), "character")
-    return ShownGrammar(rtm.repair(rtm.prepare(documents, preparation)), units, note)
+    return ShownGrammar(rtm.repair(prepare_quietly(documents, preparation)), units, note)

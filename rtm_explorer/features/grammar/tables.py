@@ -11,6 +11,7 @@ from rtm._core.memo import remembered
 from rtm.explore.matches import Matches
 from rtm.explore.searching import find, rules_holding
 from rtm.explore.uses import use_table
+from rtm.text.phrasing import phrase_text
 
 Order = Literal["key", "frequent", "longest"]
 
@@ -59,6 +60,16 @@ def uses(grammar: rtm.Grammar, symbol: int, part: slice = slice(None)) -> pd.Dat
     firsts = grammar.corpus.kept.tokens[grammar.occurrences(symbol)[part]]
     matches = Matches.of_tokens(grammar.corpus, firsts, int(grammar.lengths[symbol]))
     return use_table(grammar.corpus, matches)
+
+
+def as_term(grammar: rtm.Grammar, symbol: int) -> str | None:
+    """A rule's wording, without the stop words at its edges if two words are left."""
+    corpus, places = grammar.corpus, grammar.occurrences(symbol)
+    if not len(places):
+        return None
+    content = np.flatnonzero(~corpus.is_stop[grammar.expand(symbol)])
+    edges = content[[0, -1]] if len(content) > 1 else np.array([0, grammar.lengths[symbol] - 1])
+    return phrase_text(corpus, *corpus.kept.tokens[places[0] + edges].tolist())
 
 
 def _has_content_at_both_ends(grammar: rtm.Grammar) -> Bools:

@@ -15,7 +15,7 @@ from rtm.explore.palette import NEUTRAL
 from rtm.explore.query import join_terms
 from rtm.explore.searching import Search, as_typed, find
 from rtm.explore.uses import first_use, topics_of
-from rtm_explorer.features.topics import citations, exclusion, groups, lists, place, uses
+from rtm_explorer.features.topics import citations, exclusion, groups, keeping, lists, place, uses
 from rtm_explorer.kit import callbacks, literal
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.kit.place import get
@@ -45,6 +45,7 @@ def show(named: NamedModel) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         headline = st.empty()
         cited = citations.pick_columns(named)
+        keeping.button(named.analysis, corpus, search)
         exclusion.button(named.analysis, corpus, search.matches)
         with headline:
             _headline(corpus, search, cited)

@@ -62,15 +62,21 @@ def with_buttons(named: NamedModel, topic: int, rows: Sequence[lists.Row]) -> li
 
 
 def on_word_event(named: NamedModel, event: dict[str, Any]) -> None:
-    """A view sends its recent clicks each time, as one event may replace another on the way."""
     if "clicks" not in event:
         place.go(event)
         return
+    for (kind, topic), alike in groupby(
+        new_clicks(event), lambda click: (click["kind"], click["topic"])
+    ):
+        _steer(named, _ON_WORDS[kind](topic=topic, words=tuple(click["word"] for click in alike)))
+
+
+def new_clicks(event: dict[str, Any]) -> list[dict[str, Any]]:
+    """A view sends its recent clicks each time, as one event may replace another on the way."""
     seen = st.session_state.setdefault(_CLICKS_SEEN, set())
     new = [click for click in event["clicks"] if click["id"] not in seen]
     seen.update(click["id"] for click in new)
-    for (kind, topic), alike in groupby(new, lambda click: (click["kind"], click["topic"])):
-        _steer(named, _ON_WORDS[kind](topic=topic, words=tuple(click["word"] for click in alike)))
+    return new
 
 
 def set_aside_note(named: NamedModel) -> None:

@@ -15,8 +15,8 @@ from rtm.explore.estimates import sizes
 from rtm.explore.firmness import firmness_of
 from rtm.topics import RTM
 from rtm.topics.ranking import RELEVANCE
-from rtm_explorer.features.topics import groups, lists, naming, passages, place, steering
-from rtm_explorer.kit import literal
+from rtm_explorer.features.topics import groups, keeping, lists, naming, passages, place, steering
+from rtm_explorer.kit import literal, terms
 from rtm_explorer.kit.place import get
 from rtm_explorer.pipeline.named_model import NamedModel
 
@@ -92,11 +92,16 @@ def _vocabulary(named: NamedModel, topic: int) -> None:
         steering.marked_words(named, topic)
         if isinstance(model, RTM):
             phrases = explore.phrase_table(model, named.styles, topics=topic, relevance=relevance)
-            rows = lists.in_topic(phrases, "phrase", named.styles[topic].colour)
-            note = f"Showing the best {len(rows)}." * (len(rows) == summary.LISTED_PHRASES)
-            lists.bars(
-                "Phrases", "topic-phrases", rows, lambda: phrases, "No repeated phrases.", note
+            rows = keeping.with_buttons(
+                lists.in_topic(phrases, "phrase", named.styles[topic].colour)
             )
+            note = f"Showing the best {len(rows)}." * (len(rows) == summary.LISTED_PHRASES)
+            empty, on_event = (
+                "No repeated phrases.",
+                partial(keeping.on_phrase_event, named.analysis),
+            )
+            lists.bars("Phrases", "topic-phrases", rows, lambda: phrases, empty, note, on_event)
+            terms.latest(named.analysis)
         if others := [other for other in named.shown if other != topic]:
             similar = explore.similar_topics(model, topic, topics=others)
             note = first_of(len(similar), len(others), "other topic", "closest")

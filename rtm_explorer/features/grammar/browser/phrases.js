@@ -7,7 +7,7 @@ import { count } from "../../../kit/browser/wording.js";
 import { drawGraph, drawTree } from "./diagrams.js";
 import { times } from "./story.js";
 
-export default function draw(root, { listed, nFound, chosen }, { send, memory }) {
+export default function draw(root, { listed, nFound, chosen, term }, { send, memory }) {
   const choose = (rule) => send({ rule });
   const watch = () => {
     send({ rule: chosen.rule, watch: true });
@@ -28,7 +28,8 @@ export default function draw(root, { listed, nFound, chosen }, { send, memory })
   const details = html("div", { class: "details" },
     html("div", { class: "row heading" },
       html("b", {}, `R${chosen.rule}`), html("bdi", { class: "name", title: chosen.label }, chosen.label),
-      html("span", { class: "muted" }, times(chosen.count)), html("button", { onclick: watch }, "Watch it being made")),
+      html("span", { class: "muted" }, times(chosen.count)), html("button", { onclick: watch }, "Watch it being made"),
+      term && html("button", { class: "keep", title: `Count “${term}” as one word in every model`, onclick: (event) => event.detail < 2 && send({ term }) }, "Keep as one word")),
     html("div", { class: "pair" },
       panel("Its tree", saveButtons("rule-tree", () => tree), html("div", { class: "figure" }, tree)),
       panel("Its parts, and what is built on it", saveButtons("rule-graph", () => graph), [html("div", { class: "figure" }, graph), html("span", { class: "muted" }, chosen.graph.cut)])),

@@ -6,7 +6,7 @@ import { html } from "../../../kit/browser/dom.js";
  * @typedef {object} WordButton
  * @property {string} text
  * @property {string} label
- * @property {{kind: string, topic: number, word: string}} click
+ * @property {{kind: string, topic?: number, word: string}} click
  */
 
 // A later event may replace an earlier one on its way, so each repeats the clicks of this long ago.
