@@ -17,22 +17,41 @@ if analysis is None:
     st.stop()
 
 # Imported here, as they load numba, for which a first visit need not wait.
-from rtm_explorer.features.text import documents, preparation, reading, report  # noqa: E402
+from rtm_explorer.features.text import (  # noqa: E402
+    documents,
+    files,
+    preparation,
+    reading,
+    renaming,
+    report,
+)
 
 titles = {
     "report": "What was read",
     "documents": "Documents",
     "reading": "Files and columns",
     "preparation": "Preparation",
+    "renaming": "Rename",
+    "files": "Add or remove",
     "new": "New text",
 }
-views = {"report": report, "documents": documents, "reading": reading, "preparation": preparation}
+views = {
+    "report": report,
+    "documents": documents,
+    "reading": reading,
+    "preparation": preparation,
+    "renaming": renaming,
+}
 if analysis.sample:
     del titles["reading"]
+if not renaming.is_offered(analysis):
+    del titles["renaming"]
 # Not a saved place: a project always opens on its report.
 view, tab = place.tabs(titles, f"text-tab-{analysis.project.id}")
 with tab:
     if view == "new":
         chooser.show()
+    elif view == "files":
+        files.show(analysis)
     elif frame.ready(analysis, [steps.READING, steps.CORPUS], "Read the text"):
         views[view].show(analysis)

@@ -87,9 +87,10 @@ class Renaming:
         """Everyone who goes by one of these names. A name that nobody has now is an old one."""
         renamed = self.maps.get(None, {})
         found = []
-        for name in shown:
+        for given in shown:
+            name = given if given in renamed.values() else renamed.get(given, given)
             merged = [old for old, new in renamed.items() if new.casefold() == name.casefold()]
-            found += merged if merged and name in renamed else [name, *merged]
+            found += merged if name in renamed else [name, *merged]
         return tuple(dict.fromkeys(found))
 
     def left_out_speakers(

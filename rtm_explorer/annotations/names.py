@@ -10,7 +10,7 @@ from rtm_explorer.annotations.store import Annotation, Annotations
 
 
 class NewName(Annotation):
-    """Its id is a digest of `column` and `old`."""
+    """Its id is `id_of(column, old)`."""
 
     kind = "name"
 
@@ -28,9 +28,13 @@ def renaming(annotations: Annotations) -> Renaming:
     return Renaming(tuple((r.column, r.old, r.new) for r in records if r.old and r.new))
 
 
+def id_of(column: Column, old: str) -> str:
+    return hashlib.sha256(json.dumps([column, old]).encode()).hexdigest()[:24]
+
+
 def write(annotations: Annotations, column: Column, old: str, new: str) -> None:
     """To give something the name that it was read with takes its renaming back."""
-    id = hashlib.sha256(json.dumps([column, old]).encode()).hexdigest()[:24]
+    id = id_of(column, old)
     if new == old:
         annotations.remove(NewName, id)
     else:

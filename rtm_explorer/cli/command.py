@@ -14,13 +14,14 @@ from rtm.errors import InputError
 from rtm.executors import connect
 from rtm.settings import SettingError, Settings
 from rtm_explorer.cli import flags as setting_flags
-from rtm_explorer.cli import steering
+from rtm_explorer.cli import renaming, steering
 from rtm_explorer.cli.flags import bytes_of
 from rtm_explorer.pipeline import progression, project_file, steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.compute import compute
+from rtm_explorer.pipeline.compute import Report, compute
 from rtm_explorer.pipeline.sources import PathSource, SampleSource
 from rtm_explorer.pipeline.step import Step
+from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.workspace import Workspace
 from sample_corpora import CATALOGUE
 
@@ -51,6 +52,7 @@ class Command:
         for flag, (setting, described) in _LISTS.items():
             add(flag, dest=f"{setting}_file", type=Path, metavar="FILE", help=described)
         add("--scheduler", metavar="ADDRESS", help="run independent tasks on this Dask cluster")
+        renaming.add_flags(parser)
         self.own_flags(parser)
         if self.has_topics:
             steering.add_flags(parser)
@@ -58,6 +60,7 @@ class Command:
 
     def run(self, flags: argparse.Namespace) -> None:
         with _opened(flags) as given:
+            renaming.apply(given.project, given.source, flags)
             progression.set_out(given)
             chosen = [steps.TRAINING[flags.model]] if self.has_topics else []
             if chosen and flags.replay:
@@ -109,14 +112,35 @@ def run_steps(analysis: Analysis, targets: Steps, flags: argparse.Namespace) -> 
 
 
 def _train(analysis: Analysis, targets: Steps, flags: argparse.Namespace) -> None:
+    compute(analysis, targets, connect(flags.scheduler), progress_lines())
+
+
+def progress_lines() -> Report:
+    """A few for each step but the reading."""
     shown: set[tuple[str, int]] = set()
 
     def show(doing: str, done: float) -> None:
-        if (doing, int(done * 5)) not in shown:
+        if doing != steps.READING.doing and (doing, int(done * 5)) not in shown:
             shown.add((doing, int(done * 5)))
             print(f"{done:4.0%} {doing}", file=sys.stderr)
 
-    compute(analysis, targets, connect(flags.scheduler), show)
+    return show
+
+
+def require_writable(path: Path, overwrite: bool) -> None:
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists. Add --overwrite to replace it.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}.")
+
+
+@contextmanager
+def opened_project(path: Path) -> Iterator[Project]:
+    """In a workspace of its own, which is deleted afterwards."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        workspace = Workspace.at(Path(folder))
+        with closing(workspace.database):  # Or Windows cannot delete it.
+            yield project_file.add_to(workspace, BytesIO(bytes_of(path)))
 
 
 @contextmanager
@@ -124,10 +148,8 @@ def _opened(flags: argparse.Namespace) -> Iterator[Analysis]:
     if bool(flags.files) == bool(flags.sample):
         raise InputError("Give either files or --sample.")
     if [path.suffix for path in flags.files] == [project_file.SUFFIX]:
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            workspace = Workspace.at(Path(folder))
-            with closing(workspace.database):  # Or Windows cannot delete it.
-                yield Analysis(project_file.add_to(workspace, BytesIO(bytes_of(flags.files[0]))))
+        with opened_project(flags.files[0]) as project:
+            yield Analysis(project)
     elif flags.sample:
         source = SampleSource(flags.sample)
         project = Workspace.in_memory().create(source.sample.title)

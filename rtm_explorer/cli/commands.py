@@ -12,6 +12,7 @@ import rtm
 from rtm_explorer import models
 from rtm_explorer.cli import export
 from rtm_explorer.cli.command import Command, run_steps
+from rtm_explorer.cli.project import ProjectCommand
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
@@ -115,7 +116,7 @@ def _stability(analysis: Analysis, flags: Namespace) -> None:
 _TOPIC_STEPS = (steps.GRAMMAR, *(steps.TRAINING[name] for name in models.TOPIC_MODELS))
 _SEGMENT_STEPS = (SEGMENTS, *(steps.TRAINING[name] for name in models.CONTEXTS))
 
-COMMANDS = {
+COMMANDS: dict[str, Command | ProjectCommand] = {
     "read": Command("Show the documents and words found in files.", (), _read),
     "grammar": Command("List Re-Pair's rules.", [steps.GRAMMAR], _grammar),
     "topics": Command(
@@ -139,4 +140,5 @@ COMMANDS = {
         export.add_flags,
         has_topics=True,
     ),
+    "project": ProjectCommand(),
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rtm._core.atomic import replacing
 from rtm.errors import InputError
-from rtm_explorer.cli.command import run_steps
+from rtm_explorer.cli.command import require_writable, run_steps
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
@@ -33,10 +33,7 @@ def write(analysis: Analysis, flags: Namespace) -> None:
     kind = flags.to.suffix.lower()
     if kind not in ((".csv", ".xlsx") if flags.table else (".xlsx", ".html", ".txt")):
         raise InputError("--to takes .xlsx, .html or .txt; with --table, .csv or .xlsx.")
-    if flags.to.exists() and not flags.overwrite:
-        raise InputError(f"{flags.to} exists. Add --overwrite to replace it.")
-    if not flags.to.parent.is_dir():
-        raise InputError(f"There is no folder {flags.to.parent}.")
+    require_writable(flags.to, flags.overwrite)
     data = _one_table(analysis, flags, kind) if flags.table else _whole(analysis, flags, kind)
     with replacing(flags.to) as file:
         file.write(data)

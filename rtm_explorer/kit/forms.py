@@ -160,6 +160,15 @@ class _BaseForm(Generic[Values]):
         """Put something else in a field, from a callback."""
         self._state.entries[name].fill(content)
 
+    def content(self, name: str) -> Any:
+        """What a field holds, before it is drawn. None if it never has been."""
+        entry = self._state.entries.get(name)
+        return entry.read() if entry else None
+
+    def carry(self, name: str, stored: str, parse: Callable[[str], Any] = str) -> None:
+        """Let the buttons use a text field that may not be drawn, as on a list's other pages."""
+        self._bind(name, stored, str, parse)
+
     def say(self, text: str, kind: literal.Kind = "info") -> None:
         self._state.message = _Message(text, kind, self._contents())
 

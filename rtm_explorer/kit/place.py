@@ -1,7 +1,8 @@
 """Where the user is in each view.
 
 Session state whose key starts with `at_` is saved with the project, so it survives a reload and
-travels with a shared link. It is cleared when the tab moves to another project.
+travels with a shared link. It is read again when the tab moves to another project, or when the
+project's files change.
 
 A place holds ids, never display text. It may come from another version or a damaged file, so read
 it through `get` or `current`, which fall back to a default.
@@ -18,6 +19,7 @@ from pydantic import TypeAdapter
 
 from rtm.errors import InputError
 from rtm_explorer.kit import callbacks
+from rtm_explorer.pipeline.sources import EDITION
 from rtm_explorer.storage.project import Project
 
 PREFIX = "at_"
@@ -26,14 +28,18 @@ Option = TypeVar("Option")
 
 
 def enter(project: Project) -> None:
+    edition = project.get(EDITION)
     for key in _keys():
         del st.session_state[key]
     saved = {PREFIX + name: value for name, value in project.items("place/").items()}
     st.session_state.update(saved)
     st.session_state["_saved_place"] = {key: json.dumps(value) for key, value in saved.items()}
+    st.session_state["_place_edition"] = edition
 
 
 def save(project: Project) -> None:
+    if st.session_state.get("_place_edition") != project.get(EDITION):
+        enter(project)
     saved = st.session_state["_saved_place"]
     now = {key: json.dumps(st.session_state[key]) for key in _keys()}
     moved = {key: value for key, value in now.items() if saved.get(key) != value}

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, cast
 
 import rtm
 from rtm.archive import DamagedError
 from rtm.explore.styles import TopicStyle
+from rtm.reading.renaming import Renaming
 from rtm.settings import Settings
 from rtm_explorer import models
+from rtm_explorer.annotations import names
 from rtm_explorer.annotations.store import Annotations
 from rtm_explorer.annotations.topics import TopicEdits, given_names
-from rtm_explorer.pipeline import stages, steps
+from rtm_explorer.pipeline import renamed, stages, steps
 from rtm_explorer.pipeline.sources import SampleSource, TextSource, source_of
 from rtm_explorer.pipeline.step import Result, Start, Step, Task, input_keys, stored
 from rtm_explorer.storage.history import History, Stage, summary_key
@@ -37,6 +40,9 @@ class Analysis:
     The settings are the project's at the time of construction, with `changes` laid over them. A
     result stands whichever release made it, but for the steps in `renewed`. A topic model goes on
     from the end of its history, or from its entry in `outsets`; if renewed, it starts afresh.
+
+    `get`, `settings` and `changes` use the names that the user gave to values and speakers. Tasks
+    and `result` have them as they were read.
     """
 
     def __init__(
@@ -56,8 +62,12 @@ class Analysis:
         self._stored = project.items("settings/")
         self._tasks: dict[Step[Any], Task] = {}
 
+    @cached_property
+    def renaming(self) -> Renaming:
+        return names.renaming(Annotations(self.project))
+
     def settings(self, step: Step[Any]) -> Any:
-        return self.task(step).settings
+        return renamed.shown_settings(self.task(step).settings, self.renaming)
 
     def key(self, step: Step[Any]) -> str:
         return self.task(step).key
@@ -67,7 +77,9 @@ class Analysis:
 
     def get(self, step: Step[Result]) -> Result | None:
         """The stored result, or None. Looking never computes."""
-        return self.result(self.task(step)) if self.has(step) else None
+        if not self.has(step):
+            return None
+        return cast(Result, renamed.shown_result(self.result(self.task(step)), self.renaming))
 
     def __getitem__(self, step: Step[Result]) -> Result:
         result = self.get(step)
@@ -122,8 +134,8 @@ class Analysis:
         if step not in self._tasks:
             kind, kept = step.settings(), self._stored.get(step.name)
             settings = kind() if kept is None else kind.restored(kept)
-            change = self._changes.get(step, settings)
-            settings = change if isinstance(change, Settings) else settings.replace(**change)
+            if step in self._changes:
+                settings = renamed.changed(settings, self._changes[step], self.renaming)
             is_renewed = step in self._renewed
             continued = None if is_renewed else self._continued(step, settings)
             self._tasks[step] = continued or self._task(step, settings, is_renewed)
@@ -182,7 +194,7 @@ class Analysis:
                 self.records.prefer(step.name, self.key(step))
 
     def _save(self, chosen: Iterable[Step[Any]]) -> None:
-        entries = {step.name: stored(self.settings(step)) for step in chosen}
+        entries = {step.name: stored(self.task(step).settings) for step in chosen}
         self.project.update({f"settings/{name}": values for name, values in entries.items()})
         self._stored |= entries
 

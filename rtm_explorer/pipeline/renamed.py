@@ -6,6 +6,7 @@ and can be taken back.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -38,8 +39,10 @@ def shown_settings(settings: Settings, renaming: Renaming) -> Settings:
     return settings
 
 
-def settings_as_read(wanted: Settings, stored: Settings, renaming: Renaming) -> Settings:
-    """The reverse of `shown_settings`. Speakers that are as they were keep the `stored` list."""
+def changed(stored: Settings, change: Settings | Mapping[str, Any], renaming: Renaming) -> Settings:
+    """The settings to store after a change that uses the new names."""
+    is_whole = isinstance(change, Settings)
+    wanted: Any = change if is_whole else shown_settings(stored, renaming).replace(**dict(change))
     if not (renaming and (shown := getattr(wanted, _LEFT_OUT, ()))):
         return wanted
     before = getattr(stored, _LEFT_OUT)

@@ -41,13 +41,13 @@ def start(
             source = UploadSource.keep(draft, text)
         draft.set("source", source.identity)
         analysis = Analysis(draft, changes)
-        compute(analysis, [steps.CORPUS], executor, _portion(report, 0, _READING_SHARE))
+        compute(analysis, [steps.CORPUS], executor, portion(report, 0, _READING_SHARE))
         analysis.save_changes()
     except BaseException:
         draft.delete()
         raise
     draft.open()
-    compute(analysis, steps.EVERY_MODEL, executor, _portion(report, _READING_SHARE, 1))
+    compute(analysis, steps.EVERY_MODEL, executor, portion(report, _READING_SHARE, 1))
 
 
 def apply(
@@ -63,7 +63,7 @@ def apply(
     Topic models go on from the user's topics, but for those to start `afresh`. To give any other
     target the settings that it already has is to ask for this release's result.
     """
-    _set_out(project)
+    set_out(project)
     _carry_out(_asked_for(project, changes, targets, afresh), targets, executor, report)
 
 
@@ -76,7 +76,7 @@ def steer(
     report: Report,
 ) -> None:
     """Apply a step to a topic model. Its topics are numbered as in the stage that the user saw."""
-    now, step = _set_out(project), steps.TRAINING[model_name]
+    now, step = set_out(project), steps.TRAINING[model_name]
     if not now.has(step):
         raise InputError("The text has changed since. Train the model, and then steer it.")
     stage, history = now.stage(model_name), History.of(project, step.name)
@@ -94,7 +94,7 @@ def undo(
     project: Project, model_name: str, visit_id: str, executor: Executor, report: Report
 ) -> None:
     """Go back to the topics as they were before a visit. The text stays as it is now prepared."""
-    now, step = _set_out(project), steps.TRAINING[model_name]
+    now, step = set_out(project), steps.TRAINING[model_name]
     history = History.of(project, step.name).before(visit_id)
     if history and (stage := history.latest):
         settings = step.settings().restored(stage.settings[step.name])
@@ -113,7 +113,7 @@ def is_done(
     return all(now.key(step) == asked.key(step) for step in changes) and all(map(now.has, targets))
 
 
-def _set_out(project: Project) -> Analysis:
+def set_out(project: Project) -> Analysis:
     complete_upgrade(Analysis(project))
     progression.set_out(Analysis(project))
     return Analysis(project)
@@ -162,5 +162,5 @@ def _asked_for(
     return Analysis(project, changes, renewed=renewed) if renewed else changed
 
 
-def _portion(report: Report, start: float, stop: float) -> Report:
+def portion(report: Report, start: float, stop: float) -> Report:
     return lambda doing, done: report(doing, start + (stop - start) * done)

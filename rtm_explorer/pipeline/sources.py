@@ -15,6 +15,9 @@ from sample_corpora import CATALOGUE, Sample
 if TYPE_CHECKING:
     from rtm.reading import File, Reading
 
+EDITION = "edition"
+"""The entry that changes whenever files are added or removed, which renumbers the documents."""
+
 
 class TextSource(Protocol):
     @property

@@ -12,7 +12,7 @@ from rtm_explorer.exports.methods.vocabulary import vocabulary_sentences
 from rtm_explorer.exports.methods.wording import quoted
 from rtm_explorer.features.text.tables import FATE_NAMES, fates
 from rtm_explorer.models import Model
-from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline import renaming, steps
 from rtm_explorer.pipeline.analysis import Analysis
 
 _MOST_REASONS = 5
@@ -35,6 +35,7 @@ def text_sentences(analysis: Analysis, program: str) -> Iterator[str]:
         yield f"Source: {analysis.sample.title}. {analysis.sample.credit}"
     if report.left_out:
         yield f"Left out on reading: {'; '.join(_left_out(report.left_out))}."
+    yield from renaming.sentences(analysis)
 
 
 def preparation_sentences(analysis: Analysis, model: Model) -> Iterator[str]:

@@ -46,10 +46,19 @@ def show() -> None:
             _buttons(form, _start_pasted)
         else:
             key = f"text-{source}-{session.project_id()}"
-            many: Any = "directory" if source == "folder" else True
-            most = min(MAX_BYTES // 10**6, st.get_option("server.maxUploadSize"))
-            st.file_uploader(_FORMATS, accept_multiple_files=many, key=key, max_upload_size=most)
+            uploader(_FORMATS, key, source == "folder")
             _buttons(form, lambda _, options: _start_uploads(st.session_state.get(key), options))
+
+
+def uploader(label: str, key: str, is_folder: bool, **options: Any) -> None:
+    many: Any = "directory" if is_folder else True
+    most = min(MAX_BYTES // 10**6, st.get_option("server.maxUploadSize"))
+    st.file_uploader(label, accept_multiple_files=many, key=key, max_upload_size=most, **options)
+
+
+def pasted_file(text: str) -> File:
+    """The byte order mark states the encoding, so none is guessed."""
+    return File("Pasted text", text.encode("utf-8-sig", "replace"))
 
 
 def _sample(form: forms.Form) -> None:
@@ -93,8 +102,7 @@ def _start_pasted(values: dict[str, Any], options: Changes) -> None:
     text = values["text"]
     if not text:
         raise rtm.InputError("There is nothing to analyse yet. Paste some text first.")
-    # The byte order mark states the encoding, so none is guessed.
-    pasted = File("Pasted text", text.encode("utf-8-sig", "replace"))
+    pasted = pasted_file(text)
     session.start(" ".join(text[:200].split()[:6])[:40] or pasted.name, [pasted], options)
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from rtm_explorer.kit import document_picker
 from rtm_explorer.kit.component import browser_view
+from rtm_explorer.pipeline.sources import EDITION
 from rtm_explorer.storage.project import Project
 
 # Every saved choice whose key starts so is part of a place.
@@ -25,7 +26,7 @@ def begin_step() -> None:
 def back_button(project: Project) -> None:
     """Call it after the view, which settles the place."""
     data = {
-        "project": project.id,
+        "project": f"{project.id}/{project.get(EDITION)}",  # A place counts these very documents.
         "place": {key: st.session_state[key] for key in _keys()},
         "step": st.session_state.get(_STEP),
         "visit": st.session_state.get(_VISIT),

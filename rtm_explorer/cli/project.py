@@ -1,0 +1,85 @@
+"""The `project` command: list a saved project's files, or change them and its names."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from rtm._core.atomic import replacing
+from rtm._core.wording import plural
+from rtm.errors import InputError
+from rtm.executors import connect
+from rtm.reading import File
+from rtm_explorer.cli import renaming
+from rtm_explorer.cli.command import opened_project, progress_lines, require_writable
+from rtm_explorer.cli.flags import bytes_of
+from rtm_explorer.pipeline import file_list, growth, project_file, steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.compute import compute
+from rtm_explorer.pipeline.file_list import FileChange, uploads_of
+from rtm_explorer.pipeline.sources import source_of
+from rtm_explorer.storage.project import Project
+
+
+class ProjectCommand:
+    help = "List a saved project's files, add or remove some, or rename values and speakers."
+
+    def add_flags(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("project", type=Path, metavar="PROJECT", help=f"a {project_file.SUFFIX} file")
+        several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+        add("--add", type=Path, metavar="FILE", help="files, folders or zips", **several)
+        add("--remove", metavar="NAME", help="files, as this command lists them", **several)
+        add("--replace", action="store_true", help="an added file replaces one of the same name")
+        renaming.add_flags(parser)
+        add("--to", type=Path, metavar="FILE", help="where to write the changed project")
+        add("--overwrite", action="store_true", help="replace that file if it exists")
+
+    def run(self, flags: Namespace) -> None:
+        if flags.to or flags.add or flags.remove or flags.rename_value or flags.rename_speaker:
+            if flags.to is None or flags.to.suffix != project_file.SUFFIX:
+                raise InputError(f"Say where to write the result: --to NAME{project_file.SUFFIX}.")
+            require_writable(flags.to, flags.overwrite)
+        added = [file for path in flags.add for file in _files_at(path)]
+        with opened_project(flags.project) as project:
+            if added or flags.remove:
+                _change_files(project, FileChange(added, flags.remove, flags.replace))
+            renaming.apply(project, source_of(project), flags)
+            if flags.to:
+                with replacing(flags.to) as file:
+                    file.write(project_file.to_bytes(project))
+            _list_files(Analysis(project))
+
+
+def _files_at(path: Path) -> list[File]:
+    """A folder's name is part of its files' names, as when it is uploaded."""
+    if not path.is_dir():
+        return [File(path.name, bytes_of(path))]
+    folder = path.resolve()
+    inside = sorted(each for each in folder.rglob("*") if each.is_file())
+    if not inside:
+        raise InputError(f"The folder {path} holds no files.")
+    return [File(each.relative_to(folder.parent).as_posix(), bytes_of(each)) for each in inside]
+
+
+def _change_files(project: Project, change: FileChange) -> None:
+    from rtm_explorer.exports.catalogue import unplaced_notice
+    from rtm_explorer.pipeline.unplaced import unplaced
+
+    remarks = file_list.plan(uploads_of(source_of(project)), change).remarks
+    growth.change_files(project, change, connect(), progress_lines())
+    analysis = Analysis(project)
+    if count := len(unplaced(analysis)):
+        remarks.append(unplaced_notice(count))
+    for line in filter(None, [str(analysis[steps.READING].report), *remarks]):
+        print(line, file=sys.stderr)
+
+
+def _list_files(analysis: Analysis) -> None:
+    if analysis.sample:
+        print(f"{analysis.sample.title}\ta sample")
+        return
+    compute(analysis, [steps.READING], connect(), lambda doing, done: None)
+    counts = growth.documents_by_file(analysis)
+    for name, _ in uploads_of(analysis.source):
+        print(f"{name}\t{plural(counts[name], 'document')}")
