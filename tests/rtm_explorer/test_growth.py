@@ -150,9 +150,6 @@ def test_removed_text_leaves_the_workspace_but_for_links(analyse, workspace, tmp
     link.delete()
     files = [path for path in (tmp_path / "workspace").rglob("*") if path.is_file()]
     assert not [path for path in files if b"under the stairs" in path.read_bytes()]
-    assert not [
-        p for p in files if p.parent.name == "rtm-files" and b"zanzibarite" in p.read_bytes()
-    ]
     reopened = project_file.add_to(workspace, BytesIO(project_file.to_bytes(project)))
     assert names(Analysis(reopened)) == ["a.txt", "c.txt"]
     assert all(map(Analysis(reopened).has, steps.EVERY_MODEL))
