@@ -40,11 +40,11 @@ class Renaming:
             raise InputError('Give the values to rename by column: {"arm": {"0": "control"}}.')
         if not isinstance(speakers, Mapping):
             raise InputError('Give the speakers to rename as {"iPhone": "Ann"}.')
-        maps = {None: speakers, **{str(column): names for column, names in values.items()}}
+        maps = [(None, speakers), *((str(column), names) for column, names in values.items())]
         return cls(
             tuple(
                 (column, str(old), tidy_name(str(old), new))
-                for column, names in maps.items()
+                for column, names in maps
                 for old, new in names.items()
             )
         )

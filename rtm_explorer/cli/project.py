@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from rtm._core.atomic import replacing
-from rtm._core.wording import plural
 from rtm.errors import InputError
 from rtm.executors import connect
 from rtm.reading import File
@@ -80,6 +79,5 @@ def _list_files(analysis: Analysis) -> None:
         print(f"{analysis.sample.title}\ta sample")
         return
     compute(analysis, [steps.READING], connect(), lambda doing, done: None)
-    counts = growth.documents_by_file(analysis)
-    for name, _ in uploads_of(analysis.source):
-        print(f"{name}\t{plural(counts[name], 'document')}")
+    for name, documents in growth.documents_by_file(analysis).items():
+        print(name, documents, sep="\t")

@@ -11,6 +11,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from rtm._core.wording import plural
 from rtm.errors import InputError
 from rtm.reading.renaming import Renaming
 from rtm_explorer import models
@@ -66,9 +67,15 @@ def change_files(project: Project, change: FileChange, executor: Executor, repor
     _let_go(Analysis(project))
 
 
-def documents_by_file(analysis: Analysis) -> Counter[str | None]:
-    documents = analysis.result(analysis.task(steps.READING)).documents
-    return Counter(file_list.origins(documents, uploads_of(analysis.source)))
+def documents_by_file(analysis: Analysis) -> dict[str, str]:
+    """How many each file gave, in words. Blank where the documents' names no longer tell."""
+    uploads = uploads_of(analysis.source)
+    reading = _AsRead(analysis.project).get(steps.READING)
+    counts = Counter(file_list.origins(reading.documents, uploads) if reading else [None])
+    return {
+        name: plural(counts[name], "document") if counts[name] or None not in counts else ""
+        for name, _ in uploads
+    }
 
 
 def _analyse(project: Project, planned: Plan, executor: Executor, report: Report) -> Analysis:

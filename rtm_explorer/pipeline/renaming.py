@@ -42,20 +42,21 @@ def rename_as_in(analysis: Analysis, renaming: Renaming) -> None:
 def sentences(analysis: Analysis) -> Iterator[str]:
     """For the methods paragraph. Names that the text no longer has are not mentioned."""
     for column, renamed in analysis.renaming.maps.items():
-        known = names_as_read(analysis).get(column, {})
+        known = names_as_read(analysis).get(column, ())
         groups: dict[str, list[str]] = {new: [] for old, new in renamed.items() if old in known}
         for old in sorted(known):
             if (new := renamed.get(old, old)) in groups:
                 groups[new].append(old)
-        clauses = [
+        single = [f"“{olds[0]}” to “{new}”" for new, olds in groups.items() if not olds[1:]]
+        merged = [
             f"merged {listed([f'“{old}”' for old in olds])} as “{new}”"
-            if olds[1:]
-            else f"renamed “{olds[0]}” to “{new}”"
             for new, olds in groups.items()
+            if olds[1:]
         ]
+        clauses = [f"renamed {listed(single)}"] * bool(single) + merged
         if clauses:
             where = "Among the speakers" if column is None else f"In the column “{column}”"
-            yield f"{where}, we {listed(clauses)}."
+            yield f"{where}, we {'; we '.join(clauses)}."
 
 
 def _reading(analysis: Analysis) -> Reading:

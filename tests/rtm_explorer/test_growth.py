@@ -125,7 +125,7 @@ def test_a_zips_documents_keep_their_corrections(analyse):
     label(project, 1, "mine")
     grown = change(project, B)
     assert labels(project)["mine"][0] == "all/b.txt"
-    assert growth.documents_by_file(grown) == {"all.zip": 2, "b.txt": 1}
+    assert growth.documents_by_file(grown) == {"all.zip": "2 documents", "b.txt": "1 document"}
 
 
 def test_a_mended_file_takes_over_the_corrections(analyse):
@@ -150,6 +150,8 @@ def test_removed_text_leaves_the_workspace_but_for_links(analyse, workspace, tmp
     link.delete()
     files = [path for path in (tmp_path / "workspace").rglob("*") if path.is_file()]
     assert not [path for path in files if b"under the stairs" in path.read_bytes()]
+    results = [path for path in files if path.parent.name == "rtm-files"]
+    assert not [path for path in results if b"zanzibarite" in path.read_bytes()]
     reopened = project_file.add_to(workspace, BytesIO(project_file.to_bytes(project)))
     assert names(Analysis(reopened)) == ["a.txt", "c.txt"]
     assert all(map(Analysis(reopened).has, steps.EVERY_MODEL))
@@ -211,7 +213,7 @@ def test_renaming_changes_no_result_outlasts_added_files_and_is_taken_back(analy
     assert now[steps.RTM].corpus_ is now.corpus is now[steps.SEGMENTS].corpus
     assert set(explore.prevalence(now[steps.LDA], by="arm").group) == {"control", "treated"}
     assert labels(project) == {"mine": ("2", 0)}
-    assert "we renamed “0” to “control” and renamed “1” to “treated”" in methods(now).paragraph
+    assert "we renamed “0” to “control” and “1” to “treated”" in methods(now).paragraph
 
     grown = change(project, File("two.csv", b"arm,text\n1,The mill was rebuilt.\n2,It rained.\n"))
     assert [d.metadata["arm"] for d in grown.corpus.documents[-2:]] == ["treated", "2"]

@@ -18,7 +18,7 @@ from rtm_explorer.pipeline.sources import source_of
 from rtm_explorer.pipeline.unplaced import unplaced
 
 _KINDS = {"files": "Upload files", "folder": "Upload a folder", "paste": "Paste text"}
-_ROWS_A_PAGE = 8
+_ROWS_A_PAGE = 6
 _ADD = "Add and analyse"
 
 
@@ -106,7 +106,14 @@ def _adding(analysis: Analysis, tab: _Tab, met: _Request | None) -> None:
         if kind == "paste":
             if met and met.entered is not None and form.content("text") == met.entered:
                 form.fill("text", "")
-            form.text("text", "Text to add", lines=True, height=200, label_visibility="collapsed")
+            form.text(
+                "text",
+                "Text to add",
+                lines=True,
+                height=200,
+                placeholder="Paste a text. It becomes one more file of this project.",
+                label_visibility="collapsed",
+            )
             form.button(_ADD, add_pasted)
         else:
             if met and met.entered == [upload.file_id for upload in uploaded()]:
@@ -127,15 +134,13 @@ def _adding(analysis: Analysis, tab: _Tab, met: _Request | None) -> None:
 
 
 def _list(analysis: Analysis) -> None:
-    names = [name for name, _ in uploads_of(analysis.source)]
-    literal.heading(f"{plural(len(names), 'file')} in this project")
+    files = list(growth.documents_by_file(analysis).items())
+    literal.heading(f"{plural(len(files), 'file')} in this project")
     rows, first = st.container(), 0
-    if (pages := -(-len(names) // _ROWS_A_PAGE)) > 1:
+    if (pages := -(-len(files) // _ROWS_A_PAGE)) > 1:
         first = (st.pagination(pages, key=f"files-page-{pages}") - 1) * _ROWS_A_PAGE
-    counts = growth.documents_by_file(analysis) if analysis.has(steps.READING) else None
-    shown = names[first : first + _ROWS_A_PAGE]
     with rows:
-        literal.table(["File", "Documents"], ([n, counts[n] if counts else ""] for n in shown))
+        literal.table(["File", "Read as"], files[first : first + _ROWS_A_PAGE])
 
 
 def _removing(analysis: Analysis, tab: _Tab) -> None:
@@ -150,7 +155,7 @@ def _removing(analysis: Analysis, tab: _Tab) -> None:
         chosen = form.content("files") or []
         if (still_here := [name for name in chosen if name in names]) != chosen:
             form.fill("files", still_here)
-        form.several("files", "Files to remove", names, (), placeholder="none")
+        form.several("files", "Files to remove", names, (), placeholder="none", select_all=False)
         if still_here:
             literal.notice(_warning(analysis, still_here), "warning")
             form.button(f"Remove {plural(len(still_here), 'file')} for good", remove)

@@ -14,7 +14,7 @@ from rtm_explorer.kit import forms, literal, place
 from rtm_explorer.pipeline import renaming, steps
 from rtm_explorer.pipeline.analysis import Analysis
 
-_ROWS_A_PAGE = 8
+_ROWS_A_PAGE = 7
 _LONGEST_SHOWN = 80
 
 Seen = dict[str, tuple[Column, str]]
@@ -22,7 +22,14 @@ Seen = dict[str, tuple[Column, str]]
 
 
 def is_offered(analysis: Analysis) -> bool:
-    return analysis.has(steps.READING) and bool(_columns(analysis))
+    reading = analysis.get(steps.READING)
+    return reading is not None and (
+        bool(analysis.renaming)
+        or any(
+            any(document.metadata.values()) or any(turn.speaker for turn in document.turns)
+            for document in reading.documents
+        )
+    )
 
 
 def show(analysis: Analysis) -> None:
@@ -84,7 +91,7 @@ def _page(analysis: Analysis, column: Column, counts: Counter[str]) -> list[str]
 def _row(analysis: Analysis, form: forms.Form, column: Column, old: str, count: int) -> None:
     uses = plural(count, "turn" if column is None else "document") if count else "not in this text"
     with st.container(horizontal=True, vertical_alignment="center"):
-        literal.caption(f"{shortened(old, _LONGEST_SHOWN)} ({uses})")
+        st.text(shortened(old, _LONGEST_SHOWN), width=260)
         # A label is Markdown, so it gets the name's words alone.
         words = " ".join(re.findall(r"[^\W_]+", old[:_LONGEST_SHOWN]))
         form.text(
@@ -96,6 +103,7 @@ def _row(analysis: Analysis, form: forms.Form, column: Column, old: str, count: 
             label_visibility="collapsed",
             width=260,
         )
+        literal.caption(uses)
 
 
 def _given(analysis: Analysis, column: Column, old: str) -> str:
