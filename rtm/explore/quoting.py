@@ -108,8 +108,7 @@ def own_words(document: Document, start: int, end: int, reach: int) -> tuple[int
 
 def _is_labelled(document: Document, before: Turn, turn: Turn) -> bool:
     """Whether the text itself names the speaker, which it does not once they are renamed."""
-    label = document.text[before.end : turn.start].casefold()
-    return bool(label.strip()) and all(word in label for word in turn.speaker.casefold().split())
+    return turn.speaker == turn.as_read and bool(document.text[before.end : turn.start].strip())
 
 
 def speaker_label(turn: Turn) -> str:

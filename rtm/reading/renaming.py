@@ -180,6 +180,11 @@ def _renamed(
     if changed := {c: names[values[c]] for c, names in columns.items() if values.get(c) in names}:
         document = replace(document, metadata=values | changed)
     if any(turn.speaker in speakers for turn in document.turns):
-        turns = (replace(t, speaker=speakers.get(t.speaker, t.speaker)) for t in document.turns)
+        turns = (
+            replace(turn, speaker=speakers[turn.speaker], renamed_from=turn.as_read)
+            if turn.speaker in speakers
+            else turn
+            for turn in document.turns
+        )
         document = replace(document, turns=tuple(turns))
     return document

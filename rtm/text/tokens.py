@@ -92,7 +92,7 @@ def tokenise_documents(
         if len(document.turns) > 1:
             first, stop = tokens.document_starts[index : index + 2]
             pairs = pairwise(document.turns)
-            ends = [turn.end for turn, following in pairs if turn.speaker != following.speaker]
+            ends = [turn.end for turn, following in pairs if turn.as_read != following.as_read]
             at = first + np.searchsorted(tokens.start[first:stop], ends)
             tokens.breaks[at[(at > first) & (at < stop)]] = Break.PARAGRAPH
     return tokens

@@ -95,7 +95,7 @@ def _mentions(
     edges = np.searchsorted(candidates, tokens.document_starts).tolist()
     for document, first, stop in zip(documents, edges, edges[1:], strict=False):
         if first < stop:
-            speakers = {turn.speaker for turn in document.turns}
+            speakers = {turn.as_read for turn in document.turns}
             own = set().union(*(parts_of[speaker] for speaker in speakers))
             for token in candidates[first:stop].tolist():
                 if bare[tokens.form[token]] in own:
@@ -103,7 +103,7 @@ def _mentions(
 
 
 def _name_parts(documents: Sequence[Document], preparation: Preparation) -> dict[str, set[str]]:
-    speakers = list({turn.speaker for document in documents for turn in document.turns})
+    speakers = list({turn.as_read for document in documents for turn in document.turns})
     typed = tokenise_typed([_AFTER_THE_NAME.sub("", name) for name in speakers], preparation)
     parts_of = {}
     for speaker, entry in zip(speakers, as_entries(typed), strict=True):

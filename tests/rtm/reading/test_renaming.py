@@ -15,7 +15,7 @@ TRIAL = File(
 TALK = File(
     "talk.txt",
     b"Interviewer: How is the mill?\niPhone: The mill burned down.\nInterviewer: And the harbour?\n"
-    b"Ann: The harbour froze over.\niPhone: The boats stayed in.\nAnn: Nobody fished.\n",
+    b"Ann: The harbour froze over.\niPhone: Well, Ann, the boats stayed in.\nAnn: Nobody fished.\n",
 )
 
 
@@ -51,6 +51,14 @@ def test_speakers_are_merged_and_the_text_is_untouched():
     assert list(explore.concordance(after, "boats").speaker) == ["Ann"]
     assert not speaker_labels(before, 0)
     assert list(speaker_labels(after, 0).values()) == ["Ann", "Ann"]
+
+
+def test_a_new_name_changes_no_words_fate_though_spoken_names_are_left_out():
+    before, names = rtm.read(TALK), {"Ann": "P1", "iPhone": "P1", "Interviewer": "Harbour"}
+    assert "ann" not in before.vocabulary
+    for after in (rtm.read(TALK, rename_speakers=names), rtm.rename(before, speakers=names)):
+        assert np.array_equal(token_fates(after), token_fates(before))
+        assert np.array_equal(after.token_break, before.token_break)
 
 
 @pytest.mark.parametrize("name", ["Ann", "iPhone"])
