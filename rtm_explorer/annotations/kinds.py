@@ -5,10 +5,12 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from rtm_explorer.annotations import boundaries, topics
+from rtm_explorer.annotations import boundaries, names, topics
 from rtm_explorer.annotations.store import PREFIX, UNDO_PREFIX, Annotation, Values
 
-KINDS: dict[str, type[Annotation]] = {k.kind: k for k in (*topics.KINDS, *boundaries.KINDS)}
+KINDS: dict[str, type[Annotation]] = {
+    k.kind: k for k in (*topics.KINDS, *boundaries.KINDS, *names.KINDS)
+}
 
 
 def check(entries: Mapping[str, Any]) -> None:
