@@ -82,7 +82,7 @@ def speaker_labels(corpus: Corpus, index: int) -> dict[int, str]:
     labels, before = {}, Turn(0, 0)
     for turn, token in zip(document.turns, starts.tolist(), strict=True):
         is_new = token < tokens.stop and (
-            turn.speaker != before.speaker or corpus.token_break[token] >= Break.SENTENCE
+            turn.as_read != before.as_read or corpus.token_break[token] >= Break.SENTENCE
         )
         if is_new and not _is_labelled(document, before, turn) and speaker_label(turn):
             labels[token] = speaker_label(turn)

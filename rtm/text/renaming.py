@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
-from rtm._core import memo
+import numpy as np
+
 from rtm.errors import InputError
 from rtm.reading.renaming import Renaming
 from rtm.text import inputs
@@ -66,8 +67,8 @@ def _parts(result: Any) -> dict[str, Any]:
 
 
 def _copy(original: Result, **changes: Any) -> Result:
-    """Arrays and cached properties, which hold no names, are shared. Remembered views are not."""
+    """Of what was worked out from the original, only arrays are kept: they hold no names."""
+    arrays = {name: each for name, each in vars(original).items() if isinstance(each, np.ndarray)}
     copy = object.__new__(type(original))
-    vars(copy).update(vars(original) | changes)
-    memo.forget(copy)
+    vars(copy).update(arrays | _parts(original) | changes)
     return copy

@@ -260,7 +260,7 @@ def test_the_commands_change_a_project_file_and_rename(analyse, tmp_path, monkey
     assert listed == run("project new.rtmproject") == "b.txt\t1 document\nc.txt\t1 document\n"
     run("export new.rtmproject --table segments --to segments.csv")
     table = (tmp_path / "segments.csv").read_text("utf-8")
-    assert ",mine," in table
+    assert '"mine"' in table
     assert "Sam" in table
     assert '"arm": "control"' in run("read one.csv --json --rename-value arm 0 control")
     with pytest.raises(SystemExit, match="no speaker “Bob”"):

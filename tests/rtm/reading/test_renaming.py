@@ -34,7 +34,7 @@ def test_values_are_renamed_swapped_and_merged():
 
 
 def test_a_fitted_model_is_renamed_in_a_copy():
-    model = rtm.RTM(n_topics=2).fit(rtm.read(TRIAL))
+    model = rtm.RTM(n_topics=2).fit(rtm.repair(rtm.read(TRIAL)))
     explore.prevalence(model, by="arm")
     renamed = rtm.rename(model, {"arm": {"0": "control", "1": "treated", "2": "treated"}})
     assert set(explore.prevalence(renamed, by="arm").group) == {"control", "treated"}
