@@ -30,7 +30,9 @@ def _read(work: Work, settings: rtm.ReadSettings, source: TextSource) -> Reading
 def _reading_values(reading: Reading, source: TextSource) -> dict[str, Any]:
     tables = reading.report.tables
     chosen: dict[str, list[str | None]] = {
-        "text_column": [table.text for table in tables],
+        "text_column": [name for table in tables for name in table.texts],
+        "speaker_column": [table.speaker for table in tables],
+        "answers": [("apart" if t.is_apart else "together") for t in tables if t.texts[1:]],
         "id_column": [table.id for table in tables],
         "date_column": [table.date for table in tables],
         "encoding": list(reading.report.encodings),

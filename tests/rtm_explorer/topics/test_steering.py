@@ -1,6 +1,8 @@
 """Retraining goes on from the user's topics, and they can steer these."""
 
 import json
+import random
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from rtm_explorer.exports import catalogue, report
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.pipeline import keyword_lists, project_file, requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.compute import compute
 from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.pipeline.replay import replay
 from rtm_explorer.pipeline.sources import UploadSource
@@ -332,6 +335,38 @@ def test_other_files_are_in_the_methods_and_are_not_replayed(analyse, workspace)
         replay(user.project, "lda", pytest.fail)
 
 
+def test_whatever_is_done_no_note_is_lost_and_a_replay_gives_the_same_topics(either, workspace):
+    chance, user, notes = random.Random(0), either, {f"On {word}." for word in NAMES}
+
+    def write(topic, word):
+        notes.discard(user.now.styles[topic].note)
+        notes.add(note := f"Note {chance.random()}")
+        user.now.edits.save(topic, note=note)
+
+    actions = [
+        write,
+        lambda topic, word: user.steer(Merge(topics=(topic, 0))),
+        lambda topic, word: user.steer(Split(topic=topic)),
+        lambda topic, word: user.steer(Pin(topic=0, words=(word,))),
+        lambda topic, word: user.steer(SetAside(topic=topic)),
+        lambda topic, word: user.retrain(n_topics=topic + 3),
+        lambda topic, word: user.retrain(seed=topic % 2),
+        lambda topic, word: user.retrain(keywords={word: [word]}),
+        lambda topic, word: user.prepare(excluded_words=[word] * (topic % 2)),
+        lambda topic, word: user.done and user.undo(),
+    ]
+    for _ in range(40):
+        topic = chance.choice(user.now.used)
+        with suppress(rtm.InputError):
+            chance.choice(actions)(topic, user.now.model.top_words()[topic][0])
+        found = [each.note for each in (*user.now.styles, *user.now.edits.unplaced.values())]
+        assert sorted(filter(None, found)) == sorted(notes)
+    copy = Researcher(workspace.copy(user.project), user.model_name)
+    assert replay(copy.project, copy.model_name, lambda a: compute(a, [copy.step], *QUIETLY)) > 1
+    assert_same_model(copy.now.model, user.now.model)
+    assert copy.now.styles == user.now.styles
+
+
 def topics_printed(capsys, *arguments):
     main(["topics", *map(str, arguments), "--json"])
     printed = capsys.readouterr()
@@ -359,7 +394,7 @@ def test_the_button_the_command_and_python_agree(analyse, tmp_path, capsys):
     paths = [tmp_path / f"{n}.txt" for n in range(30)]
     for path, document in zip(paths, CATALOGUE["planted"].load(), strict=False):
         path.write_text(document.text)
-    analysis = analyse([File(path.name, path.read_bytes()) for path in paths])
+    analysis = analyse([File(path.name, path.read_bytes()) for path in reversed(paths)])
     for name, fitted in (
         ("rtm", rtm.RTM().fit(rtm.repair(rtm.read(paths)))),
         ("lda", rtm.LDA().fit(rtm.read(paths))),
