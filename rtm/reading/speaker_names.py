@@ -43,7 +43,9 @@ _ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）|\[[^\[\]]*\]")
 _NUMBERED = re.compile(r"(\w+)\.? (?:\d[\d.]*|[ivx]+|one|two|three|four|five)\b.*")
 _PHONE = re.compile(r"\+?\d[\d ()*.-]{6,}")
 _DATE = re.compile(r"\b\d\d?(?:[./-]\d\d?[./-]\d\d|\b\D{1,16}(?:19|20)\d\d\b)")
-_OF_A_SENTENCE = re.compile(r"[?!;=。，！？“”「」]|^\"|^Dear |[说說道曰问問答]$|如下$")
+_OF_A_SENTENCE = re.compile(
+    r"[?!;={}。，！？“”「」]|^[\"'#%\[.]|^\d+\. |^Dear |[说說道曰问問答]$|如下$"
+)
 
 
 class Kind(Enum):
@@ -70,7 +72,7 @@ def kind_of(label: str) -> Kind:
     if small and (words[1:] or len(bare) > 2):
         opens_sentence = words[0].lower() in _SENTENCE_WORDS
         ends_in_verb = words[0].istitle() and small[-1].endswith("ed") and len(small[-1]) > 4
-        if opens_sentence or ends_in_verb or small[-1] in _SENTENCE_WORDS:
+        if len(small) > 3 or opens_sentence or ends_in_verb or small[-1] in _SENTENCE_WORDS:
             return Kind.SENTENCE
     is_spelled = any(map(str.isalpha, bare)) and (len(words) > 1 or len(bare) < 25)
     return Kind.NAME if is_spelled and not small and not words[-1].islower() else Kind.DOUBTFUL
@@ -95,13 +97,15 @@ def speakers_among(labels: Sequence[str], n_places: int, timed: bool = False) ->
 
     speakers = set(filter(is_speaker, counts))
     if speakers and timed and is_regular:
-        repeated = {label for label, count in counts.items() if count > 1}
-        if _come_back(counts, speakers | repeated) or len(speakers) == len(counts):
-            return speakers | repeated
+        regulars = speakers | {label for label, count in counts.items() if count > 1}
+        if 2 * sum(counts[label] for label in regulars) >= len(labels):
+            return regulars
     n_fields = sum(n for label, n in counts.items() if kinds[label] is Kind.FIELD and n > 1)
     n_turns = sum(counts[label] for label in speakers)
     has_roles = any(map(_ROLE.fullmatch, speakers))
-    lines_a_turn = 100 if has_roles and n_turns > 3 else 20
+    has_names = Kind.NAME in map(kinds.get, speakers)
+    # The weaker the signs of a conversation, the closer together its labels must stand.
+    lines_a_turn = 5 if n_turns < 4 or not (has_names or has_roles) else 100 if has_roles else 20
     if len(speakers) < 2 or n_turns * lines_a_turn < n_places:
         return set()
     return speakers if has_roles or (n_fields < n_turns and _come_back(counts, speakers)) else set()
@@ -109,7 +113,7 @@ def speakers_among(labels: Sequence[str], n_places: int, timed: bool = False) ->
 
 def labels_every_turn(speakers: Sequence[str]) -> bool:
     """Whether a speaker who goes on is named again, so that words with no name are nobody's."""
-    return 10 * sum(a == b for a, b in pairwise(speakers)) > len(speakers)
+    return 10 * sum(a == b != "" for a, b in pairwise(speakers)) > len(speakers)
 
 
 def _come_back(counts: Counter[str], speakers: set[str]) -> bool:

@@ -7,7 +7,8 @@ most turns is the transcript's, and lines of other layouts are speech.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from rtm.document import Turn
@@ -36,7 +37,9 @@ _ANY_LINE = re.compile(r"\n(?=.)")
 _ROLE_LINE = re.compile(rf"(?i)\n(?:{ROLES})[ \d]{{0,3}}(?:\n|[-–—] )")
 _AFTER_A_SENTENCE = re.compile(r"[.?!…。？！] *+([^\s.?!:：][^\n.?!:：。]{0,40}+)(?:: |：)")
 _CHAT_ADDRESS = re.compile(r"From\s++(.+?)(?:\s++[Tt]o\s.+)?")
+_BARE_MINUTES = re.compile(r"\s*+\d+:\d\d(?!:\d)")
 _LINE_NUMBER = re.compile(r"^\d{1,5}[.)]?\s+(?=\D)")
+_START = attrgetter("start")
 
 
 class _Label(NamedTuple):
@@ -49,14 +52,18 @@ class _Label(NamedTuple):
 
 def find_turns(text: str) -> tuple[Turn, ...]:
     """The turns, or none if the text does not read as a transcript. Labels lie between turns."""
-    layouts = _candidates(text)
-    if not layouts:
+    has_room = "\n" in text or ":" in text or "：" in text
+    if not has_room or not (layouts := _candidates(text)):
         return ()
     n_lines = text.count("\n") + 1 - text.count("\n\n")
     times = layouts.pop("time", [])
     if times:
         layouts["name over time"] = list(_with_line_above(text, times))
         layouts["name under time"] = list(_with_line_below(text, times))
+    questions = layouts.pop("questions", [])
+    if {label.name for label in questions} == {"Q", "A"}:
+        # In court, others break in by name.
+        layouts["colon"] = sorted(questions + layouts.get("colon", []), key=_START)
     found = (_confirmed(text, layout, labels, n_lines) for layout, labels in layouts.items())
     labels = max(found, key=len, default=[])
     if labels:
@@ -185,7 +192,7 @@ def _confirmed(text: str, layout: str, labels: list[_Label], n_lines: int) -> li
     names = [label.name for label in labels if is_regular or not _is_wrapped(text, label.start)]
     speakers = speakers_among(names, n_places)
     if speakers and layout == "colon" and n_lines > 1:
-        labels = sorted(labels + _after_sentences(text), key=lambda label: label.start)
+        labels = sorted(labels + _after_sentences(text), key=_START)
     return _apart([label for label in labels if label.name in speakers])
 
 
@@ -223,8 +230,8 @@ def _is_recording(text: str, labels: list[_Label]) -> bool:
     if len(times) < 2 or 10 * sum(b < a for a, b in pairwise(times)) > len(times):
         return False
     written = text[labels[0].start : labels[0].end]
-    n_names = len({label.name for label in labels})
-    takes_turns = 1 < n_names <= len(labels) / 2
+    names = [label.name for label in labels]
+    takes_turns = sum(a != b for a, b in pairwise(names)) >= len(set(names))
     return times[0] < 60 or takes_turns or bool(re.search(r":\d\d(?::\d\d|[\])])", written))
 
 
@@ -268,22 +275,16 @@ def _apart(labels: list[_Label]) -> list[_Label]:
 
 def _with_times_between(text: str, labels: list[_Label], times: list[_Label]) -> list[_Label]:
     """A time with no name starts a turn too, unless it is part of a sentence."""
-    named_anew = labels[0].time is not None and labels_every_turn([each.name for each in labels])
     marks = [
         label
         for label in times
-        if _stands_alone(text, label) or not re.fullmatch(r"\d+:\d\d.*", _written(text, label))
+        if _stands_alone(text, label) or not _BARE_MINUTES.match(text, label.start, label.end)
     ]
-    merged, speaker = [], ""
-    for label in _apart(sorted(labels + marks, key=lambda label: (label.start, not label.name))):
-        speaker = label.name or ("" if named_anew else speaker)
-        merged.append(label._replace(name=speaker))
-    return merged
-
-
-def _written(text: str, label: _Label) -> str:
-    """The label, without the hours that show a time to be a recording's."""
-    return re.sub(r"^\d+:\d\d:", ":", text[label.start : label.end].strip())
+    merged = _apart(sorted(labels + marks, key=lambda label: (label.start, not label.name)))
+    if labels[0].time is not None and labels_every_turn([label.name for label in merged]):
+        return merged
+    names = accumulate((label.name for label in merged), lambda last, name: name or last)
+    return [label._replace(name=name) for label, name in zip(merged, names, strict=True)]
 
 
 def _turns(text: str, labels: list[_Label]) -> tuple[Turn, ...]:

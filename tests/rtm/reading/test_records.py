@@ -280,6 +280,7 @@ def test_whatsapp_asks_about_an_ambiguous_order_unless_a_notice_settles_it(read)
     "text",
     [
         "From here we walked.\nNote: it rained.",
+        "Received: yes\nPaid: no\n\nIt rained.",
         "From: the editor\nTo: all readers\n\nIt rained.",
         "13/03/2024 09:00 - Went out.\n14/03/2024 09:00 - Stayed in.",
         "Document 1 of 2\n\nIt rained.\n\nDocument 2 of 2\n\nIt snowed.",

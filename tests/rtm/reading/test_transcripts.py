@@ -32,6 +32,7 @@ LAYOUTS = [
     ("a.vtt", f'{{n}} "{{name}}" (4711)\n{TIMING}\n{{words}}\n\n'),
     ("a.srt", f"{{n}}\n{TIMING}\n[{{name}}]: {{words}}\n\n"),
     ("a.srt", f"{{n}}\n{TIMING}\n[{{name}}] {{words}}\n\n"),
+    ("a.srt", f"{{n}}\n{TIMING}\n({{name}})\n{{words}}\n\n"),
     ("a.sbv", "0:00:{s:02}.000,0:00:{s:02}.900\n>> {name}: {words}\n\n"),
     ("a.txt", f"{{n}}\n\n{TIMING}\n\n{{name}}: {{words}}\n\n"),
     ("a.txt", f"{{n}}\n{TIMING}\n{{name}}: {{words}}\n"),
@@ -170,6 +171,7 @@ def test_wrapped_speech_is_not_taken_for_labels(read):
         "[1] Lee, A. Ferries.\n[2] Chan, B. Libraries.\n[1] Lee, A. Again.\n[2] Chan, B. Again.",
         "[Laughter] So we left.\n[Applause] Thanks.\n[Laughter] Really.\n[Applause] Good night.",
         "See https://example.org\nhttps://example.org/a\nhttp://example.org/b\nhttp://example.org",
+        "'type': 'int',\n'name': 'a',\n'type': 'str',\n'name': 'b',",
         "Rain --> floods\nSun --> drought",
     ],
 )
@@ -187,6 +189,32 @@ def test_where_every_cue_is_named_one_with_no_name_is_nobodys(read):
     text = captions("Ann: One.", "Ann: Two.", "Three.", "Bo: Four.", "Bo: Five.")
     speakers = [turn.speaker for turn in read({"a.vtt": text}).documents[0].turns]
     assert speakers == ["Ann", "Ann", "", "Bo", "Bo"]
+
+
+def test_where_all_cues_have_a_label_any_label_is_a_name(read):
+    names = ["Ann", "Bo", "Who am I?", "Ann", "Date", "123"]
+    text = captions(*(f"{name}: Yes." for name in names))
+    assert [turn.speaker for turn in read({"a.vtt": text}).documents[0].turns] == names
+
+
+@pytest.mark.parametrize(
+    "cues",
+    [
+        ["the plan is: go", "we went", "and then: stop", "ok"],
+        ["No.\nI said so.", "No.\nNever.", "No.\nGo."],
+        ["Oh Harbour\nmy home", "Oh Ferry\nmy way"] * 3,
+        ["[Music] la", "(music)", "(music)", "[Applause] so"],
+    ],
+)
+def test_captions_without_names_gain_none(read, cues):
+    assert said(read({"a.vtt": captions(*cues)}).documents[0]) == [
+        ("", cue.replace("\n", " ")) for cue in cues
+    ]
+
+
+def test_a_deposition_with_an_interruption(read):
+    (document,) = read({"a.txt": "Q. Where?\nA. Here.\nMR. LEE: No.\nQ. Why?\nA. So."}).documents
+    assert [turn.speaker for turn in document.turns] == ["Q", "A", "MR. LEE", "Q", "A"]
 
 
 def test_two_speakers_in_one_cue(read):
@@ -269,6 +297,7 @@ def test_whispers_json_is_one_document():
         ),
         ("a.tsv", lambda t: "start\tend\ttext\n" + "".join(f"{s}000\t0\t{w}\n" for s, w in t)),
         ("a.txt", lambda t: "".join(f"[00:{s:02}.000 --> 00:59.000]  {w}\n" for s, w in t)),
+        ("a.txt", lambda t: "".join(f"[{s}.00s -> 59.00s] {w}\n" for s, w in t)),
         ("a.txt", lambda t: "".join(f"0:{s:02}\n{w}\n" for s, w in t)),
         ("a.txt", lambda t: "".join(f"[00:00:{s:02}] {w}\n" for s, w in t)),
     ],

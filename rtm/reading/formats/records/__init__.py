@@ -2,6 +2,8 @@
 
 from rtm.reading.content import Format
 
+MAIL_ENDINGS = (".mbox", ".mbx", ".eml")
+
 # A database may write a few lines of its own above the first record.
 _FEW_LINES = r"(?:.*+\n){0,20}?"
 _MAIL_HEADER = r"(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)"
@@ -25,7 +27,7 @@ FORMATS = (
     Format(
         "e-mail",
         "mail",
-        (".mbox", ".mbx", ".eml"),
+        MAIL_ENDINGS,
         within=(".txt",),
         opening=rf"From .*+\n[\w-]++:|{_MAIL_HEADER}*?(?i:Message-ID|MIME-Version|Received): ",
     ),

@@ -48,7 +48,7 @@ def apply(source: SourceFile, content: Text) -> Text | list[Text]:
     articles = [
         coded_article(text, number) or _plain_article(text, number) for text, number in pairs
     ]
-    if not any("date" in each.metadata for each in articles):
+    if not any(each.date for each in articles):
         return content
     source.leave_out_text("After the last whole article.", "end", [rest])
     return articles

@@ -6,7 +6,7 @@ from rtm.reading.content import SourceFile, Text
 from rtm.reading.formats.prose.web import html_text
 from rtm.reading.formats.records.factiva import coded_article, head_fields
 from rtm.reading.formats.records.news import article, filled_lines
-from rtm.reading.limits import check_before_parsing
+from rtm.reading.formats.records.trees import whole_tree
 
 _IS_ARTICLE = "contains(concat(' ', @class, ' '), ' article ')"
 _ARTICLES = etree.XPath(f"//div[{_IS_ARTICLE}][not(.//div[{_IS_ARTICLE}])]")
@@ -19,11 +19,10 @@ def read(source: SourceFile) -> list[Text] | None:
     html = source.text()
     if "articleParagraph" not in html:
         return None
-    check_before_parsing(html, "<")
-    page = etree.fromstring(html.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    page = whole_tree(html)
     elements = [] if page is None else _ARTICLES(page)
     articles = [_article(source, element) for element in elements]
-    if not any("date" in each.metadata for each in articles):
+    if not any(each.date for each in articles):
         return None
     for element in elements:
         element.clear(keep_tail=True)

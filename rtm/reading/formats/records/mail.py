@@ -15,12 +15,14 @@ from rtm.errors import InputError
 from rtm.reading.content import SourceFile, Text
 from rtm.reading.decoding import decode
 from rtm.reading.formats.prose.web import html_text
-from rtm.reading.formats.records import replies
+from rtm.reading.formats.records import MAIL_ENDINGS, replies
 from rtm.reading.limits import check_rows
+from rtm.reading.sources import suffix
 
 _SEPARATOR = re.compile(rb"(?m)^From (?:[^\r\n]{0,300}\d:\d\d[^\r\n]{0,60}|-? ?)\r?\n(?=[\w-]++:)")
 _ESCAPED_FROM = re.compile(rb"(?m)^>(>*+From )")
 _HEADER = re.compile(rb"From |[\w-]++:")
+_SENDER = re.compile(rb"(?i)(?:[^\r\n]++\r?\n)*?From:[^@]{0,200}@")
 _KEPT_HEADERS = ("from", "to", "cc", "subject", "newsgroups", "x-gmail-labels")
 _FORWARD = re.compile(r"(?i)\s*(?:fwd?|wg|tr|rv):")
 
@@ -51,7 +53,7 @@ def read(source: SourceFile) -> list[Text] | None:
     data = source.data if _HEADER.match(source.data) else source.text().lstrip().encode()
     if _SEPARATOR.match(data):
         parts = [_ESCAPED_FROM.sub(rb"\1", part) for part in _SEPARATOR.split(data)[1:]]
-    elif source.name.lower().endswith(".txt") and data.startswith(b"From "):
+    elif suffix(source.name) not in MAIL_ENDINGS and not _SENDER.match(data):
         return None
     elif _HEADER.match(data):
         parts = [data]
@@ -143,6 +145,7 @@ def _decoded(source: SourceFile, data: object, charset: str | None) -> str:
     try:
         # Mail that claims to be Latin-1 has Windows' quotation marks.
         text = data.decode("cp1252" if charset == "iso-8859-1" else charset or "utf-8")
+        text.encode()  # UTF-7 can hold half a character.
     except (LookupError, ValueError):
         return decode(data, source.settings.encoding)[0]
     return text.replace("\r\n", "\n").replace("\r", "\n")

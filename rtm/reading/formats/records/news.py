@@ -35,7 +35,8 @@ def article(body: str, fields: Iterable[tuple[str, str]]) -> Text:
     for name, value in fields:
         if value.strip():
             values[name.lower()].append(" ".join(value.split()))
-    return Text(body.strip(), {name: "; ".join(given) for name, given in values.items()})
+    date = values.pop("date", [""])[0]
+    return Text(body.strip(), {name: "; ".join(given) for name, given in values.items()}, date=date)
 
 
 def filled_lines(text: str) -> list[str]:

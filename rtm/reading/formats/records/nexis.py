@@ -42,7 +42,7 @@ def apply(source: SourceFile, content: Text) -> Text | list[Text]:
         cover, *parts = _COUNTER.split(f"\n{text}")
         check_rows(len(parts))
         articles = list(map(_classic_article, parts))
-        if any("date" in each.metadata for each in articles):
+        if any(each.date for each in articles):
             source.leave_out_text("About the search, not an article.", "cover page", [cover])
             return articles
     return content
@@ -65,7 +65,7 @@ def _uni_articles(source: SourceFile, text: str) -> list[Text]:
         end = tail.start() if tail else len(rest[0])
         fields = [*_uni_head(lines), *_uni_fields(filled_lines(rest[0][end:]), "notes")]
         articles.append(article(rest[0][:end], fields))
-    if not any("date" in each.metadata for each in articles):
+    if not any(each.date for each in articles):
         return []
     source.leave_out_text("About the search, not an article.", "cover page", cover)
     for number, part in damaged:
@@ -96,7 +96,7 @@ def _uni_fields(lines: list[str], name: str) -> Iterator[tuple[str, str]]:
         if line in _UNI_HEADINGS:
             name = line
         elif field := _UNI_FIELD.match(line):
-            name = field[1]
+            name = "notes" if field[1] == "Date" else field[1]
             yield name, field[2]
         else:
             name = "copyright" if COPYRIGHT.match(line) else name

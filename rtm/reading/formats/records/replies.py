@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from rtm.reading.formats.records.trees import whole_tree
+
 _WROTE = r"(?:wrote|writes|schrieb|a écrit|escribió|ha scritto|schreef|escreveu|skrev|написал\S*)"
 _DATE_AND_TIME = r"[^\n]{0,30}(?:\d{4}|\d/\d\d?)[^\n]{0,20}\d:\d\d"
 # "On 3 May 2024 at 9:00, Ann <ann@example.org> wrote:", which may be wrapped once.
@@ -68,10 +70,7 @@ def divided(text: str, is_forward: bool) -> Parts:
 
 def with_quotes_marked(html: str) -> str:
     """Each quotation as one line that opens with ">", as in plain mail."""
-    if "<blockquote" not in html:
-        return html
-    page = etree.fromstring(html.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
-    if page is None:
+    if "<blockquote" not in html or (page := whole_tree(html)) is None:
         return html
     for quote in _HTML_QUOTES(page):
         words = " ".join(" ".join(quote.itertext()).split())

@@ -1,6 +1,6 @@
 """Timed pieces of speech, from any format, become one text with a turn for each."""
 
-from collections import Counter
+import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from rtm.reading.speakers import name_before_colon, name_in_brackets
 
 # How captions show that someone else speaks.
 _NEW_VOICE = (">>", "- ", "– ")
+_CRY = re.compile(r"\w+[.,…]+")  # Such as "No."
 
 
 class Cue(NamedTuple):
@@ -29,7 +30,8 @@ def spoken_text(source: SourceFile, cues: list[Cue]) -> Text:
     cues = _without_scrolling(source, [cue for cue in cues if cue.lines])
     if source.settings.speakers and not any(cue.speaker for cue in cues):
         cues = (
-            _named_by_first_lines(cues)
+            _named_by_labels(cues, _in_parentheses, least=len(cues) / 2)
+            or _named_by_first_lines(cues)
             or _named_by_labels(cues, name_before_colon)
             or _named_by_labels(cues, _bracketed_before_words)
             or cues
@@ -37,7 +39,7 @@ def spoken_text(source: SourceFile, cues: list[Cue]) -> Text:
     pieces: list[str] = []
     turns: list[Turn] = []
     for cue in cues:
-        if words := " ".join(filter(None, cue.lines)):
+        if words := " ".join(line for line in cue.lines if line not in ("", "-")):
             gap = "" if not turns else " " if cue.speaker == turns[-1].speaker else "\n\n"
             start = (turns[-1].end if turns else 0) + len(gap)
             pieces += (gap, words)
@@ -67,13 +69,15 @@ def _named_by_first_lines(cues: list[Cue]) -> list[Cue]:
     names = [cue.lines[0] for cue in cues if cue.lines[1:] and len(cue.lines[0]) <= 90]
     if 2 * len(names) <= len(cues) or any(name_before_colon(name) for name in set(names)):
         return []
-    counts = Counter(names)
-    are_plain = all(kind_of(name) is Kind.NAME and " " in name for name in counts)
-    is_short_exchange = are_plain and len(cues) <= 4 and not "".join(counts).isupper()
-    if len(counts) > 0.7 * len(names) and not is_short_exchange:
+    kinds = {name: kind_of(name) for name in set(names)}
+    plain = {name for name, kind in kinds.items() if kind is Kind.NAME and not _CRY.fullmatch(name)}
+    # A song's lines come back too, but with the same words after them.
+    come_back = len(kinds) <= 0.7 * len({tuple(cue.lines) for cue in cues})
+    is_short_exchange = len(cues) <= 4 and all(" " in name and name in plain for name in kinds)
+    if not (is_short_exchange or (come_back and 4 * len(plain) >= len(kinds))):
         return []
     return [
-        cue._replace(speaker=cue.lines[0], lines=cue.lines[1:]) if cue.lines[0] in counts else cue
+        cue._replace(speaker=cue.lines[0], lines=cue.lines[1:]) if cue.lines[0] in kinds else cue
         for cue in cues
     ]
 
@@ -84,7 +88,15 @@ def _bracketed_before_words(line: str) -> tuple[str, int] | None:
     return found if found and found[1] < len(line) else None
 
 
-def _named_by_labels(cues: list[Cue], find: Callable[[str], tuple[str, int] | None]) -> list[Cue]:
+def _in_parentheses(line: str) -> tuple[str, int] | None:
+    """Google Meet's "(Name)" on a line of its own. Others write sounds so, but not in most cues."""
+    return (line[1:-1], len(line)) if line[0] + line[-1] == "()" and len(line) > 2 else None
+
+
+def _named_by_labels(
+    cues: list[Cue], find: Callable[[str], tuple[str, int] | None], least: float = 0
+) -> list[Cue]:
+    """No cues if labels of this form name nobody, or if there are fewer than `least`."""
     labels = [[find(line) for line in cue.lines] for cue in cues]
     names = [
         label[0]
@@ -92,7 +104,15 @@ def _named_by_labels(cues: list[Cue], find: Callable[[str], tuple[str, int] | No
         for at, label in enumerate(of_cue)
         if label and (not at or kind_of(label[0]) is Kind.NAME)
     ]
+    if len(names) < least:
+        return []
     speakers = speakers_among(names, len(cues), timed=True)
+    plain = {name for name in set(names) if kind_of(name) is Kind.NAME}
+    if len(plain) > 1 and labels[0][0] and labels[0][0][0] in plain:
+        # Captions that open with a name and have another are a conversation, however short.
+        speakers |= plain
+    if len(speakers) > 1 and all(of_cue[0] for of_cue in labels):
+        speakers = set(names)
     if not speakers:
         return []
     names = [name for name in names if name in speakers]

@@ -9,7 +9,7 @@ from rtm.reading.speakers import find_turns
 
 # Lines by which the headers of Teams, Otter, Word and Google Meet are known.
 _SOFTWARE_HEADER = re.compile(
-    r"(?m)^\s?(?:(?:\d+ ?(?:h|m|min|s|Std\.|Min\.|Sek\.) ?){2,3}|SUMMARY KEYWORDS|SPEAKERS"
+    r"(?m)^\s?(?:(?:\d+ ?(?:h|m|min|s|Std\.|Min\.|Sek\.) ?){1,3}|SUMMARY KEYWORDS|SPEAKERS"
     r"|Audio file|Attendees|.{1,90} started transcription) *$"
 )
 _SOFTWARE_FOOTER = re.compile(

@@ -16,11 +16,14 @@ from rtm.reading.limits import check_before_parsing
 from rtm.reading.speakers import seconds
 
 _CLOCK = r"(?:\d{1,4}:)?\d{1,3}:\d{1,2}(?:[.,]\d{1,9})?(?![\d:])"
+_TIME = rf"{_CLOCK}|\d{{1,6}}\.\d{{1,9}}(?=s)"  # faster-whisper writes "[0.00s -> 4.50s]".
 _TIMING = re.compile(
-    rf"(?:\d{{1,6}}\s++)?\[?(?P<start>{_CLOCK})\s*+-->\s*+(?P<end>{_CLOCK})\]?"
+    rf"(?:\d{{1,6}}\s++)?\[?(?P<start>{_TIME})s?\s*+-++>\s*+(?P<end>{_TIME})s?\]?"
     r"(?:\s++(?:align|line|position|size|vertical|region|[XY][12]):\S*+)*+\s*+(?P<words>.*)"
 )
-_BROKEN_TIMING = re.compile(r"(?:[^\s:]*+:\S*?)?\s*+-->|[\d\s:.,;-]{1,40}-->")
+_BROKEN_TIMING = re.compile(
+    r"(?:[^\s:]{0,4}+:[^\s>]{1,20})?\s*+-->\s*+(?:\d|$)|[\d\s:.,;-]{4,40}-->"
+)
 _SUBVIEWER_TIMING = re.compile(rf"(?m)^({_CLOCK}),({_CLOCK})$")
 _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE)(?:\s|$)|(?:STYLE|REGION)$")
 _NUMBER = re.compile(r'\d+(?: "(?P<speaker>.*)" \(\d+\))?|[\da-f-]{36}\S*')  # Webex adds the name.
@@ -46,10 +49,10 @@ def read(source: SourceFile) -> Text:
 
 def apply(source: SourceFile, content: Text) -> Text:
     """Running text is captions if timings open a fair share of its lines."""
-    if content.turns or "-->" not in content.text:
+    if content.turns or "->" not in content.text:
         return content
     lines = [line for line in map(str.strip, content.text.split("\n")) if line]
-    n_timings = sum(bool(_TIMING.match(line)) for line in lines if "-->" in line)
+    n_timings = sum(bool(_TIMING.match(line)) for line in lines if "->" in line)
     if 12 * n_timings < len(lines) or (n_timings < 2 and len(lines) > 4):
         return content
     spoken = spoken_text(source, _cues(source, content.text))
@@ -96,11 +99,10 @@ def _timings(source: SourceFile, lines: list[str]) -> dict[int, re.Match[str] | 
     """The lines that start a cue. None stands for one that cannot be read."""
     timings, spoken = {}, []
     for at, line in enumerate(lines):
-        if "-->" in line:
-            if (timing := _TIMING.match(line)) or _BROKEN_TIMING.match(line):
-                timings[at] = timing
-            else:
-                spoken.append(at + 1)
+        if "->" in line and ((timing := _TIMING.match(line)) or _BROKEN_TIMING.match(line)):
+            timings[at] = timing
+        elif "-->" in line:
+            spoken.append(at + 1)
     broken = [at + 1 for at, timing in timings.items() if not timing]
     source.leave_out("A timing that cannot be read; the words under it are kept.", "line", broken)
     source.note("Holds “-->” but is not a timing, so it is kept as speech.", "line", spoken)
