@@ -283,7 +283,7 @@ def _with_times_between(text: str, labels: list[_Label], times: list[_Label]) ->
     merged = _apart(sorted(labels + marks, key=lambda label: (label.start, not label.name)))
     if labels[0].time is not None and labels_every_turn([label.name for label in merged]):
         return merged
-    names = accumulate((label.name for label in merged), lambda last, name: name or last)
+    names = list(accumulate([label.name for label in merged], lambda last, name: name or last))
     return [label._replace(name=name) for label, name in zip(merged, names, strict=True)]
 
 

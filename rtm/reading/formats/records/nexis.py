@@ -51,7 +51,7 @@ def apply(source: SourceFile, content: Text) -> Text | list[Text]:
 def _uni_articles(source: SourceFile, text: str) -> list[Text]:
     parts = [part for part in _UNI_END.split(text) if part.strip()]
     check_rows(len(parts))
-    articles, cover, damaged = [], [], []
+    articles, cover, damaged = [], list[str](), []
     for number, part in enumerate(parts, 1):
         head, *rest = _UNI_BODY.split(part, maxsplit=1)
         lines = filled_lines(head)

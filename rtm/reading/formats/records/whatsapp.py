@@ -110,7 +110,7 @@ def _dates(source: SourceFile, messages: list[_Message]) -> list[str]:
         if all([a[at] for at in order] < [b[at] for at in order] for a, b in pairwise(days))
     ]
     year_first = days[0][0] > 31 or fitting == ["ymd"]
-    written = {
+    written: dict[tuple[int, ...], str] = {
         (a, b, c): f"{_year(a)}-{b:02}-{c:02}" if year_first else f"{a:02}/{b:02}/{_year(c)}"
         for a, b, c in days
     }

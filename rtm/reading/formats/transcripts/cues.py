@@ -108,7 +108,8 @@ def _named_by_labels(
         return []
     speakers = speakers_among(names, len(cues), timed=True)
     plain = {name for name in set(names) if kind_of(name) is Kind.NAME}
-    if len(plain) > 1 and labels[0][0] and labels[0][0][0] in plain:
+    opens_with_name = bool(cues) and (first := labels[0][0]) and first[0] in plain
+    if opens_with_name and len(plain) > 1 and 10 * len(names) >= len(cues):
         # Captions that open with a name and have another are a conversation, however short.
         speakers |= plain
     if len(speakers) > 1 and all(of_cue[0] for of_cue in labels):

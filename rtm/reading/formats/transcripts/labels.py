@@ -26,7 +26,7 @@ def apply(source: SourceFile, content: Text) -> Text:
     if not content.turns[1:]:
         return content
     text, first = content.text, content.turns[0]
-    cuts, left_out = [], []
+    cuts, left_out = [], list[str]()
     header = text[first.start : first.end] if not first.speaker and first.start_time is None else ""
     if len(header) < _LONGEST_HEADER and _SOFTWARE_HEADER.search(header):
         metadata, left_out = _described(header)
@@ -42,7 +42,7 @@ def apply(source: SourceFile, content: Text) -> Text:
 def _described(header: str) -> tuple[dict[str, str], list[str]]:
     """The meeting's title and date, and the other lines."""
     metadata: dict[str, str] = {}
-    others = []
+    others: list[str] = []
     for line in filter(None, map(str.strip, header.split("\n"))):
         written = line.partition("•")[0].strip()
         if "date" not in metadata and any(dates_among([written], named=False)):
