@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,9 @@ class ProjectCommand:
         add("project", type=Path, metavar="PROJECT", help=f"a {project_file.SUFFIX} file")
         several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
         add("--add", type=Path, metavar="FILE", help="files, folders or zips", **several)
-        add("--remove", metavar="NAME", help="files, as this command lists them", **several)
+        add(
+            "--remove", metavar="NAME", help="listed files, or ZIP/FILE for one in a zip", **several
+        )
         add("--replace", action="store_true", help="an added file replaces one of the same name")
         renaming.add_flags(parser)
         add("--to", type=Path, metavar="FILE", help="where to write the changed project")
@@ -65,7 +68,8 @@ def _change_files(project: Project, change: FileChange) -> None:
     from rtm_explorer.exports.catalogue import unplaced_notice
     from rtm_explorer.pipeline.unplaced import unplaced
 
-    remarks = file_list.plan(uploads_of(source_of(project)), change).remarks
+    staying = [row for row in uploads_of(source_of(project)) if row[0] not in change.removed]
+    remarks = file_list.plan(staying, replace(change, removed=())).remarks if change.added else []
     growth.change_files(project, change, connect(), progress_lines())
     analysis = Analysis(project)
     if count := len(unplaced(analysis)):

@@ -33,6 +33,8 @@ class FileChange:
     removed: Collection[str] = ()
     replaces: bool = False
     """Whether an added file takes the place of one with its name. Otherwise it is numbered."""
+    trimmed: Sequence[File] = ()
+    """Zips of the project from which files have been removed."""
 
 
 @dataclass
@@ -58,6 +60,8 @@ def plan(uploads: Uploads, change: FileChange) -> Plan:
     planned = Plan([[name, key] for name, key in uploads if name not in change.removed])
     known, numbered = [], []
     rows = {_spelled(row[0]): row for row in planned.uploads}
+    for file in change.trimmed:
+        rows[_spelled(file.name)][1] = key_of(file)
     for file in change.added:
         if file.name.lower().endswith(SUFFIX):
             raise InputError(

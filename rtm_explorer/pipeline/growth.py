@@ -18,7 +18,7 @@ from rtm_explorer import models
 from rtm_explorer.annotations.anchors import finder_of
 from rtm_explorer.annotations.store import Annotations
 from rtm_explorer.annotations.succession import Edition, Succession
-from rtm_explorer.pipeline import file_list, progression, steps
+from rtm_explorer.pipeline import file_list, progression, steps, zipped
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.compute import Report, compute
 from rtm_explorer.pipeline.file_list import FileChange, Plan, uploads_of
@@ -46,8 +46,10 @@ class _AsRead(Analysis):
 
 def change_files(project: Project, change: FileChange, executor: Executor, report: Report) -> None:
     now = _AsRead(project)
-    planned = file_list.plan(uploads_of(now.source), change)
-    if planned.uploads == uploads_of(now.source):
+    uploads = uploads_of(now.source)
+    change = zipped.trimmed(project, _zips(now), change)
+    planned = file_list.plan(uploads, change)
+    if planned.uploads == uploads:
         return
     if not planned.new:  # Removing frees room in the end, so a full quota must not prevent it.
         project = replace(project, store=replace(project.store, quota=None))
@@ -55,7 +57,7 @@ def change_files(project: Project, change: FileChange, executor: Executor, repor
     set_out(project)
     held = project.holdings()
     try:
-        for file in change.added:
+        for file in (*change.added, *change.trimmed):
             if not project.holds(file_list.key_of(file)):
                 project.add_upload(file.data)
         after = _analyse(project, planned, executor, report)
@@ -69,13 +71,33 @@ def change_files(project: Project, change: FileChange, executor: Executor, repor
 
 def documents_by_file(analysis: Analysis) -> dict[str, str]:
     """How many each file gave, in words. Blank where the documents' names no longer tell."""
-    uploads = uploads_of(analysis.source)
-    reading = _AsRead(analysis.project).get(steps.READING)
-    counts = Counter(file_list.origins(reading.documents, uploads) if reading else [None])
+    uploads, counts = uploads_of(analysis.source), _counts(analysis)
     return {
         name: plural(counts[name], "document") if counts[name] or None not in counts else ""
         for name, _ in uploads
     }
+
+
+def removable(analysis: Analysis) -> list[str]:
+    """Each upload, and after a zip, the files in it."""
+    zips = _zips(analysis)
+    return [
+        each
+        for name, key in uploads_of(analysis.source)
+        for each in [name, *(zipped.members(analysis.project, name, key) if name in zips else ())]
+    ]
+
+
+def _counts(analysis: Analysis) -> Counter[str | None]:
+    reading, uploads = _AsRead(analysis.project).get(steps.READING), uploads_of(analysis.source)
+    return Counter(file_list.origins(reading.documents, uploads) if reading else [None])
+
+
+def _zips(analysis: Analysis) -> dict[str, str]:
+    """The keys of those that gave text, and so are sound and within the limits."""
+    zips = {name: key for name, key in uploads_of(analysis.source) if name.lower().endswith(".zip")}
+    counts = _counts(analysis) if zips else Counter()
+    return {name: key for name, key in zips.items() if counts[name]}
 
 
 def _analyse(project: Project, planned: Plan, executor: Executor, report: Report) -> Analysis:

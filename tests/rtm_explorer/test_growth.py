@@ -126,6 +126,14 @@ def test_a_zips_documents_keep_their_corrections(analyse):
     grown = change(project, B)
     assert labels(project)["mine"][0] == "all/b.txt"
     assert growth.documents_by_file(grown) == {"all.zip": "2 documents", "b.txt": "1 document"}
+    assert growth.removable(grown) == ["all.zip", "all.zip/a.txt", "all.zip/b.txt", "b.txt"]
+    with pytest.raises(InputError, match=r"no file “all\.zip/z\.txt”"):
+        change(project, removed=["all.zip/z.txt"])
+    shrunk = change(project, removed=["all.zip/a.txt", "b.txt"])
+    assert (names(shrunk), labels(project)["mine"][0]) == (["b.txt"], "b.txt")
+    [kept] = shrunk.source.files()
+    assert zipfile.ZipFile(BytesIO(kept.data)).namelist() == ["b.txt"]
+    assert list(project.holdings().values()).count("upload") == 1
 
 
 def test_a_mended_file_takes_over_the_corrections(analyse):

@@ -1,6 +1,6 @@
 """Adding files or pasted text to the open project, and removing files from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -31,9 +31,9 @@ class _Request:
     entered: Any
     """What the box held. It is emptied once the change is made, unless it holds more by then."""
 
-    def is_met(self, uploads: file_list.Uploads) -> bool:
-        held = {row[0]: row[1] for row in uploads}
-        return held.keys().isdisjoint(self.removed) and self.planned.new.items() <= held.items()
+    def is_met(self, uploads: file_list.Uploads, names: list[str]) -> bool:
+        held = {(name, key) for name, key in uploads}
+        return set(self.removed).isdisjoint(names) and self.planned.new.items() <= held
 
 
 @dataclass
@@ -48,7 +48,8 @@ def show(analysis: Analysis) -> None:
         literal.notice(f"{file_list.IS_A_SAMPLE} Start one under “New text”.")
         return
     tab = st.session_state.setdefault(f"_files-{analysis.project.id}", _Tab())
-    met = tab.request if tab.request and tab.request.is_met(uploads_of(analysis.source)) else None
+    uploads, names = uploads_of(analysis.source), growth.removable(analysis)
+    met = tab.request if tab.request and tab.request.is_met(uploads, names) else None
     with st.container():
         if met:
             _outcome(analysis, met)
@@ -57,7 +58,7 @@ def show(analysis: Analysis) -> None:
         _adding(analysis, tab, met)
     with held:
         _list(analysis)
-        _removing(analysis, tab)
+        _removing(analysis, tab, names)
     if met:
         met.entered = None
 
@@ -143,9 +144,7 @@ def _list(analysis: Analysis) -> None:
         literal.table(["File", "Read as"], files[first : first + _ROWS_A_PAGE])
 
 
-def _removing(analysis: Analysis, tab: _Tab) -> None:
-    names = [name for name, _ in uploads_of(analysis.source)]
-
+def _removing(analysis: Analysis, tab: _Tab, names: list[str]) -> None:
     def remove(values: dict[str, Any]) -> str | None:
         if not values["files"]:
             raise InputError("Choose the files to remove first.")
@@ -174,7 +173,7 @@ def _warning(analysis: Analysis, names: list[str]) -> str:
 
 def _ask(analysis: Analysis, tab: _Tab, change: FileChange, entered: Any) -> str | None:
     project = analysis.project
-    planned = file_list.plan(uploads_of(source_of(project)), change)
+    planned = file_list.plan(uploads_of(source_of(project)), replace(change, removed=()))
     if not (planned.new or change.removed):
         return " ".join(planned.remarks)
     session.submit(analysis, partial(growth.change_files, project, change))
