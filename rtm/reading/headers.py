@@ -38,7 +38,7 @@ def first_row(rows: list[Row]) -> int:
 
 def is_header(row: Row, below: list[Row]) -> bool:
     n_headed = _n_worded(row, _figure_columns(below))
-    if any(map(is_known_name, row)):
+    if any(map(is_known_name, row)) or any(name.endswith((" ID", " Date")) for name in row):
         return any(map(is_text_name, row)) or _looks_like_names(row) or n_headed > 0
     if any(map(_is_figure, row[:2])):
         return False

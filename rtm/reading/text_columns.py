@@ -101,6 +101,8 @@ def _words_and_flow(text: str) -> tuple[float, float]:
         before[-1] not in ",;:.)" and after[0].isalpha() and not after[0].isupper()
         for before, after in pairwise(tokens)
     )
+    if 5 * n_words < 2 * len(tokens):
+        return 0, 0  # Such as a time with "AM".
     return n_words, (running + 0.3) / len(tokens)
 
 

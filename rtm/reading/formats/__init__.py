@@ -35,13 +35,13 @@ _OPENING_LENGTH = 10_000
 
 # Formats that are not read, some of which would pass for plain text, and what to save them as.
 _SAVE_AS = {
-    **dict.fromkeys((".doc", ".rtf", ".odt", ".pages"), ".docx"),
+    **dict.fromkeys((".doc", ".pages"), ".docx"),
+    **dict.fromkeys((".ppt", ".pptx", ".odp"), ".pdf"),
+    **dict.fromkeys((".tar", ".tgz", ".7z", ".rar"), ".zip"),
+    **dict.fromkeys((".xml", ".svg", ".css", ".js"), ".txt"),
     ".numbers": ".xlsx",
     ".msg": ".eml",
     ".pst": ".mbox",
-    **dict.fromkeys((".ppt", ".pptx", ".odp"), ".pdf"),
-    **dict.fromkeys((".tar", ".tgz", ".7z", ".rar"), ".zip"),
-    **dict.fromkeys((".epub", ".xml", ".svg", ".css", ".js"), ".txt"),
 }
 
 ENDINGS = tuple(_BY_ENDING)

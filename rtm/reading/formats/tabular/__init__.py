@@ -2,13 +2,11 @@
 
 from rtm.reading.content import Format
 
-_NAMES_WITH_TEXT = r'(?i)(?="?\w++"?(?:[,;]"?\w++"?)++\n)[^\n]*\btext\b'
+_TAB_OR_NAMES = r'(?:[^\n\t]{0,200}+\n){0,5}+[^\n\t]{0,500}+\t|"?\w++"?(?:[,;]"?\w++"?)++\n'
 
 FORMATS = (
-    Format(
-        "CSV", "delimited", (".csv", ".tsv", ".tab"), within=(".txt",), opening=_NAMES_WITH_TEXT
-    ),
-    Format("CSV", "tabbed", within=(".txt",), opening=r"[^\n\t]{0,500}+\t"),
+    Format("CSV", "delimited", (".csv", ".tsv", ".tab")),
+    Format("CSV", "saved_as_text", within=(".txt",), opening=_TAB_OR_NAMES),
     Format("MALLET", "mallet", within=(".txt",), opening=r"[^\W\d][^\s\d]*\d\S* \S+ [^\n]+\n"),
     Format("Excel", "excel", (".xlsx", ".xlsm")),
     Format("Excel", "workbooks", (".xls", ".xlsb")),

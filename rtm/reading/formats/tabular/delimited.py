@@ -111,7 +111,8 @@ def _guess_dialect(lines: list[str], tabs_expected: bool) -> dict[str, Any]:
         fit = sum(fits) / len(fits) if fits else 1
         # In prose a space follows each comma. In a table it does only if the header has one too.
         dialect["skipinitialspace"] = all(cell.startswith(" ") for cell in header[1:])
-        if dialect["skipinitialspace"] and not named and len(header[0].split()) > 1:
+        is_evident = named or (len(header) > 3 and fit == 1 and len(below) > 1)
+        if dialect["skipinitialspace"] and not is_evident and len(header[0].split()) > 1:
             fit /= 2
         return named + fit + 0.2 * (delimiter == "\t") * (1 + tabs_expected), dialect
 

@@ -31,7 +31,7 @@ def read_apart(source: SourceFile, kind: str) -> Any:
     )
     if b"ModuleNotFoundError" in done.stderr:
         raise ImportError(done.stderr.decode(errors="replace").splitlines()[-1])
-    if b"PasswordError" in done.stderr:
+    if b"password" in done.stderr.lower():
         raise InputError("The workbook has a password; save a copy without one.")
     if b"memory allocation of" in done.stderr or b"MemoryError" in done.stderr:
         raise InputError("The file is damaged, or has cells too far apart to be one table.")

@@ -23,6 +23,8 @@ def read(source: SourceFile) -> list[Table]:
         if archive.testzip():
             raise InputError("The workbook is damaged.")
         is_ods = "content.xml" in archive.namelist()
+        if is_ods and b"encryption-data" in archive.read("META-INF/manifest.xml"):
+            raise InputError("The workbook has a password; save a copy without one.")
         return read_sheets(source, _ods_merges(source, archive) if is_ods else None)
     if source.data.startswith(_OLD_OFFICE):
         return read_sheets(source)
