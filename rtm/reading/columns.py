@@ -28,7 +28,9 @@ _KNOWN = TEXT | LIKELY_TEXT | ID | DATE | YEAR | SPEAKER | _OTHER
 _MOST_LISTED = 30
 _SAMPLED_ROWS = 200
 _NAME_PARTS = re.compile(r"[A-Z]?[^\W_A-Z]+|[A-Z]+(?![a-z])")
-_QUESTION = re.compile(r"[?？]|^(?:q|question|frage|問)[ _]?\d|(?:\S+ ){4}", re.IGNORECASE)
+_QUESTION = re.compile(
+    r"(?i)[?？]|^(?:q|question|frage|問)[ _]?\d|^(?:\S+ ){4}|^[\u3000-\u9fff]{10}|意見|意见"
+)
 
 
 def is_text_name(name: str) -> bool:

@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import codecs
 import re
 
 from rtm.errors import InputError
@@ -15,6 +16,8 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, with every line end as "\\n", and the name of its encoding."""
     if not data:
         raise InputError("The file is empty.")
+    if data.startswith(codecs.BOM_UTF8):
+        encoding = "utf-8-sig"  # The file says so, and a setting may be meant for other files.
     if encoding is None:
         import chardet
 

@@ -101,12 +101,14 @@ def _place_of_surplus(header: list[str], rows: list[list[str]]) -> int | None:
 def _fit_delimited(header: list[str], rows: list[list[str]]) -> int:
     """The table's true width. Drops the empty cells with which programs pad or end their rows.
 
-    A mostly empty last column with no name holds the overflow of a text that was split.
+    A mostly empty last column with no name holds the overflow of a text that was split, if its
+    cells start with the space that followed the comma.
     """
     width = len(header)
     check_table(len(rows), width)
     while width > 1 and not header[width - 1].strip():
-        if 2 * sum(len(row) >= width and bool(row[width - 1].strip()) for row in rows) > len(rows):
+        cells = [row[width - 1] for row in rows if len(row) >= width and row[width - 1].strip()]
+        if 2 * len(cells) > len(rows) or (cells and not any(cell[0] == " " for cell in cells)):
             break
         width -= 1
     padding = len(header) - width

@@ -4,10 +4,14 @@ import re
 from collections import Counter
 
 from rtm.reading.columns import is_known_name, is_question, is_text_name, plain
+from rtm.reading.limits import MAX_COLUMNS
 
 Row = list[str]
 
-_FIGURE = re.compile(r"[-+]?\d[\d.,:/ -]*(?:T[\d:.+-]+Z?|[AP]M(?: \w{3,4}[-+\d:]*)?)?")
+_FIGURE = re.compile(r"[-+]?\d[\d.,:/ -]*|\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T].{0,4}\d:\d\d.{0,24}")
+_INSTRUCTION = re.compile(
+    r"(?i)(?:^|[?.] )(?:please (?:tell|describe|explain|give|share|list)|tell us|in your own words)"
+)
 _QUALTRICS_ID = re.compile(r"\{[\"']ImportId[\"']")
 _KINDS_OF_ANSWER = frozenset({"Response", "Open-Ended Response"})
 
@@ -24,7 +28,7 @@ def first_row(rows: list[Row]) -> int:
     if headers:
         # Rows of running text above it are data, and the word "text" is just one of their values.
         above = [cell for row in cells[: headers[0]] if len(row) >= usual > 1 for cell in row]
-        is_second = headers[0] == 1 and _repeats_names(rows[0], rows[1])
+        is_second = headers[0] == 1 and _repeated_names(rows[0], rows[1])
         if _looks_like_names(above) and not (is_second or any(map(is_known_name, cells[0][1:]))):
             return headers[0]
     for index, row in enumerate(cells[:20]):
@@ -39,10 +43,12 @@ def first_row(rows: list[Row]) -> int:
 def is_header(row: Row, below: list[Row]) -> bool:
     n_headed = _n_worded(row, _figure_columns(below))
     if any(map(is_known_name, row)) or any(name.endswith((" ID", " Date")) for name in row):
-        return any(map(is_text_name, row)) or _looks_like_names(row) or n_headed > 0
-    if any(map(_is_figure, row[:2])):
+        is_value = any(map(is_figure, row)) or _recurs(list(filter(is_known_name, row)), below)
+        is_evident = any(map(is_text_name, row)) or n_headed > 0 or _looks_like_names(row)
+        return is_evident or not is_value
+    if any(map(is_figure, row[:2])):
         return False
-    if n_headed or _heads_categories(row, below):
+    if n_headed or _heads_categories(row, below) or _INSTRUCTION.search(row[-1][:500]):
         return True
     if not below or not _looks_like_names(row):
         return False
@@ -69,9 +75,11 @@ def with_further_rows(header: Row, below: list[Row]) -> tuple[Row, Row, int]:
     is_worded = len({lower[at] for at in figures if at < width}) > 1 and (
         _n_worded(lower, figures) == len(figures)
     )
-    if has_ids or _repeats_names(upper, lower) or (is_worded and not any(map(_is_figure, lower))):
-        pairs = [sorted(pair, key=len) for pair in zip(upper, lower, strict=True)]
-        return [long for _, long in pairs], [short for short, _ in pairs], 1 + has_ids
+    # A first answer too may have words where the others have figures, such as "unknown".
+    is_worded &= not any(map(is_figure, lower)) and (len(figures) > 3 or _looks_like_names(lower))
+    repeated = _repeated_names(upper, lower)
+    if has_ids or is_worded or (repeated and not _recurs(repeated, below[1:])):
+        return [name or code for code, name in zip(upper, lower, strict=True)], upper, 1 + has_ids
     if _divides_names(upper, lower, figures):
         return _divided_names(upper, lower), [], 1
     return header, [], 0
@@ -85,21 +93,26 @@ def _is_qualtrics_ids(row: Row) -> bool:
     return any(map(_QUALTRICS_ID.match, row[:3]))
 
 
-def _repeats_names(upper: Row, lower: Row) -> bool:
-    """As "Start Date" under "StartDate". A ticked box too repeats its name, but beside figures."""
-    same = sum(bool(plain(a)) and plain(a) == plain(b) for a, b in zip(upper, lower, strict=False))
-    return same > 1 and upper != lower and not any(map(_is_figure, lower))
+def _repeated_names(upper: Row, lower: Row) -> Row:
+    """As "Start Date" under "StartDate", if there are several and the row holds no figures."""
+    same = [b for a, b in zip(upper, lower, strict=False) if plain(a) and plain(a) == plain(b)]
+    return same if same[1:] and upper != lower and not any(map(is_figure, lower)) else []
+
+
+def _recurs(cells: Row, below: list[Row]) -> bool:
+    """A name stands once, but a value, such as that of a ticked box, comes again."""
+    return any(cell in row for row in below for cell in cells[:5])
 
 
 def _divides_names(upper: Row, lower: Row, figures: list[int]) -> bool:
     """Whether the lower row only names parts: it is empty where the data has ids and dates."""
     if "Open-Ended Response" in lower:
         return True
-    if lower[0] or 0 not in figures or any(map(_is_figure, lower[:4])):
+    if lower[0] or 0 not in figures or any(map(is_figure, lower[:4])):
         return False
     names_parts = any(part and not name for name, part in zip(upper, lower, strict=True))
     lacks_figures = len(figures) > 3 and not any(lower[at] for at in figures[:4] if at < len(lower))
-    return names_parts or "Response" in lower or (lacks_figures and _looks_like_names(lower))
+    return "Response" in lower or ((names_parts or lacks_figures) and _looks_like_names(lower))
 
 
 def _divided_names(upper: Row, lower: Row) -> Row:
@@ -120,16 +133,16 @@ def _looks_like_names(cells: Row) -> bool:
     )
 
 
-def _is_figure(cell: str) -> bool:
+def is_figure(cell: str) -> bool:
     return bool(_FIGURE.fullmatch(cell.strip()))
 
 
 def _columns(rows: list[Row]) -> list[Row]:
     """The filled cells of each column."""
-    width = max(map(len, rows), default=0)
+    width = min(max(map(len, rows), default=0), MAX_COLUMNS)
     return [
         list(filter(None, cells))
-        for cells in zip(*(_padded(row, width) for row in rows), strict=True)
+        for cells in zip(*(_padded(row[:width], width) for row in rows), strict=True)
     ]
 
 
@@ -138,17 +151,15 @@ def _figure_columns(rows: list[Row]) -> list[int]:
 
     def are_figures(cells: Row) -> bool:
         # The first two may be further rows of the header.
-        start = next((at for at, cell in enumerate(cells[:3]) if _is_figure(cell)), None)
+        start = next((at for at, cell in enumerate(cells[:3]) if is_figure(cell)), None)
         rest = [] if start is None else cells[start:]
-        return bool(rest) and sum(map(_is_figure, rest)) >= 0.8 * len(rest)
+        return bool(rest) and sum(map(is_figure, rest)) >= 0.8 * len(rest)
 
     return [at for at, cells in enumerate(_columns(rows)) if are_figures(cells)]
 
 
 def _n_worded(row: Row, columns: list[int]) -> int:
-    return sum(
-        at < len(row) and bool(row[at].strip()) and not _is_figure(row[at]) for at in columns
-    )
+    return sum(at < len(row) and bool(row[at].strip()) and not is_figure(row[at]) for at in columns)
 
 
 def _heads_categories(row: Row, below: list[Row]) -> bool:

@@ -136,13 +136,16 @@ def _sheets(source: SourceFile, tables: list[Table]) -> list[tuple[SourceFile, T
 
 
 def _date_by_names(files: dict[str, list[Document]], report: Report) -> None:
-    """Only where every path holds a date: one "1984.txt" among others is a title."""
-    if len(files) < 2 or not all(map(date_in_name, files)):
+    """Only where most paths hold a date: one "1984.txt" among others is a title."""
+    dates = {name: date for name in files if (date := date_in_name(name))}
+    if len(dates) < 2 or 2 * len(dates) <= len(files):
         return
-    for name, documents in files.items():
-        date = date_in_name(name)
-        documents[:] = [replace(document, date=document.date or date) for document in documents]
-    report.notes.append(Note("Text files", "", "Dated by the names of the files or their folders."))
+    for name, date in dates.items():
+        files[name][:] = [replace(each, date=each.date or date) for each in files[name]]
+    reason = "Dated by the names of the files or their folders."
+    if n_undated := len(files) - len(dates):
+        reason += f" That gives no date for {plural(n_undated, 'file')}."
+    report.notes.append(Note("Text files", "", reason))
 
 
 def _with_distinct_ids(documents: list[Document], report: Report) -> list[Document]:

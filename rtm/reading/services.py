@@ -20,9 +20,12 @@ _PLACEHOLDERS = frozenset(
     {"[deleted]", "[removed]", "[ Removed by Reddit ]", "[No abstract available]"}
 )
 _ABSTRACT = frozenset({"abstract", "abstractnote", "ab"})
+_SIGNS = ("©", "(C) ", "(c) ", "opyright")
 _COPYRIGHT = re.compile(
     r"(?<=[.?!)”\"])\s*(?:(?:Crown )?Copyright )?(?:©|\([Cc]\)(?= \d{4}\b))[^\n]{0,250}\Z"
     r"|\A(?:Copyright )?©[^\n]{0,150}?All rights reserved\.\s*"
+    r"|(?:\[ABSTRACT FROM \w+\]\s{0,9})?Copyright of [^\n]{1,300}? is the property of [^\n]*\Z"
+    r"|This article is protected by copyright\. All rights reserved\.\Z"
 )
 
 
@@ -65,7 +68,7 @@ def _without_copyright(source: SourceFile, abstracts: list[str]) -> list[str]:
         return ""
 
     kept = [
-        _COPYRIGHT.sub(cut, text) if "©" in text or "(C) " in text or "(c) " in text else text
+        _COPYRIGHT.sub(cut, text).strip() if any(sign in text for sign in _SIGNS) else text
         for text in abstracts
     ]
     source.leave_out_text("Not part of an abstract.", "copyright notices", notices)

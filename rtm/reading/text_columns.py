@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from rtm.reading import columns
 from rtm.reading.content import Table
+from rtm.reading.headers import is_figure
 
 _OPENING = 200
 """How many characters of a cell are looked at."""
 _MOST_CELLS = 60
 _MOST_OPTIONS = 12
 """A closed question offers no more."""
+_CAPITAL_FLOW = 0.35
+"""What a word counts for that begins with a capital, or begins the cell."""
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{1,2}")
 _CODE = re.compile(r"[\d_@/\\=<>{}]")
 _LIST_MARK = re.compile(r"[,;|]")
@@ -49,7 +52,8 @@ def guess_text(table: Table, sample: list[list[str]]) -> TextGuess:
         own = max(named, key=scores.__getitem__)
         if not (found[best].is_free and found[best].n_words > 8 * found[own].n_words > 0):
             return TextGuess([own], [])
-    if not scores[best]:
+    is_constant = len(sample[best]) > 3 and len(set(sample[best])) == 1
+    if not scores[best] or is_constant:
         return TextGuess([], [])
     free = [at for at, each in enumerate(found) if each.is_free or at == best]
     answers = [at for at in free if columns.is_question(columns.wording(table, at))]
@@ -89,21 +93,22 @@ def measure(cells: list[str]) -> Writing:
 def _words_and_flow(text: str) -> tuple[float, float]:
     """The number of words, and the share that run on from the one before, as in a sentence.
 
-    Those in a list of names, keywords or references have a capital, a figure or a mark between.
+    Those in a list of names, keywords or references have a figure or a mark between, or a capital.
     """
+    if is_figure(text):
+        return 0, 0
     text = text.lower() if text.isupper() else text
     tokens = (text if text.isascii() else _UNSPACED.sub(" x ", text)).split()
-    n_words = sum(
-        token.isalpha() or (not _CODE.search(token) and any(map(str.isalpha, token)))
-        for token in tokens
-    )
+    lettered = [token for token in tokens if token.isalpha() or any(map(str.isalpha, token))]
+    n_codes = sum(not token.isalpha() and bool(_CODE.search(token)) for token in lettered)
     running = sum(
-        before[-1] not in ",;:.)" and after[0].isalpha() and not after[0].isupper()
+        _CAPITAL_FLOW if after[0].isupper() else 1
         for before, after in pairwise(tokens)
+        if before[-1] not in ",;:.)" and after[0].isalpha()
     )
-    if 5 * n_words < 2 * len(tokens):
-        return 0, 0  # Such as a time with "AM".
-    return n_words, (running + 0.3) / len(tokens)
+    # A lone code is an id or an address. A string of them may be a text of symbols.
+    n_words = len(lettered) - n_codes * (0.9 if tokens[2:] else 1)
+    return n_words, (running + _CAPITAL_FLOW) / len(tokens)
 
 
 def _has_phrases(cells: list[str]) -> bool:

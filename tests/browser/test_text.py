@@ -90,6 +90,25 @@ def test_an_ambiguous_date_is_asked_about_and_columns_can_be_changed(app, tmp_pa
     expect(app.page.get_by_role("row").nth(1).get_by_role("cell").nth(2)).to_have_text("Heavy rain")
 
 
+def test_a_surveys_questions_are_asked_about_and_a_role_moves_to_another_column(app, tmp_path):
+    rows = (
+        "Sent,Seen,What troubles you?,What would help?\n"
+        "1990-03-04,1990-03-09,The ferry is late in winter.,Run a later bus to the harbour.\n"
+        "1991-05-06,1991-05-07,The library closes too early.,Open the library on a Sunday."
+    )
+    upload(app, written(tmp_path, "survey.csv", rows))
+    expect(figure(app, "Documents")).to_have_text("4")
+    app.click("All of one person's answers")
+    expect(figure(app, "Documents")).to_have_text("2")
+    open_tab(app, "Files and columns")
+    app.choose("Role of column 2", "Date")
+    app.click("Read again and analyse")
+    first_date = app.page.get_by_role("row").nth(1).get_by_role("cell").nth(1)
+    expect(first_date).to_have_text("1990-03-09")
+    app.click("Choose the roles automatically")
+    expect(first_date).to_have_text("1990-03-04")
+
+
 def test_the_preview_follows_the_settings_before_they_are_applied(app, inputs, tmp_path):
     upload(app, inputs / "interview.vtt")
     open_tab(app, "Preparation")
