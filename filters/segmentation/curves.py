@@ -9,7 +9,7 @@ import numpy as np
 from filters.contexts import dirichlet
 from filters.mean_shift import MeanShift
 from filters.segmentation import prose
-from filters.segmentation.places import count_types, find_places, has_words
+from filters.segmentation.places import count_types, find_places, has_words, with_questions_joined
 from filters.segmentation.stems import UNREAD, Stems
 from rtm._core.arrays import Bools, Floats, Ints
 from rtm.corpus import Corpus
@@ -35,6 +35,7 @@ def untrained_curves(
 ) -> Iterator[Curve]:
     """For the documents between these tokens, at the `given` places or else at their own."""
     sentences = find_places(corpus, edges[0], edges[-1]) if given is None else given
+    sentences = with_questions_joined(corpus, sentences)
     documents = np.searchsorted(sentences, edges)
     is_prose = _is_prose(corpus, stems, edges)
     probability: Floats = np.zeros(len(sentences))

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from filters.segmentation.speaker_labels import before_labels
-from rtm._core.arrays import Floats, Ints, ranges, starts_of
+from rtm._core.arrays import Bools, Floats, Ints, ranges, starts_of
 from rtm._core.kernel import kernel
+from rtm._core.memo import remembered
 from rtm.corpus import Break, Corpus
+from rtm.text import Fate, token_fates
 
 # A longer "sentence", or one of half this length that is a whole document, is text without
 # punctuation. It is cut into pieces.
@@ -30,6 +32,22 @@ def with_labels_whole(corpus: Corpus, places: Ints) -> Ints:
     """These rising places, moved and merged so that none parts a speaker's name from the words."""
     places = before_labels(corpus, places)
     return places[np.diff(places, prepend=-1) > 0]
+
+
+def with_questions_joined(corpus: Corpus, places: Ints) -> Ints:
+    """These places, less any that would part what a left-out speaker says from the reply.
+
+    Such words are not read, so a change just after them would look as likely as one before.
+    """
+    if corpus.preparation is None or not corpus.preparation.excluded_speakers:
+        return places
+    opens_document = corpus.token_break[places] == Break.DOCUMENT
+    return places[opens_document | ~_is_by_left_out_speaker(corpus)[places - 1]]
+
+
+@remembered
+def _is_by_left_out_speaker(corpus: Corpus) -> Bools:
+    return token_fates(corpus) == Fate.EXCLUDED_SPEAKER
 
 
 def _sentences(corpus: Corpus, first: int, stop: int) -> Ints:

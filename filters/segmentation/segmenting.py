@@ -11,7 +11,7 @@ import numpy as np
 from filters.mean_shift import MeanShift
 from filters.segmentation import decoding, merging
 from filters.segmentation.curves import Curve, context_curve, untrained_curves
-from filters.segmentation.places import find_places, with_labels_whole
+from filters.segmentation.places import find_places, with_labels_whole, with_questions_joined
 from filters.segmentation.results import Segmentation, Segmentations
 from filters.segmentation.settings import SegmentSettings
 from filters.segmentation.stems import Stems, stems_of
@@ -123,7 +123,7 @@ class _Job(NamedTuple):
                 places = np.union1d(np.arange(span.start, span.stop)[:1], tokens)
                 places = with_labels_whole(corpus, places)
             else:
-                places = find_places(corpus, span.start, span.stop)
+                places = with_questions_joined(corpus, find_places(corpus, span.start, span.stop))
             share = (document - first) / (stop - first)
             part = portion(progress, share, share + 1 / (stop - first))
             yield context_curve(self.model, corpus.word_ids(document), tokens, places, part)[0]

@@ -278,3 +278,12 @@ def test_a_table_gives_its_text_column_and_is_no_corpus():
     for function in (filters.segment_corpus, filters.text_tiling):
         with pytest.raises(rtm.InputError, match=function.__name__):
             function(frame)
+
+
+def test_a_question_that_is_left_out_stays_with_its_answer():
+    corpus = prepared("interviews", excluded_speakers=("Interviewer",))
+    found = filters.segment_corpus(corpus)
+    for index, document in enumerate(corpus.documents):
+        cuts = corpus.token_start[found[index].edges[1:-1]]
+        questions = [turn.start for turn in document.turns if turn.speaker == "Interviewer"]
+        assert len(cuts) and set(cuts.tolist()) <= set(questions)
