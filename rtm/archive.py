@@ -63,6 +63,11 @@ def save(value: Any, path: str | PathLike[str], shared: Mapping[str, Any] | None
 def load(path: str | PathLike[str], shared: Mapping[str, Any] | None = None) -> Any:
     """Read what `save` wrote."""
     with Path(path).open("rb") as file, opened(file) as archive:
+        if saved_kind(archive) == "project":
+            raise InputError(
+                f"{Path(path).name} is a whole project of RTM Explorer, not a saved model. Open it "
+                "on the app's Project page, or take its tables out with `rtm-explorer export`."
+            )
         return read(archive, shared)
 
 

@@ -236,3 +236,9 @@ def test_a_failed_save_leaves_the_earlier_file(saved):
         rtm.save(rtm.LDA(), saved)
     assert saved.read_bytes() == before
     assert list(saved.parent.iterdir()) == [saved]
+
+
+def test_a_project_file_is_named_for_what_it_is():
+    [project] = (Path(__file__).parents[1] / "data/formats/1").glob("*.rtmproject")
+    with pytest.raises(rtm.InputError, match="is a whole project"):
+        rtm.load(project)
