@@ -5,10 +5,15 @@ parts in order. That keeps results the same for any number of threads.
 """
 
 import os
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache, partial
+from contextlib import ContextDecorator, ExitStack
+from functools import cache, cached_property, partial
+from importlib import import_module
 from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from rtm.errors import InputError
 
@@ -34,6 +39,38 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(max(count() - 1, 1), thread_name_prefix="rtm")
 
 
+class _SerialBlas(ContextDecorator):
+    """Keeps NumPy's matrix products on the calling thread.
+
+    Ours are small, and the threads of BLAS spin while they wait, which on a busy machine takes
+    several times the work itself. The limit is the whole process's, so the last to leave lifts it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._users, self._limit = threading.Lock(), 0, ExitStack()
+
+    @cached_property
+    def _libraries(self) -> ThreadpoolController:
+        import_module("numpy")  # Only a library that is loaded can be found.
+        return ThreadpoolController()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit.enter_context(self._libraries.limit(limits=1, user_api="blas"))
+            self._users += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.close()
+
+
+serial_blas = _SerialBlas()
+
+
+@serial_blas
 def run(function: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
     """`[function(part) for part in parts]`, on all cores.
 

@@ -5,6 +5,7 @@ From a random grouping, EM often leaves two clear kinds of passage in one compon
 
 import numpy as np
 
+from rtm._core import threads
 from rtm._core.arrays import Floats, Ints
 from rtm.mixture.passages import Passages
 
@@ -21,6 +22,7 @@ def draw_sample(passages: Passages, size: int, rng: np.random.Generator) -> Pass
     return passages.select(np.sort(rng.choice(n_passages, wanted, replace=False)))
 
 
+@threads.serial_blas
 def cluster(passages: Passages, size: int, rng: np.random.Generator) -> Ints:
     """A component for each passage: greedy k-means++, then Lloyd's rounds."""
     similarity = _similarities(passages, rng)

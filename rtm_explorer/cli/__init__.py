@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from rtm._core import threads
 from rtm.errors import InputError
 from rtm_explorer import __version__
 from rtm_explorer.cli import serve
@@ -46,8 +47,9 @@ def _run(arguments: Sequence[str]) -> None:
         if name in arguments:  # A command's flags come from its models, which are slow to import.
             command.add_flags(subparser)
     flags = parser.parse_args(arguments)
-    if flags.command:
-        gc.set_threshold(100_000)  # Or a large corpus's documents are searched over and over.
-        COMMANDS[flags.command].run(flags)
-    else:
-        serve.start(flags)
+    with threads.serial_blas:
+        if flags.command:
+            gc.set_threshold(100_000)  # Or a large corpus's documents are searched over and over.
+            COMMANDS[flags.command].run(flags)
+        else:
+            serve.start(flags)

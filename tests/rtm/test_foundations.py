@@ -6,6 +6,7 @@ import pytest
 import scipy.special
 from hypothesis import given
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import rtm
 from rtm._core import threads
@@ -61,3 +62,16 @@ def test_work_that_is_done_is_let_go_while_the_pool_is_still_busy():
         return watched() is None
 
     assert all(threads.run(is_let_go, range(50)))
+
+
+def test_blas_has_one_thread_during_a_run_and_its_own_number_after():
+    def fewest(_=None):
+        return min(each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas")
+
+    def after_a_nested_run(_):
+        threads.run(fewest, range(2))
+        return fewest()
+
+    with threadpool_limits(2, "blas"):
+        assert threads.run(after_a_nested_run, range(4)) == [1] * 4
+        assert fewest() == 2
