@@ -63,7 +63,9 @@ def test_searching_comparing_and_excluding(app, analyse):
 
     compare_with(app, "*")
     expect(page.get_by_text("“*” is not drawn.")).to_be_visible()
-    compare_with(app, "school")
+    page.get_by_role("combobox", name="Compare with").fill("school")
+    page.keyboard.press("Tab")  # No Enter.
+    app.settle()
     rows(app, "Concordance").first.click()
     app.settle()
     app.click("Back")

@@ -7,6 +7,8 @@ import { betweenPresses } from "./press.js";
 const ASK_AGAIN_MS = 2000;
 const [CONNECTION, SCRIPT] = ["data-test-connection-state", "data-test-script-state"];
 const IS_AT_REST = `[${CONNECTION}="CONNECTED"][${SCRIPT}="notRunning"]`;
+const EXPANDED = "aria-expanded";
+const OPEN_LIST = `[role="combobox"][${EXPANDED}="true"]`;
 
 /**
  * @param {HTMLElement} root
@@ -26,9 +28,13 @@ export default function draw(root, revision, { send }) {
     betweenPresses(rerunIfDue);
   }
 
-  /** Not during a run, which may be on its way to another page with this page's values. */
+  /**
+   * Not during a run, which may be on its way to another page with this page's values. Nor while
+   * a list is open, since a name that has changed in it would shut it.
+   */
   function rerunIfDue() {
     if (!needsRerun || !document.querySelector(IS_AT_REST)) return;
+    if (document.querySelector(OPEN_LIST)) return;
     needsRerun = false;
     send(true);
   }
@@ -54,7 +60,7 @@ export default function draw(root, revision, { send }) {
     needsRerun ||= changes.some(({ attributeName }) => attributeName === CONNECTION);
     betweenPresses(rerunIfDue);
   });
-  watcher.observe(document.body, { subtree: true, attributeFilter: [CONNECTION, SCRIPT] });
+  watcher.observe(document.body, { subtree: true, attributeFilter: [CONNECTION, SCRIPT, EXPANDED] });
   const timer = setInterval(() => isStale() && askForRerun(), ASK_AGAIN_MS);
   outbox.events.addEventListener("change", update);
   update();
