@@ -107,7 +107,10 @@ def test_back_retraces_every_step_and_the_search_box_needs_no_enter(visit):
         app.settle()
 
     start(app, "planted")
-    expect(back).to_be_disabled()
+    back.click()
+    expect(page.get_by_role("heading", name="Text", exact=True, level=1)).to_be_visible()
+    app.settle()
+    app.open("Topics")
     open_view(app, "Map")
     [circle] = (point for point in points(app, "topic-map") if point["pick"] == [2])
     plot(app, "topic-map").tap(position={"x": circle["x"], "y": circle["y"]})
@@ -138,7 +141,6 @@ def test_back_retraces_every_step_and_the_search_box_needs_no_enter(visit):
     expect_view("Map")
     page.go_back()
     expect_view("Overview")
-    expect(back).to_be_disabled()
     page.go_forward()
     expect_view("Map")
 

@@ -21,6 +21,10 @@ let lastStep = null;
 /** @type {number | null} */
 let awaitedVisit = null;
 let hasArrived = true;
+/** Whether a new entry has one of this app's before it, as it has after a page link. */
+let followsOwnEntry =
+  new URL(performance.getEntriesByType("navigation")[0]?.name ?? location.href).pathname !==
+  location.pathname;
 addEventListener("popstate", () => {
   hasArrived = true;
 });
@@ -71,8 +75,10 @@ export default function draw(root, { project, place, step, visit }, { send }) {
     history.pushState({ topics: { project, place, depth: here.depth + 1 } }, "");
     document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
   } else if (awaitedVisit === null) {
-    history.replaceState({ topics: { project, place, depth: here?.depth ?? 0 } }, "");
+    const depth = here?.depth ?? Number(followsOwnEntry);
+    history.replaceState({ topics: { project, place, depth } }, "");
   }
+  followsOwnEntry = true;
   button.disabled = !entry()?.depth;
 
   addEventListener("popstate", onPopState, true);
