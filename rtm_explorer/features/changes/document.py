@@ -11,7 +11,7 @@ from rtm_explorer.features.changes.collection import Segments, of_document
 from rtm_explorer.features.changes.long_document import LONG_DOCUMENT
 from rtm_explorer.features.changes.methods import METHODS, TEXT_TILING
 from rtm_explorer.features.changes.tables import segment_rows, word_rows
-from rtm_explorer.kit import downloads, frame, literal, place, session
+from rtm_explorer.kit import callbacks, downloads, frame, literal, place, session
 from rtm_explorer.kit.component import Editable, browser_view
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -65,8 +65,8 @@ def _offer_job(analysis: Analysis, document: int, name: str) -> None:
         literal.notice("Work is under way. You can use the other methods meanwhile.")
         return
     literal.notice("This text is long, so this method takes a few seconds, once.")
-    arguments = (analysis, [LONG_DOCUMENT], methods.long_job(name, document))
-    st.button("Run this method", type="primary", on_click=session.apply, args=arguments)
+    run = partial(session.apply, analysis, [LONG_DOCUMENT], methods.long_job(name, document))
+    st.button("Run this method", type="primary", on_click=callbacks.lasting(run))
 
 
 def _offer_adoption(analysis: Analysis, name: str) -> None:
@@ -76,5 +76,5 @@ def _offer_adoption(analysis: Analysis, name: str) -> None:
         if name != TEXT_TILING:
             _, context, any_word = METHODS[name]
             settings = analysis.settings(steps.SEGMENTS).replace(context=context, any_word=any_word)
-            arguments = (analysis, [steps.SEGMENTS], {steps.SEGMENTS: settings})
-            st.button("Use this method there too", on_click=session.apply, args=arguments)
+            adopt = partial(session.apply, analysis, [steps.SEGMENTS], {steps.SEGMENTS: settings})
+            st.button("Use this method there too", on_click=callbacks.lasting(adopt))

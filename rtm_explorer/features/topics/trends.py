@@ -3,7 +3,7 @@
 import streamlit as st
 
 from rtm import explore
-from rtm._core.wording import plural
+from rtm._core.wording import first_of, plural
 from rtm.explore.estimates import most_varying, topic_prevalence
 from rtm.explore.groups import Grouping
 from rtm.explore.neighbours import distinctive_words
@@ -30,9 +30,10 @@ def show(named: NamedModel) -> None:
     with right:
         topic = pick_topic(named, named.shown)
         if chosen:
-            words = distinctive_words(named.corpus, *chosen, _DISTINCTIVE)
-            note = f"Showing the best {len(words)}." * (len(words) == _DISTINCTIVE)
-            lists.counted("Words that set it apart", "distinctive-words", words, note=note)
+            words = distinctive_words(named.corpus, *chosen, None)
+            best = words.head(_DISTINCTIVE)
+            note = first_of(len(best), len(words), "word", "best")
+            lists.counted("Words that set it apart", "distinctive-words", best, note=note)
         passages.show(named, topic, chosen)
     with left:
         _heat_map(named, grouping, topic, chosen.within(grouping) if chosen else None)
