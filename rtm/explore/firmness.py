@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -17,11 +18,10 @@ MEANING = (
 
 class Firmness(NamedTuple):
     grade: str
-    found: int
-    runs: int
+    reason: str
 
     def __str__(self) -> str:
-        return f"{self.grade}: found in {self.found} of {self.runs} runs"
+        return f"{self.grade}: {self.reason}"
 
 
 def firmness_of(model: TopicModel, topic: int) -> Firmness | None:
@@ -29,5 +29,7 @@ def firmness_of(model: TopicModel, topic: int) -> Firmness | None:
     if model.firmness_ is None or model.unused_[topic]:
         return None
     share = float(model.firmness_[topic])
+    if math.isnan(share):
+        return Firmness("Merged", "not found by the runs themselves")
     grade = next(grade for grade, least in _LEAST_SHARES.items() if share >= least)
-    return Firmness(grade, round(share * model.n_runs_), model.n_runs_)
+    return Firmness(grade, f"found in {round(share * model.n_runs_)} of {model.n_runs_} runs")

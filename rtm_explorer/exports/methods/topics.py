@@ -42,11 +42,7 @@ def topic_sentences(named: NamedModel) -> Iterator[str]:
             "The mean coherence of the topics (NPMI of their best ten words, over passages) is "
             f"{np.nanmean(coherence):.3f}."
         )
-    if model.firmness_ is not None:
-        yield (
-            f"On average a topic was found by {percent(model.firmness_[named.used].mean())} of the "
-            f"{model.n_runs_} pooled runs (a cosine of at least {SAME_TOPIC} between their words)."
-        )
+    yield from _firmness(named)
     if stability := named.analysis.get(STABILITY[named.model_name]):
         yield (
             f"Their mean stability over {plural(len(stability.seeds), 'other seed')} is "
@@ -59,6 +55,18 @@ def topic_sentences(named: NamedModel) -> Iterator[str]:
             "is the mean of documents' shares, with 95% t intervals on the log-odds scale that "
             "take the topics as given."
         )
+
+
+def _firmness(named: NamedModel) -> Iterator[str]:
+    model = named.model
+    if model.firmness_ is None or (is_merged := np.isnan(model.firmness_[named.used])).all():
+        return
+    yield (
+        f"On average a topic{' that was not merged' * bool(is_merged.any())} was found by "
+        f"{percent(np.nanmean(model.firmness_[named.used]))} of the {model.n_runs_} pooled runs"
+        f"{' of the first model' * bool(model.n_continued_)} (a cosine of at least {SAME_TOPIC} "
+        "between their words)."
+    )
 
 
 def _grammar(analysis: Analysis) -> str:

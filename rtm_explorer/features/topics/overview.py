@@ -38,7 +38,7 @@ def show(named: NamedModel) -> None:
     orders["number"] = np.arange(model.n_topics_, dtype=float)
     orders["coherence"] = -coherence
     if model.firmness_ is not None:
-        orders["firmness"] = -model.firmness_
+        orders["firmness"] = -np.nan_to_num(model.firmness_, nan=-1)
     if stability is not None:
         orders["stability"] = -stability
     if lines:
