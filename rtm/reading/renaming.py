@@ -43,7 +43,7 @@ class Renaming:
         maps = [(None, speakers), *((str(column), names) for column, names in values.items())]
         return cls(
             tuple(
-                (column, str(old), tidy_name(str(old), new))
+                (column, str(old), checked_name(str(old), new))
                 for column, names in maps
                 for old, new in names.items()
             )
@@ -113,8 +113,12 @@ class Renaming:
             )
 
 
-def tidy_name(old: str, new: Any) -> str:
-    name = "" if new is None else normalize("NFC", " ".join(str(new).split()))
+def tidy(text: str) -> str:
+    return normalize("NFC", " ".join(text.split()))
+
+
+def checked_name(old: str, new: Any) -> str:
+    name = "" if new is None else tidy(str(new))
     if not name:
         raise InputError(f"The new name for “{shortened(old, 60)}” is empty.")
     if len(name) > LONGEST_NAME:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rtm._core.memo import remembered
 from rtm._core.wording import listed
-from rtm.reading.renaming import Column, Names, Renaming, names_in, require_name, tidy_name
+from rtm.reading.renaming import Column, Names, Renaming, checked_name, names_in, require_name
 from rtm_explorer.annotations import names
 from rtm_explorer.annotations.store import Annotations
 from rtm_explorer.pipeline import steps
@@ -29,7 +29,7 @@ def rename(analysis: Analysis, wanted: Mapping[tuple[Column, str], str]) -> None
         for (column, old), new in wanted.items():
             if new != old:
                 require_name(known, column, old)
-            names.write(annotations, column, old, old if new == old else tidy_name(old, new))
+            names.write(annotations, column, old, old if new == old else checked_name(old, new))
         if any(column is None for column, _ in wanted):
             names.renaming(annotations).require_same_speech(_reading(analysis).documents, left_out)
 

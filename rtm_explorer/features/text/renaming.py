@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from rtm._core.wording import plural, shortened
-from rtm.reading.renaming import Column
+from rtm.reading.renaming import Column, tidy
 from rtm_explorer.annotations.names import id_of
 from rtm_explorer.kit import forms, literal, place
 from rtm_explorer.pipeline import renaming, steps
@@ -34,7 +34,7 @@ def is_offered(analysis: Analysis) -> bool:
 
 def show(analysis: Analysis) -> None:
     seen: Seen = st.session_state.setdefault(f"_names-seen-{analysis.project.id}", {})
-    names, remarks = st.columns([3, 2], gap="large")
+    names, remarks = st.columns([2, 1], gap="large")
     with names, forms.Form("rename") as form:
         with st.container(horizontal=True, vertical_alignment="center"):
             column = place.select("What to rename", _columns(analysis), "renamed", _title, 260)
@@ -43,7 +43,7 @@ def show(analysis: Analysis) -> None:
             shown = _page(analysis, column, counts)
         seen |= {id_of(column, old): (column, old) for old in shown}
         for field, name in seen.items():
-            form.carry(field, _given(analysis, *name), _tidy)
+            form.carry(field, _given(analysis, *name), tidy)
         for old in shown:
             _row(analysis, form, column, old, counts[old])
         with st.container(horizontal=True):
@@ -82,9 +82,13 @@ def _page(analysis: Analysis, column: Column, counts: Counter[str]) -> list[str]
         wanted, new = query.casefold(), partial(analysis.renaming.name, column)
         names = [old for old in names if wanted in f"{old}\n{new(old)}".casefold()]
         names.sort(key=lambda old: old.casefold() != wanted)
-        literal.caption(f"{plural(len(names), 'match', 'matches')}.")
+        st.caption(plural(len(names), "match", "matches"), width="content")
     pages = -(-len(names) // _ROWS_A_PAGE)
-    page = st.pagination(pages, key=f"rename-page-{key}-{pages}") if pages > 1 else 1
+    page = (
+        st.pagination(pages, max_visible_pages=3, key=f"rename-page-{key}-{pages}")
+        if pages > 1
+        else 1
+    )
     return names[(page - 1) * _ROWS_A_PAGE : page * _ROWS_A_PAGE]
 
 
@@ -98,20 +102,16 @@ def _row(analysis: Analysis, form: forms.Form, column: Column, old: str, count: 
             id_of(column, old),
             f"New name for {words}",
             _given(analysis, column, old),
-            parse=_tidy,
+            parse=tidy,
             placeholder="new name",
             label_visibility="collapsed",
             width=260,
         )
-        literal.caption(uses)
+        st.caption(uses, width="content")
 
 
 def _given(analysis: Analysis, column: Column, old: str) -> str:
     return analysis.renaming.maps.get(column, {}).get(old, "")
-
-
-def _tidy(text: str) -> str:
-    return " ".join(text.split())
 
 
 def _rename(analysis: Analysis, seen: Seen, typed: dict[str, Any]) -> str | None:
