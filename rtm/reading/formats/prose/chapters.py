@@ -7,10 +7,10 @@ from itertools import pairwise
 from rtm.reading.content import Heading, SourceFile, Text
 from rtm.reading.formats.prose.flow import wants_headings
 
-_UNITS = "|".join(
-    r"""chapter chap\. part book volume act canto letter stave kapitel teil buch chapitre partie
-    livre cap[ií]tulo capitolo parte libro hoofdstuk rozdział kapitola luku глава часть
-    розділ""".split()
+_PARTS = "part|book|volume|teil|buch|partie|livre|parte|libro|часть"
+_CHAPTERS = "|".join(
+    r"""chapter chap\. act canto letter stave kapitel chapitre cap[ií]tulo capitolo hoofdstuk
+    rozdział kapitola luku глава розділ""".split()
 )
 _NUMBERS = "|".join(
     r"""\d{1,3} [ivxlc]{1,8} one two three four five six seven eight nine ten eleven twelve
@@ -19,7 +19,7 @@ _NUMBERS = "|".join(
     primo""".split()
 )
 _LABEL = (
-    rf"(?:{_UNITS}|(?P<minor>scene|section)) +(?:the )?(?:{_NUMBERS})"
+    rf"(?:{_CHAPTERS}|(?P<part>{_PARTS})|(?P<minor>scene|section)) +(?:the )?(?:{_NUMBERS})"
     r"|(?:\w+es|\d{1,3}\.) kapitel|prologue|epilogue"
 )
 # After the label comes nothing, or a title: "Chapter 3 shows that" is a sentence.
@@ -27,10 +27,12 @@ _TITLE = r"[.:]?|(?:[.:]| ?[-–—]+)[ \t]*\S.{0,150}|[ \t]+[^\sa-zß-ÿа-я].
 _NAMED = re.compile(rf"(?=[^a-z])(?P<label>(?i:{_LABEL}))\b(?:{_TITLE})")
 _NAMED_UNSPACED = re.compile(
     r"(?P<label>[第제] ?[\d〇零一二三四五六七八九十百千]{1,7} ?"
-    r"(?:[章回部編篇卷巻話장]|(?P<minor>[節节])))(?:[\s:：][^。]{0,40})?"
+    r"(?:[章回話장]|(?P<part>[部編篇卷巻])|(?P<minor>[節节])))(?:[\s:：][^。]{0,40})?"
 )
 _HASHED = re.compile(r"(#{1,6}) \S.{0,150}")
-_NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,3})\.?[ \t]+[^\W\da-z].{0,70}(?<![.,;:])")
+_NUMBERED = re.compile(
+    r"(\d{1,2}(?:\.\d{1,2}){0,3})\.?[ \t]+[^\W\da-z_](?:\S| (?! )){0,60}(?<![.,;:])"
+)
 _NUMERAL = re.compile(
     r"(?:\d{1,3}|[一二三四五六七八九十]{1,3})\.?|[IVXLC]{1,7}(?:\.(?: +[A-Z].{0,70})?)?"
 )
@@ -48,6 +50,7 @@ def apply(source: SourceFile, content: Text) -> Text:
     lines = [
         (line, not text[max(line.start() - 2, 0) : line.start()].strip())
         for line in _LINE.finditer(text)
+        if not text[line.end() + 1 : line.end() + 2].islower()
     ]
     # The surest kind of heading that occurs more than once is the one that the text uses.
     for find in (_named, _hashed, _numbered, _numerals, _capitals):
@@ -59,23 +62,26 @@ def apply(source: SourceFile, content: Text) -> Text:
 def _named(text: str, lines: list[_Line]) -> list[Heading]:
     """Parts and chapters share a level, so that a book in parts is still divided into chapters."""
     found = [
-        (Heading(*line.span(1), 2 if named["minor"] else 1), named["label"].lower())
+        (Heading(*line.span(1), 2 if named["minor"] else 1), named)
         for line, is_apart in lines
         if (named := _NAMED.fullmatch(line[1]) or _NAMED_UNSPACED.fullmatch(line[1]))
-        and (is_apart or not text[line.start() - 2].isalpha() or line[1] == named["label"])
+        and (is_apart or not text[line.start() - 2].islower() or line[1] == named["label"])
     ]
-    return [heading for heading, _ in found[_length_of_contents(found) :]]
+    headings = [heading for heading, _ in found]
+    labels = [named["label"].lower() for _, named in found]
+    headings = headings[_length_of_contents(headings, labels, len(text)) :]
+    if found and all(named["part"] for _, named in found):
+        return sorted(headings + _numerals(text, lines))
+    return headings
 
 
-def _length_of_contents(found: list[tuple[Heading, str]]) -> int:
-    """A table of contents is a close run of headings, after which the first one comes again."""
-    labels = [label for _, label in found]
-    gaps = [following.start - heading.end for (heading, _), (following, _) in pairwise(found)]
-    n_close = next((at for at, gap in enumerate(gaps) if gap > _CONTENTS_GAP), len(gaps)) + 1
-    # A preface may stand between the list and the first chapter.
-    return next(
-        (at for at, label in enumerate(labels[: n_close + 1]) if at > 1 and label == labels[0]), 0
-    )
+def _length_of_contents(headings: list[Heading], labels: list[str], length: int) -> int:
+    """A table of contents is a short stretch of headings, after which the first one comes again."""
+    count = next((at for at in range(2, len(labels)) if labels[at] == labels[0]), 0)
+    if not count:
+        return 0
+    gaps = [below.start - above.end for above, below in pairwise(headings[:count])]
+    return count if max(gaps) < _CONTENTS_GAP or sum(gaps) < length / 100 else 0
 
 
 def _hashed(text: str, lines: list[_Line]) -> list[Heading]:
@@ -87,27 +93,39 @@ def _hashed(text: str, lines: list[_Line]) -> list[Heading]:
 
 
 def _numbered(text: str, lines: list[_Line]) -> list[Heading]:
-    """The items of a list follow one another; sections have text between them."""
+    """The items of a list follow one another, or keep starting again; sections do neither."""
     found = [
-        (Heading(*line.span(1), numbered[1].count(".") + 1), is_apart)
+        (line, tuple(map(int, numbered[1].split("."))), is_apart)
         for line, is_apart in lines
         if (numbered := _NUMBERED.fullmatch(line[1]))
     ]
-    in_lists = {
-        each
-        for (first, _), (second, _) in pairwise(found)
-        if first.level == second.level and second.start - first.end <= 2
-        for each in (first, second)
+    items = {
+        each.start()
+        for (line, number, _), (following, next_number, _) in pairwise(found)
+        if next_number == (*number[:-1], number[-1] + 1) and following.start() - line.end() <= 2
+        for each in (line, following)
     }
-    return [heading for heading, is_apart in found if is_apart and heading not in in_lists]
+    sections = [
+        (line, number) for line, number, is_apart in found if is_apart and line.start() not in items
+    ]
+    numbers = [number for _, number in sections]
+    if not numbers or numbers != sorted(numbers) or numbers[0][0] > 1:
+        return []
+    return [Heading(*line.span(1), len(number)) for line, number in sections]
 
 
 def _numerals(text: str, lines: list[_Line]) -> list[Heading]:
-    return [
-        Heading(*line.span(1))
+    """Initials look like Roman numerals too, but do not count up from one."""
+    found = [
+        line
         for line, is_apart in lines
-        if is_apart and _NUMERAL.fullmatch(line[1])
+        if is_apart
+        and _NUMERAL.fullmatch(line[1])
+        and (" " not in line[1] or text.startswith("\n\n", line.end()))
     ]
+    numbers = {line[1].partition(".")[0] for line in found}
+    counts_up = any(numbers >= first for first in ({"I", "II"}, {"1", "2"}, {"一", "二"}))
+    return [Heading(*line.span(1)) for line in found] if counts_up else []
 
 
 def _capitals(text: str, lines: list[_Line]) -> list[Heading]:

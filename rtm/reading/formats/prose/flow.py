@@ -72,8 +72,11 @@ class Flow:
     def is_aside(self) -> bool:
         return self._stream.aside is not None
 
-    def add(self, text: str) -> None:
+    def add(self, text: str, aside: Aside | None = None) -> None:
         """Text as it is."""
+        if aside:
+            self._left_out[self._stream.aside or aside].append(text)
+            return
         if self._stream.loose:
             self._stream.collapse()
         self._stream.pieces.append(text)
@@ -115,7 +118,7 @@ class Flow:
     def divert(self, aside: Aside | None = None) -> None:
         """Until `resume`, text goes to an inset or an aside. All within an aside belongs to it."""
         self._outer.append(self._stream)
-        self._stream = _Stream(self._stream.aside or aside)
+        self._stream = _Stream(aside if aside is MACHINERY else self._stream.aside or aside)
 
     def take(self) -> list[Paragraph]:
         """End the diversion, and leave it to the caller to place its paragraphs."""

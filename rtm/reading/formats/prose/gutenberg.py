@@ -12,10 +12,12 @@ _START = re.compile(
 _END = re.compile(
     r"(?im)^[ \t]{0,8}(?:\*{3} ?)?END OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
 )
+# A first paragraph that says who made the file.
 _CREDIT = re.compile(
-    r"\s{0,99}(?:Produced|E-?text prepared|This e-?(?:text|book) was (?:prepared|produced)"
-    r"|Transcribed) (?:by|from) .*(?:\n.+){0,5}(?=\n\n)"
+    r"\s{0,99}+(?=(?:Produced|Transcribed) (?:by|from) |(?:.+\n){0,3}?.*(?:[Ee]-?text|Gutenberg))"
+    r".++(?:\n.++){0,5}(?=\n\n)"
 )
+_PICTURE = re.compile(r"\[Illustration(?:\]|: ?)")
 _FIELD = re.compile(r"(?m)^(Title|Author|Translator|Editor|Language) ?: +(.+(?:\n +\S.*)?)")
 _EDGE = 40_000
 
@@ -34,6 +36,9 @@ def apply(source: SourceFile, content: Text) -> Text:
     fields = _FIELD.findall(pieces[0]) if len(spans) <= 2 else []
     metadata = {name.lower(): " ".join(value.split()) for name, value in fields}
     book = replace(content.without(spans), metadata=content.metadata | metadata)
+    pictures = [mark.span() for mark in _PICTURE.finditer(book.text)]
+    source.leave_out("The mark for a picture.", "illustration", range(1, len(pictures) + 1))
+    book = book.without(pictures)
     return book.part(0, len(book.text))
 
 

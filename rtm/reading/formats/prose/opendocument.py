@@ -81,7 +81,8 @@ class _Document(Walker):
             case "section" if attribute(attributes, "display") == "none":
                 return self.diverted(HIDDEN)
             case "hidden-text" if attribute(attributes, "is-hidden") == "true":
-                return self.diverted(HIDDEN)
+                self.flow.add(attribute(attributes, "string-value"), HIDDEN)
+                return self.diverted(MACHINERY)
             case "image":
                 self.flow.add_picture()
                 return self.diverted()

@@ -13,8 +13,10 @@ Literatur|Literaturverzeichnis|Quellenverzeichnis|Bibliographie|Bibliografie|Ré
 Références bibliographiques|Referencias|Referencias bibliográficas|Bibliografía|Bibliografia
 Referências|Referências bibliográficas|Riferimenti bibliografici|Literatuur|Referenties|Referenser
 Kaynakça|Литература|Список литературы|Література|参考文献|引用文献|參考文獻|참고문헌"""
+_INITIALS = "".join({title[0] for title in re.split(r"[|\n]", _TITLES)})
+# This is tried on every line of every text, so it gives up at the first letter if it can.
 _TITLE = re.compile(
-    r"\n[ \t#*\[【]{0,60}+(?:[\dIVX]{1,4}\.?[ \t]+)?(?i:"
+    rf"\n[ \t#*\[【\d.IVX]{{0,60}}+(?=[{_INITIALS}])(?i:"
     + _TITLES.replace("\n", "|")
     + r")[ \t*:：.\]】]{0,20}(?=\n)"
 )
@@ -23,8 +25,15 @@ _NEXT_SECTION = re.compile(
     r"|(?:table|figure) \d|(?:end|foot)?notes$|about the author|author bio|付録|附录)"
 )
 _DATED = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|\bn\.d\.|in press|forthcoming|doi[:.]|://")
+# A number, or a name as lists have it: "Lee, A", "Lee AB", "A. Lee", "Ann Lee,", "UNESCO (".
+_ENTRY = re.compile(
+    r"\s{0,60}+[-*•]?\s?(?:\[\w{1,20}\]|\(?\d{1,3}[.)]?\s|[^\W\d]\. ?\w|[\u3040-\ud7af]"
+    r"|(?:[^\s,.(]{1,30} ){0,4}?[^\s,.(]{1,30}"
+    r"(?:[,.:] | [A-Z]{1,3}\b| \(\d{4}\w?\)[.,:]?(?! ?[a-z])))"
+)
+_CITED_IN_PASSING = re.compile(r"\((?:see |e\.g\.,? )?[^\W\d][^()\d:]{1,60}\d{4}[^()]{0,200}\)")
 _PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}(?!\S)")
-_LINE = re.compile(r".*\S.*")
+_LINE = re.compile(r"(?m)^[^\S\n]*+\S.*")
 _LONGEST_ENTRY = 600
 _SHORTEST_PAPER = 60
 
@@ -48,11 +57,13 @@ def apply(source: SourceFile, content: Text) -> Text:
 
 def _end_of_list(text: str, start: int) -> int:
     """The end of the last citation, or `start` if none follows."""
+    if not _ENTRY.match(text, start):
+        return start
     end = previous_end = start
     for line in _LINE.finditer(text, start):
         if line.start() - end > _LONGEST_ENTRY or _NEXT_SECTION.match(line[0]):
             break
-        # The rest of a wrapped entry is short, or is the end of a sentence.
+        # The rest of a wrapped entry follows a line with no full stop, or is indented.
         is_wrapped = start < end == previous_end == line.start() - 1
         is_rest = is_wrapped and (text[end - 1] != "." or line[0][0].isspace())
         if _is_citation(line[0]) or (is_rest and len(line[0]) < 130 and not _is_title(line[0])):
@@ -69,7 +80,7 @@ def _is_title(line: str) -> bool:
 
 def _is_citation(line: str) -> bool:
     """It has a date, and is thick with names, numbers and stops, where prose has plain words."""
-    if not _DATED.search(line) or len(line) > 2 * _LONGEST_ENTRY:
+    if len(line) > 2 * _LONGEST_ENTRY or not _DATED.search(line := _CITED_IN_PASSING.sub("", line)):
         return False
     n_words = len(line.split())
     n_plain = sum(not word[0].isupper() for word in _PLAIN_WORD.findall(line))

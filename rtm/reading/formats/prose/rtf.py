@@ -34,29 +34,32 @@ _HEADING_STYLE = re.compile(r"\\s(\d{1,5})\b[^{};]{0,999}?[Hh]eading ([1-9]);")
 _RAW_BYTE = re.compile(r"[\x80-\xff]")
 # A mark is a letter and perhaps a name, between two of Unicode's noncharacters.
 _MARK = re.compile("\ufdd0(.)(\\w*)\ufdd1")
+_DIVERT, _RESUME, _SHOW, _END_PARAGRAPH = "DRSP"
+_UNSEEN = {"deleted": DELETED, "hidden": HIDDEN}
 
 
 class _Group(NamedTuple):
+    """The state between two braces."""
+
     diverted: bool = False
     dropped: bool = False
     hidden: bool = False
     deleted: bool = False
+    level: int = 0
 
     @property
-    def mark(self) -> str:
-        return _mark("S", "deleted" if self.deleted else "hidden" if self.hidden else "")
+    def unseen(self) -> str:
+        return "deleted" if self.deleted else "hidden" if self.hidden else ""
 
 
 def read(source: SourceFile) -> Text:
     rtf = source.data.decode("latin-1")
     if not rtf.lstrip("\xef\xbb\xbf \r\n").startswith("{\\rtf"):
         raise InputError("The file is damaged, or is not a .rtf file.")
-    flow = Flow()
-    marked = "".join(_marked(source, rtf[rtf.index("{") :], flow))
+    scanner = _Scanner(rtf)
+    marked = _RAW_BYTE.sub(lambda byte: f"\\'{ord(byte[0]):x}", "".join(scanner.marked(source)))
     try:
-        text = rtf_to_text(
-            _RAW_BYTE.sub(lambda byte: f"\\'{ord(byte[0]):x}", marked), errors="replace"
-        )
+        text = rtf_to_text(marked, errors="replace")
     except (LookupError, ValueError, TypeError, OverflowError):
         raise InputError(
             "The file is damaged, or its encoding is rare; save it as .docx."
@@ -65,7 +68,8 @@ def read(source: SourceFile) -> Text:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if unreadable := text.count("\ufffd"):
         source.note(f"Characters that are unreadable show as \ufffd: {unreadable:,}.")
-    _follow_marks(text.replace("\xad", "").replace("\u2011", "-").replace("\0", ""), flow)
+    flow = _follow_marks(text.replace("\xad", "").replace("\u2011", "-").replace("\0", ""))
+    flow.n_pictures = scanner.n_pictures
     return flow.finish(source)
 
 
@@ -73,77 +77,87 @@ def _mark(kind: str, name: object = "") -> str:
     return f"\ufdd0{kind}{name}\ufdd1"
 
 
-def _marked(source: SourceFile, rtf: str, flow: Flow) -> Iterator[str]:
-    """Marks: D diverts and R resumes, S sets how text is shown, H a heading's level, P ends it."""
-    levels = {int(style): level for style, level in _HEADING_STYLE.findall(rtf)}
-    outer: list[_Group] = []
-    group, at = _Group(), 0
-    while token := _TOKEN.search(rtf, at):
-        word, number = token[1] or token[2] or token[0], int(token[3] or 1)
-        before, written = group, ""
-        if not group.dropped:
-            yield rtf[at : token.start()]
-        at = token.end()
-        if word == "{":
-            outer.append(group)
-            group, written = group._replace(diverted=False), "{"
-        elif word == "}":
-            group = outer.pop()
-            written = _mark("R") * before.diverted + "}" + group.mark * (before[2:] != group[2:])
-            if before.dropped and not group.dropped:
-                yield written
-            if not outer:
-                yield written
-                source.leave_out_text(
-                    "It follows the document's end.", "text", [rtf[at:].strip("\0}\r\n ")]
-                )
+class _Scanner:
+    def __init__(self, rtf: str) -> None:
+        self.n_pictures = 0
+        self._rtf = rtf
+        self._levels = {int(style): int(level) for style, level in _HEADING_STYLE.findall(rtf)}
+        self._groups = [_Group()]
+
+    def marked(self, source: SourceFile) -> Iterator[str]:
+        """The RTF, with marks in place of the control words that are handled here."""
+        rtf, at = self._rtf, self._rtf.index("{")
+        while token := _TOKEN.search(rtf, at):
+            word, number = token[1] or token[2] or token[0], int(token[3] or 1)
+            before = self._groups[-1]
+            written = self._step(word, number)
+            after = self._groups[-1]
+            if not before.dropped:
+                yield rtf[at : token.start()]
+            if not (before.dropped and after.dropped):
+                # With nothing in its place, the control word before would run into the text after.
+                yield written or "{}"
+                if before.unseen != after.unseen:
+                    yield _mark(_SHOW, after.unseen)
+            at = token.end() + (max(number, 0) if word == "bin" else 0)
+            if len(self._groups) == 1:
+                rest = rtf[at:].strip("\0}\r\n ")
+                source.leave_out_text("It follows the end of the document.", "text", [rest])
                 return
-        elif word == "bin":
-            at += max(number, 0)
-        elif word in _DROPPED:
-            flow.n_pictures += word == "pict" and not group.dropped
-            group = group._replace(dropped=True)
-        elif word in _DIVERTED and not (group.diverted or group.dropped):
-            group, written = group._replace(diverted=True), _mark("D", word)
-        elif word in _BREAKS:
-            written = _mark("P")
-        elif word in ("v", "deleted", "plain"):
-            hidden = bool(number) if word == "v" else group.hidden and word != "plain"
-            deleted = bool(number) if word == "deleted" else group.deleted and word != "plain"
-            group = group._replace(hidden=hidden, deleted=deleted)
-            written = group.mark * (group != before)
-        elif word in ("pard", "s"):
-            written = _mark("H", levels.get(number, 0) if word == "s" else 0)
-        elif word == "outlinelevel":
-            written = _mark("H", (number + 1) % 10)
-        elif word.startswith("\\"):
-            written = word
-        if not before.dropped:
-            # With nothing in its place, the control word before would run into the text after.
-            yield written or "{}"
-    yield "" if group.dropped else rtf[at:]
-    source.note("The file breaks off before its end, so text may be missing.")
+        yield "" if self._groups[-1].dropped else rtf[at:]
+        source.note("The file breaks off before its end, so text may be missing.")
+
+    def _step(self, word: str, number: int) -> str:
+        """Follow one brace or control word, and return what to write for it."""
+        group, written = self._groups.pop(), ""
+        match word:
+            case "{":
+                self._groups.append(group)
+                group, written = group._replace(diverted=False), word
+            case "}":
+                # The line end keeps striprtf's search of the font table within one entry.
+                return _mark(_RESUME) * group.diverted + "}\n"
+            case "\\{" | "\\}" | "\\\\":
+                written = word
+            case _ if word in _DROPPED:
+                self.n_pictures += word == "pict" and not group.dropped
+                group = group._replace(dropped=True)
+            case _ if word in _DIVERTED and not (group.diverted or group.dropped):
+                group, written = group._replace(diverted=True), _mark(_DIVERT, word)
+            case _ if word in _BREAKS:
+                written = _mark(_END_PARAGRAPH, group.level)
+            case "v":
+                group = group._replace(hidden=bool(number))
+            case "deleted":
+                group = group._replace(deleted=bool(number))
+            case "plain":
+                group = group._replace(hidden=False, deleted=False)
+            case "pard":
+                group = group._replace(level=0)
+            case "s":
+                group = group._replace(level=self._levels.get(number, 0))
+            case "outlinelevel":
+                group = group._replace(level=(number + 1) % 10)
+        self._groups.append(group)
+        return written
 
 
-def _follow_marks(text: str, flow: Flow) -> None:
-    pieces = _MARK.split(text)
-    flow.add(pieces[0])
+def _follow_marks(text: str) -> Flow:
+    flow, (first, *pieces) = Flow(), _MARK.split(text)
+    flow.add(first)
     unseen, depth = None, 0
-    for kind, name, piece in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
-        if kind == "S":
-            unseen = {"hidden": HIDDEN, "deleted": DELETED}.get(name)
-        elif kind == "D":
+    for kind, name, piece in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        if kind == _SHOW:
+            unseen = _UNSEEN.get(name)
+        elif kind == _DIVERT:
             flow.divert(_DIVERTED.get(name))
             depth += 1
-        elif kind == "R" and depth:
+        elif kind == _RESUME and depth:
             flow.resume()
             depth -= 1
-        elif kind == "H" and name.isdecimal():
-            flow.set_level(int(name))
-        elif kind == "P" and not unseen:
+        elif kind == _END_PARAGRAPH and not unseen:
+            flow.set_level(int(name) if name.isdecimal() else 0)
             flow.end_paragraph()
-        if unseen:
-            flow.divert(unseen)
-        flow.add(piece)
-        if unseen:
-            flow.resume()
+            flow.set_level(0)
+        flow.add(piece, unseen)
+    return flow

@@ -1,11 +1,12 @@
 """TEI (P4 and P5): the edited reading of each text, with its header as metadata."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
 from rtm.reading.content import SourceFile, Text
 from rtm.reading.formats.prose.flow import DESCRIPTIONS, MARGINS, READINGS, Aside, Flow, joined
-from rtm.reading.formats.prose.markup import AtEnd, Attributes, Walker, attribute
+from rtm.reading.formats.prose.markup import AtEnd, Attributes, Walker, attribute, local
 
 _BLOCKS = frozenset(
     """p ab lg item label cell row list table front body back opener closer dateline salute signed
@@ -39,8 +40,9 @@ _FIELDS = {
     ("profileDesc", "language"): "language",
     ("profileDesc", "term"): "keywords",
 }
-# When it was written, or else when its source was. Other dates are those of the edition.
+# When it was written, or else its earliest source. Other dates are those of the edition.
 _DATING = ("profileDesc", "sourceDesc")
+_YEAR = re.compile(r"\d{4}")
 
 
 def read(source: SourceFile) -> Text | list[Text]:
@@ -58,14 +60,14 @@ class _Edition(Walker):
         self.texts: list[Text] = []
         self._with_speakers = with_speakers
         self._fields: dict[str, list[str]] = {}
-        self._dates: dict[str, str] = {}
+        self._dates: list[tuple[int, str, str]] = []
         self._open: list[str] = [""]
         self._sections: list[str] = []
         self._word_goes_on = False
 
     def start(self, tag: str, attributes: Attributes) -> None:
         super().start(tag, attributes)
-        self._open.append(tag.rpartition("}")[2])
+        self._open.append(local(tag))
 
     def end(self, tag: str) -> None:
         self._open.pop()
@@ -86,7 +88,7 @@ class _Edition(Walker):
         match name:
             case "TEI" | "TEI.2" | "teiCorpus":
                 self.flow.divert()
-                before, self._fields, self._dates = self._fields, {}, {}
+                before, self._fields, self._dates = self._fields, {}, []
                 return partial(self._end_text, attribute(attributes, "id"), before)
             case _ if name in _UNEDITED and self._open[-1] == "choice":
                 return self.diverted(_VARIANTS)
@@ -128,6 +130,8 @@ class _Edition(Walker):
             self._sections.append(name)
             return self.captured(self._end_section)
         section = self._sections[-1]
+        if name == "idno":
+            return self.captured(partial(self._add_field, "identifiers"))
         if (section, name) in _FIELDS:
             return self.captured(partial(self._add_field, _FIELDS[section, name]))
         if name in ("date", "origDate") and section in _DATING:
@@ -144,14 +148,14 @@ class _Edition(Walker):
 
     def _add_date(self, section: str, stated: str, written: str) -> None:
         self.flow.add_loose(f" {written} ")
-        if stated or written:
-            self._dates.setdefault(section, stated or written)
+        if year := _YEAR.search(date := stated or written):
+            self._dates.append((_DATING.index(section), year[0], date))
 
     def _end_text(self, name: str, corpus_fields: dict[str, list[str]]) -> None:
         paragraphs = self.flow.take()
         fields = corpus_fields | self._fields
         if paragraphs or not self.texts:
             metadata = {field: "; ".join(values) for field, values in fields.items()}
-            date = next(filter(None, map(self._dates.get, _DATING)), "")
+            date = min(self._dates)[-1] if self._dates else ""
             self.texts.append(replace(joined(paragraphs, metadata), date=date, name=name))
         self._fields = corpus_fields

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from rtm._core.wording import plural
 from rtm.reading.content import SourceFile, Text
 
 _LETTER = "[\u3005\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff]"
@@ -29,7 +28,7 @@ def apply(source: SourceFile, content: Text) -> Text:
         return content
     if _is_letter_spaced(text):
         spaces = [space.span() for space in _SPACE.finditer(text)]
-        source.note(f"Each character stood apart, so {plural(len(spaces), 'space')} were closed.")
+        source.note(f"Spaces between single characters were taken out: {len(spaces):,}.")
         content = content.without(spaces)
     if source.settings.split != "line" and (wraps := list(_wraps(content.text))):
         content = content.without(wraps)

@@ -6,7 +6,7 @@ python-docx passes over text boxes, content controls and tracked insertions, so 
 import posixpath
 import re
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 from zipfile import ZipFile
 
@@ -38,6 +38,13 @@ _OTHER_PARTS = {
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A copy for older programs, the old place of moved text, tab stops, and earlier formatting.
 _NOT_TEXT = frozenset({"Fallback", "moveFrom", "tabs", "rPrChange", "pPrChange"})
+# Stored as notes, but only the lines drawn above them.
+_RULES = ("separator", "continuationSeparator", "continuationNotice")
+_MEANINGFUL = _NOT_TEXT.union(
+    _CHARACTERS,
+    """r t delText p pPr del rt symEx txbxContent tc footnote endnote footnoteReference
+    endnoteReference altChunk blip imagedata OLEObject pStyle outlineLvl rStyle vanish""".split(),
+)
 _HEADING_NAME = re.compile(r"(?i)heading ?([1-9])")
 _OFF = ("0", "false", "off")
 
@@ -76,11 +83,14 @@ class _Document(Walker):
         """Footnotes and endnotes, until the text refers to them."""
         self.n_objects = 0
         self._source, self._archive, self._body, self._depth = source, archive, body, depth
-        self._styles = _read_styles(self._part("word/styles.xml"), wants_headings(source))
         self._targets: dict[str, str] = {}
         self._n_chunks = 0
         self._in_text = self._in_properties = False
         self._in_hidden_run = self._in_hidden_paragraph = self._joins_next = False
+
+    @cached_property
+    def _styles(self) -> _Styles:
+        return _read_styles(self._part("word/styles.xml"), wants_headings(self._source))
 
     def _part(self, name: str) -> bytes:
         try:
@@ -96,12 +106,7 @@ class _Document(Walker):
             self._show(text)
 
     def _show(self, text: str) -> None:
-        if self._in_hidden_run:
-            self.flow.divert(HIDDEN)
-            self.flow.add(text)
-            self.flow.resume()
-        else:
-            self.flow.add(text)
+        self.flow.add(text, HIDDEN if self._in_hidden_run else None)
 
     def enter(self, name: str, attributes: Attributes) -> AtEnd:
         if name not in _MEANINGFUL:
@@ -222,14 +227,6 @@ class _Document(Walker):
         if not isinstance(content := formats.read_format(chunk), Text):
             raise InputError("It holds records, not running text.")
         return content
-
-
-_RULES = ("separator", "continuationSeparator", "continuationNotice")
-_MEANINGFUL = _NOT_TEXT.union(
-    _CHARACTERS,
-    """r t delText p pPr del rt symEx txbxContent tc footnote endnote footnoteReference
-    endnoteReference altChunk blip imagedata OLEObject pStyle outlineLvl rStyle vanish""".split(),
-)
 
 
 def _outline_level(value: str) -> int:

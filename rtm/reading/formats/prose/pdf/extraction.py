@@ -5,6 +5,7 @@ import re
 import threading
 import zlib
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from ctypes import c_double, c_ushort, create_string_buffer
@@ -24,10 +25,14 @@ _PDFIUM = threading.Lock()
 # PDFium writes this for a hyphen together with the line end after it.
 _HYPHEN_BREAK = "\x02"
 _LINE = re.compile(r"[^ \r\n\x02][^\r\n\x02]*\x02?|\x02")
+_BLANKS = " \t\xa0"
+_SPACES = re.compile(" +")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STREAM = re.compile(rb"stream(?<!endstream)\r?\n")
 _WIDE_GAP = 0.9
 """In sizes of type: more than a space, and no more than the gap between columns."""
+_WIDEST_LETTERS = 0.62
+"""The mean width of a line's letters, in sizes of type. A typewriter's are 0.6."""
 _FEW_CHARACTERS = 300
 
 
@@ -153,7 +158,7 @@ class _Letters:
 
     def lines(self) -> Iterator[Line]:
         for found in _LINE.finditer(self._text):
-            if not found[0].isspace():
+            if found[0].strip(_BLANKS):
                 yield self._line(found.start(), found.start() + len(found[0].rstrip(" ")))
 
     def _line(self, start: int, end: int) -> Line:
@@ -161,7 +166,8 @@ class _Letters:
         third = (end - start) // 3
         size, turns, index = max(self._type_at(start + third), self._type_at(end - 1 - third))
         x, y = self._origin(index)
-        if not turns and end - start > 1:
+        # Vertical writing has upright letters, one below the other.
+        if not turns and end - start > 1 and not self._text[start:end].isascii():
             (first_x, first_y), (last_x, last_y) = self._origin(start), self._origin(end - 1)
             is_vertical = abs(last_x - first_x) < size / 2 < first_y - last_y
             turns = 3 if is_vertical else 0
@@ -188,17 +194,16 @@ class _Letters:
 
     def _cells(self, start: int, end: int, size: float, turns: int) -> list[Cell]:
         spans: list[list[float]] = []
-        left, top, right, bottom = self._numbers
-        for index in range(raw.FPDFText_CountRects(self._page, start, end - start)):
-            raw.FPDFText_GetRect(self._page, index, left, top, right, bottom)
-            low, high = (left.value, right.value)
-            if turns:
-                corners = _turned(low, top.value, turns), _turned(high, bottom.value, turns)
-                low, high = sorted(x for x, _ in corners)
+        is_overdrawn = False
+        for low, high in self._stretches(start, end, turns):
             if spans and low - spans[-1][1] < _WIDE_GAP * size:
+                is_overdrawn |= spans[-1][0] - size < low < high < spans[-1][1] + size / 5
                 spans[-1] = [min(spans[-1][0], low), max(spans[-1][1], high)]
             else:
                 spans.append([low, high])
+        if is_overdrawn:
+            edges = min(low for low, _ in spans), max(high for _, high in spans)
+            return [Cell(self._drawn_once(start, end, size), *edges)]
 
         def along(index: int) -> float:
             return _turned(*self._origin(index), turns)[0]
@@ -206,14 +211,50 @@ class _Letters:
         cuts = [start]
         for low, _ in spans[1:]:
             cuts.append(bisect_left(range(end), low - size / 2, cuts[-1], key=along))
+        # One stretch may hide a wide gap, and is then long for its letters.
+        if len(spans) == 1 and spans[0][1] - spans[0][0] > _WIDEST_LETTERS * size * (end - start):
+            for space in _SPACES.finditer(self._text, start, end):
+                last, low = along(space.start() - 1), along(space.end())
+                if low - last > (1 + _WIDE_GAP) * size:
+                    spans[-1:] = [spans[-1][0], last + size / 2], [low, spans[-1][1]]
+                    cuts.append(space.end())
         texts = map(self._between, cuts, [*cuts[1:], end])
         return [Cell(text, *span) for text, span in zip(texts, spans, strict=False) if text]
 
+    def _stretches(self, start: int, end: int, turns: int) -> Iterator[tuple[float, float]]:
+        """The two ends of each stretch of letters that is drawn in one go."""
+        left, top, right, bottom = self._numbers
+        for index in range(raw.FPDFText_CountRects(self._page, start, end - start)):
+            raw.FPDFText_GetRect(self._page, index, left, top, right, bottom)
+            first = _turned(left.value, top.value, turns)[0]
+            last = _turned(right.value, bottom.value, turns)[0]
+            yield (first, last) if first < last else (last, first)
+
     def _between(self, start: int, end: int) -> str:
-        text = self._text[start:end].replace(_HYPHEN_BREAK, "-").strip(" \t\xa0")
-        if not text.isascii() and _SURROGATE.search(text):
-            return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return text
+        return _cleaned(self._text[start:end])
+
+    def _drawn_once(self, start: int, end: int, size: float) -> str:
+        """PDFium drops a second drawing only if it comes soon after the first."""
+        text, marks = self._text[start:end], []
+        seen: defaultdict[tuple[str, int], list[tuple[float, float]]] = defaultdict(list)
+        for index, letter in enumerate(text, start):
+            place = self._origin(index)
+            cell = round(sum(place) / size)
+            earlier = (each for step in (-1, 0, 1) for each in seen[letter, cell + step][-4:])
+            is_copy = any(math.dist(each, place) < size / 8 for each in earlier)
+            marks.append(" " if letter == " " else "c" if is_copy else ".")
+            seen[letter, cell].append(place)
+        # One letter alone may meet its like by chance, or in a ligature such as "ff".
+        copies = re.finditer("c[c ]*c ?", "".join(marks))
+        edges = [0, *(edge for copy in copies for edge in copy.span()), len(text)]
+        return _cleaned("".join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)))
+
+
+def _cleaned(text: str) -> str:
+    text = text.replace(_HYPHEN_BREAK, "-").strip(_BLANKS)
+    if not text.isascii() and _SURROGATE.search(text):
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
 
 
 def _turned(x: float, y: float, quarter_turns: int) -> tuple[float, float]:

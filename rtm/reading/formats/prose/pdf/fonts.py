@@ -1,5 +1,6 @@
 """Find the fonts whose letters come out as nonsense, and mark single letters that are lost."""
 
+import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -19,8 +20,8 @@ _TEX_LIGATURES = dict(
 )
 _TEX_LIGATURE = re.compile(r"[\x0b\x0c\x0e\x0f\x1b-\x1f](?:(?=[a-z]{2})|(?<=[a-z].))")
 _SAMPLE = 5_000
-# Languages in the Latin alphabet have about twice this share of vowels.
-_FEWEST_VOWELS = 0.22
+# Languages in the Latin alphabet all lean on these letters, and on vowels. A cipher does not.
+_COMMON_LETTERS, _VOWELS = "eaionrstl", "aeiouy"
 
 
 def remove_unreadable(pages: list[Page]) -> Counter[int]:
@@ -63,7 +64,11 @@ def _is_nonsense(lines: list[str], is_mapped: bool) -> bool:
     # Too little to judge by, or figures, or another script.
     if n_latin < 30 or len(latin) < 12 or n_latin < 0.6 * total:
         return False
-    if sum(latin.get(vowel, 0) for vowel in "aeiouy") < _FEWEST_VOWELS * n_latin:
+    common, vowels = (
+        sum(counts[each] for each in kind) / n_latin for kind in (_COMMON_LETTERS, _VOWELS)
+    )
+    chance = 1 / math.sqrt(n_latin)
+    if common < 0.48 - chance and vowels < 0.36 - chance / 2:
         return True
     # One strange sign stands where the spaces should.
     strange = [n for each, n in counts.items() if unicodedata.category(each) in ("So", "Sm")]

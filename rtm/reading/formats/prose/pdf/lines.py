@@ -57,3 +57,9 @@ def body_size(lines: Iterable[Line]) -> float:
     for line in lines:
         lengths[line.size] += len(line.text)
     return max(lengths, key=lengths.__getitem__, default=0)
+
+
+def main_turns(lines: list[Line]) -> int:
+    """The direction in which most lines of a page run."""
+    counts = Counter(line.quarter_turns for line in lines)
+    return max(counts, key=counts.__getitem__, default=0)

@@ -6,12 +6,12 @@ name, and a report's with "Question 3". It must also stand at one height, and lo
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from operator import attrgetter
 
-from rtm.reading.formats.prose.pdf.lines import Line, Page, body_size
+from rtm.reading.formats.prose.pdf.lines import Line, Page, body_size, main_turns
 
 _DEEPEST = 4
 """Rows in a header or a footer."""
@@ -22,6 +22,7 @@ _PAGE_NUMBER = re.compile(
     r"(?: ?(?:/|of|von|de|sur|di|van) ?\d+)?[-–—)\]| 页頁]*"
 )
 _HOLDS_PAGE_NUMBER = re.compile(rf"(?i){_PAGE_WORD} ?\d|\d+ of \d+$|[|·•–—] ?\d+$|^\d+ ?[|·•]")
+_NAMED_PAGE_NUMBER = re.compile(rf"(?i){_PAGE_WORD} ?\d+(?: ?\S{{1,3}} ?\d+)?")
 _ROMAN = re.compile(r"(?=.)x{0,3}(?:ix|iv|v?i{0,3})")
 _LINE_NUMBER = re.compile(r"(\d{1,5})(?: +|$)")
 
@@ -35,8 +36,8 @@ class _Row:
     text: str = ""
     gap: float = float("inf")
     """To the next row inwards."""
-    share: float = 0
-    """Of the pages from its first to its last, those on which it repeats. 0 if it does not."""
+    n_repeats: int = 0
+    """The pages that have it at this height, if they are many."""
     counts_pages: bool = False
     """Whether it holds a number that goes up with the page."""
 
@@ -53,17 +54,16 @@ def remove_running_lines(pages: list[Page]) -> list[str]:
     filled = [page for page in pages if page.lines]
     if len(filled) < 2:
         return []
-    size = body_size(line for page in filled for line in page.lines)
     rows = [_rows(page) for page in filled]
-    leading = _leading(rows, size)
-    inner = Counter(row.text for page in rows for row in page[_DEEPEST:-_DEEPEST])
-    running: list[_Row] = []
-    for is_top in (True, False):
-        edges = [_edge(page, is_top) for page in rows]
-        _find_repeats([row for edge in edges for row in edge], len(filled), is_top)
-        for edge in edges:
-            running += _running(edge, size, leading, is_top, inner)
-    removed = {id(line) for row in running for line in row.lines}
+    tops, bottoms = ([_edge(page, is_top) for page in rows] for is_top in (True, False))
+    _find_repeats([row for edge in tops for row in edge], len(filled), is_top=True)
+    _find_repeats([row for edge in bottoms for row in edge], len(filled), is_top=False)
+    body = _Body(rows, [row for edge in tops + bottoms for row in edge if row.n_repeats])
+    running = [
+        *(row for edge in tops for row in body.running(edge, is_top=True)),
+        *(row for edge in bottoms for row in body.running(edge, is_top=False)),
+    ]
+    removed = {id(line) for row in running for line in row.lines} | _beside_the_text(filled)
     kept = [[line for line in page.lines if id(line) not in removed] for page in filled]
     # Pages that are all alike are all text, unless it is a stamp on scans.
     if not any(kept) and not any(page.is_mostly_picture for page in filled):
@@ -76,7 +76,7 @@ def remove_running_lines(pages: list[Page]) -> list[str]:
 
 def _rows(page: Page) -> list[_Row]:
     """From top to bottom. A line up the side of the page is taken as a first row, far apart."""
-    turns = Counter(line.quarter_turns for line in page.lines).most_common(1)[0][0]
+    turns = main_turns(page.lines)
     rows: list[_Row] = []
     for line in sorted(page.lines, key=lambda line: (line.quarter_turns == turns, line.y)):
         if rows and abs(line.y - rows[-1].lines[0].y) < line.size / 2:
@@ -120,6 +120,9 @@ def _find_repeats(rows: list[_Row], n_pages: int, is_top: bool) -> None:
             is_outer = not number.start() or number.end() == len(row.text)
             if is_outer and is_top and row.has_number_apart():
                 groups[True, offset].append(row)
+        # Articles in one file may each number their own pages.
+        if _NAMED_PAGE_NUMBER.fullmatch(row.text):
+            groups[True, "page"].append(row)
     fewest = 2 if n_pages <= 5 else 3
     for (counts_pages, _), group in groups.items():
         if len(group) < fewest:
@@ -130,7 +133,7 @@ def _find_repeats(rows: list[_Row], n_pages: int, is_top: bool) -> None:
             # Left and right pages often have different headers, so a third of them is many.
             if len(numbers_of_pages) >= max(fewest, span / 3):
                 for row in level:
-                    row.share = max(row.share, len(numbers_of_pages) / n_pages)
+                    row.n_repeats = max(row.n_repeats, len(numbers_of_pages))
                     row.counts_pages |= counts_pages
 
 
@@ -147,41 +150,70 @@ def _at_one_height(rows: list[_Row]) -> list[list[_Row]]:
     return levels
 
 
-def _running(
-    edge: list[_Row], size: float, leading: float, is_top: bool, inner: Counter[str]
-) -> list[_Row]:
-    repeated = edge[: next((at for at, row in enumerate(edge) if not row.share), len(edge))]
-    running = []
-    for at, row in enumerate(repeated):
-        gap = max(each.gap for each in repeated[at:]) / leading
-        if not _looks_running(row, size, gap, is_top, is_in_body=inner[row.text] > 1):
-            break
-        running.append(row)
-    return running
+class _Body:
+    """What the running text looks like, and so what a repeated row must differ from."""
 
-
-def _looks_running(row: _Row, size: float, gap: float, is_top: bool, is_in_body: bool) -> bool:
-    """`gap` parts it from the body, and is counted in the body's lines."""
-    scale = max(line.size for line in row.lines) / size
-    is_apart, is_small = gap > 1.45, scale < 0.93
-    if row.is_page_number():
-        return True
-    if row.counts_pages:
-        is_marked = row.has_number_apart() or _HOLDS_PAGE_NUMBER.search(row.text)
-        return bool(is_marked and (is_apart or is_small)) or (
-            is_apart
-            and (
-                is_small or (gap > 2.5 and scale < 1.1 and (not is_top or row.text.count(" ") > 2))
-            )
+    def __init__(self, pages: list[list[_Row]], repeated: list[_Row]) -> None:
+        self._n_pages = len(pages)
+        self._size = body_size(line for page in pages for row in page for line in row.lines)
+        self._leading = _leading(pages, self._size)
+        at_edges = {id(row.lines) for row in repeated}
+        self._uses = Counter(
+            row.text for page in pages for row in page if id(row.lines) not in at_edges
         )
-    if is_in_body:
-        return False
-    if is_small and is_apart:
-        return True
-    # Ending as a question, a label or a sentence does, it may well be what each page is about.
-    if row.text.endswith(("?", ":", "？", "：")) or (row.text.endswith(".") and gap < 2.5):
-        return False
-    return row.share > 0.9 or (is_apart and scale < 1.1 and (gap > 2.2 or row.share > 0.4))
+
+    def running(self, edge: list[_Row], is_top: bool) -> Iterator[_Row]:
+        repeated = list(takewhile(attrgetter("n_repeats"), edge))
+        for at, row in enumerate(repeated):
+            gap = max(each.gap for each in repeated[at:]) / self._leading
+            if not self._is_unlike(row, gap, is_top):
+                break
+            yield row
+
+    def _is_unlike(self, row: _Row, gap: float, is_top: bool) -> bool:
+        """`gap` parts it from the body, and is counted in the body's lines."""
+        scale = max(line.size for line in row.lines) / self._size
+        is_small, is_large = scale < 0.93, scale > 1.1
+        is_apart, is_far = gap > 1.45, gap > 2.4
+        if row.is_page_number():
+            return True
+        if self._uses[row.text] > 1 + row.n_repeats / 4:
+            return False
+        if is_small and is_apart:
+            return True
+        if row.counts_pages:
+            if row.has_number_apart() or _HOLDS_PAGE_NUMBER.search(row.text):
+                return is_apart or is_small
+            return is_far and not is_large and not is_top
+        # Ending as a question, a label or a sentence does, it may be what each page is about.
+        if row.text.endswith(("?", ":", "？", "：")) or (row.text.endswith(".") and not is_far):
+            return False
+        share = row.n_repeats / self._n_pages
+        if share > 0.9 and (is_top or is_apart or is_small):
+            return True
+        return not is_large and (is_far or (is_apart and share > 0.4))
+
+
+def _beside_the_text(pages: list[Page]) -> set[int]:
+    """The ids of lines in the side margins that come back, always at one height."""
+    places: defaultdict[str | int, list[Line]] = defaultdict(list)
+    for page in pages:
+        long = [line for line in page.lines if len(line.text) > 40]
+        if len(long) < 5:
+            continue
+        left, right = min(line.left for line in long), max(line.right for line in long)
+        for line in page.lines:
+            if line.right < left or line.left > right:
+                is_number = line.text.isdecimal() and len(line.text) < 6
+                places[int(line.text) - page.number if is_number else line.text].append(line)
+    return {
+        id(line)
+        for lines in places.values()
+        if len(lines) >= max(3, len(pages) / 3)
+        and max(line.y for line in lines) - min(line.y for line in lines) < lines[0].size
+        and not lines[0].text.endswith((":", "："))
+        for line in lines
+    }
 
 
 def remove_line_numbers(pages: list[Page]) -> list[str]:

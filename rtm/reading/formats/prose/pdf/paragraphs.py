@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from rtm.reading.formats.prose.flow import Paragraph
-from rtm.reading.formats.prose.pdf.lines import Line, body_size
+from rtm.reading.formats.prose.pdf.lines import Line, body_size, main_turns
 from rtm.reading.formats.prose.unspaced import is_cut_between
 
 _SENTENCE_END = re.compile(r"[.!?:…。！？][\"'”’»)\]」』]{0,2}\d{0,3}$")
@@ -17,14 +17,16 @@ _LONGEST_HEADING = 150
 
 def find_paragraphs(pages: list[list[Line]]) -> list[Paragraph]:
     """Line ends are kept, since a transcript's labels are known by them."""
-    lines = [line for page in pages for line in page]
+    lines: list[Line] = []
     # How far each line is below the one before, or 0 at the top of a page or a column.
-    drops = [0.0] * len(lines)
-    at = 0
-    for page in pages:
-        for step, (above, below) in enumerate(pairwise(page), 1):
-            drops[at + step] = max(below.y - above.y, 0)
-        at += len(page)
+    drops: list[float] = []
+    sideways: set[int] = set()
+    for page in filter(None, pages):
+        turns = main_turns(page)
+        sideways.update(id(line) for line in page if line.quarter_turns != turns)
+        ordered = sorted(page, key=lambda line: id(line) in sideways)
+        lines += ordered
+        drops += [0, *(max(below.y - above.y, 0) for above, below in pairwise(ordered))]
     blocks: list[list[Line]] = []
     for at, line in enumerate(lines):
         if not at or _starts_paragraph(lines, drops, at):
@@ -33,7 +35,10 @@ def find_paragraphs(pages: list[list[Line]]) -> list[Paragraph]:
             blocks[-1].append(line)
     blocks = _rejoined(blocks)
     levels = _heading_levels(blocks, body_size(lines))
-    return [Paragraph(_text(block), level) for block, level in zip(blocks, levels, strict=True)]
+    return [
+        Paragraph(_text(block), 0 if id(block[0]) in sideways else level)
+        for block, level in zip(blocks, levels, strict=True)
+    ]
 
 
 def _differ(first: Line, second: Line) -> bool:
@@ -47,32 +52,32 @@ def _goes_on(above: Line, line: Line) -> bool:
 def _starts_paragraph(lines: list[Line], drops: list[float], at: int) -> bool:
     above, line, drop = lines[at - 1], lines[at], drops[at]
     size = line.size
-    is_same_row = abs(line.y - above.y) < size / 2
-    if is_same_row and line.quarter_turns == above.quarter_turns:
+    if abs(line.y - above.y) < size / 2 and line.quarter_turns == above.quarter_turns:
         return False
     if _differ(above, line) or drop > 3 * size or line.text.startswith(_BULLETS):
         return True
     if _goes_on(above, line):
         return False
-    first, last = max(at - _NEARBY, 0), at + _NEARBY
-    spacing = min((each for each in drops[first:last] if each > 0.9 * size), default=drop)
+    nearby = slice(max(at - _NEARBY, 0), at + _NEARBY)
+    is_short = _is_short(above, line, lines[nearby])
+    spacing = min((each for each in drops[nearby] if each > 0.9 * size), default=drop)
     if drop > min(spacing + 0.25 * size, 2.5 * size):
-        return True
-    column = [
-        each for each in lines[first:last] if each.left < above.right and each.right > above.left
-    ]
-    left = min((each.left for each in column), default=above.left)
-    right = max((each.right for each in column), default=above.right)
-    first_word = (
-        (line.right - line.left) * (len(line.text.partition(" ")[0][:12]) + 1) / len(line.text)
-    )
-    is_short = right - above.right > max(first_word + size, (right - left) / 4)
+        is_wide = above.right - above.left > 25 * size
+        return is_short or not (is_wide and is_cut_between(above.text, line.text))
     if not _SENTENCE_END.search(above.text[-8:]):
-        return is_short and above.font != line.font and _is_bold(above) and not _is_bold(line)
+        return is_short and _is_bold(above) and not _is_bold(line)
     below = lines[min(at + 1, len(lines) - 1)]
     margin = max(above.left, below.left) if drop else below.left
-    is_indented = 0.7 * size < line.left - margin < 5 * size
-    return is_short or is_indented
+    return is_short or 0.7 * size < line.left - margin < 5 * size
+
+
+def _is_short(line: Line, following: Line, nearby: list[Line]) -> bool:
+    """Whether it ends well before its column does, with room for the next word."""
+    column = [line, *(each for each in nearby if each.left < line.right and each.right > line.left)]
+    left, right = min(each.left for each in column), max(each.right for each in column)
+    letter = (following.right - following.left) / len(following.text)
+    word = letter * (len(following.text[:12].partition(" ")[0]) + 1)
+    return right - line.right > max(word + line.size, (right - left) / 4)
 
 
 def _is_bold(line: Line) -> bool:
@@ -83,13 +88,19 @@ def _rejoined(blocks: list[list[Line]]) -> list[list[Line]]:
     """A sentence that footnotes or a caption interrupt goes on before them."""
     joined: list[list[Line]] = []
     for block in blocks:
-        earlier = next(
-            (each for each in joined[:-9:-1] if each[-1].size > 0.95 * block[0].size), None
+        first = block[0]
+        alike = (
+            each
+            for each in joined[:-9:-1]
+            if each[-1].size > 0.95 * first.size and each[-1].quarter_turns == first.quarter_turns
         )
-        is_interrupted = (
-            earlier and earlier is not joined[-1] and not _differ(earlier[-1], block[0])
-        )
-        if earlier and is_interrupted and _goes_on(earlier[-1], block[0]):
+        earlier = next(alike, None)
+        if (
+            earlier
+            and earlier is not joined[-1]
+            and not _differ(earlier[-1], first)
+            and _goes_on(earlier[-1], first)
+        ):
             earlier += block
         else:
             joined.append(block)
