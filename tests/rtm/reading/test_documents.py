@@ -321,3 +321,8 @@ def test_the_size_limit_holds_once_unpacked(read, monkeypatch, name, make):
     monkeypatch.setattr(limits, "MAX_BYTES", 100_000)
     with pytest.raises(rtm.InputError, match="Too large"):
         read({name: make("rain " * 100_000)})
+
+
+def test_rtfs_nesting_is_bounded(read):
+    with pytest.raises(rtm.InputError, match="nested too deeply"):
+        read({"a.rtf": rtf(r"{\footnote a" * 5000)})

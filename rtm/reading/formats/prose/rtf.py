@@ -31,6 +31,8 @@ _TOKEN = re.compile(
     rf"[{{}}]|\\[\\{{}}]|\\([\r\n])|(?:\\\*\s?)?\\({_WORDS})(?![a-zA-Z])(-?\d{{1,10}})? ?"
 )
 _HEADING_STYLE = re.compile(r"\\s(\d{1,5})\b[^{};]{0,999}?[Hh]eading ([1-9]);")
+_FONT = re.compile(r"\\(?<!\\\\)f\d")
+_DEEPEST = 256
 _RAW_BYTE = re.compile(r"[\x80-\xff]")
 # A mark is a letter and perhaps a name, between two of Unicode's noncharacters.
 _MARK = re.compile("\ufdd0(.)(\\w*)\ufdd1")
@@ -59,7 +61,8 @@ def read(source: SourceFile) -> Text:
     scanner = _Scanner(rtf)
     marked = _RAW_BYTE.sub(lambda byte: f"\\'{ord(byte[0]):x}", "".join(scanner.marked(source)))
     try:
-        text = rtf_to_text(marked, errors="replace")
+        # Line ends mean nothing in RTF, and keep striprtf's search for a font within its entry.
+        text = rtf_to_text(_FONT.sub(r"\n\g<0>", marked), errors="replace")
     except (LookupError, ValueError, TypeError, OverflowError):
         raise InputError(
             "The file is damaged, or its encoding is rare; save it as .docx."
@@ -112,11 +115,12 @@ class _Scanner:
         group, written = self._groups.pop(), ""
         match word:
             case "{":
+                if len(self._groups) >= _DEEPEST:
+                    raise InputError("The file is damaged: its groups are nested too deeply.")
                 self._groups.append(group)
                 group, written = group._replace(diverted=False), word
             case "}":
-                # The line end keeps striprtf's search of the font table within one entry.
-                return _mark(_RESUME) * group.diverted + "}\n"
+                return _mark(_RESUME) * group.diverted + word
             case "\\{" | "\\}" | "\\\\":
                 written = word
             case _ if word in _DROPPED:
