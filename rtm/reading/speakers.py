@@ -7,7 +7,7 @@ most turns is the transcript's, and lines of other layouts are speech.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -281,10 +281,10 @@ def _with_times_between(text: str, labels: list[_Label], times: list[_Label]) ->
         if _stands_alone(text, label) or not _BARE_MINUTES.match(text, label.start, label.end)
     ]
     merged = _apart(sorted(labels + marks, key=lambda label: (label.start, not label.name)))
-    if labels[0].time is not None and labels_every_turn([label.name for label in merged]):
-        return merged
-    names = list(accumulate([label.name for label in merged], lambda last, name: name or last))
-    return [label._replace(name=name) for label, name in zip(merged, names, strict=True)]
+    if labels[0].time is None or not labels_every_turn([label.name for label in merged]):
+        for at in range(1, len(merged)):
+            merged[at] = merged[at]._replace(name=merged[at].name or merged[at - 1].name)
+    return merged
 
 
 def _turns(text: str, labels: list[_Label]) -> tuple[Turn, ...]:

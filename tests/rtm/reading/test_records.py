@@ -225,6 +225,22 @@ def test_a_mailbox_accounts_for_alternatives_attachments_and_damage(read):
     assert "message 2: The message is damaged" in str(reading.report)
 
 
+def test_a_plain_version_that_only_points_to_the_html_gives_way(read):
+    message = mail("Use HTML.")
+    message.add_alternative(f"<p>{SENTENCES[0]}</p>", subtype="html")
+    reading = read({"a.eml": bytes(message)})
+    assert texts(reading) == SENTENCES[:1]
+    assert assert_accounted_for(reading, ["Use HTML."]) == ["Use HTML."]
+
+
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b" \n"])
+@pytest.mark.parametrize("name", ["mail.mbox", "references.ris", "pubmed.txt", "whatsapp.txt"])
+def test_line_ends_make_no_difference(read, name, line_end):
+    lines = (EXPORTS / name).read_bytes().split(b"\n")
+    data = b"".join(line + (line_end if line else line_end.lstrip(b" ")) for line in lines)
+    assert texts(read({name: data})) == texts(read_export(name))
+
+
 def test_whatsapp_messages_are_documents_with_a_speaker():
     reading = read_export("whatsapp.txt")
     assert (texts(reading)[1::2], dates(reading)) == (SENTENCES, ["2024-03-13"] * 6)

@@ -1,7 +1,6 @@
 """E-mail: one message (.eml), or a mailbox of many (mbox)."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email import message_from_bytes
@@ -19,10 +18,11 @@ from rtm.reading.formats.records import MAIL_ENDINGS, replies
 from rtm.reading.limits import check_rows
 from rtm.reading.sources import suffix
 
-_SEPARATOR = re.compile(rb"(?m)^From (?:[^\r\n]{0,300}\d:\d\d[^\r\n]{0,60}|-? ?)\r?\n(?=[\w-]++:)")
+_SEPARATOR = re.compile(rb"(?m)^From (?:.{0,300}\d:\d\d.{0,60}|-? *)\n(?=[\w-]++:)")
 _ESCAPED_FROM = re.compile(rb"(?m)^>(>*+From )")
+_PADDED_SOFT_BREAK = re.compile(rb"=[ \t]++\n")
 _HEADER = re.compile(rb"From |[\w-]++:")
-_SENDER = re.compile(rb"(?i)(?:[^\r\n]++\r?\n)*?From:[^@]{0,200}@")
+_SENDER = re.compile(rb"(?i)(?:.++\n)*?From:[^@]{0,200}@")
 _KEPT_HEADERS = ("from", "to", "cc", "subject", "newsgroups", "x-gmail-labels")
 _FORWARD = re.compile(r"(?i)\s*(?:fwd?|wg|tr|rv):")
 
@@ -33,6 +33,7 @@ class _LeftOut:
 
     headers: list[str] = field(default_factory=list)
     quoted: list[str] = field(default_factory=list)
+    stand_ins: list[str] = field(default_factory=list)
     signatures: list[str] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)
     with_attachments: list[int] = field(default_factory=list)
@@ -44,6 +45,7 @@ class _LeftOut:
         reason = f"{plural(len(self.attachments), 'attachment')}, not read: {names}"
         source.leave_out(reason, "message", self.with_attachments)
         source.leave_out_text("Quoted from earlier messages.", "quotations", self.quoted)
+        source.leave_out_text("The fuller HTML was read.", "plain versions", self.stand_ins)
         source.leave_out_text("Not part of the message.", "signatures", self.signatures)
         source.leave_out_text("For mail programs, not readers.", "other headers", self.headers)
 
@@ -51,6 +53,7 @@ class _LeftOut:
 def read(source: SourceFile) -> list[Text] | None:
     # An editor that saved it may have added a byte order mark.
     data = source.data if _HEADER.match(source.data) else source.text().lstrip().encode()
+    data = _PADDED_SOFT_BREAK.sub(b"=\n", data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
     if _SEPARATOR.match(data):
         parts = [_ESCAPED_FROM.sub(rb"\1", part) for part in _SEPARATOR.split(data)[1:]]
     elif suffix(source.name) not in MAIL_ENDINGS and not _SENDER.match(data):
@@ -90,12 +93,7 @@ def _message(source: SourceFile, message: Message, left_out: _LeftOut) -> Text:
         date, metadata["time"] = sent.date().isoformat(), f"{sent:%H:%M}"
     is_forward = bool(_FORWARD.match(metadata.get("subject", "")))
     bodies = []
-    for part in _shown_parts(source, message, left_out):
-        text = _decoded(source, part.get_payload(decode=True), part.get_content_charset())
-        if part.get_content_subtype() == "html":
-            text = html_text(source, text if is_forward else replies.with_quotes_marked(text)).text
-        elif str(part.get_param("delsp")).lower() == "yes":
-            text = re.sub(r"(?<!^--) \n", "", text, flags=re.MULTILINE)
+    for text in _shown_texts(source, message, is_forward, left_out):
         own = replies.divided(text, is_forward)
         bodies.append(own.words)
         left_out.quoted.append(own.quoted)
@@ -103,30 +101,39 @@ def _message(source: SourceFile, message: Message, left_out: _LeftOut) -> Text:
     return Text("\n\n".join(filter(None, bodies)), metadata, date=date)
 
 
-def _shown_parts(source: SourceFile, part: Message, left_out: _LeftOut) -> Iterator[Message]:
-    """The texts that a mail program shows. Of alternatives, the plain one unless it is empty."""
+def _shown_texts(
+    source: SourceFile, part: Message, is_forward: bool, left_out: _LeftOut
+) -> list[str]:
+    """The texts that a mail program shows in a message."""
     kind = part.get_content_type()
-    children = (
-        [each for each in part.get_payload() if isinstance(each, Message)]
-        if part.is_multipart()
-        else []
-    )
-    if kind == "multipart/alternative" and children:
-        plain = [each for each in children if each.get_content_type() == "text/plain"]
-        filled = [each for each in plain if str(each.get_payload()).strip()]
-        for child in children:
-            for shown in _shown_parts(source, child, left_out):
-                if not filled or shown is filled[0]:
-                    yield shown
-    elif kind.startswith("multipart/") and children:
-        for child in children:
-            yield from _shown_parts(source, child, left_out)
-    elif kind.startswith("multipart/"):
-        raise InputError("The parts of the message cannot be told apart.")
-    elif kind in ("text/plain", "text/html") and part.get_content_disposition() != "attachment":
-        yield part
-    else:
+    if kind in ("text/plain", "text/html") and part.get_content_disposition() != "attachment":
+        return [_body(source, part, is_forward)]
+    if not kind.startswith("multipart/"):
         left_out.attachments.append(_header(source, part.get_filename() or kind))
+        return []
+    children = [each for each in part.get_payload() if isinstance(each, Message)]
+    if not children:
+        raise InputError("The parts of the message cannot be told apart.")
+    shown = [_shown_texts(source, child, is_forward, left_out) for child in children]
+    if kind != "multipart/alternative":
+        return [text for texts in shown for text in texts]
+    # The first is the plainest, but it may only say that the message needs HTML.
+    lengths = [sum(len("".join(text.split())) for text in texts) for texts in shown]
+    chosen = next(at for at, length in enumerate(lengths) if 2 * length >= max(lengths))
+    left_out.stand_ins += [text for texts in shown[:chosen] for text in texts]
+    return shown[chosen]
+
+
+def _body(source: SourceFile, part: Message, is_forward: bool) -> str:
+    if coding := part["content-transfer-encoding"]:
+        # Servers may pad lines with spaces, which the library then fails to decode.
+        part.replace_header("content-transfer-encoding", str(coding).strip())
+    text = _decoded(source, part.get_payload(decode=True), part.get_content_charset())
+    if part.get_content_subtype() == "html":
+        return html_text(source, text if is_forward else replies.with_quotes_marked(text)).text
+    if str(part.get_param("delsp")).lower() == "yes":
+        return re.sub(r"(?m)(?<!^--) \n", "", text)
+    return text
 
 
 def _header(source: SourceFile, value: str) -> str:

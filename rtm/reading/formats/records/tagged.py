@@ -29,8 +29,8 @@ class _Dialect(NamedTuple):
 
 _DIALECTS = (
     _Dialect(
-        r"TY  ?- ",
-        r"([A-Z][A-Z\d])  ?-(?: (.*)|$)",
+        r"TY  ?[-–] ",
+        r"([A-Z][A-Z\d])  ?[-–](?: (.*)|$)",
         {
             "title": "TI T1 CT",
             "abstract": "AB N2",
@@ -109,7 +109,7 @@ _Fields = dict[str, list[list[str]]]
 
 def read(source: SourceFile) -> list[Table]:
     # Exports that were joined into one file each keep their byte order mark.
-    text = _COUNTER.sub("", source.text().replace("\ufeff", ""))
+    text = _COUNTER.sub("", source.text().replace("\ufeff", "").replace("\xa0", " "))
     check_before_parsing(text, "\n")
     starts = {
         found.start(): dialect
@@ -134,7 +134,7 @@ def _records(source: SourceFile, text: str, dialect: _Dialect) -> Iterator[_Fiel
     outside = []
     for number, line in enumerate(text.split("\n"), 1):
         tagged = field.match(line)
-        is_end = line.rstrip(" -") == "ER"
+        is_end = line.rstrip(" -–") == "ER"
         if fields and (is_end or opening.match(line)):
             yield fields
             fields = defaultdict(list)

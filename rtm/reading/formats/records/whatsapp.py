@@ -19,7 +19,7 @@ _SECONDS = rf"{_MINUTES}(?:[:.]\d\d)?"
 _STAMPS = [
     re.compile(rf"(?m)^[{_MARKS}]*+{stamp}")
     for stamp in (
-        rf"{_DATE}(?!\d)(?P<time>{_FILLER}{_MINUTES}{_FILLER}) [-–] ",
+        rf"{_DATE}(?!\d)(?P<time>{_FILLER}{_MINUTES}{_FILLER})\s[-–]\s",
         rf"\[{_DATE}(?!\d)(?P<time>{_FILLER}{_SECONDS}{_FILLER})\] ",
         rf"\[(?P<time>{_FILLER}{_SECONDS}{_FILLER}), {_DATE}\] ",
         rf"{_DATE}(?!\d)(?P<time>{_FILLER}{_MINUTES}[:.]\d\d{_FILLER}): ",
@@ -28,7 +28,7 @@ _STAMPS = [
 _OPENING = re.compile(
     rf"(?:[^\n]{{0,200}}+\n){{0,3}}?[{_MARKS}]*+\[?\D{{0,3}}\d{{1,4}}[./:\u200f-]"
 )
-_SENDER = re.compile(r"([^:：\n\"“”«„]{1,80})(?:: |：|:$)", re.MULTILINE)
+_SENDER = re.compile(r"([^:：\n\"“”«„]{1,80})(?::[ \xa0]|：|:$)", re.MULTILINE)
 # What the app writes in a message's place, or adds to it. Most are in angle brackets.
 _NOT_TYPED = re.compile(
     r"(?m)^<[^<>\n]{4,200}>$|\u200e<[^<>\n]{4,200}>| <This message was edited>$"
@@ -90,7 +90,7 @@ def _messages(text: str, stamps: list[re.Match[str]]) -> list[_Message]:
     messages, line = [], 1 + text.count("\n", 0, stamps[0].start())
     for stamp, end in zip(stamps, [*(each.start() for each in stamps[1:]), len(text)], strict=True):
         sender = _SENDER.match(text, stamp.end(), end)
-        name = sender[1].strip(f"{_MARKS} ~\u202f") if sender else ""
+        name = " ".join(sender[1].split()).strip(f"{_MARKS} ~") if sender else ""
         date = tuple(map(int, re.findall(r"\d+", stamp["date"])))
         time = " ".join(stamp["time"].split()).strip(f"{_MARKS},،. ")
         messages.append(
