@@ -24,6 +24,7 @@ from rtm.topics.settings import MOST_TOPICS
 
 _LADDER = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 400)
 _MOST_TRIED = 100
+_RUNS = 6
 _ELBOW = 0.1
 # Free energies per word this close differ about as much as two seeds do.
 _CLOSE = 0.01
@@ -61,6 +62,10 @@ class SweepSettings(Settings):
         if self.fewest and self.most and self.fewest > self.most:
             raise ValueError("The fewest topics to try must not be more than the most")
         return self
+
+    def model_settings(self) -> RTMSettings:
+        """What is trained for each number. A few pooled runs steady the curves, and are quick."""
+        return RTMSettings(preset=self.preset, n_starts=_RUNS if self.preset == "themes" else None)
 
     def topic_counts(self, grammar: Grammar) -> list[int]:
         corpus = grammar.corpus
@@ -130,8 +135,9 @@ def sweep(
     )
     if not 0 < len(counts) <= _MOST_TRIED:
         raise InputError(f"Try from 1 to {_MOST_TRIED} numbers of topics, not {len(counts)}.")
+    settings = settings or SweepSettings().model_settings()
     # The longest first, so that no worker is left with a long one at the end.
-    tasks = [(settings or RTMSettings()).replace(n_topics=int(n)) for n in reversed(counts)]
+    tasks = [settings.replace(n_topics=int(n)) for n in reversed(counts)]
     results = (executor or Local()).map(_try, split, tasks, progress)[::-1]
     free_energy, nats, coherence, used = map(np.array, zip(*results, strict=True))
     return Sweep(np.array(counts), free_energy, nats, nats_of_shapes(split), coherence, used)

@@ -23,7 +23,7 @@ _COMPARED_WORDS = 2000
 # not depend on how the matrix library shares out its work.
 _LENGTH = 4000
 # Starts cost as the square of the topics, so many topics get fewer.
-_FEWEST_STARTS, _MOST_STARTS, _STARTED_TOPICS = 3, 12, 240
+_FEWEST_STARTS, _MOST_STARTS, _BUDGET = 3, 12, 4800
 _MOST_STEPS = 20
 _MERGED_AT_ONCE = 1 / 8
 
@@ -31,7 +31,7 @@ _MERGED_AT_ONCE = 1 / 8
 def consensus(runs: csr_array, n_runs: int, n_topics: int, n_guided: int = 0) -> Floats:
     """(topics, words): the mean counts of each cluster. A run's first `n_guided` stay in place."""
     similarity, weights = _similarities(runs), runs.sum(axis=1)
-    n_starts = min(max(_STARTED_TOPICS // n_topics, _FEWEST_STARTS), _MOST_STARTS)
+    n_starts = min(max(_BUDGET // n_topics**2, _FEWEST_STARTS), _MOST_STARTS)
     tried = (
         _Clusters(similarity, weights, run, n_guided).reduced_to(n_topics)
         for run in np.arange(len(weights)).reshape(n_runs, -1)[:n_starts]

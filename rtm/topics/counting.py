@@ -6,7 +6,10 @@ from typing import TypeVar
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
+from rtm._core import lanes
 from rtm._core.arrays import Bools, Floats, Ints, ranges
+from rtm.topics.inside_outside import InsideOutside
+from rtm.topics.pairs import Blocks, Pairs
 
 Rows = TypeVar("Rows", Floats, csr_array)
 
@@ -32,6 +35,16 @@ def count_words(
         own = spans[start : start + step]
         counts[own[0] : own[-1] + 1] += sum_rows(topics, own - own[0], own[-1] + 1 - own[0])
     return counts
+
+
+def count_pair_words(pairs: Pairs, theta: Floats, phi: Floats) -> Floats:
+    """(passages, topics): Σ over a passage's words w of θ[k] φ[k, w] / (θ · φ[:, w])."""
+    n_topics, n_words = phi.shape
+    passes = InsideOutside(np.zeros((0, 2), np.int64), n_words, n_topics)
+    passes.inside[:, :n_topics] = phi.T
+    sums = lanes.table(pairs.n_passages, n_topics)
+    passes.roots(Blocks(pairs, np.arange(pairs.n_passages)), lanes.padded(theta), sums)
+    return theta * sums[:, :n_topics]
 
 
 def sum_rows(rows: Rows, groups: Ints, n_groups: int, weights: Floats | None = None) -> Rows:

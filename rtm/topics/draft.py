@@ -13,6 +13,7 @@ from rtm.progress import Progress
 from rtm.topics import steering
 from rtm.topics.collapsed import Collapsed
 from rtm.topics.guidance import Guides, banned_cells
+from rtm.topics.history import Marks
 from rtm.topics.keywords import look_up, quoted, why_missing
 from rtm.topics.leading_words import word_ids
 from rtm.topics.merging import merge_plan
@@ -21,7 +22,7 @@ from rtm.topics.pairs import Pairs
 from rtm.topics.priors import Priors
 from rtm.topics.splitting import Halves, halve
 from rtm.topics.steering import numbered
-from rtm.topics.summary import Marks, TopicSummary
+from rtm.topics.summary import TopicSummary
 
 # To gain a topic, this many of the largest are tried, and the one that gains most is split.
 _TRIED_FOR_A_SPLIT = 6

@@ -14,13 +14,14 @@ from rtm.storable import storable
 from rtm.text import as_corpus
 from rtm.topics import collapsed, pooling, variational
 from rtm.topics.count_matrix import corpus_of_counts, is_count_matrix
+from rtm.topics.history import unsteered
 from rtm.topics.keywords import KeywordWarning
 from rtm.topics.model import TopicModel, require_words, worth_training
 from rtm.topics.ordering import OrderedText
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.settings import LDASettings
 from rtm.topics.steering import Step
-from rtm.topics.summary import TopicSummary, unsteered
+from rtm.topics.summary import TopicSummary
 from rtm.topics.training import Outcome, Training
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rtm.topics.draft import Draft
+from rtm.topics.history import History
 from rtm.topics.steering import Step, numbered
-from rtm.topics.summary import History, as_anchor
+from rtm.topics.summary import as_anchor
 
 
 def continued(draft: Draft, step: Step | None) -> History:

@@ -20,13 +20,14 @@ from rtm.progress import Progress, portion, silent
 from rtm.storable import formerly
 from rtm.text.inputs import kind_of
 from rtm.topics.completion import TURN, halves, log_completion
-from rtm.topics.counting import count_words
+from rtm.topics.counting import count_pair_words, count_words
 from rtm.topics.folding import fold_in, proportions
+from rtm.topics.history import History, WithHistory, unsteered
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.ranking import RELEVANCE, SMALLEST_TOPIC, Ranking
 from rtm.topics.settings import TopicSettings
 from rtm.topics.steering import Restore, SetAside, Step
-from rtm.topics.summary import History, TopicSummary, as_anchor, unsteered
+from rtm.topics.summary import TopicSummary, as_anchor
 from rtm.topics.training import Outcome
 
 _UNTRAINED_ALPHA = 1e-6
@@ -69,7 +70,7 @@ def _tolerance_in_format_1(model: "TopicModel") -> float:
 
 
 @dataclass(init=False, eq=False, repr=False)
-class TopicModel(TextModel):
+class TopicModel(TextModel, WithHistory):
     """Arrays have a row or a column per topic. Symbols are those of the paper's section 2.2."""
 
     settings: TopicSettings
@@ -158,9 +159,7 @@ class TopicModel(TextModel):
     def passage_words_(self) -> Floats:
         """(passages, topics): `topics_at` summed. θ differs: it adds α, and RTM's counts trees."""
         if self._passage_words is None:
-            starts = self.corpus_.passage_starts
-            counts = count_words(self._every_topic_at, self.unused_, starts[:-1], starts[1:])
-            self._passage_words = counts.astype(np.float32)
+            self._passage_words = self._count_passage_words().astype(np.float32)
         aside = self.set_aside_
         return self._passage_words * ~aside if aside.any() else self._passage_words
 
@@ -173,49 +172,6 @@ class TopicModel(TextModel):
     def unused_(self) -> Bools:
         """Topics that hold no word, as happens when there are more than the text can fill."""
         return self.topic_sizes_ < SMALLEST_TOPIC
-
-    @cached_property
-    def set_aside_(self) -> Bools:
-        """Topics with no share in `topics_at`, `passage_words_`, `doc_topic_` or `transform`."""
-        return np.array([marks.is_set_aside for marks in self.history_.marks])
-
-    @property
-    def pinned_(self) -> list[list[str]]:
-        return [list(marks.pinned) for marks in self.history_.marks]
-
-    @property
-    def taken_out_(self) -> list[list[str]]:
-        return [list(marks.taken_out) for marks in self.history_.marks]
-
-    @property
-    def steps_(self) -> tuple[Step, ...]:
-        """All steering since the topics were found afresh."""
-        return self.history_.steps
-
-    @property
-    def n_continued_(self) -> int:
-        """How many times training has gone on since then."""
-        return self.history_.n_continued
-
-    @property
-    def lineage_(self) -> list[tuple[int, ...]] | None:
-        """For each topic, those of the start that it came from. None if there was no start."""
-        return self.history_.lineage
-
-    @property
-    def heirs_(self) -> list[int | None] | None:
-        """For each topic of the start, the one that goes on as it. An empty one may have none."""
-        return self.history_.heirs
-
-    @property
-    def changes_(self) -> list[str]:
-        """Sentences that say which topics of the start were merged, split or renumbered."""
-        return list(self.history_.changes)
-
-    @property
-    def n_runs_(self) -> int:
-        """How many runs were pooled: 1 if none were."""
-        return self.history_.runs.n_runs if self.history_.runs else 1
 
     @cached_property
     def firmness_(self) -> Floats | None:
@@ -266,7 +222,12 @@ class TopicModel(TextModel):
 
     def topics_at(self, tokens: Ints) -> Floats:
         """(tokens, topics): each token's topic probabilities, or zeros if it is not modelled."""
-        topics = self._every_topic_at(tokens)
+        tokens = np.asarray(tokens, np.int64)
+        # The extra entry is the one that a removed token indexes.
+        chosen = np.append(self.modelled_, False)[self.corpus_.token_word[tokens]]
+        topics = np.zeros((len(tokens), self.n_topics_), np.float32)
+        if chosen.any():
+            topics[chosen] = self._modelled_topics(tokens[chosen])
         topics[:, self.set_aside_] = 0
         return topics
 
@@ -292,14 +253,23 @@ class TopicModel(TextModel):
     def _ranking(self) -> Ranking:
         return Ranking(self.corpus_, self.word_counts_, self.passage_counts_)
 
-    def _every_topic_at(self, tokens: Ints) -> Floats:
-        tokens = np.asarray(tokens, np.int64)
-        # The extra entry is the one that a removed token indexes.
-        chosen = np.append(self.modelled_, False)[self.corpus_.token_word[tokens]]
-        topics = np.zeros((len(tokens), self.n_topics_), np.float32)
-        if chosen.any():
-            topics[chosen] = self._modelled_topics(tokens[chosen])
-        return topics
+    def _count_passage_words(self) -> Floats:
+        """A word that is a root by itself needs no tree, and such words are counted by pairs."""
+        corpus, unused = self.corpus_, self.unused_ & ~self.unused_.all()
+        kept, in_phrases = corpus.kept, self._in_phrases()
+        is_modelled = self.modelled_[kept.words]
+        alone = np.where(is_modelled & ~in_phrases, kept.words, REMOVED)
+        pairs = count_pairs(alone, kept.passage_starts, len(self.modelled_))
+        counts = count_pair_words(pairs, self.passage_topic_ * ~unused, self.topic_word_)
+        tokens = kept.tokens[is_modelled & in_phrases].astype(np.int64)
+        edges = np.searchsorted(tokens, corpus.passage_starts)
+        return counts + count_words(
+            lambda at: self._modelled_topics(tokens[at]), unused, edges[:-1], edges[1:]
+        )
+
+    def _in_phrases(self) -> Bools:
+        """For each position of `corpus.kept`, whether its topic depends on its neighbours."""
+        return np.zeros(len(self.corpus_.kept.words), np.bool_)
 
     def _word_probabilities(self, counts: Floats) -> Floats:
         prior = self.beta_ * self.modelled_

@@ -23,6 +23,7 @@ from rtm.text.inputs import kind_of
 from rtm.topics import variational
 from rtm.topics.fitting import Fit, Stopping
 from rtm.topics.folding import proportions
+from rtm.topics.history import unsteered
 from rtm.topics.inside_outside import InsideOutside
 from rtm.topics.lda import LDA
 from rtm.topics.model import TopicModel, require_words, with_empty_columns, worth_training
@@ -32,7 +33,7 @@ from rtm.topics.priors import Priors
 from rtm.topics.ranking import RELEVANCE
 from rtm.topics.settings import RTMSettings
 from rtm.topics.steering import Step
-from rtm.topics.summary import TopicSummary, unsteered
+from rtm.topics.summary import TopicSummary
 from rtm.topics.training import Outcome
 from rtm.trees import Parameters, TreePosterior, tree_posterior, word_topics
 
@@ -195,6 +196,10 @@ class RTM(TopicModel):
 
     def _lists(self) -> dict[str, list[list[str]]]:
         return super()._lists() | {"Top phrases": self.top_phrases(5)}
+
+    def _in_phrases(self) -> Bools:
+        lengths = self.grammar_.lengths[self.grammar_.symbols]
+        return np.repeat(lengths > 1, lengths)
 
     def _modelled_topics(self, tokens: Ints) -> Floats:
         grammar = self.grammar_

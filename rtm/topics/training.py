@@ -12,6 +12,7 @@ from rtm.topics import collapsed, lineage
 from rtm.topics.draft import Draft
 from rtm.topics.fitting import Fit
 from rtm.topics.guidance import Guides
+from rtm.topics.history import History, Marks
 from rtm.topics.keywords import look_up, quoted, why_missing
 from rtm.topics.leading_words import LeadingWords
 from rtm.topics.ordering import OrderedText
@@ -20,7 +21,7 @@ from rtm.topics.priors import Priors
 from rtm.topics.runs import Runs
 from rtm.topics.settings import TopicSettings
 from rtm.topics.steering import Step
-from rtm.topics.summary import History, Marks, TopicSummary, as_anchor
+from rtm.topics.summary import TopicSummary, as_anchor
 
 
 @dataclass(frozen=True)

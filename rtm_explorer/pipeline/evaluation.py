@@ -48,7 +48,7 @@ def _start(model: Any, *varied: str) -> dict[str, Any]:
 
 
 def _swept(settings: SweepSettings, grammar: rtm.GrammarSettings) -> dict[str, Any]:
-    model = rtm.RTMSettings(preset=settings.preset)
+    model = settings.model_settings()
     return {"RTM": stored(model, "n_topics"), **_start(model, "n_topics")}
 
 
@@ -62,13 +62,14 @@ def _sweep_values(result: Sweep, grammar: rtm.Grammar) -> dict[str, Any]:
 
 
 def _sweep(work: Work, settings: SweepSettings, grammar: rtm.Grammar) -> Sweep:
-    counts, model = settings.topic_counts(grammar), rtm.RTMSettings(preset=settings.preset)
+    counts, model = settings.topic_counts(grammar), settings.model_settings()
     return evaluation.sweep(grammar, counts, model, work.executor, work.progress)
 
 
 def _sweep_memory(settings: SweepSettings, grammar: rtm.Grammar) -> int:
     largest = settings.topic_counts(grammar)[-threads.count() :]
-    return sum(rtm.RTM(n, preset=settings.preset).memory_needed(grammar) for n in largest)
+    tried = (rtm.RTM(**dict(settings.model_settings().replace(n_topics=n))) for n in largest)
+    return sum(model.memory_needed(grammar) for model in tried)
 
 
 def _stability(work: Work, settings: StabilitySettings, model: rtm.LDA | rtm.RTM) -> Stability:

@@ -157,7 +157,7 @@ def test_any_steps_on_any_text_give_a_sound_model_or_a_plain_error(texts, data):
 def test_guided_topics_come_first_and_gather_their_subjects(guided):
     schools, health = guided.top_words(15)[:2]
     assert {"school", "students"} <= set(schools)
-    assert {"medicare", "care"} <= set(health)
+    assert {"health", "care"} <= set(health)
     assert shares_of(guided, "insurance")[1] == pytest.approx(1, abs=1e-4)
     assert guided.notes_ == []
 
