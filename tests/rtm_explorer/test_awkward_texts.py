@@ -64,7 +64,7 @@ def views(analysis):
     """Each page, and the session state that opens one of its views."""
     corpus = analysis.corpus
     word = corpus.vocabulary[corpus.content.words[0]]
-    for tab in ("report", "documents", "reading", "preparation"):
+    for tab in ("report", "documents", "reading", "preparation", "renaming", "files"):
         yield "text", {f"text-tab-{analysis.project.id}": tab}
     for state in ({}, {"at_grammar_units": "characters"}, {"at_grammar_text": "?!"}):
         yield "grammar", state

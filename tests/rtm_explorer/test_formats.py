@@ -9,10 +9,12 @@ import pytest
 
 import rtm
 from rtm import archive
+from rtm_explorer.exports.methods import methods
 from rtm_explorer.features.changes.tables import segments
 from rtm_explorer.pipeline import project_file, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
+from rtm_explorer.pipeline.unplaced import unplaced
 from rtm_explorer.storage.upgrades import places
 from rtm_explorer.storage.workspace import Workspace
 
@@ -63,6 +65,25 @@ def contents(analysis):
 def test_a_project_opens_whole(folder, opened, tmp_path):
     expected = json.loads((folder / "expected.json").read_text("utf-8"))
     assert contents(Analysis(opened(folder, tmp_path))) == expected
+
+
+def account(analysis):
+    """What format 2 added: how each result was made, steering, renamings and unplaced work."""
+    styles = analysis.topic_styles("rtm")
+    return {
+        "methods": methods(analysis).paragraph,
+        "written": [[style.note, style.hidden] for style in styles],
+        "unplaced": [list(row) for row in unplaced(analysis)],
+        "metadata": [document.metadata for document in analysis.corpus.documents],
+        "vocabulary": list(analysis.corpus.vocabulary),
+    }
+
+
+@pytest.mark.parametrize("folder", FOLDERS[1:], ids=lambda folder: folder.name)
+@pytest.mark.parametrize("opened", [from_project_file, from_workspace])
+def test_a_project_is_described_as_it_was_made(folder, opened, tmp_path):
+    expected = json.loads((folder / "account.json").read_text("utf-8"))
+    assert account(Analysis(opened(folder, tmp_path))) == expected
 
 
 @each_version
