@@ -18,18 +18,22 @@ _LINKS = frozenset("of the to and a by for on".split())
 _FIRST_PARTS = frozenset(
     """well ill self non long short low high full half cross large small middle first second third
     two three four five six seven eight nine twenty thirty forty fifty sixty seventy eighty ninety
-    best better lower higher upper single far real open old world face hard decision""".split()
+    best better lower higher upper single far real open old world face hard decision one all
+    anti top""".split()
 )
 _LAST_PARTS = frozenset(
     """based related term known scale level income specific oriented driven making owned free wide
-    friendly class year old up off risk quality effective range called century day""".split()
+    friendly class year old up off risk quality effective range called century day
+    sized funded efficient looking""".split()
 )
 # What follows a first part in one word: "low-er", "high-way", "self-ish".
 _ENDING = re.compile(
-    r"er|est|ly|ing|ed|ish|ness|less|teen|ties|tieth|th|fold|ar|ary|ity|it[uy]d\w*|i[sz]\w+|ist\w*"
+    r"er|est|ly|ing|ed|ish|ness|less|teen(?:th)?|ty|ties|tieth|th|fold|ar|ary|ity|it[uy]d\w*|i[sz]\w+|ist\w*"
     r"|ways?|lands?|light\w*|falls?|ages?|comings?|en\w{0,3}|sense|ware|ships?|roads?|most|wide"
-    r"|ev\w+|ther|thest|mers?|ming|gest|ger|ities|ings?|ered|ering|ments?|cuts?|books?|come"
+    r"|self|ics?|bod\w+|biot\w+|ping|ped|"
+    r"ev\w+|ther|thest|mers?|ming|gest|ger|ities|ings?|ered|ering|ments?|cuts?|books?|come"
 )
+_PREFIXES = frozenset("un re in cor inter mid up".split())
 _ONE_WORD = frozenset(
     """today monday tuesday wednesday thursday friday saturday sunday yesterday holiday birthday
     everyday someday weekday worldwide nationwide arrange setup startup backup makeup""".split()
@@ -99,6 +103,6 @@ class _Spelling:
 
 
 def _is_english_compound(first: str, last: str) -> bool:
-    if first + last in _ONE_WORD:
+    if first + last in _ONE_WORD or first in _PREFIXES:
         return False
     return (first in _FIRST_PARTS and not _ENDING.fullmatch(last)) or last in _LAST_PARTS
