@@ -60,7 +60,10 @@ export default function draw(root, revision, { send }) {
     needsRerun ||= changes.some(({ attributeName }) => attributeName === CONNECTION);
     betweenPresses(rerunIfDue);
   });
-  watcher.observe(document.body, { subtree: true, attributeFilter: [CONNECTION, SCRIPT, EXPANDED] });
+  watcher.observe(document.body, {
+    subtree: true,
+    attributeFilter: [CONNECTION, SCRIPT, EXPANDED],
+  });
   const timer = setInterval(() => isStale() && askForRerun(), ASK_AGAIN_MS);
   outbox.events.addEventListener("change", update);
   update();

@@ -11,7 +11,7 @@ function takeTyped() {
   const list = document.getElementById(input.getAttribute("aria-controls") ?? "");
   if (!typed || !list) return;
   const options = [...list.querySelectorAll("div")].filter((each) => each.role === "option");
-  const textOf = (/** @type {HTMLElement} */ option) => option.innerText.toLowerCase();
+  const textOf = (/** @type {HTMLElement} */ option) => option.textContent.toLowerCase();
   const holding = options.filter((option) => textOf(option).includes(typed));
   const meant =
     holding.find((option) => textOf(option) === typed) ??
