@@ -161,6 +161,7 @@ class Draft:
                 _distinct(own.pinned for own in marks),
                 self._without(_distinct(own.taken_out for own in marks), returning),
                 all(own.is_set_aside for own in marks),
+                is_merged=True,
             ),
             tuple(dict.fromkeys(parent for member in by_size for parent in member.parents)),
             min((member.number for member in members if member.number is not None), default=None),

@@ -25,6 +25,8 @@ class Marks:
     pinned: tuple[str, ...] = ()
     taken_out: tuple[str, ...] = ()
     is_set_aside: bool = False
+    is_merged: bool = False
+    """It was made by merging, which the pooled runs say nothing about."""
 
 
 @storable

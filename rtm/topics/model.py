@@ -175,9 +175,14 @@ class TopicModel(TextModel, WithHistory):
 
     @cached_property
     def firmness_(self) -> Floats | None:
-        """For each topic, the share of the pooled runs that found it. None if none were pooled."""
-        runs = self.history_.runs
-        return runs.firmness(self.corpus_, self.word_counts_) if runs else None
+        """For each topic, the share of the pooled runs that found it. None if none were pooled.
+
+        A merged topic has NaN: a run that found only its parts would seem to have found it.
+        """
+        if (runs := self.history_.runs) is None:
+            return None
+        is_merged = [marks.is_merged for marks in self.history_.marks]
+        return np.where(is_merged, np.nan, runs.firmness(self.corpus_, self.word_counts_))
 
     def run_shares(self) -> Floats:
         """(runs, documents, topics): θ from words alone, by each run's version of the topics."""

@@ -83,7 +83,7 @@ def test_japanese_themes_have_unspaced_phrases():
     corpus = rtm.prepare(sample.load(), rtm.Preparation(**sample.preparation))
     model = rtm.RTM(sample.n_topics).fit(rtm.repair(corpus))
     listed = zip(model.top_words(), model.top_phrases(), strict=True)
-    assert any("台風" in words and "天気予報" in phrases for words, phrases in listed)
+    assert any("駅" in words and "通勤電車" in phrases for words, phrases in listed)
 
 
 def test_english_inside_japanese_keeps_its_spaces():

@@ -38,6 +38,7 @@ def shares_of(model, word):
 def test_merged_topics_hold_the_words_of_both_and_the_last_fills_the_gap(model):
     merged = model.steer(Merge(topics=(4, 1)))
     assert (merged.n_topics_, merged.settings.n_topics, model.n_topics_) == (7, 7, 8)
+    assert np.flatnonzero(np.isnan(merged.firmness_)).tolist() == [1]
     assert merged.heirs_ == [0, 1, 2, 3, 1, 5, 6, 4]
     assert merged.changes_ == [
         "Topics 2 and 5 were merged into topic 2.",
@@ -151,7 +152,7 @@ def test_any_steps_on_any_text_give_a_sound_model_or_a_plain_error(texts, data):
             assert model.is_consistent()
             assert_allclose(model.doc_topic_.sum(axis=1), 1)
             assert model.topic_sizes_.sum() == pytest.approx(model.corpus_.n_tokens, rel=1e-3)
-            assert 0 <= model.firmness_.min() <= model.firmness_.max() <= 1
+            assert not (np.abs(model.firmness_ - 0.5) > 0.5).any()
 
 
 def test_guided_topics_come_first_and_gather_their_subjects(guided):
