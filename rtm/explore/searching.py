@@ -16,7 +16,7 @@ from rtm._core.memo import remembered
 from rtm.corpus import Break, Corpus
 from rtm.errors import InputError
 from rtm.explore.matches import NO_MATCHES, Matches
-from rtm.explore.phrase_search import as_terms, find_phrase, read_phrase, rehyphenated
+from rtm.explore.phrase_search import Phrase, as_terms, find_phrase, read_phrase, rehyphenated
 from rtm.explore.query import operator_in, split_terms, tidy
 from rtm.explore.spellings import ANY_LETTERS, same_word, similar_words
 from rtm.explore.substrings import find_substring, is_unspaced
@@ -81,6 +81,10 @@ def _find_term(corpus: Corpus, text: str) -> Term:
     has_letters = any(word.strip(ANY_LETTERS) for word in phrase.words)
     if units == "words" and is_unspaced(text):
         exact = find_substring(corpus, text)
+        if ANY_LETTERS not in "".join(phrase.words) and corpus.words.keys is not corpus.forms:
+            # 走る is counted for 走った too.
+            whole = Phrase(("".join(phrase.words),), ("", ""), phrase.strongest)
+            exact = Matches.union([exact, find_phrase(corpus, whole, same_word).outside(exact)])
         similar = find_substring(corpus, text, across_punctuation=True)
     elif not (has_letters or (phrase.words and any(phrase.signs))) or (
         units == "characters" and ANY_LETTERS in phrase.words

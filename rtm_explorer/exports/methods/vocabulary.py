@@ -33,11 +33,10 @@ def vocabulary_sentences(corpus: rtm.Corpus) -> Iterator[str]:
     if terms := [term for term in chosen.terms if term not in absent]:
         forms = [corpus.form_index.get(corpus.rules.terms[term].name, -1) for term in terms]
         uses = plural(np.isin(corpus.token_form, forms).sum(), "use")
-        yield f"We kept {plural(len(terms), 'term')} as one word each ({uses}): {_some(terms)}."
+        yield f"We counted {'each of ' * (len(terms) > 1)}{_some(terms)} as one word ({uses})."
     groups = [" = ".join(group) for group in chosen.synonym_groups if not absent.issuperset(group)]
     if groups:
-        counted = plural(len(groups), "group")
-        yield f"We merged {counted} of synonyms, each under its first word: {_some(groups)}."
+        yield f"We merged the synonyms {_some(groups)}."
 
 
 def _some(texts: Sequence[str]) -> str:

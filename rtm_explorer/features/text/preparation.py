@@ -19,6 +19,7 @@ from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
 _MOST_SPEAKERS = 1000
+_FILLER = {"transcripts": "in transcripts", "everywhere": "in every text", "nowhere": "no"}
 
 
 def show(analysis: Analysis) -> None:
@@ -52,18 +53,18 @@ def _fields(form: PreparationForm, current: rtm.Preparation, corpus: rtm.Corpus)
     if (language or found) == "ja":
         _japanese(form, current)
     form.fields("min_word_count", "max_word_share", "passage_length")
+    has_turns = any(document.turns for document in corpus.documents)
     with st.container(horizontal=True):
         with st.popover("Edit the stop list"):
             word_lists.stop_words(form, current, language or found)
         with st.popover("Leave out words or phrases"):
             form.fields("excluded_words", "excluded_phrases")
+            if not has_turns:
+                form.field("filler", _FILLER)
     word_lists.own_words(form)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        form.field(
-            "filler",
-            {"transcripts": "in transcripts", "everywhere": "in every text", "nowhere": "no"},
-        )
-        if any(document.turns for document in corpus.documents):
+    if has_turns:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            form.field("filler", _FILLER)
             form.field("spoken_names")
     if (heard := speakers(corpus)) or current.excluded_speakers:
         described = rtm.Preparation.model_fields["excluded_speakers"]

@@ -136,6 +136,7 @@ def test_japanese_is_analysed():
     merged = prepared(RAILWAY, stemming=True, parts_of_speech=["verbs", "adjectives"])
     assert modelled(merged) == "走る|走る|美しい|美しい"
     assert modelled(merged.encode(["犬が走れば、美しく走る。"])) == "走る|美しい|走る"
+    assert explore.concordance(merged, "走る")["match"].tolist() == ["走った", "走りました"]
     nouns = prepare_again(merged, rtm.Preparation(parts_of_speech=["nouns"]))
     assert modelled(nouns) == "星"
     long = prepared("星" + "の星" * 20_000, language="ja")
