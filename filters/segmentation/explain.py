@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from filters.segmentation.stems import stems_of
+from filters.segmentation.stems import UNREAD, stems_of
 from rtm._core.arrays import Floats, Ints
+from rtm._core.memo import remembered
 from rtm.corpus import Corpus
 from rtm.text.phrasing import Keyword, WordUses, best_keywords, phrases_around
 
@@ -58,6 +59,17 @@ def _surprise(counts: Ints, expected: Floats) -> Floats:
     return np.log(np.maximum(counts, 1) / expected) * counts.astype(np.float64)
 
 
+@remembered
+def _subject_words(corpus: Corpus) -> Ints:
+    """Each token's stem, with filler and spoken names unread."""
+    stems = stems_of(corpus)
+    if not len(stems.talk):
+        return stems.of_token
+    words = stems.of_token.copy()
+    words[stems.talk] = UNREAD
+    return words
+
+
 def keywords(corpus: Corpus, edges: Ints, n: int = 3) -> list[list[str]]:
     """For the tokens between each two edges, the words that they use more than the corpus does.
 
@@ -66,6 +78,7 @@ def keywords(corpus: Corpus, edges: Ints, n: int = 3) -> list[list[str]]:
     labels: list[list[str]] = [[] for _ in edges[1:]]
     stems = stems_of(corpus)
     tokens = stems.content(edges[0], edges[-1]) if labels else edges[:0]
+    tokens = tokens[_subject_words(corpus)[tokens] != UNREAD]
     if not len(tokens):
         return labels
     sizes = np.diff(np.searchsorted(tokens, edges))
@@ -82,7 +95,7 @@ def keywords(corpus: Corpus, edges: Ints, n: int = 3) -> list[list[str]]:
     best = order[np.arange(len(order)) - np.searchsorted(part, part) < 2 * n]
     is_candidate = np.isin(kinds, best)
     uses = WordUses(kinds[is_candidate], every_use[is_candidate], np.ones(is_candidate.sum()))
-    phrases = phrases_around(corpus, stems.of_token, stems.is_content, uses, _PHRASE_SHARE)
+    phrases = phrases_around(corpus, _subject_words(corpus), stems.is_content, uses, _PHRASE_SHARE)
     ranked: list[list[Keyword]] = [[] for _ in labels]
     forms, words = (ids[tokens[best]].tolist() for ids in (corpus.token_form, stems.of_token))
     for kind, index, form, word in zip(best.tolist(), part[best], forms, words, strict=True):

@@ -1,7 +1,8 @@
 """The words as the segmenter reads them.
 
 A word used twice is the best evidence of a segment, so the segmenter keeps the rare words that the
-topic models cut, and it always stems. It obeys the corpus's stop list and exclusions.
+topic models cut, and it always stems. It obeys the corpus's stop list and exclusions. It reads a
+transcript's filler and spoken names, without which it cuts meetings too often.
 """
 
 from itertools import count
@@ -22,6 +23,12 @@ UNREAD = -1
 # Numbers are told apart only by their length, which separates years from small counts.
 _LONGEST_NUMBER = 4
 _FAMILY_LETTERS = 6
+_UNREAD_FATES = (
+    Fate.EXCLUDED_WORD,
+    Fate.EXCLUDED_PHRASE,
+    Fate.EXCLUDED_SPEAKER,
+    Fate.SPEAKER_LABEL,
+)
 
 
 class Stems(NamedTuple):
@@ -34,6 +41,8 @@ class Stems(NamedTuple):
     """Per stem. Those that begin alike, as "economi" and "economist" do, share a family."""
     roles: Ints
     """Per form: what it says at the start of a sentence."""
+    talk: Ints
+    """The tokens that are filler or spoken names, which name no segment."""
 
     def content(self, first: int, stop: int) -> Ints:
         """The content words among these tokens, as tokens."""
@@ -57,6 +66,7 @@ def stems_of(corpus: Corpus) -> Stems:
 
 def _read(corpus: Corpus) -> Stems:
     preparation = corpus.preparation
+    talk: Ints = np.zeros(0, np.int64)
     if preparation is None:
         of_token, is_stop = corpus.token_form, np.zeros(len(corpus.forms), np.bool_)
         families: Ints = np.arange(len(is_stop))
@@ -78,9 +88,11 @@ def _read(corpus: Corpus) -> Stems:
         excludes = preparation.excluded_words or preparation.excluded_phrases
         has_talk = preparation.filler == "everywhere"
         if excludes or has_talk or any(document.turns for document in corpus.documents):
-            of_token[token_fates(corpus) >= Fate.EXCLUDED_WORD] = UNREAD
+            fates = token_fates(corpus)
+            of_token[np.isin(fates, _UNREAD_FATES)] = UNREAD
+            talk = np.flatnonzero(np.isin(fates, (Fate.SPOKEN_NAME, Fate.FILLER)))
     counts = np.bincount(of_token + 1, minlength=len(is_stop) + 1)[1:]
-    return Stems(of_token, np.append(~is_stop, False), counts, families, roles_of(corpus))
+    return Stems(of_token, np.append(~is_stop, False), counts, families, roles_of(corpus), talk)
 
 
 def _families(keys: list[str], is_word: Bools) -> Ints:

@@ -82,7 +82,10 @@ def join(
     gone = ranges(firsts + 1, stops)
     return Tokens(
         list(index_of),
-        *(np.delete(values, gone) for values in (form, start, end, tokens.breaks)),
+        np.delete(form, gone),
+        np.delete(start, gone),
+        np.delete(end, gone),
+        np.delete(tokens.breaks, gone),
         tokens.document_starts - np.searchsorted(gone, tokens.document_starts),
     )
 

@@ -184,6 +184,8 @@ def test_a_transcript_loses_names_and_filler_but_not_its_subject():
         *"knows bill late kind well dry good bread".split(),
     ]
     assert len(wordings(corpus, Fate.FILLER)) == 10
+    named = {word for words in filters.segment_document(corpus, 0).keywords(50) for word in words}
+    assert "vote" in named and not named & {"thank", "priya"}
 
 
 def test_names_and_filler_can_be_put_back_and_prose_keeps_them():
