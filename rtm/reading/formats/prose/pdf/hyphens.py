@@ -18,22 +18,23 @@ _LINKS = frozenset("of the to and a by for on".split())
 _FIRST_PARTS = frozenset(
     """well ill self non long short low high full half cross large small middle first second third
     two three four five six seven eight nine twenty thirty forty fifty sixty seventy eighty ninety
-    best better lower higher upper single far real open old world face hard decision one all
-    anti top""".split()
+    best better lower higher upper single far real open old world face hard decision one all""".split()
 )
 _LAST_PARTS = frozenset(
     """based related term known scale level income specific oriented driven making owned free wide
     friendly class year old up off risk quality effective range called century day
-    sized funded efficient looking""".split()
+    funded efficient""".split()
 )
 # What follows a first part in one word: "low-er", "high-way", "self-ish".
 _ENDING = re.compile(
-    r"er|est|ly|ing|ed|ish|ness|less|teen(?:th)?|ty|ties|tieth|th|fold|ar|ary|ity|it[uy]d\w*|i[sz]\w+|ist\w*"
-    r"|ways?|lands?|light\w*|falls?|ages?|comings?|en\w{0,3}|sense|ware|ships?|roads?|most|wide"
-    r"|self|ics?|bod\w+|biot\w+|ping|ped|"
-    r"ev\w+|ther|thest|mers?|ming|gest|ger|ities|ings?|ered|ering|ments?|cuts?|books?|come"
+    "|".join(
+        r"""er est ly ing ed ish ness less teen(?:th)? ty ties tieth th fold ar ary ity it[uy]d\w*
+        i[sz]\w+ ist\w* ways? lands? light\w* falls? ages? comings? en\w{0,3} sense ware ships?
+        roads? most wide self ev\w+ ther thest mers? ming gest ger ities ings? ered ering ments?
+        cuts? books? come""".split()
+    )
 )
-_PREFIXES = frozenset("un re in cor inter mid up".split())
+_PREFIXES = frozenset("un re in co cor inter mid up".split())
 _ONE_WORD = frozenset(
     """today monday tuesday wednesday thursday friday saturday sunday yesterday holiday birthday
     everyday someday weekday worldwide nationwide arrange setup startup backup makeup""".split()
