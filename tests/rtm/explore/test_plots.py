@@ -110,7 +110,7 @@ def test_the_chosen_cell_is_drawn_and_marked_even_if_it_is_not_among_the_highest
 
 
 def test_only_the_chosen_topics_are_on_a_map_or_a_heat_map(model):
-    out = int(explore.group_map(model)["topic"].iloc[0]) - 1  # Only main topics are on that map.
+    out = int(explore.group_map(model)["topic"].iloc[0])  # Only main topics are on that map.
     others = [topic for topic in range(6) if topic != out]
     options = {"names": {out: "Left out"}, "topics": others}
     plots = explore.plot_topic_map, explore.plot_word_map, explore.plot_document_map
