@@ -177,10 +177,10 @@ def written(annotations: Annotations, model_name: str) -> dict[str, TopicNote]:
     return {id: note for id, note in sorted(notes, key=lambda n: n[1].number) if note.is_written}
 
 
-def given_names(annotations: Annotations, model_name: str, key: str) -> dict[int, str]:
+def given_notes(annotations: Annotations, model_name: str, key: str) -> dict[int, TopicNote]:
     """By their topics' identities, under the fresh training that has this key."""
     placed = _by_topic(written(annotations, model_name), _fixed_places(annotations, key))
-    return {identity: each.note.name for identity, each in placed.items() if each.note.name}
+    return {identity: each.note for identity, each in placed.items()}
 
 
 def matched(

@@ -14,7 +14,7 @@ from rtm.settings import Settings
 from rtm_explorer import models
 from rtm_explorer.annotations import names
 from rtm_explorer.annotations.store import Annotations
-from rtm_explorer.annotations.topics import TopicEdits, given_names
+from rtm_explorer.annotations.topics import TopicEdits, TopicNote, given_notes
 from rtm_explorer.pipeline import renamed, stages, steps
 from rtm_explorer.pipeline.sources import SampleSource, TextSource, source_of
 from rtm_explorer.pipeline.step import Result, Start, Step, Task, input_keys, stored
@@ -115,11 +115,11 @@ class Analysis:
         if task.key in history.keys and (known := history.stage(task.key)):
             return known
         start = history.stage(task.record.start)
-        named = self.given_names(model_name, start) if start else {}
-        return stages.stage_of(task, self[step], start, named)
+        notes = self.given_notes(model_name, start) if start else {}
+        return stages.stage_of(task, self[step], start, notes)
 
-    def given_names(self, model_name: str, stage: Stage) -> dict[int, str]:
-        return given_names(Annotations(self.project), model_name, stage.root)
+    def given_notes(self, model_name: str, stage: Stage) -> dict[int, TopicNote]:
+        return given_notes(Annotations(self.project), model_name, stage.root)
 
     def models_of_stop_words(self) -> list[models.Model]:
         """The trained topic models that emit stop words too, as the paper's do."""

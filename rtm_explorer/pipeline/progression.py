@@ -72,10 +72,11 @@ def done(analysis: Analysis, model_name: str) -> str:
         went = "went back to your earlier topics" if stage.start else "started afresh"
         clauses.append(went + f" with {listed(reasons)}" * bool(reasons))
     if stage.key not in history.keys and (start := history.stage(stage.start)):
-        named = analysis.given_names(model_name, start)
+        notes = analysis.given_notes(model_name, start)
 
         def label(topic: int) -> str:
-            return f"{topic + 1} ({named.get(start.identities[topic], start.names[topic])})"
+            note = notes.get(start.identities[topic])
+            return f"{topic + 1} ({(note and note.name) or start.names[topic]})"
 
         clauses += stages.changes_to_topics(stage, start, step.name, label)
     return " ".join(f"{clause[0].upper()}{clause[1:]}." for clause in clauses)

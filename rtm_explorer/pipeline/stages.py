@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rtm._core.wording import listed, plural
 from rtm.explore.styles import automatic_names
+from rtm_explorer.annotations.topics import TopicNote
 from rtm_explorer.pipeline.step import Task, stored
 from rtm_explorer.storage.history import History, Stage
 
@@ -32,10 +33,12 @@ def with_preset(history: History, preset: str) -> dict[str, Any]:
     return {"preset": preset, "keywords": next(keywords, ())}
 
 
-def stage_of(task: Task, model: TopicModel, start: Stage | None, named: Mapping[int, str]) -> Stage:
-    """`named` has the names that the user gave to the topics of `start`, by identity."""
+def stage_of(
+    task: Task, model: TopicModel, start: Stage | None, notes: Mapping[int, TopicNote]
+) -> Stage:
+    """`notes` are what the user wrote on the topics of `start`, by identity."""
     parents = [list(each) for each in model.lineage_ or ()] if start else []
-    identities = _identities(task.key, model, start, named) if start else range(model.n_topics_)
+    identities = _identities(task.key, model, start, notes) if start else range(model.n_topics_)
     return Stage(
         key=task.key,
         root=start.root if start else task.key,
@@ -53,16 +56,18 @@ def stage_of(task: Task, model: TopicModel, start: Stage | None, named: Mapping[
 
 
 def _identities(
-    key: str, model: TopicModel, start: Stage, named: Mapping[int, str]
+    key: str, model: TopicModel, start: Stage, notes: Mapping[int, TopicNote]
 ) -> Iterator[int]:
-    """Merged topics go on as the first that has a name. New keywords bring their own."""
+    """Merged topics go on as the first that is shown and named. New keywords bring their name."""
+    hidden = {identity for identity, note in notes.items() if note.hidden}
+    named = {identity: note.name for identity, note in notes.items() if note.name}
     guided = [name for name, _ in model.settings.keywords]
     for topic in range(model.n_topics_):
         merged = [start.identities[k] for k, heir in enumerate(model.heirs_ or ()) if heir == topic]
         if topic < len(guided) and guided[topic] not in start.names:
             merged = [each for each in merged if named.get(each, guided[topic]) == guided[topic]]
         new = int(hashlib.sha256(f"{key}/{topic}".encode()).hexdigest()[:12], 16)
-        yield min(merged, key=lambda each: each not in named, default=new)
+        yield min(merged, key=lambda each: (each in hidden, each not in named), default=new)
 
 
 def changes_to_topics(

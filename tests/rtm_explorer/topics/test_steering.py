@@ -162,6 +162,16 @@ def test_a_merge_keeps_the_one_name_and_a_name_written_since_survives_its_undo(u
     assert user.now.styles[user.topic("wheat")].note == "Later."
 
 
+def test_a_merged_topic_is_hidden_only_if_all_its_parts_were(user):
+    for topic in 0, 1:
+        user.now.edits.save(topic, name=f"Filler {topic}", hidden=True)
+    user.steer(Merge(topics=(0, 1)))
+    assert 0 not in user.now.shown
+    user.steer(Merge(topics=(0, 2)))
+    assert 0 in user.now.shown
+    assert {note.name for note in user.now.edits.unplaced.values()} == {"Filler 0", "Filler 1"}
+
+
 def test_the_name_of_a_half_does_not_pass_to_the_half_of_another_topic(user):
     user.steer(Split(topic=0))
     user.now.edits.save(6, name="Half")
