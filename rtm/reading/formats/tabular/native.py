@@ -38,7 +38,8 @@ def workbook(data: bytes, check: Check) -> list[Any]:
         last_row, last_column = sheet.end or (0, 0)
         check(last_row, last_column + 1)
         rows, numbers, errors = [], [], []
-        for number, cells in enumerate(sheet.to_python(False, preserve_errors=True), 1):
+        grid: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        for number, cells in enumerate(grid, 1):
             errors += [number for cell in cells if isinstance(cell, CellError)]
             row = ["" if isinstance(cell, CellError) else _shown(cell) for cell in cells]
             while row and not row[-1]:
