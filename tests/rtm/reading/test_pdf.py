@@ -165,7 +165,7 @@ def test_a_long_footer():
     reading = read_export("pdf-long-footer.pdf")
     assert "Archive" not in reading.documents[0].text
     assert reading.documents[0].text.endswith("Rowers worry.")
-    assert "headers and footers (112 words)" in str(reading.report)
+    assert "(112 words): Running headers" in str(reading.report)
 
 
 @pytest.mark.parametrize("gap", [12, 24, 40])
@@ -208,7 +208,7 @@ def test_an_unreadable_font_is_not_modelled(read):
     ]
     reading = read({"a.pdf": typeset([column([FERRY]), garbled])})
     assert reading.documents[0].text == FERRY
-    assert "page 2: 2 lines in a font that is unreadable" in str(reading.report)
+    assert "page 2 (25 words): In a font that is unreadable" in str(reading.report)
 
 
 def test_scans_with_a_stamp_have_no_text(read):

@@ -11,6 +11,7 @@ from rtm.reading.formats.prose.pdf.hyphens import mend_hyphens
 from rtm.reading.formats.prose.pdf.lines import LOST
 from rtm.reading.formats.prose.pdf.margins import remove_line_numbers, remove_running_lines
 from rtm.reading.formats.prose.pdf.paragraphs import find_paragraphs
+from rtm.reading.report import places
 
 
 def read(source: SourceFile) -> Text:
@@ -26,16 +27,16 @@ def read(source: SourceFile) -> Text:
     if not any(page.lines for page in pages):
         raise InputError("The PDF has no text, only pictures: a scan needs text recognition (OCR).")
 
-    unreadable = plural(garbled.total(), "line")
-    source.leave_out(f"{unreadable} in a font that is unreadable.", "page", garbled)
+    nonsense = (text for texts in garbled.values() for text in texts)
+    source.leave_out_text("In a font that is unreadable.", places("page", garbled), nonsense)
     blank = [page.number for page in pages if not page.lines and page.number not in garbled]
     source.leave_out("No text: blank, or a scanned picture.", "page", blank)
     pictured = [page.number for page in pages if page.lines and page.is_mostly_picture]
     source.leave_out("A picture fills the page, and is not read.", "page", pictured)
     if running:
         example = next((text for text in running if not text.isdecimal()), running[0])
-        reason = f"Repeated from page to page, such as “{shortened(example, 80)}”."
-        source.leave_out_text(reason, "headers and footers", running)
+        place = f"headers and footers such as “{shortened(example, 60)}”"
+        source.leave_out_text("Running headers, footers or page numbers.", place, running)
     source.leave_out_text("Not part of the running text.", "line numbers", line_numbers)
     annotations = (text for page in pages for text in page.annotations)
     source.leave_out_text("Not part of the running text.", "comments and form fields", annotations)

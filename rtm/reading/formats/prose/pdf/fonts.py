@@ -24,8 +24,8 @@ _SAMPLE = 5_000
 _COMMON_LETTERS, _VOWELS = "eaionrstl", "aeiouy"
 
 
-def remove_unreadable(pages: list[Page]) -> Counter[int]:
-    """Returns the number of lines that each page lost."""
+def remove_unreadable(pages: list[Page]) -> dict[int, list[str]]:
+    """Returns the lines that were removed, by the number of their page."""
     texts: defaultdict[Font, list[str]] = defaultdict(list)
     for page in pages:
         page.lines = [
@@ -34,11 +34,11 @@ def remove_unreadable(pages: list[Page]) -> Counter[int]:
         for line in page.lines:
             texts[line.font].append(line.text)
     unreadable = {font for font, lines in texts.items() if _is_nonsense(lines, font.is_mapped)}
-    removed = Counter(
-        page.number for page in pages for line in page.lines if line.font in unreadable
-    )
+    removed = {}
     for page in pages:
-        page.lines = [line for line in page.lines if line.font not in unreadable]
+        if lost := [line.text for line in page.lines if line.font in unreadable]:
+            removed[page.number] = lost
+            page.lines = [line for line in page.lines if line.font not in unreadable]
     return removed
 
 
