@@ -18,7 +18,8 @@ _LINKS = frozenset("of the to and a by for on".split())
 _FIRST_PARTS = frozenset(
     """well ill self non long short low high full half cross large small middle first second third
     two three four five six seven eight nine twenty thirty forty fifty sixty seventy eighty ninety
-    best better lower higher upper single far real open old world face hard decision one all""".split()
+    best better lower higher upper single far real open old world face hard decision
+    one all""".split()
 )
 _LAST_PARTS = frozenset(
     """based related term known scale level income specific oriented driven making owned free wide
