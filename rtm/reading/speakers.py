@@ -7,6 +7,7 @@ most turns is the transcript's, and lines of other layouts are speech.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
@@ -55,7 +56,10 @@ def find_turns(text: str) -> tuple[Turn, ...]:
     has_room = "\n" in text or ":" in text or "：" in text
     if not has_room or not (layouts := _candidates(text)):
         return ()
-    n_lines = text.count("\n") + 1 - text.count("\n\n")
+    n_lines = text.count("\n") + 1
+    if n_lines > 1 and sum(map(len, layouts.values())) < 2:
+        return ()
+    n_lines -= text.count("\n\n")
     times = layouts.pop("time", [])
     if times:
         layouts["name over time"] = list(_with_line_above(text, times))
@@ -67,7 +71,7 @@ def find_turns(text: str) -> tuple[Turn, ...]:
     found = (_confirmed(text, layout, labels, n_lines) for layout, labels in layouts.items())
     labels = max(found, key=len, default=[])
     if labels:
-        labels = _with_times_between(text, labels, times)
+        labels = _with_times_between(text, labels, times) if times else labels
     elif _is_recording(text, times) and 20 * len(times) >= n_lines:
         labels = times
     return _turns(text, labels) if labels else ()
@@ -86,8 +90,10 @@ def name_in_brackets(line: str) -> tuple[str, int] | None:
 
 
 def seconds(clock: str) -> float:
-    parts = reversed(clock.replace(",", ".").split(":"))
-    return sum(float(part) * 60**power for power, part in enumerate(parts))
+    total = 0.0
+    for part in clock.replace(",", ".").split(":"):
+        total = 60 * total + float(part)
+    return total
 
 
 def _candidates(text: str) -> dict[str, list[_Label]]:
@@ -96,7 +102,7 @@ def _candidates(text: str) -> dict[str, list[_Label]]:
     unpunctuated = bool(_ROLE_LINE.search(padded, 0, 2000))
     starts = [at.start() for at in (_ANY_LINE if unpunctuated else _LIKELY_LINE).finditer(padded)]
     layouts = defaultdict(list)
-    if 100 * len(starts) >= text.count("\n") - text.count("\n\n"):
+    if starts and 200 * len(starts) >= text.count("\n"):
         for start in starts:
             whole = text[start : start + _LONGEST_LABEL].partition("\n")[0]
             line = whole.lstrip()
@@ -115,7 +121,7 @@ def _readings(line: str, unpunctuated: bool) -> Iterator[tuple[str, int, str, fl
         yield "time", skipped, "", time
     if labelled := name_before_colon(line):
         name, end = labelled
-        if closing := _CLOSING_TIME.search(name):
+        if ":" in name and (closing := _CLOSING_TIME.search(name)):
             yield "colon", skipped + end, _tidied(name[: closing.start()]), _time(closing)
             return
         if chat := opening and _CHAT_ADDRESS.fullmatch(name):
@@ -133,6 +139,7 @@ def _readings(line: str, unpunctuated: bool) -> Iterator[tuple[str, int, str, fl
             yield layout, skipped + found.end(), _tidied(found[1]), time
 
 
+@lru_cache(1000)
 def _tidied(name: str) -> str:
     name = " ".join(name.split()).strip("*>-–—|•· \u200e\u202a\u202c")
     for opening, closing in ("[]", "【】", "()", "<>"):
@@ -283,7 +290,8 @@ def _with_times_between(text: str, labels: list[_Label], times: list[_Label]) ->
     merged = _apart(sorted(labels + marks, key=lambda label: (label.start, not label.name)))
     if labels[0].time is None or not labels_every_turn([label.name for label in merged]):
         for at in range(1, len(merged)):
-            merged[at] = merged[at]._replace(name=merged[at].name or merged[at - 1].name)
+            if not merged[at].name:
+                merged[at] = merged[at]._replace(name=merged[at - 1].name)
     return merged
 
 

@@ -37,10 +37,11 @@ _CODES = {
 } | {code: code for code in "CR CLM CT RF ART IPC IPD NGC GC VOL CX".split()}
 _CODED = re.compile(rf"(?m)^[^\S\n]*+({'|'.join(_CODES)})(?:[^\S\n]*+$|\t|  |\xa0)")
 _MOST_DETAILS = 10
+_LONGEST_SUMMARY = 10_000  # Of the search, after the last article.
 
 
 def apply(source: SourceFile, content: Text) -> Text | list[Text]:
-    if not _NUMBER.search(content.text):
+    if not _NUMBER.search(content.text, max(len(content.text) - _LONGEST_SUMMARY, 0)):
         return content
     *parts, rest = _NUMBER.split(content.text)
     check_rows(len(parts) // 2)

@@ -30,7 +30,7 @@ def spoken_text(source: SourceFile, cues: list[Cue]) -> Text:
     cues = _without_scrolling(source, [cue for cue in cues if cue.lines])
     if source.settings.speakers and not any(cue.speaker for cue in cues):
         cues = (
-            _named_by_labels(cues, _in_parentheses, least=len(cues) / 2)
+            _named_in_parentheses(cues)
             or _named_by_first_lines(cues)
             or _named_by_labels(cues, name_before_colon)
             or _named_by_labels(cues, _bracketed_before_words)
@@ -61,6 +61,8 @@ def _without_scrolling(source: SourceFile, cues: list[Cue]) -> list[Cue]:
 
 
 def _overlap(before: list[str], lines: list[str]) -> int:
+    if lines[0] not in before:
+        return 0
     return next((n for n in (3, 2, 1) if len(lines) >= n and before[-n:] == lines[:n]), 0)
 
 
@@ -88,15 +90,18 @@ def _bracketed_before_words(line: str) -> tuple[str, int] | None:
     return found if found and found[1] < len(line) else None
 
 
-def _in_parentheses(line: str) -> tuple[str, int] | None:
+def _named_in_parentheses(cues: list[Cue]) -> list[Cue]:
     """Google Meet's "(Name)" on a line of its own. Others write sounds so, but not in most cues."""
-    return (line[1:-1], len(line)) if line[0] + line[-1] == "()" and len(line) > 2 else None
+
+    def find(line: str) -> tuple[str, int] | None:
+        return (line[1:-1], len(line)) if line[0] + line[-1] == "()" and len(line) > 2 else None
+
+    n_named = sum(bool(find(cue.lines[0])) for cue in cues)
+    return _named_by_labels(cues, find) if 2 * n_named > len(cues) else []
 
 
-def _named_by_labels(
-    cues: list[Cue], find: Callable[[str], tuple[str, int] | None], least: float = 0
-) -> list[Cue]:
-    """No cues if labels of this form name nobody, or if there are fewer than `least`."""
+def _named_by_labels(cues: list[Cue], find: Callable[[str], tuple[str, int] | None]) -> list[Cue]:
+    """No cues if labels of this form name nobody."""
     labels = [[find(line) for line in cue.lines] for cue in cues]
     names = [
         label[0]
@@ -104,8 +109,6 @@ def _named_by_labels(
         for at, label in enumerate(of_cue)
         if label and (not at or kind_of(label[0]) is Kind.NAME)
     ]
-    if len(names) < least:
-        return []
     speakers = speakers_among(names, len(cues), timed=True)
     plain = {name for name in set(names) if kind_of(name) is Kind.NAME}
     opens_with_name = bool(cues) and (first := labels[0][0]) and first[0] in plain
@@ -122,16 +125,17 @@ def _named_by_labels(
     for cue, of_cue in zip(cues, labels, strict=True):
         speaker = named[-1].speaker if named and goes_on else ""
         known = [label if label and label[0] in speakers else None for label in of_cue]
-        named += _by_speaker(cue._replace(speaker=speaker), known)
+        named += _by_speaker(cue, speaker, known)
     return named
 
 
-def _by_speaker(cue: Cue, labels: list[tuple[str, int] | None]) -> Iterator[Cue]:
+def _by_speaker(cue: Cue, speaker: str, labels: list[tuple[str, int] | None]) -> Iterator[Cue]:
     """Two people may speak in one cue, each on their own lines."""
-    part = cue._replace(lines=[])
+    lines: list[str] = []
     for line, label in zip(cue.lines, labels, strict=True):
         if label or line.startswith(_NEW_VOICE):
-            yield part
-            part = cue._replace(speaker=label[0] if label else "", lines=[])
-        part.lines.append(line[label[1] :] if label else line)
-    yield part
+            if lines:
+                yield Cue(cue.start, cue.end, speaker, lines)
+            speaker, lines = label[0] if label else "", []
+        lines.append(line[label[1] :] if label else line)
+    yield Cue(cue.start, cue.end, speaker, lines)

@@ -34,6 +34,7 @@ _MARKUP = re.compile(
     rf"(?i)</?(?:[bciuv]|ruby|rt|em|strong)(?:\.[^\s<>]*+)?>|</?(?:font|lang|span)\b[^<>\n]*+>"
     rf"|<{_CLOCK}>|\{{\\[^{{}}\n]*+\}}"
 )
+_ANY_MARK = re.compile(r"[<{&]")
 _LINE_END = re.compile(r"\n|<br ?/?>")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 
@@ -49,7 +50,7 @@ def read(source: SourceFile) -> Text:
 
 def apply(source: SourceFile, content: Text) -> Text:
     """Running text is captions if timings open a fair share of its lines."""
-    if content.turns or "->" not in content.text:
+    if content.turns or ">" not in content.text or "->" not in content.text:
         return content
     lines = [line for line in map(str.strip, content.text.split("\n")) if line]
     n_timings = sum(bool(_TIMING.match(line)) for line in lines if "->" in line)
@@ -131,6 +132,9 @@ def _remove_identifiers(lines: list[str], timings: list[int], is_webvtt: bool) -
 def _voices(cue: Cue, readings: list[str]) -> Iterator[Cue]:
     """A cue for each voice in it, without tags. Ruby readings are added to `readings`."""
     said = "\n".join(cue.lines)
+    if not _ANY_MARK.search(said):
+        yield Cue(cue.start, cue.end, cue.speaker, list(filter(None, cue.lines)))
+        return
     if "<rt>" in said:
         readings += _RUBY.findall(said)
         said = _RUBY.sub("", said)
