@@ -1,5 +1,6 @@
 """An earlier model's topics, brought over to a text and reshaped before training goes on."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -174,7 +175,9 @@ class Draft:
         # Free topics go first, then those set aside. Two guided ones are never merged.
         reluctance = np.array([2 if t.marks.guide else t.marks.is_set_aside for t in topics], int)
         by_passage = state.passage_counts[:, : len(topics)]
-        plan = merge_plan(by_passage, state.own_word_counts(), n_topics, reluctance)
+        # By loss alone, a dozen small topics of one period would pile up into one.
+        most = 2 * math.ceil(len(topics) / n_topics)
+        plan = merge_plan(by_passage, state.own_word_counts(), n_topics, reluctance, most)
         for group in np.flatnonzero(np.bincount(plan) > 1):
             self._merge([topics[member] for member in np.flatnonzero(plan == group)])
 

@@ -19,11 +19,16 @@ _PARTS = 8
 
 
 def merge_plan(
-    passage_counts: Floats, word_counts: Floats, n_wanted: int, reluctance: Ints | None = None
+    passage_counts: Floats,
+    word_counts: Floats,
+    n_wanted: int,
+    reluctance: Ints | None = None,
+    most_members: float = math.inf,
 ) -> Ints:
     """For each topic, a column of the two tables, the number of the merged topic that it joins.
 
-    Pairs whose `reluctance` adds up to less go first, whatever they lose.
+    Pairs whose `reluctance` adds up to less go first, whatever they lose. Among equals, those go
+    last that would join more than `most_members` topics.
     """
     counts = np.concatenate([passage_counts, word_counts])
     totals = word_counts.sum(axis=0, dtype=np.float64)
@@ -32,6 +37,8 @@ def merge_plan(
     reluctance = np.zeros_like(leader) if reluctance is None else reluctance.copy()
     while excess := len(alive) - n_wanted:
         losses = merge_losses(counts, totals)
+        members = np.bincount(leader, minlength=len(leader))
+        losses += (members[:, None] + members > most_members) * (np.ptp(losses) + 1)
         losses += (reluctance[:, None] + reluctance) * (np.ptp(losses) + 1)
         # Losses are found again after a third of the merges, or when a merged topic comes up.
         for pair in cheapest_merges(losses[np.ix_(alive, alive)], math.ceil(excess / 3)):

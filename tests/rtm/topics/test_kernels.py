@@ -183,6 +183,15 @@ def test_the_halves_of_a_split_topic_are_merged():
     assert merge_plan(by_passage, by_word, 3).tolist() == [0, 1, 0, 2]
 
 
+def test_alike_topics_do_not_pile_up_past_the_most_members():
+    counts = np.column_stack(
+        [np.repeat([[9], [9], [0], [0]], 4, axis=1), [[0, 0]] * 2 + [[99, 0], [0, 99]]]
+    )
+    counts = counts.astype(np.float32)
+    assert np.bincount(merge_plan(counts, counts, 3)).max() == 4
+    assert np.bincount(merge_plan(counts, counts, 3, most_members=2)).max() == 2
+
+
 @given(seeds, st.sampled_from([1, 3, 9]))
 def test_folding_in_equals_its_twin(seed, n_topics):
     random = np.random.default_rng(seed)

@@ -290,6 +290,9 @@ def test_firmness_is_in_the_table_the_report_and_the_methods(user):
     assert set(catalogue.TABLES["rtm-topics"](analysis)["how firm"].str[:5]) == {"Firm:"}
     assert f" of {runs} runs" in report.html_report(analysis)
     assert f"of the {runs} pooled runs" in methods(analysis).paragraph
+    user.steer(Merge(topics=(0, 1)))
+    assert catalogue.TABLES["rtm-topics"](user.now.analysis)["how firm"][0].startswith("Merged")
+    assert "a topic that was not merged was found" in methods(user.now.analysis).paragraph
 
 
 def test_a_long_history_holds_few_corpora_and_opens_whole_elsewhere(user, workspace, monkeypatch):
