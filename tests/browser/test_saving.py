@@ -45,6 +45,24 @@ def test_typed_text_is_kept_on_leaving_and_is_in_the_next_download(app, millisec
     expect(note).to_have_value("Left by a reload")
 
 
+def test_saving_a_name_leaves_the_list_of_topics_open_and_hiding_gives_no_other_its_text(app):
+    name, _ = open_topic(app)
+    page, box = app.page, app.page.get_by_role("combobox", name="Topic").first
+    type_into(name, "Harbour")
+    with page.expect_response("**/edits"):
+        box.click()
+    page.wait_for_timeout(1000)  # Time for a rerun that should not come.
+    page.get_by_role("option", selected=False).first.click()
+    app.settle()
+    expect(name).to_have_value("")
+
+    app.choose("Topic", "Harbour")
+    page.get_by_text("Hide", exact=True).click()
+    app.settle()
+    open_view(app, "Document")
+    expect(page.locator('.strip [title^="A hidden topic"]').first).to_be_visible()
+
+
 def test_a_refused_edit_stays_on_screen_with_its_text(app):
     name, _ = open_topic(app)
     name.fill("long " * 50)

@@ -16,6 +16,7 @@ from rtm.explore.estimates import span_shares
 from rtm.explore.excerpts import marked, whole_sentences
 from rtm.explore.marking import Stretch
 from rtm.explore.neighbours import distinctive_words
+from rtm.explore.palette import NEUTRAL
 from rtm.explore.quoting import cut_before, sentence_edges, speaker_label
 from rtm_explorer.features.changes.events import open_at
 from rtm_explorer.features.topics import citations, lists, place, tables
@@ -120,7 +121,7 @@ def _reader(
             k: {"colour": named.styles[k].colour, "label": named.styles[k].label} for k in topics
         },
         "isOneTopic": marks is not None,
-        "strip": _strip(named, index, sorted(topics or named.shown)),
+        "strip": _strip(named, index, sorted(named.used) if marks in (None, _NO_MARKS) else topics),
         "span": [tokens.start, tokens.stop],
         "pages": pages,
         "page": page,
@@ -181,13 +182,18 @@ def _strip(named: NamedModel, document: int, topics: list[int]) -> list[dict[str
     sums = np.add.reduceat(shares[:, topics] * words[:, None], firsts)
     shares = sums / np.add.reduceat(words, firsts).clip(1)[:, None]
     starts = edges[np.append(firsts, len(words))].tolist()
-    return [
-        {
-            "first": first,
-            "stop": stop,
-            "share": round(float(row.max()), 3),
-            "colour": named.styles[topics[row.argmax()]].colour,
-            "title": f"{named.styles[topics[row.argmax()]].label}: {percent(row.max())}",
-        }
-        for (first, stop), row in zip(pairwise(starts), shares, strict=True)
-    ]
+    cells = []
+    for (first, stop), row in zip(pairwise(starts), shares, strict=True):
+        style, share = named.styles[topics[row.argmax()]], float(row.max())
+        is_unseen = style.hidden and len(topics) > 1  # One that was asked for is shown.
+        colour, label = (NEUTRAL, "A hidden topic") if is_unseen else (style.colour, style.label)
+        cells.append(
+            {
+                "first": first,
+                "stop": stop,
+                "share": round(share, 3),
+                "colour": colour,
+                "title": f"{label}: {percent(share)}",
+            }
+        )
+    return cells
