@@ -44,7 +44,7 @@ def main() -> None:
     if sys.argv[1:2] == ["test"]:
         install(".[test]")
         os.chdir(ROOT)
-        run("pytest", *sys.argv[2:])
+        run("pytest", "--numprocesses=logical", "--maxprocesses=4", *sys.argv[2:])
     elif sys.argv[1:2] == ["japanese"]:
         install(".[japanese]")
         run("rtm_explorer", *sys.argv[2:])

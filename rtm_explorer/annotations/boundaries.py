@@ -160,5 +160,5 @@ class Corrections:
 
 def _old_text(anchor: Anchor) -> str:
     if not anchor.quote:
-        return f"(Character {anchor.offset + 1:,}. Its text was not stored.)"
+        return f"(Character {anchor.offset + 1:,}. Its text is not in the project.)"
     return " ".join(anchor.quote.split()) + "…" * (len(anchor.quote) == QUOTE_LENGTH)

@@ -29,7 +29,8 @@ def complete(
     method: str,
 ) -> None:
     """Give each document with a marked text its own records, for the segments that it showed."""
-    for digest in {record.anchor.digest for record in (*marks.values(), *counts.values())}:
+    anchors = [mark.anchor for mark in marks.values()] + [old.anchor for old in counts.values()]
+    for digest in {anchor.digest for anchor in anchors}:
         own = {id: mark for id, mark in marks.items() if mark.anchor.digest == digest}
         asked = {id: old.count for id, old in counts.items() if old.anchor.digest == digest}
         count = next(iter(asked.values()), None)

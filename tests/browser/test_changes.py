@@ -64,7 +64,8 @@ def test_the_default_is_shown_linked_and_explained(app, analyse):
     result = filters.segment_document(corpus, 0)
     assert page.locator(".words").text_content() == corpus.documents[0].text
     assert shading(page) == per_word(result, result.places, result.probability)
-    expect(page.locator(".tile text")).to_have_text([", ".join(k) for k in result.keywords()])
+    expect(page.locator(".contents bdi")).to_have_text([", ".join(k) for k in result.keywords()])
+    expect(page.locator(".tile text")).to_contain_text([k[0] for k in result.keywords()])
     expect_cuts(page, result.edges[1:-1])
     assert page.locator(".topic-layer").count() == len(analyse("bulletin").topic_styles("rtm"))
     assert page.locator(".below").evaluate("(part) => part.getBoundingClientRect().bottom") <= 720
