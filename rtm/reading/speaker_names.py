@@ -27,6 +27,7 @@ _FIELDS = frozenset(
     item article day week phase rule lesson appendix volume act scene option case theme
     von an betreff datum titel quelle hinweis beispiel anmerkung kapitel objet titre auteur remarque
     exemple chapitre fecha asunto título fuente nota ejemplo capítulo 注 例 日時 場所 件名 来源
+    其中 单位 减 加 合计 备注 returns usage parameters arguments
     laughter laughs applause music inaudible crosstalk pause silence noise sic illustration footnote
     sidenote""".split()
 )
@@ -46,6 +47,7 @@ _DATE = re.compile(r"\b\d\d?(?:[./-]\d\d?[./-]\d\d|\b\D{1,16}(?:19|20)\d\d\b)")
 _OF_A_SENTENCE = re.compile(
     r"[?!;={}。，！？“”「」]|^[\"'#%\[.]|^\d+\. |^Dear |[说說道曰问問答]$|如下$"
 )
+_MOST_DOUBTFUL = 8
 
 
 class Kind(Enum):
@@ -107,6 +109,10 @@ def speakers_among(labels: Sequence[str], n_places: int, timed: bool = False) ->
     # The weaker the signs of a conversation, the closer together its labels must stand.
     lines_a_turn = 5 if n_turns < 4 or not (has_names or has_roles) else 100 if has_roles else 20
     if len(speakers) < 2 or n_turns * lines_a_turn < n_places:
+        return set()
+    # A manual's "len: the length" comes back too, but among many such, and between other lines.
+    doubtful = [label for label in speakers if kinds[label] is Kind.DOUBTFUL]
+    if not (has_roles or is_regular) and len(doubtful) > _MOST_DOUBTFUL:
         return set()
     return speakers if has_roles or (n_fields < n_turns and _come_back(counts, speakers)) else set()
 

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
+import numpy as np
+
 from rtm import archive
 from rtm._core.arrays import Floats
+from rtm.corpus import Corpus
 from rtm.storable import storable
 from rtm.topics.history import History
 from rtm.topics.leading_words import LeadingWords
@@ -52,6 +55,12 @@ class TopicSummary:
             archive.write(file, self)
         with zipfile.ZipFile(saved) as file:
             return hashlib.sha256(b"".join(map(file.read, file.namelist()))).hexdigest()[:32]
+
+    def fits(self, corpus: Corpus) -> bool:
+        """Whether a text still holds half of these topics' words, counted by their uses."""
+        written = self.topics.found_in(corpus)
+        is_modelled = written.in_words_of(corpus)[:, np.flatnonzero(~corpus.is_stop)].nnz > 0
+        return is_modelled and bool(2 * written.counts.sum() >= self.topics.counts.sum())
 
     def settings_after(self, settings: AnySettings, step: Step) -> AnySettings:
         """`settings`, with the number of topics and the keywords that a step leaves."""

@@ -1,6 +1,7 @@
 """The commands that run a step with no browser."""
 
 import json
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -8,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-import rtm
 from rtm_explorer import models
 from rtm_explorer.cli import export
 from rtm_explorer.cli.command import Command, run_steps
@@ -41,8 +41,12 @@ def _print_table(
 
 def _read(analysis: Analysis, flags: Namespace) -> None:
     run_steps(analysis, [steps.READING], flags)
+    from rtm.text import notices, prepare_quietly
+
     # Not the corpus step, which refuses a text that is too short to model.
-    corpus = rtm.prepare(analysis[steps.READING].documents, analysis.settings(steps.CORPUS))
+    corpus = prepare_quietly(analysis[steps.READING].documents, analysis.settings(steps.CORPUS))
+    for notice in notices(corpus):
+        print(notice, file=sys.stderr)
     documents = [
         {
             "id": document.id,

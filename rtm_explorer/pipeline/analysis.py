@@ -141,6 +141,10 @@ class Analysis:
             self._tasks[step] = continued or self._task(step, settings, is_renewed)
         return self._tasks[step]
 
+    def renew(self, step: Step[Any]) -> None:
+        self._renewed = [*self._renewed, step]
+        self._tasks.clear()
+
     def tasks(self, targets: Iterable[Step[Any]]) -> list[Task]:
         """The targets and all that they rest on, each once, inputs first."""
         return list({t.key: t for step in targets for t in self.task(step).with_inputs()}.values())

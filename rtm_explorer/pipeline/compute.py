@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,7 @@ import psutil
 from rtm.errors import InputError
 from rtm.progress import Progress
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.step import Step, Task, Work
+from rtm_explorer.pipeline.step import Start, Step, Task, Work
 
 if TYPE_CHECKING:
     from rtm.executors import Executor
@@ -24,7 +24,7 @@ _USABLE_MEMORY = 0.8
 
 
 def compute(
-    analysis: Analysis, targets: Iterable[Step[Any]], executor: Executor, report: Report
+    analysis: Analysis, targets: Collection[Step[Any]], executor: Executor, report: Report
 ) -> None:
     """Store each target's result. What is already stored is not computed again."""
     project = analysis.project
@@ -32,6 +32,10 @@ def compute(
     analysis.keep_defaults()
     total, done = sum(task.step.share for task in missing.values()), 0.0
     for task in missing.values():
+        if task.start and not task.start.steering and _is_of_another_text(analysis, task.start):
+            analysis.renew(task.step)
+            compute(analysis, targets, executor, report)
+            return
 
         def progress(part: float, step: Step[Any] = task.step, before: float = done) -> None:
             report(step.doing, (before + step.share * part) / total)
@@ -42,6 +46,11 @@ def compute(
             _store(analysis, task, Work(progress, executor))
             analysis.records.save(task.record, made=made, automatic=analysis.automatic(task))
         done += task.step.share
+
+
+def _is_of_another_text(analysis: Analysis, start: Start) -> bool:
+    """As after choosing another column. Going on would leave the names on unrelated topics."""
+    return not analysis.summary(start.key).fits(analysis.corpus)
 
 
 def _missing(analysis: Analysis, task: Task) -> Iterator[Task]:

@@ -147,6 +147,8 @@ def test_quotations_cite_the_chosen_columns(app, tmp_path):
     app.settle()
     page.reload()
     quotations = pd.read_csv(download(page.locator(".st-key-best-passages-data button")))
-    assert quotations["quotation"].str.contains(r"” \([^:]+, carer: yes(?:, speaker: \w+)?\)$").all()
+    assert (
+        quotations["quotation"].str.contains(r"” \([^:]+, carer: yes(?:, speaker: \w+)?\)$").all()
+    )
     open_view(app, "Document")
     assert "parent" not in copied(app)

@@ -1,9 +1,11 @@
+import itertools
 import json
 import random
 
 import pytest
 
 import rtm
+from rtm.reading.speakers import find_turns
 from rtm.text import Fate, token_fates
 from tests.rtm.reading.checking import EXPORTS, assert_accounted_for, fuzz, read_export
 
@@ -355,3 +357,10 @@ def test_no_word_vanishes_from_a_transcript_with_lines_missing(read, file, layou
 )
 def test_damage_is_only_ever_named(name):
     fuzz(name, (EXPORTS / name).read_bytes())
+
+
+def test_a_manuals_lists_of_arguments_are_no_speakers():
+    names = ["len", "str", "flags", "element", "value", "source tree", "buf", "tag", "size", "key"]
+    entry = "This reads a value.\nIt may fail.\n{}: what is read\n{}: its length\nNULL: none\n"
+    text = "".join(entry.format(*pair) for pair in itertools.pairwise(names * 3))
+    assert not find_turns(text)

@@ -456,3 +456,17 @@ def test_keywords_are_read_as_people_write_them(name, text):
 def test_bad_keywords_are_refused_with_their_cause(name, text, cause):
     with pytest.raises(rtm.InputError, match=f"{name}: .*{cause}"):
         keyword_lists.read(name, text.encode())
+
+
+def test_another_columns_text_starts_afresh_and_takes_none_of_the_names(analyse, workspace):
+    rows = ["ships harbour tide ferry,violin cello choir drum ferry"] * 6
+    rows += ["wheat barn plough field,orbit comet planet rocket"] * 6
+    table = File("two.csv", "\n".join(["first,second", *rows]).encode())
+    project = analyse([table], {steps.READING: {"text_column": "first"}}, workspace).project
+    user = Researcher(project, "rtm")
+    user.now.edits.save(user.topic("wheat"), name="Farming")
+    for column, is_placed in (("second", False), ("first", True)):
+        changes = {steps.READING: {"text_column": column}}
+        requests.apply(project, changes, steps.EVERY_MODEL, *QUIETLY)
+        assert ("Farming" in user.now.names) == is_placed
+        assert len(user.now.edits.unplaced) == (not is_placed)
