@@ -15,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+ON_EVERY_CORE = ("--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal")
 
 
 def install(target: str) -> None:
@@ -44,7 +45,7 @@ def main() -> None:
     if sys.argv[1:2] == ["test"]:
         install(".[test]")
         os.chdir(ROOT)
-        run("pytest", "--numprocesses=logical", "--maxprocesses=4", *sys.argv[2:])
+        run("pytest", *ON_EVERY_CORE, *sys.argv[2:])
     elif sys.argv[1:2] == ["japanese"]:
         install(".[japanese]")
         run("rtm_explorer", *sys.argv[2:])
