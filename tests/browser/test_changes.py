@@ -95,7 +95,7 @@ def test_the_default_is_shown_linked_and_explained(app, analyse):
     expect(page.locator(".panel")).to_contain_text(f"word {result.edges[4] + 2}")
     page.get_by_role("button", name="Zoom in").click()
     expect_cuts(page, result.edges[3:5])
-    assert "cup, final, team" in save(page, "Save changes as SVG").read_text()
+    assert "cup final, football club, team" in save(page, "Save changes as SVG").read_text()
 
 
 def test_other_methods_and_counts_are_the_librarys(app, analyse):
