@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Value = TypeVar("Value")
 
 _KEPT = 12
 _PREFIX = "_remembered_"
@@ -28,3 +29,18 @@ def forget(owner: Any) -> None:
     for name in list(vars(owner)):
         if name.startswith(_PREFIX):
             delattr(owner, name)
+
+
+class lazy_property(Generic[Value]):
+    """`cached_property` with no lock.
+
+    Python 3.11's has one lock for all instances, which deadlocks with any other lock that the
+    property takes, such as a database's.
+    """
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self._compute = compute
+
+    def __get__(self, instance: Any, owner: type | None = None) -> Value:
+        value = vars(instance)[self._compute.__name__] = self._compute(instance)
+        return value

@@ -11,13 +11,12 @@ import secrets
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from rtm._core.memo import remembered
+from rtm._core.memo import lazy_property, remembered
 from rtm.explore.palette import ink_on, topic_colour
 from rtm.explore.styles import TopicStyle, automatic_names
 from rtm_explorer.annotations.store import Annotation, Annotations, Unplaced
@@ -103,17 +102,17 @@ class TopicEdits:
     model: TopicModel
     identities: Sequence[int]
 
-    @cached_property
+    @lazy_property
     def notes(self) -> dict[str, TopicNote]:
         return written(Annotations(self.project), self.model_name)
 
-    @cached_property
+    @lazy_property
     def training(self) -> Training:
         loose = {id: note for id, note in self.notes.items() if id not in self._fixed}
         matches = matched(loose, self.model, self.identities)
         return Training(model_name=self.model_name, key=self.model_key, matches=matches)
 
-    @cached_property
+    @lazy_property
     def placed(self) -> dict[int, Placed]:
         """By topic. A place that the user has seen and kept comes before a new match."""
         found: dict[int, Placed] = {}
@@ -124,12 +123,12 @@ class TopicEdits:
                     found.setdefault(topics[identity], placed)
         return found
 
-    @cached_property
+    @lazy_property
     def unplaced(self) -> dict[str, TopicNote]:
         shown = {placed.id for placed in self.placed.values()}
         return {id: note for id, note in self.notes.items() if id not in shown}
 
-    @cached_property
+    @lazy_property
     def styles(self) -> list[TopicStyle]:
         styles = [
             TopicStyle(k + 1, name, topic_colour(k), ink_on(topic_colour(k)), "", False)
@@ -166,7 +165,7 @@ class TopicEdits:
             for n in self.unplaced.values()
         ]
 
-    @cached_property
+    @lazy_property
     def _fixed(self) -> dict[str, TopicPlace]:
         return _fixed_places(Annotations(self.project), self.model_key)
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 import rtm
+from rtm._core.memo import lazy_property
 from rtm.archive import DamagedError
 from rtm.explore.styles import TopicStyle
 from rtm.reading.renaming import Renaming
@@ -62,7 +62,7 @@ class Analysis:
         self._stored = project.items("settings/")
         self._tasks: dict[Step[Any], Task] = {}
 
-    @cached_property
+    @lazy_property
     def renaming(self) -> Renaming:
         return names.renaming(Annotations(self.project))
 

@@ -1,4 +1,5 @@
 import itertools
+import threading
 import time
 
 import pytest
@@ -6,7 +7,7 @@ import pytest
 import rtm
 from rtm_explorer.annotations import kinds
 from rtm_explorer.annotations.store import Annotations
-from rtm_explorer.annotations.topics import TopicNote
+from rtm_explorer.annotations.topics import TopicEdits, TopicNote
 from rtm_explorer.server.edits import Message, store_once
 from rtm_explorer.storage.workspace import Workspace
 
@@ -90,3 +91,19 @@ def test_a_refused_edit_changes_nothing_and_reaches_no_other_visitors_project(pr
     with pytest.raises(rtm.InputError, match="deleted"):
         deliver(project, 2, "x", arrived=11, workspace=project.store.of_visitor("other", 100))
     assert deliver(project, 3, "a", arrived=12) == "a"
+
+
+def test_one_visitor_waiting_for_the_database_holds_up_no_other(project):
+    waiting, holding = (TopicEdits(project, "rtm", "key", None, []) for _ in range(2))
+    other = threading.Thread(target=lambda: waiting.notes, daemon=True)
+
+    def read_in_a_transaction():
+        with project.transaction():
+            other.start()
+            other.join(0.1)
+            return holding.notes
+
+    own = threading.Thread(target=read_in_a_transaction, daemon=True)
+    own.start()
+    own.join(30)
+    assert not own.is_alive()
