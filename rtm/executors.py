@@ -30,10 +30,13 @@ class Executor(Protocol):
         shared: Shared,
         tasks: Sequence[Task],
         progress: Progress = silent,
+        keep: Callable[[int, Result], None] | None = None,
     ) -> list[Result]:
         """`[function(shared, task) for task in tasks]`.
 
-        `function` is defined at the top of a module, and changes nothing in `shared`.
+        `function` is defined at the top of a module, and changes nothing in `shared`. `keep` is
+        given each task's index and result as it ends, on this machine, so that cancelling loses
+        little.
         """
 
     def check(self) -> None:
@@ -60,6 +63,7 @@ class Local:
         shared: Shared,
         tasks: Sequence[Task],
         progress: Progress = silent,
+        keep: Callable[[int, Result], None] | None = None,
     ) -> list[Result]:
         shares = [0.0] * len(tasks)
         whole = 0.0
@@ -80,6 +84,8 @@ class Local:
                 result = function(shared, tasks[index])
             finally:
                 _running.reset(token)
+            if keep:
+                keep(index, result)
             report(index, 1.0)
             return result
 
@@ -103,6 +109,7 @@ class Cluster:
         shared: Shared,
         tasks: Sequence[Task],
         progress: Progress = silent,
+        keep: Callable[[int, Result], None] | None = None,
     ) -> list[Result]:
         with self._client() as client:
             from distributed import KilledWorker
@@ -116,7 +123,9 @@ class Cluster:
                 client.submit(partial(_call, function, task), held, pure=False) for task in tasks
             ]
             try:
-                self._wait(client, futures, progress)
+                for index in self._finishing(client, futures, progress):
+                    if keep:
+                        keep(index, futures[index].result())
                 return client.gather(futures)
             except KilledWorker:
                 raise InputError(
@@ -140,16 +149,22 @@ class Cluster:
         with client:
             yield client
 
-    def _wait(self, client: Any, futures: list[Any], progress: Progress) -> None:
-        pending = futures
+    def _finishing(self, client: Any, futures: list[Any], progress: Progress) -> Iterator[int]:
+        """The index of each task, as it ends."""
+        pending = dict(enumerate(futures))
         staffed = time.monotonic()
-        while pending := [future for future in pending if future.status != "finished"]:
+        while True:
+            for index in [index for index, task in pending.items() if task.status == "finished"]:
+                del pending[index]
+                yield index
+            if not pending:
+                break
             progress(1 - len(pending) / len(futures))
-            if client.status != "running" or any(future.cancelled() for future in pending):
+            if client.status != "running" or any(task.cancelled() for task in pending.values()):
                 raise InputError(f"The connection to the cluster at {self.address} was lost.")
-            for future in pending:
-                if future.status == "error":
-                    future.result()
+            for task in pending.values():
+                if task.status == "error":
+                    task.result()
             if client.nthreads():
                 staffed = time.monotonic()
             elif time.monotonic() - staffed > self.patience:
