@@ -1,6 +1,7 @@
 from . import evaluation as evaluation
 from . import executors as executors
 from . import explore as explore
+from . import meaning as meaning
 from . import reading as reading
 from . import text as text
 from . import trees as trees
