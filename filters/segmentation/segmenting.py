@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -31,6 +31,23 @@ if TYPE_CHECKING:
 _TASK_TOKENS = 50_000
 
 
+@runtime_checkable
+class CollectionModel(Protocol):
+    """A model of a whole collection, which does its own segmenting."""
+
+    def segmentations(
+        self,
+        corpus: Corpus,
+        settings: SegmentSettings | None,
+        executor: Executor | None,
+        progress: Progress,
+    ) -> Segmentations: ...
+
+    def segmentation(
+        self, corpus: Corpus, document: int, settings: SegmentSettings | None
+    ) -> Segmentation: ...
+
+
 def segment(sentences: Iterable[str], language: str | None = None, **settings: Any) -> Segmentation:
     """Segment one text. Its places are the sentences; see `SegmentSettings` for the settings."""
     chosen = SegmentSettings(**settings)
@@ -55,11 +72,13 @@ def segment_document(
     corpus: Corpus,
     document: int,
     settings: SegmentSettings | None = None,
-    context: Context | None = None,
+    context: Context | CollectionModel | None = None,
     progress: Progress = silent,
 ) -> Segmentation:
     """`context` is a model trained on this corpus's vocabulary, or a `MeanShift` over one."""
     require_corpus(corpus, "segment_document")
+    if isinstance(context, CollectionModel):
+        return context.segmentation(corpus, document, settings)
     job = _Job.of(corpus, settings, context)
     document = range(len(corpus))[document]
     (curve,) = job.curves(document, document + 1, progress)
@@ -72,12 +91,14 @@ def segment_document(
 def segment_corpus(
     corpus: Corpus,
     settings: SegmentSettings | None = None,
-    context: Context | None = None,
+    context: Context | CollectionModel | None = None,
     executor: Executor | None = None,
     progress: Progress = silent,
 ) -> Segmentations:
     """`segment_document` for every document, on this machine's threads or on a cluster."""
     require_corpus(corpus, "segment_corpus")
+    if isinstance(context, CollectionModel):
+        return context.segmentations(corpus, settings, executor, progress)
     job = _Job.of(corpus, settings, context)
     cuts = np.flatnonzero(np.diff(corpus.document_starts[:-1] // _TASK_TOKENS, prepend=-1)).tolist()
     tasks = list(zip(cuts, [*cuts[1:], len(corpus)], strict=False)) or [(0, 0)]
