@@ -12,15 +12,17 @@ from scipy import special
 
 from rtm._core.arrays import Floats, Ints, ranges
 from rtm._core.memo import remembered
+from rtm._core.wording import plural
 from rtm.corpus import REMOVED
 from rtm.errors import InputError
-from rtm.explore.groups import By, Grouping, grouping
-from rtm.explore.styles import Names, Topics, styles_of
+from rtm.explore import intervals
+from rtm.explore.groups import By, Grouping, crossed, grouping
+from rtm.explore.intervals import FEWEST_DOCUMENTS, TAIL
+from rtm.explore.styles import Names, Topics, TopicStyle, styles_of
 from rtm.topics import TopicModel
 from rtm.topics.counting import count_words, sum_rows
 
 PER_WORDS = 10_000
-_TAIL = 0.025
 
 
 class Estimates(NamedTuple):
@@ -42,54 +44,84 @@ def prevalence(
     by: By = None,
     period: str | None = None,
     *,
+    within: By = None,
     names: Names = None,
     topics: Topics = None,
 ) -> pd.DataFrame:
     """A row for each topic and group: the mean of its documents' shares, with a 95% interval.
 
     `by` is a metadata column, "date" (with a `period` such as "decade"), "speaker", "document" or
-    "position". A group of one document has no interval.
+    "position". `within` is a second such division, and gives the rows once for each of its groups.
+    A group of one or two documents has no interval.
     """
     styles = styles_of(model, names, topics)
-    divided, chosen = grouping(model.corpus_, by, period), list(styles)
-    found, n_groups = topic_prevalence(model, divided), len(divided.labels)
-    return pd.DataFrame(
-        {
-            "topic": np.repeat([style.number for style in styles.values()], n_groups),
-            "group": pd.array(divided.labels, "str").take(np.tile(range(n_groups), len(chosen))),
-            "share": found.mean.T[chosen].ravel(),
-            "low": found.low.T[chosen].ravel(),
-            "high": found.high.T[chosen].ravel(),
-            "documents": np.tile(found.documents, len(chosen)),
-            "name": pd.array([style.name for style in styles.values()], "str").repeat(n_groups),
-            "by": divided.title,
-        }
-    )
+    divided = grouping(model.corpus_, by, period)
+    if within is None:
+        return _table(topic_prevalence(model, divided), divided, styles)
+    outer = grouping(model.corpus_, within)
+    parts = zip(topic_prevalence_within(model, divided, outer), outer.labels, strict=True)
+    tables = [_table(found, divided, styles).assign(within=label) for found, label in parts]
+    return pd.concat(tables, ignore_index=True)
 
 
 @remembered
 def topic_prevalence(model: TopicModel, grouping: Grouping) -> Estimates:
     """The mean of the documents' topic shares. Each document counts once, whatever its length."""
-    shares, words = span_shares(model, grouping.starts)
+    return share_estimates(grouping, *span_shares(model, grouping.starts))
+
+
+@remembered
+def topic_prevalence_within(
+    model: TopicModel, grouping: Grouping, within: Grouping
+) -> list[Estimates]:
+    """`topic_prevalence` within each group of a second division, such as a party's by decade."""
+    both = crossed(grouping, within)
+    found = share_estimates(both, *span_shares(model, both.starts))
+    parts = (np.split(values, len(within.labels)) for values in found)
+    return [Estimates(*part) for part in zip(*parts, strict=True)]
+
+
+def share_estimates(grouping: Grouping, shares: Floats, words: Ints) -> Estimates:
+    """The prevalence of anything: `shares` is (the grouping's spans, series), from 0 to 1.
+
+    A span with no `words` does not count.
+    """
     groups, pooled, sums = _by_document(grouping, words, shares * words[:, None])
-    return _estimate(groups, len(grouping.labels), sums / pooled[:, None], np.ones(len(pooled)))
+    return mean_shares(groups, len(grouping.labels), sums / pooled[:, None])
 
 
 def word_rate(grouping: Grouping, tokens: Ints) -> tuple[Estimates, Ints]:
     """Uses per `PER_WORDS` words of each group, and the uses themselves."""
     per_span = np.diff(np.searchsorted(tokens, grouping.starts)).astype(float)
     groups, words, counts = _by_document(grouping, np.diff(grouping.starts), per_span[:, None])
-    n_groups = len(grouping.labels)
-    mean, low, high, documents = _estimate(groups, n_groups, counts / words[:, None], words)
-    uses, total = (np.bincount(groups, x, n_groups)[:, None] for x in (counts[:, 0], words))
+    mean, low, high, documents = mean_rates(groups, len(grouping.labels), counts, words)
+    uses = np.bincount(groups, counts[:, 0], len(grouping.labels)).astype(np.int64)
+    return Estimates(PER_WORDS * mean, PER_WORDS * low, PER_WORDS * high, documents), uses
+
+
+def mean_shares(groups: Ints, n_groups: int, shares: Floats) -> Estimates:
+    """`shares` is (documents, series), and `groups` has each document's group."""
+    return _estimate(groups, n_groups, shares, np.ones(len(shares)))
+
+
+def mean_rates(groups: Ints, n_groups: int, uses: Floats, words: Floats) -> Estimates:
+    """Each group's uses over its words. `uses` is (documents, searches)."""
+    found = _estimate(groups, n_groups, uses, words, least_stray=1)
     # Documents that agree by chance, or all lack the word, leave Poisson's uncertainty at least.
-    several = documents > 1
-    fewest = np.nan_to_num(special.gammaincinv(uses[several], _TAIL))
-    most = special.gammaincinv(uses[several] + 1, 1 - _TAIL)
-    low[several] = np.minimum(low[several], fewest / total[several])
-    high[several] = np.maximum(high[several], most / total[several]).clip(max=1)
-    rates = Estimates(PER_WORDS * mean, PER_WORDS * low, PER_WORDS * high, documents)
-    return rates, uses[:, 0].astype(np.int64)
+    total, size = sum_rows(uses, groups, n_groups), np.bincount(groups, words, n_groups).clip(1)
+    fewest = np.nan_to_num(special.gammaincinv(total, TAIL)) / size[:, None]
+    most = special.gammaincinv(total + 1, 1 - TAIL) / size[:, None]
+    low, high = np.minimum(found.low, fewest), np.maximum(found.high, most).clip(max=1)
+    is_rare = intervals.is_too_rare(uses)
+    low[:, is_rare] = high[:, is_rare] = np.nan
+    return found._replace(low=low, high=high)
+
+
+def why_no_interval(n_documents: int) -> str:
+    """For a group of this size that has none."""
+    if n_documents < FEWEST_DOCUMENTS:
+        return f"{plural(n_documents, 'document')}, so no interval"
+    return f"{n_documents:,} documents; {intervals.TOO_RARE}, so no interval"
 
 
 def span_shares(model: TopicModel, starts: Ints) -> tuple[Floats, Ints]:
@@ -149,21 +181,39 @@ def _by_document(grouping: Grouping, words: Ints, sums: Floats) -> tuple[Ints, F
     return pools // n_documents, pooled_words, sum_rows(sums[kept], pool_of, len(pools))
 
 
-def _estimate(groups: Ints, n_groups: int, values: Floats, weights: Floats) -> Estimates:
-    """Weighted means of proportions, with Student's interval on the log-odds scale.
+def _table(found: Estimates, divided: Grouping, styles: dict[int, TopicStyle]) -> pd.DataFrame:
+    chosen, n_groups = list(styles), len(divided.labels)
+    return pd.DataFrame(
+        {
+            "topic": np.repeat([style.number for style in styles.values()], n_groups),
+            "group": pd.array(divided.labels, "str").take(np.tile(range(n_groups), len(chosen))),
+            "share": found.mean.T[chosen].ravel(),
+            "low": found.low.T[chosen].ravel(),
+            "high": found.high.T[chosen].ravel(),
+            "documents": np.tile(found.documents, len(chosen)),
+            "name": pd.array([style.name for style in styles.values()], "str").repeat(n_groups),
+            "by": divided.title,
+        }
+    )
 
-    Shares are skewed, and on this scale the interval holds the truth far more often.
-    """
+
+def _estimate(
+    groups: Ints, n_groups: int, amounts: Floats, sizes: Floats, least_stray: float = 0
+) -> Estimates:
+    """Each group's `amounts`, (documents, series), over its documents' `sizes`."""
     documents = np.bincount(groups, minlength=n_groups)
-    totals = np.bincount(groups, weights, n_groups)[:, None]
-    mean = sum_rows(values * weights[:, None], groups, n_groups) / np.where(totals, totals, np.nan)
+    totals = np.bincount(groups, sizes, n_groups)[:, None]
+    mean = sum_rows(amounts, groups, n_groups) / np.where(totals, totals, np.nan)
     low, high = np.full_like(mean, np.nan), np.full_like(mean, np.nan)
-    several = documents > 1
-    if several.any():
-        squares = sum_rows((weights[:, None] * (values - mean[groups])) ** 2, groups, n_groups)
-        n, centre = documents[several, None], mean[several]
-        error = np.sqrt(squares[several] * n / (n - 1)) / totals[several]
-        reach = special.stdtrit(n - 1, 1 - _TAIL) * error / (centre * (1 - centre)).clip(1e-12)
-        odds = special.logit(centre.clip(0, 1))
-        low[several], high[several] = special.expit(odds - reach), special.expit(odds + reach)
+    enough = documents >= FEWEST_DOCUMENTS
+    if enough.any():
+        # Each document against the others of its group, since a large one draws the mean to itself.
+        others = 1 - sizes[:, None] / totals[groups]
+        residuals = (amounts - sizes[:, None] * mean[groups]) / others.clip(1e-9)
+        strays = intervals.strays(residuals[documents[groups] > 1], least_stray)
+        variance = sum_rows(residuals**2 * others, groups, n_groups)[enough] / totals[enough] ** 2
+        squares = np.bincount(groups, sizes**2, n_groups)[enough, None]
+        low[enough], high[enough] = intervals.mean_ends(
+            mean[enough], variance, totals[enough], totals[enough] ** 2 / squares, strays
+        )
     return Estimates(mean, low, high, documents)

@@ -17,7 +17,9 @@ from rtm.explore import periods
 
 DATE, POSITION, SPEAKER, DOCUMENT = "date", "position", "speaker", "document"
 _BUILT_IN = (DATE, POSITION, SPEAKER, DOCUMENT)
-_COLUMN = "column:"
+_COLUMN, _CODES = "column:", "categories:"
+"""Before a column's name. The second keeps each number apart, where the first forms ranges."""
+AS_CATEGORIES = " (as categories)"
 
 _ALONG = "position in the text"
 _BLANK = "(not given)"
@@ -25,6 +27,7 @@ _PARTS_OF_ONE_TEXT = 40
 _PARTS = 10
 _FEW_PASSAGES = 5
 _RANGES = 10
+_MOST_CROSSED = 100_000
 
 
 @dataclass(eq=False)
@@ -47,7 +50,9 @@ class Grouping:
     @property
     def title(self) -> str:
         if self.axis.startswith(_COLUMN):
-            return _title(self.axis.removeprefix(_COLUMN))
+            return column_title(self.axis.removeprefix(_COLUMN))
+        if self.axis.startswith(_CODES):
+            return self.axis.removeprefix(_CODES) + AS_CATEGORIES
         return _ALONG if self.axis == POSITION else self.axis
 
     def group_of(self, tokens: Ints) -> Ints:
@@ -73,7 +78,9 @@ def axes(corpus: Corpus) -> dict[str, str]:
         first = next(values)
         is_the_date = all(d.metadata.get(name, "") == (d.date or "") for d in corpus.documents)
         if any(value != first for value in values) and not (DATE in found and is_the_date):
-            found[_COLUMN + name] = _title(name)
+            found[_COLUMN + name] = column_title(name)
+            if _may_be_codes([d.metadata.get(name, "") for d in corpus.documents]):
+                found[_CODES + name] = name + AS_CATEGORIES
     if len({turn.speaker for document in corpus.documents for turn in document.turns}) > 1:
         found[SPEAKER] = "speaker"
     if len(corpus) > 1:
@@ -108,6 +115,21 @@ def grouping(corpus: Corpus, by: By = None, period: str | None = None) -> Groupi
     return _grouping(corpus, axis, period.lower())
 
 
+def crossed(inner: Grouping, outer: Grouping) -> Grouping:
+    """Every group of `inner` within the first of `outer`, then within the second, and so on."""
+    if len(inner.labels) * len(outer.labels) > _MOST_CROSSED:
+        raise InputError(
+            f"{inner.title} within {outer.title} makes over {_MOST_CROSSED:,} groups. "
+            "Choose a longer period, or a column with fewer values."
+        )
+    starts = np.union1d(inner.starts, outer.starts)
+    spans = np.searchsorted(inner.starts, starts[:-1], "right") - 1
+    first, second = inner.span_group[spans], outer.group_of(starts[:-1])
+    groups = np.where((first < 0) | (second < 0), -1, second * len(inner.labels) + first)
+    labels = [f"{one}, {other}" for other in outer.labels for one in inner.labels]
+    return Grouping(inner.axis, "category", labels, starts, inner.span_document[spans], groups)
+
+
 def _axis(corpus: Corpus, by: str | None) -> str:
     if by is None:
         return next(iter(axes(corpus)), POSITION)
@@ -125,8 +147,10 @@ def _every_axis(corpus: Corpus) -> dict[str, str]:
     known = {
         alias: _COLUMN + name
         for name in columns(corpus)
-        for alias in (name, _title(name), _COLUMN + name)
+        for alias in (name, column_title(name), _COLUMN + name)
     }
+    for name in columns(corpus):
+        known = dict.fromkeys([name + AS_CATEGORIES, _CODES + name], _CODES + name) | known
     is_there = {
         DATE: any(document.date for document in corpus.documents),
         SPEAKER: any(document.turns for document in corpus.documents),
@@ -163,17 +187,27 @@ def _grouping(corpus: Corpus, axis: str, period: str | None) -> Grouping:
     if axis == DOCUMENT:
         names, groups = [d.id for d in corpus.documents], documents
     else:
-        values = [d.metadata.get(axis.removeprefix(_COLUMN), "") for d in corpus.documents]
-        names, groups = _categories(values, [d.date for d in corpus.documents])
+        values = [d.metadata.get(axis.partition(":")[2], "") for d in corpus.documents]
+        dates = [d.date for d in corpus.documents]
+        names, groups = categories(values, dates, may_pool=axis.startswith(_COLUMN))
     return Grouping(axis, "category", names, corpus.document_starts, documents, groups)
 
 
-def _title(column: str) -> str:
+def column_title(column: str) -> str:
     return f"{column} (metadata)" if column.lower() in _BUILT_IN else column
 
 
-def _categories(values: list[str], dates: Sequence[str | None] = ()) -> tuple[list[str], Ints]:
-    """Sorted labels and each value's label.
+def _may_be_codes(values: list[str]) -> bool:
+    """Whole numbers that repeat, and so many that they would be pooled into ranges."""
+    distinct = {value.strip() for value in values} - {""}
+    is_many = 2 * _RANGES < len(distinct) <= len(values) / 2
+    return is_many and all(re.fullmatch(r"-?\d+(\.0)?", value) for value in distinct)
+
+
+def categories(
+    values: list[str], dates: Sequence[str | None] = (), may_pool: bool = True
+) -> tuple[list[str], Ints]:
+    """Sorted labels and each value's label. The label of blanks comes last.
 
     Many numbers are pooled into ranges. Many names, such as presidents, go by their first date.
     """
@@ -188,7 +222,7 @@ def _categories(values: list[str], dates: Sequence[str | None] = ()) -> tuple[li
         keys: list[Any] = list(zip(earliest, map(_natural, distinct), strict=True))
     else:
         keys = numbers.tolist()
-        if given.sum() > 2 * _RANGES:
+        if may_pool and given.sum() > 2 * _RANGES:
             return _ranges(distinct, numbers, ids)
     order = sorted(np.flatnonzero(given).tolist(), key=keys.__getitem__)
     order += np.flatnonzero(~given).tolist()
@@ -244,6 +278,6 @@ def _by_speaker(corpus: Corpus) -> Grouping:
         speakers += [None, *(name for turn in document.turns for name in (turn.speaker, None))]
     spoken = np.array([speaker is not None for speaker in speakers])
     groups = np.full(len(speakers), -1)
-    labels, groups[spoken] = _categories([name for name in speakers if name is not None])
+    labels, groups[spoken] = categories([name for name in speakers if name is not None])
     all_starts = np.concatenate([*starts, [corpus.n_tokens]])
     return Grouping(SPEAKER, "category", labels, all_starts, np.array(documents), groups)

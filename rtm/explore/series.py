@@ -9,6 +9,7 @@ from rtm._core.arrays import Floats, Ints
 from rtm._core.wording import first_of, plural
 from rtm.explore.estimates import Estimates
 from rtm.explore.groups import DOCUMENT, Grouping
+from rtm.explore.intervals import FEWEST_DOCUMENTS, TOO_RARE
 
 MOST_CATEGORIES = 50
 _HEADROOM = 3
@@ -35,6 +36,18 @@ def not_charted(grouping: Grouping, found: Estimates, groups: Ints) -> str:
     if grouping.places and grouping.places[-1] is None and found.documents[-1]:
         return f"{grouping.labels[-1]}, so not drawn: {plural(found.documents[-1], 'document')}."
     return ""
+
+
+def no_intervals(found: Estimates, groups: Ints) -> str:
+    """Why some of these `groups` have no interval, or nothing."""
+    documents = found.documents[groups]
+    is_small = (documents > 0) & (documents < FEWEST_DOCUMENTS)
+    reasons = [
+        f"where there are under {FEWEST_DOCUMENTS} documents" * bool(is_small.any()),
+        f"for what is {TOO_RARE}"
+        * bool(np.isnan(found.high[groups][documents >= FEWEST_DOCUMENTS]).any()),
+    ]
+    return f"No interval {', or '.join(filter(None, reasons))}." if any(reasons) else ""
 
 
 def ceiling(means: Floats, highs: Floats, least: float = 0.0) -> float:

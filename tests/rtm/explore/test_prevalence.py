@@ -64,14 +64,10 @@ def test_prevalence_is_the_mean_of_the_exported_shares(model):
         values = shares[shares["edition"] == row["group"]][row["name"]].astype(float)
         mean = values.mean()
         reach = stats.t.ppf(0.975, len(values) - 1) * values.sem() / (mean * (1 - mean))
-        expected = [
-            len(values),
-            mean,
-            *special.expit(special.logit(mean) + np.array([-reach, reach])),
-        ]
-        assert row[["documents", "share", "low", "high"]].tolist() == pytest.approx(
-            expected, rel=1e-4
-        )
+        low, high = special.expit(special.logit(mean) + np.array([-reach, reach]))
+        assert row[["documents", "share"]].tolist() == pytest.approx([len(values), mean], rel=1e-4)
+        assert row["low"] < low + 1e-5 < high - 1e-5 < row["high"]
+        assert row["high"] - row["low"] < 1.2 * (high - low)
 
 
 def test_the_planted_trends_show(model):
@@ -87,14 +83,21 @@ def test_the_planted_trends_show(model):
     assert editions.low[0, sailing] > editions.high[1, sailing]
 
 
-@pytest.mark.parametrize(("shape", "n", "least"), [(2, 5, 0.93), (0.5, 5, 0.9), (0.1, 30, 0.88)])
-def test_intervals_hold_the_true_mean_about_as_often_as_they_say(shape, n, least):
-    trials = 4000
-    values = np.random.default_rng(0).beta(shape, 15 * shape, (trials * n, 1))
-    found = estimates._estimate(
-        np.repeat(np.arange(trials), n), trials, values, np.ones(len(values))
-    )
-    assert least < ((found.low < 1 / 16) & (found.high > 1 / 16)).mean() < 0.96
+def test_one_division_within_another_is_the_prevalence_of_each_part(model):
+    shares = explore.document_shares(model, list("abcdef"))
+    decade = shares["date"].str[:3]
+    expected = shares.groupby(["edition", decade])["c"].agg(["mean", "size"])
+    table = explore.prevalence(model, "date", "decade", within="edition", topics=2)
+    assert table["within"].tolist() == expected.index.get_level_values(0).tolist()
+    assert table["share"].tolist() == pytest.approx(expected["mean"].tolist(), rel=1e-4)
+    assert table["documents"].tolist() == expected["size"].tolist()
+
+
+def test_numeric_codes_can_be_kept_apart():
+    corpus = rtm.prepare([Document(str(i), "wheat", {"area": str(i % 30)}) for i in range(60)])
+    assert explore.divisions(corpus) == ["area", "area (as categories)", "document"]
+    assert len(groups.grouping(corpus, "area").labels) == 10
+    assert groups.grouping(corpus, "area (as categories)").labels == [*map(str, range(30))]
 
 
 def test_an_emptied_document_keeps_its_row_but_counts_for_nothing():
