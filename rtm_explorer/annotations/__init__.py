@@ -1,1 +1,1 @@
-"""All that users write: names, notes, hidden marks, boundaries and labels."""
+"""All that users write: names, notes, hidden marks, boundaries, labels and codes."""

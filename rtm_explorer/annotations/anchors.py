@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,7 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from pydantic import BaseModel, ConfigDict, NonNegativeInt
 
-from rtm._core.memo import remembered
+from rtm._core.memo import lazy_property, remembered
 from rtm.document import Document
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 QUOTE_LENGTH = 80
 _BEFORE_LENGTH = 30
+_ENDING_LENGTH = 40
 # Less text than this may stand elsewhere by chance, as "Yes" does among a survey's answers.
 _DISTINCTIVE_LENGTH = 24
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
@@ -54,6 +56,25 @@ class Anchor(BaseModel):
 class Position(NamedTuple):
     document: int
     offset: int
+
+
+class Span(BaseModel):
+    """So many characters from an anchor on."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    anchor: Anchor = Anchor()
+    length: NonNegativeInt = 0
+    ending: str = ""
+    """Its last characters, by which its end is found in another reading."""
+
+
+class Stretch(NamedTuple):
+    """`text[start:stop]` of a document."""
+
+    document: int
+    start: int
+    stop: int
 
 
 class Finder:
@@ -86,18 +107,32 @@ class Finder:
             quote=document.text[offset : offset + QUOTE_LENGTH],
         )
 
+    def span(self, index: int, start: int, stop: int) -> Span:
+        ending = self.documents[index].text[max(stop - _ENDING_LENGTH, start) : stop]
+        return Span(anchor=self.anchor(index, start), length=stop - start, ending=ending)
+
     def digest(self, index: int) -> str:
         if index not in self._digests:
             self._digests[index] = digest_of(self.documents[index].text)
         return self._digests[index]
 
     def with_digest(self, digest: str) -> list[int]:
-        return [index for index in self._worded if self.digest(index) == digest]
+        return self._by_digest.get(digest, [])
+
+    @lazy_property
+    def _by_digest(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index in self._worded:
+            found.setdefault(self.digest(index), []).append(index)
+        return found
 
     def own_document(self, anchor: Anchor) -> int | None:
         """The very document in which the anchor was made, if it is here."""
-        index = self._by_name.get(anchor.document)
-        return index if index is not None and self.digest(index) == anchor.digest else None
+        return self.named(anchor.document, anchor.digest)
+
+    def named(self, name: str, digest: str) -> int | None:
+        index = self._by_name.get(name)
+        return index if index is not None and self.digest(index) == digest else None
 
     def locate(self, anchor: Anchor) -> Position | None:
         if (index := self.own_document(anchor)) is not None:
@@ -105,6 +140,42 @@ class Finder:
         if anchor not in self._sought:
             self._sought[anchor] = self._seek(anchor)
         return self._sought[anchor]
+
+    def stretches(self, span: Span) -> list[Stretch]:
+        """None if it has no place, and several if its document has been cut into smaller ones."""
+        start = self.locate(span.anchor)
+        if start is None:
+            return []
+        index, stop = start.document, start.offset + span.length
+        text = self.documents[index].text
+        is_as_made = self.own_document(span.anchor) is not None or (
+            span.ending and text.endswith(span.ending, 0, stop)
+        )
+        if is_as_made and stop <= len(text):
+            return [Stretch(index, start.offset, stop)]
+        return self._up_to_ending(span, start)
+
+    def _up_to_ending(self, span: Span, start: Position) -> list[Stretch]:
+        """Line ends and labels may have come or gone, so the nearest to its length is taken."""
+        last_line = span.ending.strip().rpartition("\n")[2].strip()
+        if not last_line:
+            return []
+        pattern = re.compile(_line_pattern(last_line))
+        same_file = self._by_file[_file_of(self.documents[start.document])]
+        passed: list[Stretch] = []
+        best: list[Stretch] = []
+        left, least_error = span.length, span.length // 2 + _ENDING_LENGTH
+        for place in range(bisect_left(same_file, start.document), len(same_file)):
+            index, first = same_file[place], 0 if passed else start.offset
+            text = self.documents[index].text
+            for match in pattern.finditer(text, first, first + left + least_error):
+                if (error := abs(match.end() - first - left)) < least_error:
+                    best, least_error = [*passed, Stretch(index, first, match.end())], error
+            passed.append(Stretch(index, first, len(text)))
+            left -= len(text) - first
+            if left + least_error <= 0:
+                break
+        return best
 
     def _seek(self, anchor: Anchor) -> Position | None:
         """In the same file, and failing that anywhere, since a table's rows can be renamed."""

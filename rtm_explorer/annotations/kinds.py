@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from rtm_explorer.annotations import boundaries, names, topics
+from rtm_explorer.annotations import boundaries, codes, names, topics
 from rtm_explorer.annotations.store import PREFIX, UNDO_PREFIX, Annotation, Values
 
 KINDS: dict[str, type[Annotation]] = {
-    k.kind: k for k in (*topics.KINDS, *boundaries.KINDS, *names.KINDS)
+    k.kind: k for k in (*topics.KINDS, *boundaries.KINDS, *names.KINDS, *codes.KINDS)
 }
 
 

@@ -12,7 +12,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from rtm_explorer.annotations.anchors import Anchor, Finder
+from rtm_explorer.annotations import codes
+from rtm_explorer.annotations.anchors import Anchor, Finder, Span
 from rtm_explorer.annotations.boundaries import Boundary, Cutting
 from rtm_explorer.annotations.store import UNDO_PREFIX, Annotations
 
@@ -57,6 +58,7 @@ class Succession:
             if (anchor, origin) != (boundary.anchor, boundary.origin):
                 annotations.change(Boundary, id, anchor=anchor, origin=origin)
         self._carry_cuttings(annotations)
+        self._carry_spans(annotations)
         unchanged = {
             key
             for old, new in self.same.items()
@@ -79,6 +81,36 @@ class Succession:
         for id, fields in moved.items():
             annotations.change(Cutting, id, **fields)
 
+    def _carry_spans(self, annotations: Annotations) -> None:
+        for kind in codes.SPANNED:
+            moved = {
+                id: {"span": span}
+                for id, record in annotations.of(kind).items()
+                if record.span and (span := self._moved_span(record.span)) != record.span
+            }
+            annotations.change_each(kind, moved)
+        if self._files_gone:
+            codes.forget_steps(annotations)
+
+    def _moved_span(self, span: Span) -> Span:
+        old = self._old.stretches(span)
+        if old and all(each.document in self.same for each in old):
+            new = [each._replace(document=self.same[each.document]) for each in old]
+            if self._new.stretches(span) == new:
+                return span
+        elif returned := self._returned(span.anchor):
+            whole = self._new.span(*returned, returned[1] + span.length)
+            return whole.model_copy(update={"ending": span.ending or whole.ending})
+        else:
+            new = self._arrivals.stretches(span)
+        if len(new) == 1:
+            return self._new.span(*new[0])
+        if new:
+            return span.model_copy(update={"anchor": self._new.anchor(*new[0][:2])})
+        if old or span.anchor.file in self._files_gone:
+            return Span(anchor=_without_text(span.anchor), length=span.length)
+        return span
+
     def _moved(self, anchor: Anchor) -> Anchor:
         old = self._old.locate(anchor)
         if old and old.document in self.same:
@@ -89,7 +121,7 @@ class Succession:
         if found := self._returned(anchor) or self._arrivals.locate(anchor):
             return self._new.anchor(*found)
         if old or anchor.file in self._files_gone:
-            return anchor.model_copy(update={"before": "", "quote": ""})
+            return _without_text(anchor)
         return anchor
 
     def _returned(self, anchor: Anchor) -> tuple[int, int] | None:
@@ -100,6 +132,10 @@ class Succession:
         is_long = len(self._new.documents[found[0]].text) >= _DISTINCTIVE_LENGTH
         is_own = self._new.anchor(found[0], 0).file == anchor.file
         return (found[0], anchor.offset) if is_long or is_own else None
+
+
+def _without_text(anchor: Anchor) -> Anchor:
+    return anchor.model_copy(update={"before": "", "quote": ""})
 
 
 Key = Callable[[Edition, int], Hashable]

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from rtm_explorer.storage.backups import entries_of
 from rtm_explorer.storage.store import Store
 
 UPLOAD = "upload"
@@ -16,7 +17,7 @@ RESULTS_KEPT = 4
 """Of each step, so that going back to recent settings is free."""
 _PLACE = "place/"
 """These entries change with every click, and are not worth a backup of their own."""
-_NOT_PASSED_ON = ("link", "received", "undo")
+_NOT_PASSED_ON = ("link", "received", "undo", "undo-list", "changed", "own-coder")
 """The first parts of keys that mean nothing elsewhere. Undo also holds what was deleted."""
 
 
@@ -51,6 +52,10 @@ class Project:
         )
         return {key[len(prefix) :]: json.loads(value) for key, value in rows}
 
+    def some(self, keys: Collection[str]) -> dict[str, Any]:
+        """Those of these entries that exist."""
+        return entries_of(self.store.database, self.id, keys)
+
     def items_to_pass_on(self) -> dict[str, Any]:
         """The entries that belong in a copy or a file."""
         return {k: v for k, v in self.items().items() if k.split("/")[0] not in _NOT_PASSED_ON}
@@ -66,7 +71,8 @@ class Project:
     def update(self, entries: Mapping[str, Any]) -> None:
         """Set several entries, all or none."""
         change = self.store.database.change
-        with self.store.changing(self.id, any(not key.startswith(_PLACE) for key in entries)):
+        is_backed_up = any(not key.startswith(_PLACE) for key in entries)
+        with self.store.changing(self.id, entries.keys(), is_backed_up):
             for key, value in entries.items():
                 if value is None:
                     change("DELETE FROM entries WHERE project = ? AND key = ?", self.id, key)
@@ -132,6 +138,7 @@ class Project:
         with self.transaction():
             for name in names - self.store.discard_files(names, [self.id]):
                 self._change("DELETE FROM holdings WHERE project = ? AND file = ?", name)
+                self.store.backups.start_afresh(self.id)  # Earlier lines may quote the file.
 
     def release_old_results(self, current: Collection[str], kept: int = RESULTS_KEPT) -> None:
         by_kind: dict[str, list[str]] = {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from rtm.errors import InputError
-from rtm_explorer.storage.backups import Backup, Backups
+from rtm_explorer.storage.backups import Backups
 from rtm_explorer.storage.database import Database
 from rtm_explorer.storage.file_store import FileStore
 
@@ -63,11 +63,14 @@ class Store:
             raise DeletedError
 
     @contextmanager
-    def changing(self, project_id: str, backed_up: bool = True) -> Iterator[None]:
-        """One transaction on a project's rows."""
+    def changing(
+        self, project_id: str, keys: Collection[str] = (), backed_up: bool = True
+    ) -> Iterator[None]:
+        """One transaction on a project's rows. `keys` are those of the entries that it changes."""
         with self.database.transaction():
             self.require_project(project_id)
             yield
+            self.backups.note(project_id, keys, backed_up)
             if backed_up:
                 self.database.change(
                     "UPDATE projects SET revision = revision + 1 WHERE id = ?", project_id
@@ -79,7 +82,7 @@ class Store:
         with suppress(InputError), self.database.transaction():
             self.require_project(project_id)
             if self._is_backed_up(project_id):
-                self.backups.write(Backup.of(self.database, project_id))
+                self.backups.update(self.database, project_id)
 
     def delete(self, project_ids: Collection[str]) -> None:
         """For good. What cannot be erased at once is out of reach, and a later call erases it."""

@@ -1,0 +1,74 @@
+"""Where each coding lies in one reading of the text, kept up to date edit by edit."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rtm_explorer.annotations.anchors import Finder, Span, Stretch
+from rtm_explorer.annotations.codes import Coding, Rejection
+from rtm_explorer.annotations.store import Annotations, Values, Version
+
+NOWHERE = -1
+"""The document of a record that has no place."""
+_NAMED = ("code", "coder", "made_by", "detail")
+_ROW = np.dtype([(name, np.int64) for name in ("id", "document", "start", "stop", *_NAMED)])
+
+
+class Placed(NamedTuple):
+    """A row for each stretch, in reading order. Its texts and ids are places in `texts`."""
+
+    rows: NDArray[np.void]
+    texts: list[str]
+    places: Mapping[str, int]
+
+
+class Placing:
+    """Follows one project's records of one kind. Only those that have changed are read again."""
+
+    def __init__(self, kind: type[Coding | Rejection], finder: Finder) -> None:
+        self._kind, self._finder = kind, finder
+        self._version: Version | None = None
+        self._rows = np.empty(0, _ROW)
+        self._texts: list[str] = []
+        self._places: dict[str, int] = {}
+
+    def now(self, annotations: Annotations) -> Placed:
+        with annotations.project.store.database.lock:
+            version = annotations.version(self._kind)
+            if version != self._version:
+                changed = self._version and annotations.changed_since(self._kind, self._version)
+                self._replace(changed, annotations.values(self._kind, changed))
+                self._version = version
+            return Placed(self._rows, self._texts, self._places)
+
+    def _replace(self, changed: set[str] | None, records: Mapping[str, Values]) -> None:
+        kept = self._rows[:0]
+        if changed is not None:
+            kept = self._rows[~np.isin(self._rows["id"], list(map(self._place, changed)))]
+        new = [
+            (self._place(id), *stretch, *(self._place(values.get(name, "")) for name in _NAMED))
+            for id, values in records.items()
+            for stretch in self._stretches(values.get("span", {})) or [(NOWHERE, 0, 0)]
+        ]
+        rows = np.concatenate([kept, np.array(new, _ROW)])
+        self._rows = rows[np.lexsort((rows["stop"], rows["start"], rows["document"]))]
+
+    def _stretches(self, span: Values) -> list[Stretch]:
+        """Most lie in the document that they were made in, and need no `Span` built."""
+        anchor, finder = span.get("anchor", {}), self._finder
+        index = finder.named(anchor.get("document", ""), anchor.get("digest", ""))
+        start = anchor.get("offset", 0)
+        stop = start + span.get("length", 0)
+        if index is not None and start < stop <= len(finder.documents[index].text):
+            return [Stretch(index, start, stop)]
+        return [each for each in finder.stretches(Span(**span)) if each.start < each.stop]
+
+    def _place(self, text: str) -> int:
+        if text not in self._places:
+            self._places[text] = len(self._texts)
+            self._texts.append(text)
+        return self._places[text]
