@@ -28,11 +28,13 @@ def chart(
 ) -> None:
     """`name` is the chart's key and its files' name. `on_click` gets a point's `customdata`.
 
+    The figure's title is for saved copies, as the page has its own heading.
     On a phone, a chart that `is_wide` scrolls sideways instead of shrinking.
 
     Clicks come through `chart.js`, as Streamlit's own selections miss a heat map's cells, take a
     second click on a point for a deselection, and cannot be made with the keyboard.
     """
+    figure.layout.title.automargin = False  # app.css hides it.
     with st.container(gap=None, key=f"{name}-chart"):
         with st.container(key=f"rtm-wide-{name}") if is_wide else nullcontext():
             st.plotly_chart(figure, key=f"{name}-figure", config=_CONFIG)

@@ -26,7 +26,7 @@ def plot_sizes(model: TopicModel, names: Names = None, *, topics: Topics = None)
         **parts.pointed([parts.hover(styles[k].label, percent(shares[k])) for k in order]),
     }
     labels = [styles[topic].label for topic in order]
-    return bar_chart([bars], labels, "Shares of the modelled words.", ".3~%")
+    return bar_chart([bars], labels, "Topic sizes", "Share of the modelled words", ".3~%")
 
 
 def plot_words(
@@ -49,18 +49,22 @@ def plot_words(
         {"x": x, "marker": {"color": colour}, **parts.pointed(texts)}
         for x, colour in [(total, parts.translucent(NEUTRAL, 0.35)), (own, style.colour)]
     ]
-    return bar_chart(bars, words, f"Colour: uses in {style.label}. Grey: in all.", ",~f")
+    note = f"Colour: uses in {style.label}. Pale grey: in all."
+    return bar_chart(bars, words, f"Words of topic {style.label}", "Uses", ",~f", note)
 
 
-def bar_chart(bars: list[Trace], labels: list[str], note: str, tick_format: str) -> Figure:
+def bar_chart(
+    bars: list[Trace], labels: list[str], title: str, unit: str, tick_format: str, note: str = ""
+) -> Figure:
     rows = list(range(len(labels)))
     names = parts.labelled(rows, (literal(fitted(label, 12, 180), 60) for label in labels))
     return parts.figure(
         [{"type": "bar", "orientation": "h", "y": rows, **one} for one in bars],
         [note],
-        height=30 + 20 * len(rows),
-        margin={"l": 200, "r": 16, "b": 24},
-        xaxis={"tickformat": tick_format},
+        title,
+        height=48 + 20 * len(rows),
+        margin={"l": 200, "r": 16, "b": 24 + parts.AXIS_TITLE_ROOM},
+        xaxis={"tickformat": tick_format, **parts.titled(unit)},
         yaxis=names | {"range": [len(rows) - 0.5, -0.5]},
         barmode="overlay",
     )

@@ -59,25 +59,36 @@ def plot_heat_map(
     ]
     picks = [[["group", group, topic] for group in groups.tolist()] for topic in rows]
     shades = shares / shares.max(axis=1, keepdims=True).clip(1e-12)
-    key = parts.labelled([0, 1], ["0", "Most"])
+    key = parts.labelled([0, 0.5, 1], ["0", "Half", "Highest"])
     across, above = _column_names(labels, divided.kind == "category")
-    marked = []
+    above += parts.AXIS_TITLE_ROOM
+    marked, remarks = [], ["A topic's share is the mean of its shares of the documents' words."]
     if chosen and chosen[0] in rows and chosen[1] in groups:
         x, y = groups.tolist().index(chosen[1]), rows.index(chosen[0])
         corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
         marked = [{"type": "rect", **corners, "line": {"color": _CHOSEN, "width": 3}}]
-    row_names = [fitted(styles[topic].label, 12, 170) for topic in rows]
+        remarks.append(f"Outlined: {styles[chosen[0]].label}, {labels[x]}.")
+    row_names = [
+        f"{fitted(styles[topic].label, 12, 150)} ({percent(highest)})"
+        for topic, highest in zip(rows, shares.max(axis=1), strict=True)
+    ]
     swatched = [_swatch(styles[k], name) for k, name in zip(rows, row_names, strict=True)]
     return parts.figure(
         _cells(shades, worded, key, parts.pointed(texts, picks)),
-        ["Each row is shaded against its highest cell.", not_charted(divided, found, groups)],
+        [
+            "Each row is shaded against its highest share, which is in brackets.",
+            not_charted(divided, found, groups),
+        ],
+        f"Share of each topic, by {divided.title}",
+        [styles[k] for k, name in zip(rows, row_names, strict=True) if styles[k].label not in name],
+        remarks,
         height=above + max(_ROW_HEIGHT * len(rows), 70),
         margin={
             "l": 24 + round(max(text_width(name, 12) for name in row_names)),
-            "r": 60,
+            "r": 76,
             "t": above,
         },
-        xaxis=_bare(len(groups)) | across,
+        xaxis=_bare(len(groups)) | across | parts.titled(divided.title),
         yaxis=_bare(len(rows), True) | parts.labelled(range(len(rows)), swatched),
         shapes=marked,
     )
@@ -112,19 +123,17 @@ def plot_transitions(
     numbers = [_swatch(style, str(style.number)) for style in shown]
     stacked = [_swatch(style, str(style.number), "<br>") for style in shown]
 
-    def title(text: str) -> dict[str, Any]:
-        return {"title": {"text": f"The {text}'s topic", "standoff": 6, "font": {"size": 13}}}
-
-    across = (
-        parts.labelled(ticks, stacked) | title(f"{side} child") | {"side": "top", "tickangle": 0}
-    )
-    down = parts.labelled(ticks, numbers) | title(_SOURCES[side])
+    across = parts.labelled(ticks, stacked) | parts.titled(f"The {side} child's topic")
+    down = parts.labelled(ticks, numbers) | parts.titled(f"The {_SOURCES[side]}'s topic")
     return parts.figure(
         _cells(np.sqrt(matrix), worded, key, parts.pointed(texts)),
         [],
+        f"Chance of a {side} child's topic, given its {_SOURCES[side]}'s",
+        styles.values(),
+        ["Over all topics, each row sums to 100%. Shading follows the square root of the chance."],
         height=64 + min(70 * len(chosen) + 60, 420),
         margin={"l": 60, "r": 60, "t": 60, "b": 4},
-        xaxis=_bare(len(chosen)) | across,
+        xaxis=_bare(len(chosen)) | across | {"side": "top", "tickangle": 0},
         yaxis=_bare(len(chosen), True) | down,
     )
 
@@ -132,7 +141,7 @@ def plot_transitions(
 def _cells(shades: Floats, worded: list[list[str]], key: Trace, pointed: Trace) -> list[Trace]:
     """Cells shaded from 0 to 1, with their values written in them if there is room."""
     bar = {"thickness": 10, "outlinewidth": 0, "lenmode": "pixels", "y": 1, "yanchor": "top"}
-    length = min(max(_ROW_HEIGHT * len(shades), 70 if len(key["tickvals"]) < 3 else 130), 200)
+    length = min(max(_ROW_HEIGHT * len(shades), 70 if len(key["tickvals"]) <= 3 else 130), 200)
     cells = {
         "type": "heatmap",
         "z": shades.round(3).tolist(),

@@ -26,6 +26,7 @@ _ROOMY = (1180, 520)
 _LARGEST_RADIUS = 60
 _MANY_CIRCLES = 25
 _MOST_DOTS = 3000
+_NO_UNITS = "Only nearness has meaning, so the axes have no units."
 
 
 def plot_topic_map(
@@ -54,7 +55,13 @@ def plot_topic_map(
         pick=[[topic] for topic in styles],
     )
     nearest = pd.Index(table["topic"]).get_indexer(pd.Index(table["nearest topic"]))
-    return _circles(circles, nearest, _NARROW, [f"Areas: shares of {whole}."], chosen)
+    title = f"Topic map: the uses of “{word}”" if word else "Topic map"
+    remarks = [
+        "Topics that share words lie near, and a line joins each to its nearest.",
+        f"Ringed: {styles[chosen].label}." if chosen in styles else "",
+    ]
+    notes = [f"Areas: shares of {whole}."]
+    return _circles(circles, nearest, _NARROW, title, notes, remarks, chosen)
 
 
 def plot_group_map(
@@ -84,18 +91,24 @@ def plot_group_map(
     )
     n_groups = np.count_nonzero(topic_prevalence(model, divided).documents)
     notes = ["Areas: shares of the text.", first_of(len(table), n_groups, "group", "largest")]
-    return _circles(circles, maps.group_places(model, divided)[3], _WIDE, notes)
+    remarks = [
+        "Groups with like topics lie near, and a line joins each to its nearest.",
+        "A number is a group's main topic.",
+    ]
+    nearest, title = maps.group_places(model, divided)[3], f"Map of the text, by {divided.title}"
+    return _circles(circles, nearest, _WIDE, title, notes, remarks)
 
 
 def plot_word_map(model: TopicModel, names: Names = None, *, topics: Topics = None) -> Figure:
-    """`word_map`, on each topic's colour, and sized by uses. `customdata` is `[word]`."""
+    """`word_map`, sized by uses, with their topics' numbers. `customdata` is `[word]`."""
     styles = styles_of(model, names, topics, unused=False)
     table = maps.word_map(model, names, topics=list(styles))
     table = table.sort_values("uses", ascending=False, kind="stable")
     roots = np.sqrt(table["uses"].to_numpy())
     fonts = np.interp(roots, [roots.min(), roots.max()], [12, 20]).round()
     widths = [text_width(shortened(w, 24), s) for w, s in zip(table["word"], fonts, strict=True)]
-    boxes = np.c_[np.add(widths, 10), 1.2 * fonts + 6]
+    digits = table["topic"].astype(str).str.len().to_numpy()
+    boxes = np.c_[np.add(widths, 10) + fonts * (0.2 + 0.4 * digits), 1.2 * fonts + 6]
     centres = spread_out(_in_pixels(table, _ROOMY, (60, 20)), boxes, _ROOMY).round(1)
     fits = np.isfinite(centres[:, 0])
     table, fonts, boxes, (x, y) = table[fits], fonts[fits], boxes[fits], centres[fits].T
@@ -113,7 +126,10 @@ def plot_word_map(model: TopicModel, names: Names = None, *, topics: Topics = No
         "width": boxes[:, 1].tolist(),
         "base": (x - boxes[:, 0] / 2).tolist(),
         "x": boxes[:, 0].tolist(),
-        "text": [literal(word, 24) for word in words],
+        "text": [
+            f'{literal(word, 24)}<span style="font-size:70%"> {style.number}</span>'
+            for word, style in zip(words, main, strict=True)
+        ],
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,
@@ -129,7 +145,9 @@ def plot_word_map(model: TopicModel, names: Names = None, *, topics: Topics = No
         first_of(maps.MOST_WORDS, len(styles), "topic"),
         f"No room for {plural((~fits).sum(), 'more word')}." * (not fits.all()),
     ]
-    return parts.figure([trace], notes, barmode="overlay", **_plane(_ROOMY))
+    remarks = ["A word grows with its uses, and is numbered for its main topic.", _NO_UNITS]
+    plane = _plane(_ROOMY) | {"barmode": "overlay"}
+    return parts.figure([trace], notes, "Word map", main, remarks, **plane)
 
 
 def plot_document_map(model: TopicModel, names: Names = None, *, topics: Topics = None) -> Figure:
@@ -138,22 +156,38 @@ def plot_document_map(model: TopicModel, names: Names = None, *, topics: Topics 
     table, documents = maps.document_map(model, names, topics=list(styles)), model.corpus_.documents
     drawn = table.iloc[:: -(-len(table) // _MOST_DOTS)]
     indices, (x, y, main) = drawn.index.to_numpy(), drawn[["x", "y", "topic"]].to_numpy().T
+    present = {k: style for k, style in sorted(styles.items()) if (main == style.number).any()}
+    members, size = [main == style.number for style in present.values()], 9 - 4 * (len(x) >= 500)
     traces = [
         {
             "type": "scatter",
             "mode": "markers",
-            "name": literal(style.label, 32),
+            "name": literal(style.label, 48),
             "x": x[own].round(4).tolist(),
             "y": y[own].round(4).tolist(),
-            "marker": {"color": style.colour, "size": 9 if len(drawn) < 500 else 5, "opacity": 0.8},
+            "marker": {
+                "color": style.colour,
+                "symbol": parts.symbol(k),
+                "size": size,
+                "opacity": 0.8,
+            },
             **parts.pointed(
                 [parts.hover(documents[index].id, style.label) for index in indices[own]],
                 indices[own, None].tolist(),
             ),
         }
-        for _, style in sorted(styles.items())
-        if (own := main == style.number).any()
+        for (k, style), own in zip(present.items(), members, strict=True)
     ]
+    middles = np.array([_middlemost(np.c_[x[own], y[own]]) for own in members]).round(4)
+    numbers = UNPOINTED | {
+        "type": "scatter",
+        "mode": "text",
+        "x": middles[:, 0].tolist(),
+        "y": middles[:, 1].tolist(),
+        "text": [f"<b>{style.number}</b>" for style in present.values()],
+        "textposition": "top center",
+        "textfont": {"size": 14},
+    }
     empty = len(documents) - len(table)
     notes = [
         f"Showing an even sample: {len(drawn):,} of {len(table):,} documents."
@@ -161,14 +195,25 @@ def plot_document_map(model: TopicModel, names: Names = None, *, topics: Topics 
         f"No modelled words, so not drawn: {plural(empty, 'document')}." * bool(empty),
     ]
     height, axis = min(max(_HEIGHT, 20 * len(traces) + 20), 2 * _HEIGHT), {"visible": False}
-    return parts.figure(traces, notes, height=height, xaxis=axis, yaxis=axis, showlegend=True)
+    remarks = [
+        "Each mark is a document, drawn for its main topic. A number stands amid that topic's.",
+        f"Documents with like topics lie near. {_NO_UNITS}",
+    ]
+    layout: dict[str, Any] = {"height": height, "xaxis": axis, "yaxis": axis, "showlegend": True}
+    return parts.figure([*traces, numbers], notes, "Document map", remarks=remarks, **layout)
+
+
+def _middlemost(points: Floats) -> Floats:
+    return points[np.abs(points - np.median(points, axis=0)).sum(axis=1).argmin()]
 
 
 def _circles(
     table: pd.DataFrame,
     nearest: Ints,
     area: tuple[int, int],
+    title: str,
     notes: list[str],
+    remarks: list[str],
     chosen: int | None = None,
 ) -> Figure:
     """`table` has an x, y, area, name, style, hover and pick for each circle."""
@@ -211,7 +256,8 @@ def _circles(
     }
     if unnamed := sides.count(None):
         notes = [*notes, f"No room for {plural(unnamed, 'name')}."]
-    return parts.figure([links, circles, labels], [" ".join(notes)], **_plane(area))
+    traces, remarks = [links, circles, labels], [*remarks, _NO_UNITS]
+    return parts.figure(traces, [" ".join(notes)], title, styles, remarks, **_plane(area))
 
 
 def _in_pixels(table: pd.DataFrame, area: tuple[int, int], margins: tuple[int, int]) -> Floats:
@@ -220,4 +266,4 @@ def _in_pixels(table: pd.DataFrame, area: tuple[int, int], margins: tuple[int, i
 
 def _plane(area: tuple[int, int]) -> dict[str, Any]:
     across, up = ({"visible": False, "range": [0, side]} for side in area)
-    return {"height": area[1], "xaxis": across, "yaxis": up}
+    return {"saved_width": area[0], "height": area[1], "xaxis": across, "yaxis": up}

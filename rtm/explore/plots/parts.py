@@ -1,11 +1,13 @@
 """What all the figures are made of."""
 
+import textwrap
 from collections.abc import Iterable
 from typing import Any
 
 from plotly.graph_objects import Figure
 
 from rtm.explore.labels import literal
+from rtm.explore.styles import TopicStyle
 
 Trace = dict[str, Any]
 
@@ -15,17 +17,39 @@ LINE_HEIGHT = 16
 UNPOINTED: Trace = {"hoverinfo": "skip", "showlegend": False}
 """For a trace that only decorates."""
 
+AXIS_TITLE_ROOM = 18
+
 _LONGEST_HOVER_LINE = 70
+_LONGEST_CAPTION_LINE = 110
+_LONGEST_TITLE = 400
+# The upward triangle is kept to mark an interval that is cut short.
+_SYMBOLS = (
+    *("circle", "square", "diamond", "triangle-down", "cross"),
+    *("x", "star", "hourglass", "bowtie"),
+)
+_DASHES = ("solid", "8px,3px", "2px,2px", "8px,3px,2px,3px", "14px,4px")
 
 
-def figure(traces: list[Trace], notes: Iterable[str], **layout: Any) -> Figure:
-    """`notes` are the lines of the caption, less the empty. They add to the `height`."""
-    lines = [note for note in notes if note]
+def figure(
+    traces: list[Trace],
+    notes: Iterable[str],
+    title: str = "",
+    key: Iterable[TopicStyle] = (),
+    remarks: Iterable[str] = (),
+    saved_width: int | None = None,
+    **layout: Any,
+) -> Figure:
+    """`notes` are the lines of the caption, less the empty. They add to the `height`.
+
+    A copy that the app saves also lists the topics of the `key` and adds the `remarks`, which on
+    a page would repeat what stands beside the figure.
+    """
+    lines = [line for note in notes for line in textwrap.wrap(note, _LONGEST_CAPTION_LINE)]
     room = LINE_HEIGHT * len(lines) + 6 * bool(lines)
     margin = {"l": 0, "r": 0, "t": 0, "b": 0, "pad": 2} | layout.pop("margin", {})
     height = layout.pop("height") + room
     caption = {
-        "text": "<br>".join(literal(line, 120) for line in lines),
+        "text": "<br>".join(literal(line, len(line)) for line in lines),
         "xref": "paper",
         "x": 0,
         "xanchor": "left",
@@ -38,6 +62,12 @@ def figure(traces: list[Trace], notes: Iterable[str], **layout: Any) -> Figure:
         "showarrow": False,
     }
     defaults = {
+        "title": heading(title),
+        "meta": {
+            "key": [_key_entry(style) for style in sorted(set(key), key=lambda one: one.number)],
+            "notes": [literal(remark, len(remark)) for remark in remarks if remark],
+            "width": saved_width,
+        },
         "height": height,
         "margin": margin | {"b": margin["b"] + room},
         "annotations": [caption] if lines else [],
@@ -51,6 +81,26 @@ def figure(traces: list[Trace], notes: Iterable[str], **layout: Any) -> Figure:
     for axis in "xaxis", "yaxis":  # Margins are worked out here, as plotly's way is to draw twice.
         layout[axis] = {"automargin": False, **layout[axis]}
     return Figure({"data": traces, "layout": defaults | layout}, _validate=False)
+
+
+def heading(title: str) -> dict[str, Any]:
+    """A figure's `title`, from plain text. It makes its own room."""
+    place = {"x": 0, "xanchor": "left", "yref": "container", "automargin": True}
+    return {"text": literal(title, _LONGEST_TITLE), "font": {"size": 14}, **place}
+
+
+def titled(text: str) -> dict[str, Any]:
+    """For an axis. Leave `AXIS_TITLE_ROOM` for it in the margin."""
+    capitalised = text[:1].upper() + text[1:]
+    return {"title": {"text": literal(capitalised, 80), "standoff": 6, "font": {"size": 12}}}
+
+
+def symbol(series: int) -> str:
+    return _SYMBOLS[series % len(_SYMBOLS)]
+
+
+def dash(series: int) -> str:
+    return _DASHES[series % len(_DASHES)]
 
 
 def pointed(texts: list[Any], picks: list[Any] | None = None) -> Trace:
@@ -71,3 +121,8 @@ def labelled(places: Iterable[float], labels: Iterable[str]) -> dict[str, Any]:
 def translucent(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"
+
+
+def _key_entry(style: TopicStyle) -> dict[str, Any]:
+    label = literal(style.name, _LONGEST_TITLE)
+    return {"label": label, "number": style.number, "colour": style.colour, "ink": style.ink}

@@ -25,4 +25,5 @@ def plot_collocations(text: Text, query: str, n: int = 20, window: int = NEARBY)
     total = len(collocations(text, query, None, window))
     note = f"Uses within {plural(window, 'word')} of “{shortened(query, 40)}”. "
     note += first_of(len(table), total, "word", "strongest")
-    return bar_chart([bars | parts.pointed(texts)], table["word"].tolist(), note.strip(), ",~f")
+    words, title = table["word"].tolist(), f"Words near “{query}”"
+    return bar_chart([bars | parts.pointed(texts)], words, title, "Uses", ",~f", note.strip())

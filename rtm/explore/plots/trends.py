@@ -12,7 +12,7 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from rtm._core.arrays import Floats, Ints
-from rtm._core.wording import percent, plural
+from rtm._core.wording import listed, percent, plural
 from rtm.corpus import Corpus
 from rtm.explore.estimates import (
     PER_WORDS,
@@ -35,8 +35,7 @@ from rtm.topics import TopicModel
 _PLOT_HEIGHT = 200
 _MOST_DOTS = 2500
 _MOST_CUTS_LABELLED = 6
-# One for each series, so that colour is not the only cue. The upward triangle marks a cut.
-_SYMBOLS = ("circle", "square", "diamond", "triangle-down", "cross", "x", "star", "hourglass")
+_OUTLINE = "#333333"
 
 
 class _Scale(NamedTuple):
@@ -78,7 +77,8 @@ def plot_prevalence(
     series = [_Series(topic, styles[topic].label, styles[topic].colour) for topic in drawn]
     found = topic_prevalence(model, divided).of(drawn)
     dots, note = _dots(model, divided, drawn[0]) if len(drawn) == 1 else (None, "")
-    return _Chart(divided, found, series, _SHARE, chosen).figure(dots, note)
+    subject = f"Share of {'topics' if drawn[1:] else 'topic'} {listed([s.name for s in series])}"
+    return _Chart(divided, found, series, _SHARE, chosen).figure(subject, dots, note)
 
 
 def plot_word_rates(
@@ -96,7 +96,8 @@ def plot_word_rates(
     mean, low, high = np.concatenate([rate[:3] for rate in rates], axis=2)
     series = [_Series(index, query, topic_colour(index)) for index, query in enumerate(queries)]
     found = Estimates(mean, low, high, rates[0].documents)
-    return _Chart(divided, found, series, _RATE, chosen).figure()
+    subject = f"Uses of {listed([f'“{query}”' for query in queries])}"
+    return _Chart(divided, found, series, _RATE, chosen).figure(subject)
 
 
 def _dots(model: TopicModel, divided: Grouping, topic: int) -> tuple[Trace | None, str]:
@@ -139,7 +140,7 @@ class _Chart:
         self.mean, self.low, self.high = (values[self.groups].T for values in self.found[:3])
         self.is_bars = self.grouping.kind == "category"
 
-    def figure(self, dots: Trace | None = None, dots_note: str = "") -> Figure:
+    def figure(self, subject: str, dots: Trace | None = None, dots_note: str = "") -> Figure:
         top = ceiling(self.mean, self.high, max(dots["y"], default=0) if dots else 0)
         columns = range(len(self.series))
         behind = [] if self.is_bars else [self._band(column) for column in columns]
@@ -153,15 +154,19 @@ class _Chart:
             not_charted(self.grouping, self.found, self.groups),
         ]
         across, left, below = self._names_axis() if self.is_bars else (self._ordered_axis(), 0, 24)
+        below += parts.AXIS_TITLE_ROOM
+        marked = [self.grouping.labels[group] for group in self.groups if group == self.chosen]
         above = 26 + 20 * any(cuts) + 20 * ((len(self.series) - 1) // 3)
         return parts.figure(
             [trace for trace in traces if trace],
             notes,
+            f"{subject}, by {self.grouping.title}",
+            remarks=[f"{'Outlined' if self.is_bars else 'Ringed'}: {label}." for label in marked],
             height=above + _PLOT_HEIGHT + below,
             margin={"l": max(left, 62), "r": 24, "t": above, "b": below},
-            xaxis={"showgrid": False, "zeroline": False, **across},
+            xaxis={"showgrid": False, "zeroline": False, **across, **parts.titled(self._along())},
             yaxis={
-                "title": {"text": self.scale.title, "standoff": 6, "font": {"size": 12}},
+                **parts.titled(self.scale.title),
                 "range": [0, top],
                 "tickformat": self.scale.tick_format,
             },
@@ -172,6 +177,10 @@ class _Chart:
             hovermode="x" if self.is_bars and len(self.series) == 1 else "closest",
             hoverdistance=40,
         )
+
+    def _along(self) -> str:
+        title, period = self.grouping.title, self.grouping.period
+        return f"{title} (a point for each {period})" if period else title
 
     def _x(self, column: int, points: Ints | slice = slice(None)) -> list[Any]:
         if not self.is_bars:
@@ -204,19 +213,15 @@ class _Chart:
         }
 
     def _marker(self, column: int, size: int) -> Trace:
-        colour, symbol = self.series[column].colour, _SYMBOLS[column % len(_SYMBOLS)]
-        return {
-            "color": colour,
-            "symbol": symbol,
-            "size": size,
-            "line": {"width": 1, "color": colour},
-        }
+        colour = self.series[column].colour
+        outline = {"width": 1, "color": _OUTLINE if self.is_bars else colour}
+        return {"color": colour, "symbol": parts.symbol(column), "size": size, "line": outline}
 
     def _line(self, column: int) -> Trace:
         return self._points(column) | {
             "type": "scatter",
             "mode": "lines+markers",
-            "line": {"color": self.series[column].colour, "width": 2},
+            "line": {"color": self.series[column].colour, "width": 2, "dash": parts.dash(column)},
             # A marker over 6 wide would lose the pointer to a dot beneath it.
             "marker": self._marker(column, 6 if len(self.groups) <= 100 else 3),
             "cliponaxis": False,
