@@ -79,17 +79,16 @@ class Local:
                 caller.run(progress, min(whole / len(tasks), 1.0))
 
         def run(index: int) -> Result:
-            token = _running.set(partial(report, index))
-            try:
-                result = function(shared, tasks[index])
-            finally:
-                _running.reset(token)
+            _running.set(partial(report, index))
+            result = function(shared, tasks[index])
             if keep:
                 keep(index, result)
             report(index, 1.0)
             return result
 
-        return threads.run(run, range(len(tasks)))
+        # Each task sees the caller's context variables, on whichever thread it runs.
+        contexts = [caller.copy() for _ in tasks]
+        return threads.run(lambda index: contexts[index].run(run, index), range(len(tasks)))
 
     def check(self) -> None:
         threads.count()

@@ -74,6 +74,13 @@ def offer_of(model: EncoderId) -> Offer | None:
     return next((offer for offer in OFFERS.values() if offer.model == model), None)
 
 
+def offer_named(name: object) -> Offer | None:
+    for key, offer in OFFERS.items():
+        if name in (key, offer.kind, offer.model.name, offer.model.title):
+            return offer
+    return None
+
+
 def choose(meaning: Meaning, language: str) -> EncoderId:
     """The model that `meaning` stands for. Reads no file of it, and contacts nothing."""
     if isinstance(meaning, EncoderId):
@@ -82,9 +89,8 @@ def choose(meaning: Meaning, language: str) -> EncoderId:
         return OFFERS["english" if language == "en" else "multilingual"].model
     if not meaning or not isinstance(meaning, str | os.PathLike):
         raise InputError(f"Meaning must be True, a model's name or a folder, not {meaning!r}.")
-    for key, offer in OFFERS.items():
-        if meaning in (key, offer.kind, offer.model.name, offer.model.title):
-            return offer.model
+    if offer := offer_named(meaning):
+        return offer.model
     folder = Path(meaning).expanduser()
     if folder.is_dir():
         return EncoderId(str(folder.resolve()))

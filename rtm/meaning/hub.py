@@ -14,6 +14,7 @@ from huggingface_hub import constants, errors
 from rtm.errors import InputError
 from rtm.meaning import layout
 from rtm.meaning.catalogue import EncoderId, offer_of
+from rtm.meaning.errors import DownloadError
 from rtm.progress import Progress, silent
 
 # Without telemetry, the client makes no request of its own. Plain HTTP, in small pieces, lets a
@@ -23,7 +24,7 @@ _CLIENT_SETTINGS = {
     "HF_HUB_DISABLE_XET": True,
     "DOWNLOAD_CHUNK_SIZE": 1 << 18,
 }
-OFFERED_FILES = (*layout.DESCRIPTIONS, layout.TOKENIZER, layout.SAFETENSORS)
+_OFFERED_FILES = (*layout.DESCRIPTIONS, layout.TOKENIZER, layout.SAFETENSORS)
 _downloading = threading.Lock()
 
 
@@ -38,7 +39,7 @@ def local_folder(model: EncoderId) -> Path | None:
 
     tokenizer = find(layout.TOKENIZER)
     # Weights are fetched last, so with them the model is whole.
-    is_whole = all(map(find, OFFERED_FILES)) if offer_of(model) else any(map(find, layout.WEIGHTS))
+    is_whole = all(map(find, _OFFERED_FILES)) if offer_of(model) else any(map(find, layout.WEIGHTS))
     return tokenizer.parent if tokenizer and is_whole else None
 
 
@@ -50,7 +51,7 @@ def download(model: EncoderId, progress: Progress = silent) -> Path:
     )
     try:
         with _quiet_client(progress):
-            names = OFFERED_FILES if offer else _listed_files(model)
+            names = _OFFERED_FILES if offer else _listed_files(model)
             for name in names:
                 bar = partial(_Bar, progress, name in layout.WEIGHTS)
                 weights = Path(fetch(name, tqdm_class=bar))
@@ -58,9 +59,11 @@ def download(model: EncoderId, progress: Progress = silent) -> Path:
         raise _not_downloaded(model, "HF_HUB_OFFLINE is set") from None
     except errors.HfHubHTTPError as error:
         status = error.response.status_code
-        absent = status in (401, 403, 404)
-        reason = "the hub offers no such model" if absent else f"the hub answered {status}"
-        raise _not_downloaded(model, reason) from None
+        if not offer and status in (401, 403, 404):
+            raise InputError(
+                f"{model.name} is neither a folder nor a public model on the Hugging Face hub."
+            ) from None
+        raise _not_downloaded(model, f"the hub answered with error {status}") from None
     except (errors.LocalEntryNotFoundError, httpx2.HTTPError):
         raise _not_downloaded(model, "there is no working connection to the hub") from None
     except OSError as error:
@@ -82,7 +85,7 @@ def _listed_files(model: EncoderId) -> list[str]:
     about = huggingface_hub.model_info(model.name, revision=model.revision or None, token=False)
     names = layout.wanted_files({file.rfilename for file in about.siblings or ()}.__contains__)
     if layout.TOKENIZER not in names or names[-1] not in layout.WEIGHTS:
-        raise _not_downloaded(model, f"it lacks {layout.TOKENIZER}, or ONNX or safetensors weights")
+        raise InputError(f"{model.name} lacks {layout.TOKENIZER}, or ONNX or safetensors weights.")
     return names
 
 
@@ -117,5 +120,5 @@ class _Bar:
         self._progress(min(self._done * self._per_byte, 1.0))
 
 
-def _not_downloaded(model: EncoderId, reason: str) -> InputError:
-    return InputError(f"The meaning model {model.title} could not be downloaded: {reason}.")
+def _not_downloaded(model: EncoderId, reason: str) -> DownloadError:
+    return DownloadError(f"The meaning model {model.title} could not be downloaded: {reason}.")

@@ -100,6 +100,14 @@ def folder_digest(folder: Path) -> str:
     return hashlib.sha256(listing.encode()).hexdigest()
 
 
+def is_json(path: Path) -> bool:
+    try:
+        json.loads(path.read_bytes())
+    except ValueError:
+        return False
+    return True
+
+
 def file_digest(path: Path) -> str:
     status = path.stat()
     return _file_digest(path, status.st_size, status.st_mtime_ns)

@@ -6,7 +6,8 @@ import numpy as np
 
 from rtm._core.arrays import Floats, Ints
 from rtm.meaning.catalogue import Meaning
-from rtm.meaning.encoding import encode, identify
+from rtm.meaning.encoding import encode
+from rtm.meaning.loading import identify
 from rtm.progress import Progress, silent
 from rtm.text.corpus import Corpus
 

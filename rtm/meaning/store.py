@@ -5,11 +5,18 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, Self
 
+import numpy as np
+
+from rtm._core.arrays import Floats, Ints
 from rtm._core.atomic import not_saved
+from rtm._core.memo import lazy_property
+from rtm.storable import storable
 
+_KEY_BYTES = 16
 _MOST_IN_MEMORY = 200_000
 _KEYS_A_QUERY = 500
 _WAIT_SECONDS = 60
@@ -17,7 +24,7 @@ _WAIT_SECONDS = 60
 
 def keys_of(model: str, texts: Sequence[str]) -> list[bytes]:
     return [
-        hashlib.sha256(f"{model}\0{text}".encode(errors="surrogatepass")).digest()[:16]
+        hashlib.sha256(f"{model}\0{text}".encode(errors="surrogatepass")).digest()[:_KEY_BYTES]
         for text in texts
     ]
 
@@ -27,6 +34,40 @@ class Store(Protocol):
         """The vectors of those keys that have one."""
 
     def add(self, vectors: dict[bytes, bytes]) -> None: ...
+
+
+@storable
+@dataclass(eq=False)
+class VectorBlock:
+    """Some vectors of one width, as arrays that `rtm.save` can write."""
+
+    keys: Ints
+    vectors: Floats
+
+    @classmethod
+    def of(cls, vectors: dict[bytes, bytes]) -> Iterator[Self]:
+        for size in set(map(len, vectors.values())):
+            keys = [key for key, vector in vectors.items() if len(vector) == size]
+            yield cls(
+                np.frombuffer(b"".join(keys), np.uint8).reshape(len(keys), -1),
+                np.frombuffer(b"".join(map(vectors.__getitem__, keys)), "f4").reshape(
+                    len(keys), -1
+                ),
+            )
+
+    def is_consistent(self) -> bool:
+        return (
+            (self.keys.dtype, self.vectors.dtype, self.vectors.ndim) == (np.uint8, np.float32, 2)
+            and self.keys.shape == (len(self.vectors), _KEY_BYTES)
+            and bool(np.isfinite(self.vectors).all())
+        )
+
+    def find(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+        return {key: self.vectors[self._rows[key]].tobytes() for key in self._rows.keys() & keys}
+
+    @lazy_property
+    def _rows(self) -> dict[bytes, int]:
+        return {key.tobytes(): row for row, key in enumerate(self.keys)}
 
 
 class MemoryStore:

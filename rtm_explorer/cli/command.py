@@ -14,11 +14,13 @@ from rtm.errors import InputError
 from rtm.executors import connect
 from rtm.settings import SettingError, Settings
 from rtm_explorer.cli import flags as setting_flags
-from rtm_explorer.cli import renaming, steering
+from rtm_explorer.cli import meaning, renaming, steering
 from rtm_explorer.cli.flags import bytes_of
+from rtm_explorer.cli.progress import progress_lines
 from rtm_explorer.pipeline import progression, project_file, steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.compute import Report, compute
+from rtm_explorer.pipeline.compute import compute
+from rtm_explorer.pipeline.meaning import working
 from rtm_explorer.pipeline.sources import PathSource, SampleSource
 from rtm_explorer.pipeline.step import Step
 from rtm_explorer.storage.project import Project
@@ -57,23 +59,34 @@ class Command:
         if self.has_topics:
             steering.add_flags(parser)
         setting_flags.add_settings(parser, self._all_steps())
+        if any("meaning" in step.settings().model_fields for step in self.steps):
+            meaning.add_model_flag(parser)
 
     def run(self, flags: argparse.Namespace) -> None:
-        with _opened(flags) as given:
+        lines = progress_lines()
+        with _opened(flags) as given, working(given.project, connect(flags.scheduler), lines):
             renaming.apply(given.project, given.source, flags)
             progression.set_out(given)
             chosen = [steps.TRAINING[flags.model]] if self.has_topics else []
             if chosen and flags.replay:
                 steering.replay_project(given, flags, lambda each: _train(each, chosen, flags))
-            changes = {
-                step: setting_flags.with_flags(given.settings(step), flags)
-                for step in self._all_steps()
-            }
-            changes[steps.CORPUS] = _with_lists(changes[steps.CORPUS], flags)
+            changes = self._changes(given, flags)
+            if meaning.asked_for(flags):  # The text's language chooses the model.
+                prepared = Analysis(given.project, changes, given.source)
+                compute(prepared, [steps.CORPUS], connect(), lambda doing, done: None)
+                meaning.settle(flags, prepared.corpus)
+                changes = self._changes(given, flags)
             if chosen and (keywords := steering.keywords(flags)) is not None:
                 changes[chosen[0]] = changes[chosen[0]].replace(keywords=keywords)
             afresh = chosen if chosen and flags.afresh else []
             self.act(Analysis(given.project, changes, given.source, afresh), flags)
+
+    def _changes(self, given: Analysis, flags: argparse.Namespace) -> dict[Step[Any], Settings]:
+        changes = {
+            step: setting_flags.with_flags(given.settings(step), flags)
+            for step in self._all_steps()
+        }
+        return changes | {steps.CORPUS: _with_lists(changes[steps.CORPUS], flags)}
 
     def _all_steps(self) -> Steps:
         return [steps.READING, steps.CORPUS, *self.steps]
@@ -113,18 +126,6 @@ def run_steps(analysis: Analysis, targets: Steps, flags: argparse.Namespace) -> 
 
 def _train(analysis: Analysis, targets: Steps, flags: argparse.Namespace) -> None:
     compute(analysis, targets, connect(flags.scheduler), progress_lines())
-
-
-def progress_lines() -> Report:
-    """A few for each step but the reading."""
-    shown: set[tuple[str, int]] = set()
-
-    def show(doing: str, done: float) -> None:
-        if doing != steps.READING.doing and (doing, int(done * 5)) not in shown:
-            shown.add((doing, int(done * 5)))
-            print(f"{done:4.0%} {doing}", file=sys.stderr)
-
-    return show
 
 
 def require_writable(path: Path, overwrite: bool) -> None:

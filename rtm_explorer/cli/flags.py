@@ -37,6 +37,11 @@ def with_flags(settings: Settings, flags: argparse.Namespace) -> Settings:
         ) from None
 
 
+def setting_destination(name: str) -> str:
+    """The attribute of the parsed flags that holds a setting."""
+    return _PREFIX + name
+
+
 def _flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 

@@ -13,6 +13,8 @@ from rtm_explorer.storage.store import Store
 
 UPLOAD = "upload"
 """The kind of a held file that is not a step's result."""
+VECTORS = "vectors"
+"""The kind of a held file of `storage.vectors`."""
 RESULTS_KEPT = 4
 """Of each step, so that going back to recent settings is free."""
 _PLACE = "place/"
@@ -144,7 +146,8 @@ class Project:
         by_kind: dict[str, list[str]] = {}
         for key, kind in self.holdings().items():
             by_kind.setdefault(kind, []).append(key)
-        by_kind.pop(UPLOAD, None)
+        for kind in (UPLOAD, VECTORS):
+            by_kind.pop(kind, None)
         self.release([k for keys in by_kind.values() for k in keys[kept:] if k not in current])
 
     def add_upload(self, data: bytes) -> str:
