@@ -1,5 +1,7 @@
 from . import metrics as metrics
 from .contexts import dirichlet as dirichlet
+from .hidden_markov import HiddenMarkov as HiddenMarkov
+from .hidden_markov import HiddenMarkovSettings as HiddenMarkovSettings
 from .mean_shift import FilterSettings as FilterSettings
 from .mean_shift import MeanShift as MeanShift
 from .particles import ParticleFilter as ParticleFilter

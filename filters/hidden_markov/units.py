@@ -1,0 +1,227 @@
+"""A collection as the model reads it: runs of units, each a bag of terms.
+
+A *unit* is a sentence, or an interviewer's turn with its answer. A *term* is a stem, stop words
+included. A *run* is a document, or a part of a long one, which bounds the memory of inference.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from filters.hidden_markov.interviews import read_talk
+from filters.segmentation import Segmentations
+from rtm._core.arrays import Bools, Floats, Ints, ranges, starts_of
+from rtm.corpus import REMOVED, Corpus
+from rtm.text import Fate, token_fates
+
+FREE, CHANGES, STAYS = range(3)
+"""What is known of the place before a unit, from a person or from the turns of talk."""
+
+LONGEST_RUN = 1000
+FUNCTION_WEIGHT = 0.5
+"""Of a stop word, against a content word."""
+QUESTION_WEIGHT = 4.0
+"""Of a content word that interviewers say in several interviews, and about once in each."""
+CUE_WEIGHT = 0.35
+"""The power to which the single-text segmenter's odds of a change are raised."""
+_SUREST = 0.005
+_USES_PER_INTERVIEW = 1.5
+_READ_FATES = (Fate.MODELLED, Fate.STOP_WORD, Fate.RARE)
+
+
+class Units(NamedTuple):
+    tokens: Ints
+    """The corpus token at which each starts."""
+    runs: Ints
+    """The units of each run."""
+    bags: csr_array
+    """(units, terms): a term's weight in a unit, which grows as the root of its uses."""
+    asked: csr_array
+    """(units, terms): 1 for each term that an interviewer says."""
+    originality: Floats
+    """1 over the number of units with the very same terms, which count as one together."""
+    cues: Floats
+    """By how much the text by itself raises the log odds of a change before each."""
+    given: Ints
+    """`FREE`, `CHANGES` or `STAYS`."""
+    is_coarse: Bools
+    """Per run, whether its units are longer than sentences."""
+
+    @property
+    def n_runs(self) -> int:
+        return len(self.runs) - 1
+
+    @property
+    def run_of(self) -> Ints:
+        return np.repeat(np.arange(self.n_runs), np.diff(self.runs))
+
+    @property
+    def along(self) -> Floats:
+        """How far through its run each unit lies, from 0 to 1."""
+        runs = self.run_of
+        return (np.arange(len(runs)) - self.runs[runs] + 0.5) / np.diff(self.runs)[runs]
+
+    def select(self, runs: Ints) -> Units:
+        rows = ranges(self.runs[runs], self.runs[runs + 1])
+        return Units(
+            self.tokens[rows],
+            starts_of(np.diff(self.runs)[runs]),
+            self.bags[rows],
+            self.asked[rows],
+            self.originality[rows],
+            self.cues[rows],
+            self.given[rows],
+            self.is_coarse[runs],
+        )
+
+    def joined(self, is_first: Bools) -> Units:
+        """With a unit for each segment. A run's first unit must be the first of one."""
+        firsts, n_units = np.flatnonzero(is_first), len(self.tokens)
+        rows = np.append(firsts, n_units)
+        ones = np.ones(n_units, np.float32)
+        bags = csr_array((ones, np.arange(n_units), rows), (len(firsts), n_units)) @ self.bags
+        bags.sort_indices()
+        return Units(
+            self.tokens[firsts],
+            np.searchsorted(firsts, self.runs),
+            bags.sqrt(),
+            csr_array(bags.shape, dtype=np.float32),
+            _originality(bags),
+            np.zeros(len(firsts)),
+            np.full(len(firsts), CHANGES),
+            np.ones(self.n_runs, np.bool_),
+        )
+
+
+class Terms(NamedTuple):
+    """Those that two runs or more use, in alphabetical order."""
+
+    stems: list[str]
+    question_weights: Floats
+    """The weight of each where an interviewer says it."""
+
+
+def read_units(
+    alone: Segmentations, given: Mapping[int, Ints], terms: Terms | None = None
+) -> tuple[Units, Terms]:
+    """`alone` is the corpus segmented text by text, and `given` has the tokens at which the
+    segments of some documents start. Runs come in an order that depends on their text alone."""
+    corpus = alone.corpus
+    talk = read_talk(corpus, alone.places)
+    opens = np.unique(corpus.document_starts[:-1][np.diff(corpus.document_starts) > 0])
+    changes = np.concatenate([opens[:0], *given.values()])
+    free = alone.places[talk.may_open]
+    tokens = np.unique(np.concatenate((free, alone.places[alone.is_boundary], opens, changes)))
+    documents = corpus.document_of(tokens)
+    runs = _runs(np.searchsorted(tokens, np.append(opens, corpus.n_tokens)))
+
+    stems, is_stop, token_stem = _stems(corpus, talk.is_asked)
+    token_unit = np.repeat(np.arange(len(tokens), dtype=np.int32), _sizes(corpus, tokens))
+    said, asked = (
+        _count(token_unit, token_stem, (token_stem != REMOVED) & chosen, (len(tokens), len(stems)))
+        for chosen in (~talk.is_asked, talk.is_asked)
+    )
+    terms = terms or _shared_terms(stems, is_stop, said, asked, runs)
+    index = {stem: at for at, stem in enumerate(stems)}
+    known = np.array([(index[s], at) for at, s in enumerate(terms.stems) if s in index], np.int32)
+    own, columns = known.reshape(-1, 2).T
+
+    def as_terms(counts: csr_array, weights: Floats) -> csr_array:
+        shape = (len(stems), len(terms.stems))
+        return counts @ csr_array((weights.astype(np.float32), (own, columns)), shape)
+
+    bags = as_terms(said.sqrt(), np.where(is_stop[own], FUNCTION_WEIGHT, 1.0))
+    bags += as_terms(asked.sign(), terms.question_weights[columns])
+    asked = as_terms(asked.sign(), np.ones(len(own)))
+    for matrix in (bags, asked):
+        matrix.sort_indices()
+    verdicts = np.where(np.isin(tokens, changes), CHANGES, STAYS)
+    is_free = np.isin(tokens, free) & ~np.isin(documents, list(given))
+    units = Units(
+        tokens,
+        runs,
+        bags,
+        asked,
+        _originality(bags),
+        _cues(alone, tokens, runs),
+        np.where(is_free, FREE, verdicts),
+        talk.is_interview[documents[runs[:-1]]],
+    )
+    return units.select(_content_order(units)), terms
+
+
+def _sizes(corpus: Corpus, tokens: Ints) -> Ints:
+    return np.diff(tokens, append=corpus.n_tokens)
+
+
+def _runs(documents: Ints) -> Ints:
+    sizes = np.diff(documents)
+    parts = -(-sizes // LONGEST_RUN)
+    whole, part = np.repeat(np.arange(len(sizes)), parts), ranges(np.zeros_like(parts), parts)
+    return np.append(documents[whole] + sizes[whole] * part // parts[whole], documents[-1])
+
+
+def _stems(corpus: Corpus, is_asked: Bools) -> tuple[list[str], Bools, Ints]:
+    """An interviewer is read even if the topics leave them out."""
+    if corpus.preparation is None:
+        return corpus.forms, np.zeros(len(corpus.forms), np.bool_), corpus.token_form
+    way = corpus.rules.lexicon.merging
+    if way == "none":
+        way = "lemmas" if corpus.preparation.is_analysed else "stems"
+    words, fates = corpus.rules.group(corpus.forms, way), token_fates(corpus)
+    is_read = np.isin(fates, _READ_FATES) | (is_asked & (fates == Fate.EXCLUDED_SPEAKER))
+    return words.keys, words.is_stop, np.where(is_read, words.of_form[corpus.token_form], REMOVED)
+
+
+def _count(rows: Ints, columns: Ints, chosen: Bools, shape: tuple[int, int]) -> csr_array:
+    ones = np.ones(np.count_nonzero(chosen), np.float32)
+    return csr_array((ones, (rows[chosen], columns[chosen])), shape)
+
+
+def _shared_terms(
+    stems: list[str], is_stop: Bools, said: csr_array, asked: csr_array, runs: Ints
+) -> Terms:
+    n_units = said.shape[0]
+    by_run = csr_array((np.ones(n_units), np.arange(n_units), runs), (len(runs) - 1, n_units))
+    holders = (by_run @ (said + asked)).sign().sum(axis=0)
+    shared = sorted(np.flatnonzero(holders > 1).tolist(), key=stems.__getitem__)
+    interviews, questions = (by_run @ asked).sign().sum(axis=0), asked.sign().sum(axis=0)
+    of_guide = (interviews > 1) & (questions <= _USES_PER_INTERVIEW * interviews)
+    weights = np.where(is_stop, 0.0, np.where(of_guide, QUESTION_WEIGHT, 1.0))
+    return Terms([stems[stem] for stem in shared], weights[shared])
+
+
+def _originality(bags: csr_array) -> Floats:
+    signatures = bags @ np.random.default_rng(0).random(bags.shape[1])
+    _, kinds, copies = np.unique(signatures, return_inverse=True, return_counts=True)
+    return (1 / copies[kinds]).astype(np.float32)
+
+
+def _cues(alone: Segmentations, tokens: Ints, runs: Ints) -> Floats:
+    """They say where changes are, not how many: in each run their mean odds are 1."""
+    if not len(tokens):
+        return np.zeros(0)
+    at = np.minimum(np.searchsorted(alone.places, tokens), len(alone.places) - 1)
+    # Rounded, so that no last digit that depends on a document's neighbours reaches the model.
+    chance = np.clip(alone.probability[at].round(5), _SUREST, 1 - _SUREST)
+    odds, sizes = (chance / (1 - chance)) ** CUE_WEIGHT, np.diff(runs)
+    return np.log(odds / np.repeat(np.add.reduceat(odds, runs[:-1]) / sizes, sizes))
+
+
+def _content_order(units: Units) -> Ints:
+
+    bags = units.bags
+
+    def digest(first: int, stop: int) -> bytes:
+        rows = bags.indptr[first : stop + 1].astype(np.int64)
+        parts = (np.diff(rows), bags.indices[rows[0] : rows[-1]].astype(np.int64))
+        return hashlib.sha256(b"".join(part.tobytes() for part in parts)).digest()
+
+    digests = [digest(*run) for run in pairwise(units.runs.tolist())]
+    return np.array(sorted(range(units.n_runs), key=digests.__getitem__), np.int64)
