@@ -2,11 +2,12 @@
 
 from functools import cache
 
-# Okabe and Ito's and Paul Tol's colours for colour-blind readers, less those that vanish on white
-# or on near black.
+# Okabe and Ito's six that show on white and on near black, and four that keep as far from those
+# and from each other under each kind of colour blindness. tests/rtm/explore/test_palette.py
+# measures that.
 _BASE = (
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9"),
-    *("#D55E00", "#999933", "#AA4499", "#44AA99", "#CC6677"),
+    *("#D55E00", "#8888FF", "#994444", "#BBAA55", "#996633"),
 )
 _SHADES = (0.0, 0.3, -0.28, 0.15, -0.14)
 """How much each later round of ten is lightened."""

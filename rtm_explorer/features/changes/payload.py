@@ -52,6 +52,7 @@ def of_document(analysis: Analysis, segments: Segments, method: str) -> Json:
     window = Stretch(corpus, document, *_window(places, focus, end))
     named, tiling = trained(analysis, events.model_name()), methods.tiling(corpus, document)
     return _editing(analysis, segments, method) | {
+        "source": corpus.documents[document].id,
         "length": end - origin,
         "words": int(segments.words().sum()),
         "unit": "word" if has_words(corpus) else "symbol",

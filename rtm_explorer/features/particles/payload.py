@@ -25,6 +25,7 @@ def replay_view(replay: Replay, sample_truth: Callable[[], Truth] | None) -> dic
     corpus = stretch.corpus
     truth = _truth(stretch, sample_truth() if sample_truth else None)
     return {
+        "source": corpus.documents[stretch.document].id,
         "text": _text(stretch),
         "unit": "letter"
         if corpus.preparation and corpus.preparation.units == "characters"

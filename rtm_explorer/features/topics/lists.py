@@ -47,11 +47,16 @@ def bars(
     empty: str = "",
     note: str = "",
     on_event: Callable[[dict[str, Any]], None] = place.go,
+    saved_title: str = "",
 ) -> None:
-    """A list with no rows says `empty`, or is left out."""
+    """A list with no rows says `empty`, or is left out.
+
+    With a `saved_title`, which names its subject and its unit, it can be saved as a figure.
+    """
     if rows or empty:
         shown = {"name": heading, "rows": [vars(row) for row in rows], "empty": empty, "note": note}
-        browser_view("topics/bars", shown, slug, on_event, data)
+        saved = {"savedAs": {"name": slug, "title": saved_title} if saved_title else None}
+        browser_view("topics/bars", shown | saved, slug, on_event, data)
 
 
 def search_for(query: str) -> dict[str, Any]:

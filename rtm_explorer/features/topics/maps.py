@@ -11,7 +11,7 @@ from rtm._core.wording import first_of
 from rtm.errors import InputError
 from rtm.explore import summary
 from rtm_explorer.features.topics import groups, lists, place
-from rtm_explorer.features.topics.topic import pick_relevance, word_rows
+from rtm_explorer.features.topics.topic import pick_relevance, word_rows, words_title
 from rtm_explorer.kit import charts, literal
 from rtm_explorer.kit.place import current, get
 from rtm_explorer.pipeline.named_model import NamedModel
@@ -79,12 +79,13 @@ def _topic_and_words(named: NamedModel, word: str | None) -> int | None:
             place.button("Passages", {"view": "topic"})
     if topic is None:
         heading = "Words that tell topics apart"
+        title = f"{heading}, with their uses"
         table = explore.salient_words(named.model, named.shown)
         cells = zip(table["word"], table["uses in all"], strict=True)
         rows = [lists.Row(text, uses, f"{uses:,}", {}) for text, uses in cells]
         note = first_of(len(rows), np.count_nonzero(named.model.modelled_), "word", "best")
     else:
-        heading = "Words"
+        heading, title = "Words", words_title(named, topic)
         table, rows, note = word_rows(named, topic, pick_relevance())
     rows = [
         replace(
@@ -92,7 +93,7 @@ def _topic_and_words(named: NamedModel, word: str | None) -> int | None:
         )
         for row in rows
     ]
-    lists.bars(heading, "map-words", rows, lambda: table, note=note)
+    lists.bars(heading, "map-words", rows, lambda: table, note=note, saved_title=title)
     return topic
 
 

@@ -80,6 +80,10 @@ def word_rows(
     return table, lists.in_topic(table, "word", named.styles[topic].colour), note
 
 
+def words_title(named: NamedModel, topic: int, heading: str = "Words") -> str:
+    return f"{heading} of topic {named.styles[topic].label}, with their uses in it"
+
+
 def _vocabulary(named: NamedModel, topic: int) -> None:
     model, relevance = named.model, pick_relevance()
     left, right = st.columns(2)
@@ -87,7 +91,8 @@ def _vocabulary(named: NamedModel, topic: int) -> None:
         words, rows, note = word_rows(named, topic, relevance)
         rows = steering.with_buttons(named, topic, rows)
         on_event = partial(steering.on_word_event, named)
-        lists.bars("Words", "topic-words", rows, lambda: words, note=note, on_event=on_event)
+        title = words_title(named, topic)
+        lists.bars("Words", "topic-words", rows, lambda: words, "", note, on_event, title)
     with right:
         steering.marked_words(named, topic)
         if isinstance(model, RTM):
@@ -100,7 +105,10 @@ def _vocabulary(named: NamedModel, topic: int) -> None:
                 "No repeated phrases.",
                 partial(keeping.on_phrase_event, named.analysis),
             )
-            lists.bars("Phrases", "topic-phrases", rows, lambda: phrases, empty, note, on_event)
+            title = f"{words_title(named, topic, 'Phrases')} (grey: in all)"
+            lists.bars(
+                "Phrases", "topic-phrases", rows, lambda: phrases, empty, note, on_event, title
+            )
             terms.latest(named.analysis)
         if others := [other for other in named.shown if other != topic]:
             similar = explore.similar_topics(model, topic, topics=others)

@@ -119,7 +119,7 @@ def _free_energy(model: Model, fitted: Any) -> None:
         table = pd.DataFrame({"iteration": range(1, len(fitted.free_energy_) + 1)})
         table["free energy"] = fitted.free_energy_
         with details:
-            charts.chart(free_energy_figure(table), key, lambda: table)
+            charts.chart(free_energy_figure(table, model.title), key, lambda: table)
 
 
 def _ending(fitted: Any) -> str:

@@ -7,6 +7,7 @@ from plotly.graph_objects import Bar, Figure, Scatter
 
 from rtm.explore.labels import literal
 from rtm.explore.palette import NEUTRAL, topic_colour
+from rtm.explore.plots.parts import heading
 from rtm.explore.styles import TopicStyle
 from rtm_explorer.features.train.tables import CHARGED, COHERENCE, FREE_ENERGY, NATS
 
@@ -58,6 +59,7 @@ def comparison_figure(table: pd.DataFrame) -> Figure:
             dots(told, NATS, "Told the shapes of the trees", _ACCENT, "diamond-open"),
         ],
         {
+            "title": heading("How well each model predicts held-out text"),
             "height": 250,
             "margin": _MARGIN,
             "legend": _LEGEND,
@@ -71,6 +73,8 @@ def sweep_figure(table: pd.DataFrame) -> Figure:
     """The three criteria side by side. Each point's x is its number of topics."""
     figure = Figure(layout={"height": 290, "margin": _MARGIN, "showlegend": False})
     suggested = table["topics"][table["suggested"]].item()
+    figure.layout.title = heading(f"Numbers of topics compared: the dotted line is at {suggested}")
+    figure.layout.meta = {"width": 1000}
     for index, (column, title) in enumerate(_CRITERIA.items()):
         axis, left = index + 1 if index else "", 0.355 * index
         figure.add_scatter(
@@ -128,6 +132,8 @@ def stability_figure(table: pd.DataFrame, styles: Sequence[TopicStyle], same: fl
     figure = Figure(
         [bars, dots],
         {
+            "title": heading("How steadily each topic comes back from other seeds"),
+            "meta": {"notes": [f"Bars: means. Dots: single seeds. Dotted line: {same} alike."]},
             "height": 70 + 22 * len(table),
             "margin": _MARGIN,
             "showlegend": False,

@@ -48,6 +48,7 @@ def show(analysis: Analysis) -> None:
         "ldaStyles": styles(analysis, "lda") if lda else [],
         "sharesNumbers": analysis.key(steps.LDA) in inputs,
         "joiner": corpus.joiner,
+        "source": "a typed text" if text else f"a passage of “{corpus.documents[document].id}”",
     }
     browser_view("trees/passage", data | legend, "trees-passage", lambda e: _turn(corpus, e))
 

@@ -2,7 +2,8 @@
 // holds the buttons that save the picture and its data. kit/charts.py is the other end.
 
 import { clamp, html } from "./dom.js";
-import { saveButtons } from "./save.js";
+import { plainText, plotSheet } from "./plot-sheet.js";
+import { sheetButtons } from "./save.js";
 
 /**
  * @typedef {object} Payload
@@ -14,7 +15,7 @@ import { saveButtons } from "./save.js";
  * @typedef {{points: {customdata?: unknown}[]}} Click
  * @typedef {{type?: string, meta?: string, hovertext?: string[] | string[][], customdata?: unknown[][]}} Trace
  * @typedef {(event: "plotly_click", listener: (click: Click) => void) => void} Subscribe
- * @typedef {HTMLElement & {data: Trace[], on: Subscribe, removeListener: Subscribe}} Plot
+ * @typedef {HTMLElement & {data: Trace[], layout: object, on: Subscribe, removeListener: Subscribe}} Plot
  * @typedef {{curveNumber: number, pointNumber: number | number[], text: string, pick: unknown}} Point
  * @typedef {{hover: (plot: Plot, points: Point[]) => void, unhover: (plot: Plot) => void}} Effects
  */
@@ -47,9 +48,8 @@ export default function draw(root, { name, hint, hasData, isClickable }, { send,
   };
   addEventListener("pointerdown", subscribe, true);
 
-  // Plotly stacks several layers, and the last holds only the hover label.
-  const layers = () => [...document.querySelectorAll(`${frame} svg.main-svg`)].slice(0, -1);
-  const buttons = [saveButtons(name, layers), hasData && dataButton(name)];
+  const forPaper = () => plotSheet(/** @type {Plot} */ (plot()));
+  const buttons = [sheetButtons(name, forPaper), hasData && dataButton(name)];
   root.append(html("div", { class: "row" }, keyboard(name, hint, plot, choose), buttons));
   return () => {
     removeEventListener("pointerdown", subscribe, true);
@@ -79,8 +79,7 @@ function keyboard(name, hint, plot, choose) {
     column = clamp(column + step[1], 0, (rows[row]?.length ?? 0) - 1);
     const point = rows[row]?.[column];
     if (!point) return;
-    const text = new DOMParser().parseFromString(point.text.replaceAll("<br>", " · "), "text/html");
-    status.textContent = text.body.textContent;
+    status.textContent = plainText(point.text);
     effects().hover(drawn, [point]);
   }
 

@@ -1,71 +1,81 @@
-// Saving a drawn figure as SVG or PNG, as it looks in the current theme.
+// The buttons that save a figure as SVG or PNG. The PNG is a picture of the same SVG.
 
-import { html, svg } from "./dom.js";
+import { html } from "./dom.js";
 import { saveFile } from "./download.js";
+import { plainCopy } from "./plain-svg.js";
+import { sheet } from "./sheet.js";
 
-const MARGIN = 12;
-const PNG_SCALE = 2;
-const MAX_PNG_SIDE = 16000;
-const LOOKS = [
-  "fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray",
-  "stroke-linecap", "stroke-linejoin", "opacity", "display", "visibility", "font-family",
-  "font-size", "font-style", "font-weight", "text-anchor", "dominant-baseline", "direction",
-  "unicode-bidi", "paint-order", "white-space", "vector-effect", "stop-color",
-];
+/** @typedef {import("./sheet.js").Sheet} Sheet */
 
-/** `figures()` gives an <svg> or several, which keep their places relative to each other. */
-export function saveButtons(name, figures) {
-  const button = (format, save) =>
-    html("button", {
-      class: "quiet", "aria-label": `Save ${name} as ${format}`,
-      onclick: () => save(standalone([figures()].flat(), getComputedStyle(element)), name),
-    }, format);
-  const element = html("span", { class: "save" },
-    html("span", { class: "muted" }, "Save"), button("SVG", saveSvg), button("PNG", savePng));
-  return element;
+/** Close to 300 dots an inch. */
+const PNG_SCALE = 3;
+/** What a canvas can hold in every browser. */
+const [MOST_PNG_SIDE, MOST_PNG_PIXELS] = [16000, 16e6];
+const BLEED = 3;
+
+/**
+ * For a figure that one of our scripts draws. Both functions run on the click.
+ * @param {string} name
+ * @param {() => SVGSVGElement} figure On show, or made for the purpose.
+ * @param {() => import("./sheet.js").About} about
+ */
+export function saveButtons(name, figure, about) {
+  /** @type {HTMLElement} */
+  const buttons = sheetButtons(name, () =>
+    sheet(onPaper(/** @type {Element} */ (buttons.closest(".view")), figure()), about()),
+  );
+  return buttons;
 }
 
-function standalone(figures, theme) {
-  const boxes = figures.map((figure) => figure.getBoundingClientRect());
-  const left = Math.min(...boxes.map((box) => box.left)) - MARGIN;
-  const top = Math.min(...boxes.map((box) => box.top)) - MARGIN;
-  const width = Math.ceil(Math.max(...boxes.map((box) => box.right)) - left) + MARGIN;
-  const height = Math.ceil(Math.max(...boxes.map((box) => box.bottom)) - top) + MARGIN;
-  const layers = figures.map((figure, i) =>
-    svg("svg", {
-      x: boxes[i].left - left, y: boxes[i].top - top, width: boxes[i].width, height: boxes[i].height,
-      overflow: "visible", viewBox: figure.getAttribute("viewBox"),
-      preserveAspectRatio: figure.getAttribute("preserveAspectRatio"),
-    }, [...withLooks(figure).childNodes]));
-  const paper = svg("rect", { width, height, fill: theme.getPropertyValue("--st-background-color") });
-  const text = new XMLSerializer().serializeToString(svg("svg", { width, height }, paper, layers));
-  // XML forbids control characters, which users' text may hold.
-  const blob = new Blob([text.replace(/[\0-\x08\v\f\x0e-\x1f]/g, " ")], { type: "image/svg+xml" });
-  return { blob, width, height };
+/**
+ * @param {string} name
+ * @param {() => Sheet | Promise<Sheet>} make
+ */
+export function sheetButtons(name, make) {
+  /**
+   * @param {string} format
+   * @param {(made: Sheet) => Blob | Promise<Blob>} encode
+   */
+  const button = (format, encode) => {
+    const onclick = async () => saveFile(await encode(await make()), `${name}.${format.toLowerCase()}`);
+    return html("button", { class: "quiet", "aria-label": `Save ${name} as ${format}`, onclick }, format);
+  };
+  const label = html("span", { class: "muted" }, "Save");
+  return html("span", { class: "save" }, label, button("SVG", ({ blob }) => blob), button("PNG", asPng));
 }
 
-/** A copy that needs no style sheet. */
-function withLooks(figure) {
-  const copy = figure.cloneNode(true);
-  const copies = copy.querySelectorAll("*");
-  figure.querySelectorAll("*").forEach((original, i) => {
-    const looks = getComputedStyle(original);
-    for (const name of LOOKS) copies[i].style.setProperty(name, looks.getPropertyValue(name));
-    if (original.style.transform) copies[i].style.transform = looks.transform;
-  });
-  return copy;
+/**
+ * The view takes kit.css's colours for paper, too briefly to be painted in them.
+ * @param {Element} view
+ * @param {SVGSVGElement} figure
+ * @returns {import("./sheet.js").Drawing}
+ */
+function onPaper(view, figure) {
+  const isOnShow = figure.isConnected;
+  if (!isOnShow) view.append(figure);
+  view.classList.add("on-paper");
+  const { x, y, width, height } = figure.getBBox();
+  const content = plainCopy(figure);
+  view.classList.remove("on-paper");
+  if (!isOnShow) figure.remove();
+  const box = { x: x - BLEED, y: y - BLEED, width: width + 2 * BLEED, height: height + 2 * BLEED };
+  return { content, box };
 }
 
-function saveSvg({ blob }, name) {
-  saveFile(blob, `${name}.svg`);
-}
-
-async function savePng({ blob, width, height }, name) {
+/**
+ * @param {Sheet} made
+ * @returns {Promise<Blob>}
+ */
+async function asPng({ blob, width, height }) {
   const image = html("img", { src: URL.createObjectURL(blob) });
   await image.decode();
-  const zoom = Math.min(PNG_SCALE, MAX_PNG_SIDE / Math.max(width, height));
+  const zoom = Math.min(
+    PNG_SCALE,
+    MOST_PNG_SIDE / Math.max(width, height),
+    Math.sqrt(MOST_PNG_PIXELS / (width * height)),
+  );
   const canvas = html("canvas", { width: Math.round(width * zoom), height: Math.round(height * zoom) });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
-  canvas.toBlob((png) => saveFile(png, `${name}.png`));
+  return new Promise((resolve) => canvas.toBlob(resolve));
 }

@@ -1,7 +1,7 @@
 // What the chart shows: the whole text at the top, and beneath it the part that is in range.
 
 import { clamp, svg } from "../../../kit/browser/dom.js";
-import { percent } from "../../../kit/browser/wording.js";
+import { count, percent } from "../../../kit/browser/wording.js";
 import { NEUTRAL, mainOf } from "./values.js";
 
 export const ROWS = { overview: [2, 28], tiles: [40, 68], band: [71, 99], curve: [112, 190], bottom: 202 };
@@ -44,8 +44,18 @@ export function detail(view, x, range) {
   return svg("g", {},
     rowLabel("Segments", ROWS.tiles[1] - 9), data.segments.map((segment) => tile(view, segment, x, range)),
     data.band && [rowLabel("Topic mix", ROWS.band[1] - 9), band(data, x, range)].flat(),
-    curves(view, x, range), truths,
+    curves(view, x, range), truths, axis(data, x, range),
     boundaries.map((segment) => boundary(segment, data.edges[segment.index], x)));
+}
+
+/** The page has a readout in its place. */
+function axis({ text, first, unit }, x, range) {
+  const tokens = new Set([0, 0.25, 0.5, 0.75, 1].map((share) => Math.round(range[0] + share * (range[1] - 1 - range[0]))));
+  return svg("g", { class: "paper-only axis" },
+    [...tokens].map((token) => [
+      svg("path", { class: "grid", d: `M${x(token)},${ROWS.curve[1]}v12` }),
+      svg("text", { class: "row-label", x: x(token), y: ROWS.bottom + 12 }, count(text.numbers[token - first]))]),
+    svg("text", { class: "row-label", x: x((range[0] + range[1]) / 2), y: ROWS.bottom + 30 }, `Position, in ${unit}s`));
 }
 
 function tile(view, segment, x, range) {
@@ -58,7 +68,8 @@ function tile(view, segment, x, range) {
   return svg("g", { class: `tile${segment.label ? " own" : ""}`, "data-token": view.data.edges[segment.index] },
     svg("title", {}, `${segment.index + 1}. ${name}${style ? `\nMostly topic ${style.number}: ${style.name}` : ""}`),
     svg("rect", { x: from + 1, y: top, width, height: bottom - top, rx: 5, fill: colour, stroke: colour }),
-    svg("text", { x: from + 1 + width / 2, y: bottom - 9 }, fitted(name, segment.index + 1, width - 8)));
+    svg("text", { x: from + 1 + width / 2, y: bottom - 9 }, fitted(name, segment.index + 1, width - 8)),
+    style && width > 16 && svg("text", { class: "paper-only main-topic", x: from + 4, y: top + 8 }, style.number));
 }
 
 /** As much of a label as fits, or else the segment's number. */

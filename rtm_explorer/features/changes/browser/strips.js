@@ -2,6 +2,7 @@
 
 import { clamp, html, svg, topicBadge } from "../../../kit/browser/dom.js";
 import { saveButtons } from "../../../kit/browser/save.js";
+import { topicKey } from "../../../kit/browser/sheet.js";
 import { count, plural } from "../../../kit/browser/wording.js";
 import { NEUTRAL, lastAtMost } from "./values.js";
 
@@ -67,6 +68,16 @@ export default function draw(root, { edges, labels, sizes: words, unit, topics, 
       ` · ${plural(words[segment], unit)} `, style ? topicBadge(style) : "");
   }
 
+  function caption() {
+    const scale = memory.toScale ? `to scale, where the longest has ${plural(longest, unit)}` : "from 0% to 100% of its length";
+    return {
+      title: `${plural(labels.length, "segment")} in ${plural(names.length, "document")}, by main topic`,
+      key: topicKey(topics.flatMap((topic) => styles[topic] ?? [])),
+      notes: [`A strip is a document, ${scale}. A tile is a segment, numbered for its main topic where there is room.`,
+        height < NAME_HEIGHT && `One row in ${Math.ceil(NAME_HEIGHT / height)} is named.`],
+    };
+  }
+
   function pickOut(topic) {
     for (const layer of figure.querySelectorAll("[data-topic]")) {
       layer.setAttribute("opacity", topic == null || Number(layer.dataset.topic) === topic ? 1 : 0.12);
@@ -111,7 +122,7 @@ export default function draw(root, { edges, labels, sizes: words, unit, topics, 
     html("input", { type: "checkbox", checked: memory[name], onchange: ({ target }) => ((memory[name] = target.checked), render()) }), text);
 
   root.append(
-    html("div", { class: "row bar" }, readout, toggle("True lengths", "toScale"), toggle("Tall rows", "tall"), saveButtons("segments", () => figure)),
+    html("div", { class: "row bar" }, readout, toggle("True lengths", "toScale"), toggle("Tall rows", "tall"), saveButtons("segments", () => figure, caption)),
     html("div", { class: "body", style: { "--tallest": `${names.length * TALLEST_ROW + 8}px` } }, frame, html("div", { class: "legend", role: "group", "aria-label": "Topics" }, entries.map(([, entry]) => entry))));
   const resizing = new ResizeObserver(() => frame.clientWidth !== width && render());
   resizing.observe(frame);

@@ -3,6 +3,7 @@
 import { html } from "../../../kit/browser/dom.js";
 import { saveButtons } from "../../../kit/browser/save.js";
 import { count, plural } from "../../../kit/browser/wording.js";
+import { caption } from "./caption.js";
 
 export function toolbar(view) {
   const { data, memory } = view;
@@ -35,7 +36,7 @@ export function toolbar(view) {
     }),
     html("span", { class: "spacer" }),
     undo,
-    saveButtons("changes", () => element.parentNode.querySelector(".chart svg")));
+    saveButtons("changes", () => element.parentNode.querySelector(".chart svg"), () => caption(data)));
   return element;
 }
 

@@ -4,6 +4,7 @@ import { html, scrollPageTo, svg, whenSized } from "../../../kit/browser/dom.js"
 import { isRightToLeft } from "../../../kit/browser/flow.js";
 import { saveButtons } from "../../../kit/browser/save.js";
 import { count } from "../../../kit/browser/wording.js";
+import { aboutGraph, aboutTree } from "./captions.js";
 import { drawGraph, drawTree } from "./diagrams.js";
 import { times } from "./story.js";
 
@@ -31,8 +32,8 @@ export default function draw(root, { listed, nFound, chosen, term }, { send, mem
       html("span", { class: "muted" }, times(chosen.count)), html("button", { onclick: watch }, "Watch it being made"),
       term && html("button", { class: "keep", title: `Count “${term}” as one word in every model`, onclick: (event) => event.detail < 2 && send({ term }) }, "Keep as one word")),
     html("div", { class: "pair" },
-      panel("Its tree", saveButtons("rule-tree", () => tree), html("div", { class: "figure" }, tree)),
-      panel("Its parts, and what is built on it", saveButtons("rule-graph", () => graph), [html("div", { class: "figure" }, graph), html("span", { class: "muted" }, chosen.graph.cut)])),
+      panel("Its tree", saveButtons("rule-tree", () => tree, () => aboutTree(chosen)), html("div", { class: "figure" }, tree)),
+      panel("Its parts, and what is built on it", saveButtons("rule-graph", () => graph, () => aboutGraph(chosen)), [html("div", { class: "figure" }, graph), html("span", { class: "muted" }, chosen.graph.cut)])),
     html("div", { class: "pair lower" },
       panel("Longer phrases", null, entries("longer", chosen.longer, chosen.nLonger, "No rule is built on this one.")),
       panel("In context", pager(chosen, send), quotations(chosen))));

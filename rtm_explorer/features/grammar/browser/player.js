@@ -4,6 +4,7 @@ import { html, scrollPageTo, svg, whenSized } from "../../../kit/browser/dom.js"
 import { player } from "../../../kit/browser/player.js";
 import { saveButtons } from "../../../kit/browser/save.js";
 import { count } from "../../../kit/browser/wording.js";
+import { aboutCompression, aboutMerges, aboutPairs } from "./captions.js";
 import { drawContest, drawCurve, drawStrip } from "./charts.js";
 import { stage } from "./stage.js";
 import { storyteller } from "./story.js";
@@ -57,13 +58,17 @@ export default function draw(root, data, { send, memory }) {
     });
   }
 
+  const moment = () => ({
+    position: memory.position, isAsking: Boolean(memory.quiz?.isAsking), units: data.units,
+    sentence: headline.firstChild.textContent, source: source.textContent,
+  });
   const titled = (title, extra) => html("div", { class: "row title" }, title, extra);
   const body = html("div", { class: "body" },
     html("div", { class: "column" }, text.element,
-      titled(source, [html("div", { class: "strip" }, strip), saveButtons("merges", () => text.figure)])),
+      titled(source, [html("div", { class: "strip" }, strip), saveButtons("merges", () => text.figure, () => aboutMerges(moment()))])),
     html("div", { class: "column" },
-      titled(contestTitle, saveButtons("pairs", () => contest)), html("div", { class: "contest" }, contest),
-      titled(length, saveButtons("compression", () => curve)), html("div", { class: "compression" }, curve)),
+      titled(contestTitle, saveButtons("pairs", () => contest, () => aboutPairs(moment()))), html("div", { class: "contest" }, contest),
+      titled(length, saveButtons("compression", () => curve, () => aboutCompression(moment()))), html("div", { class: "compression" }, curve)),
     html("div", { class: "column" }, titled(html("b", {}, "Rules"), html("span", { class: "muted" }, "click one")), rules));
   root.append(controls.element, headline, body);
 

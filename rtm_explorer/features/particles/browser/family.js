@@ -22,7 +22,7 @@ export function familyTree(element, data, trace, hover) {
     for (const particle of particles) heirs[particle] = 1;
     const paths = { dead: "", twigs: "", trunks: "", restarts: "" };
     for (let t = now; t >= first; t--) {
-      for (const i of t ? trace.restarts[t] : []) if (heirs[i]) paths.restarts += `M${x(t + 0.5)},${y(i)}h0`;
+      for (const i of t ? trace.restarts[t] : []) if (heirs[i]) paths.restarts += `M${x(t + 0.5)},${y(i)}h0.01`;
       const parents = t > first ? trace.parents[t] : undefined;
       if (!parents && t > first) continue;
       const forked = Math.min(x(t) + FORK, x(until));

@@ -4,6 +4,7 @@ import { html, svg, whenSized } from "../../../kit/browser/dom.js";
 import { player } from "../../../kit/browser/player.js";
 import { saveButtons } from "../../../kit/browser/save.js";
 import { clipped, count, plural } from "../../../kit/browser/wording.js";
+import { captions } from "./captions.js";
 import { familyTree } from "./family.js";
 import { nextHeight, nextWords } from "./next.js";
 import { textView } from "./text.js";
@@ -31,7 +32,7 @@ export default function draw(root, data, { send, memory }) {
   const [main, next, family] = ["The particles along the text", "The likeliest next words", "The particles' family tree"]
     .map((name) => svg("svg", { role: "group", "aria-label": name }));
   next.style.height = `${nextHeight(data)}px`;
-  const titled = (title, name, chart) => html("div", { class: "row heading" }, title, saveButtons(name, () => chart));
+  const titled = (title, name, chart) => html("div", { class: "row heading" }, title, saveButtons(name, () => chart, () => captions(data, memory.position)[name]));
   const body = html("div", { class: "body" },
     html("div", { class: "column" }, text.element, titled(story, "particles", main), html("div", { class: "fill timeline" }, main)),
     html("div", { class: "column" },

@@ -1,10 +1,12 @@
 // A list of labelled bars, each of which leads somewhere.
 
 import { html } from "../../../kit/browser/dom.js";
+import { saveButtons } from "../../../kit/browser/save.js";
+import { barFigure } from "./bar-figure.js";
 import { titled } from "./shared.js";
 import { wordButton } from "./word-buttons.js";
 
-export default function draw(root, { name, rows, empty, note }, tools) {
+export default function draw(root, { name, rows, empty, note, savedAs }, tools) {
   const { send, dataButton } = tools;
   const longest = Math.max(...rows.map((row) => Math.max(row.value, row.total))) || 1;
   const bar = (value, colour) =>
@@ -20,4 +22,7 @@ export default function draw(root, { name, rows, empty, note }, tools) {
   root.append(titled(name, dataButton),
     rows.length ? html("ol", { "aria-label": name }, rows.map(item)) : html("p", { class: "muted" }, empty),
     html("p", { class: "muted note" }, note));
+  if (savedAs && rows.length) {
+    root.append(saveButtons(savedAs.name, () => barFigure(root, rows, longest), () => ({ title: savedAs.title, notes: [note] })));
+  }
 }

@@ -1,6 +1,8 @@
 // The commonest words in alphabetical order, each as large as it is frequent.
 
-import { html, scale } from "../../../kit/browser/dom.js";
+import { html, scale, svg } from "../../../kit/browser/dom.js";
+import { saveButtons } from "../../../kit/browser/save.js";
+import { topicKey } from "../../../kit/browser/sheet.js";
 
 export default function draw(root, words, { send }) {
   // Sizes go in quarter steps, as each new size makes the browser load the font again.
@@ -12,5 +14,22 @@ export default function draw(root, words, { send }) {
       onclick: () => send({ view: "search", query: word }),
     }, word);
   Object.assign(root.style, { textAlign: "center", lineHeight: 1.2 });
-  root.append(...words.toSorted((a, b) => a.word.localeCompare(b.word)).map(button));
+  const sorted = words.toSorted((a, b) => a.word.localeCompare(b.word)), buttons = sorted.map(button);
+  const about = () => ({
+    title: "The commonest words",
+    key: topicKey(words.flatMap(({ topic }) => topic ?? [])),
+    notes: [`A word grows with its uses, from ${words.at(-1).uses.toLocaleString("en")} to ${words[0].uses.toLocaleString("en")}. Its line and its number are those of its main topic.`],
+  });
+  const figure = () => svg("svg", {}, buttons.map((shown, i) => inPlace(shown, sorted[i])));
+  root.append(...buttons, html("div", { style: { "text-align": "end" } }, saveButtons("words", figure, about)));
+}
+
+/** A word for the saved figure, where its button stands. */
+function inPlace(button, { word, colour, topic }) {
+  const { left, top, width, height } = button.getBoundingClientRect();
+  const { fontSize, paddingLeft } = getComputedStyle(button), [size, pad] = [fontSize, paddingLeft].map(parseFloat);
+  return svg("g", { transform: `translate(${left} ${top + height / 2 + 0.3 * size})` },
+    svg("text", { x: width / 2, "font-size": size, "text-anchor": "middle" }, word),
+    svg("rect", { x: pad, y: 0.22 * size, width: width - 2 * pad, height: 0.12 * size, fill: colour }),
+    topic && svg("text", { x: width - pad + 1, y: 0.34 * size + 2, "font-size": 8 }, topic.number));
 }

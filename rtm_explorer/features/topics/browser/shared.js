@@ -7,9 +7,9 @@ import { count } from "../../../kit/browser/wording.js";
 /** A view's heading, with the button for its data. */
 export const titled = (title, dataButton) => html("div", { class: "titled" }, html("h3", { dir: "auto" }, title), dataButton(title));
 
-/** A line on a figure, with the buttons that save it as `name`, and any other. */
-export const footer = (note, name, figure, ...buttons) =>
-  html("div", { class: "row" }, html("span", { class: "muted", style: { flex: 1 } }, note), saveButtons(name, () => figure), buttons);
+/** A line on a figure, with the buttons that save it as `name` under `title`, and any other. */
+export const footer = (note, name, title, figure, ...buttons) =>
+  html("div", { class: "row" }, html("span", { class: "muted", style: { flex: 1 } }, note), saveButtons(name, () => figure, () => ({ title, notes: [note] })), buttons);
 
 /** Pieces of text, of which those whose topic has a style are marked in its colour. */
 export function markedText(pieces, styles) {

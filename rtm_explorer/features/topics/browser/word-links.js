@@ -34,5 +34,5 @@ export default function draw(root, { query, reach, links }, { send, dataButton }
   const note = links.length
     ? `The strongest links between words that stand within ${reach} of each other more often than chance, in all of the text. A thicker line is more uses.`
     : "No word stands near it more often than chance.";
-  root.append(figure, footer(note, "word-links", figure, dataButton("the word links")));
+  root.append(figure, footer(note, "word-links", `Words linked with “${query}”`, figure, dataButton("the word links")));
 }

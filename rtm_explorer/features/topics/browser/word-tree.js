@@ -46,5 +46,5 @@ export default function draw(root, { query, note, branches }, { send, dataButton
   const viewBox = [(extent.left + extent.right - width) / 2, -height / 2, width, height].join(" ");
   const figure = svg("svg", { viewBox, role: "group", "aria-label": "Word tree" },
     svg("text", { class: "root", "font-size": ROOT_SIZE }, name), parts);
-  root.append(figure, footer(note, "word-tree", figure, dataButton("the word tree")));
+  root.append(figure, footer(note, "word-tree", `The words before and after “${query}”, with their numbers of uses`, figure, dataButton("the word tree")));
 }

@@ -2,6 +2,7 @@
 
 import { html, setAll, svg } from "../../../kit/browser/dom.js";
 import { ruler, wording } from "../../../kit/browser/flow.js";
+import { topicKey } from "../../../kit/browser/sheet.js";
 import { percent } from "../../../kit/browser/wording.js";
 import { RADIUS, layout } from "./layout.js";
 
@@ -27,6 +28,7 @@ export function forest(data, nodes, { onPick, onHover }) {
       onclick: () => onPick(node), onpointerenter: () => onHover(node), onpointerleave: () => onHover(),
     }));
   }
+  legend.classList.add("mix");
   figure.append(legend, edges, words, marks);
 
   const topicOf = (node, { isJoint }) => (isJoint ? node.best : node.topics[0]);
@@ -168,5 +170,14 @@ export function forest(data, nodes, { onPick, onHover }) {
     }
   }
 
-  return { element, figure, draw, pick, reveal };
+  /** Every topic on show, for a saved copy. */
+  function key(view) {
+    const own = nodes.filter((node) => node.topics).map((node) => topicOf(node, view));
+    const byLda = view.showsLda ? data.lda.filter(Boolean).map(([topic]) => topic) : [];
+    const withShare = (topic) => ({ ...styles[topic], name: styles[topic].name + (styles[topic].hidden ? "" : ` (${percent(data.mix[topic])})`) });
+    const ldaOnly = byLda.filter((topic) => !(data.sharesNumbers && own.includes(topic) && styles[topic].name === ldaStyles[topic].name));
+    return [...topicKey(own.map(withShare)), ...topicKey(ldaOnly.map((topic) => ({ ...ldaStyles[topic], name: `LDA: ${ldaStyles[topic].name}` })))];
+  }
+
+  return { element, figure, draw, pick, reveal, key };
 }

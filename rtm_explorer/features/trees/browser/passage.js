@@ -31,7 +31,7 @@ export default function draw(root, data, { send, memory }) {
         option("Best joint", "isJoint", undefined, "The likeliest topics of all nodes of a tree together"),
         data.lda && option("LDA", "showsLda", undefined, "LDA's topic under each word")),
       trees.element,
-      html("div", { class: "row foot" }, note, saveButtons("trees", () => trees.figure))),
+      html("div", { class: "row foot" }, note, saveButtons("trees", () => trees.figure, caption))),
     html("section", { class: "column" }, html("b", { class: "tools row" }, "Why this topic?"), why));
 
   function change(key, value) {
@@ -40,8 +40,25 @@ export default function draw(root, data, { send, memory }) {
     redraw();
   }
 
+  function shownView() {
+    return { ...memory.view, showsLda: memory.view.showsLda && Boolean(data.lda) };
+  }
+
+  function caption() {
+    const view = shownView();
+    return {
+      title: `RTM's ${view.isModel ? "graphical model" : "parse trees"} over ${data.source}`,
+      key: trees.key(view),
+      notes: [
+        `A circle shows its ${view.isJoint ? "topic in the best assignment of the whole tree" : "likeliest topic"}, ringed by the odds of each.`,
+        "In brackets: the passage's mix θ.", view.showsLda && "Under a word: LDA's topic, over a bar for its probability.",
+        note.textContent, chosen && "The chosen node is outlined.",
+      ],
+    };
+  }
+
   function redraw() {
-    const view = { ...memory.view, showsLda: memory.view.showsLda && Boolean(data.lda) };
+    const view = shownView();
     for (const update of switches) update();
     trees.draw(view);
     note.textContent = view.isModel
