@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rtm_explorer import models
-from rtm_explorer.cli import export
+from rtm_explorer.cli import export, lesson
 from rtm_explorer.cli.command import Command, run_steps
 from rtm_explorer.cli.project import ProjectCommand
 from rtm_explorer.pipeline import steps
@@ -143,6 +143,12 @@ COMMANDS: dict[str, Command | ProjectCommand] = {
         export.write,
         export.add_flags,
         has_topics=True,
+    ),
+    "lesson": Command(
+        "Save the teaching views as files that play offline.",
+        (*_TOPIC_STEPS, *_SEGMENT_STEPS),
+        lesson.write,
+        lesson.add_flags,
     ),
     "project": ProjectCommand(),
 }

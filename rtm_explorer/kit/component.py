@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import streamlit as st
@@ -12,7 +11,7 @@ from pydantic_core import to_json
 from rtm_explorer.kit.callbacks import lasting
 from rtm_explorer.server import handover
 from rtm_explorer.server.edits import Receiver
-from rtm_explorer.server.scripts import KIT_FOLDER, PACKAGE, view_path
+from rtm_explorer.server.scripts import view_css, view_path
 from rtm_explorer.storage.project import Project
 
 if TYPE_CHECKING:
@@ -83,7 +82,7 @@ def browser_view(
         },
     }
     script = _LOADER % view_path(name)
-    st.components.v2.component(name.replace("/", "."), js=script, css=_css(name))(
+    st.components.v2.component(name.replace("/", "."), js=script, css=view_css(name))(
         key=key,
         # As bytes, since Streamlit would encode anything else twice, and more slowly.
         data=to_json(header) + b"\n" + to_json(data),
@@ -111,9 +110,3 @@ def _offer(key: str, file: File | None) -> dict[str, str] | None:
         offer = {"wish": wish, "path": handover.offer(file.make), "name": file.name}
         st.session_state[f"{_OFFER}-{key}"] = offer
     return offer
-
-
-@cache
-def _css(name: str) -> str:
-    paths = (KIT_FOLDER / "kit.css", PACKAGE / f"{view_path(name)}.css")
-    return "\n".join(path.read_text("utf-8") for path in paths if path.exists())

@@ -6,10 +6,15 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rtm_explorer.kit.component import File, browser_view, csv_file
+from rtm_explorer.kit.view_file import SavedView, as_html
 from rtm_explorer.server.handover import Make
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_VIEW_HELP = (
+    "This view, and the text that it shows, as one HTML file that plays without the app."
+)
 
 
 def button(
@@ -22,6 +27,15 @@ def button(
 
 def table(name: str, data: Callable[[], pd.DataFrame], label: str = "Data") -> None:
     """Download a table as `<name>.csv`."""
-    shown = {"label": label, "help": None, "isDisabled": False, "isQuiet": True}
-    file = csv_file(name, data)
-    browser_view("kit/download-button", shown, f"{name}-data", file=file, width="content")
+    _quiet_button(label, None, csv_file(name, data), f"{name}-data")
+
+
+def view(name: str, saved: Callable[[], SavedView]) -> None:
+    """Download a view as `<name>.html`, which plays offline. `saved` cannot see the session."""
+    file = File(f"{name}.html", lambda: as_html(saved()))
+    _quiet_button("Offline copy", _VIEW_HELP, file, f"{name}-view")
+
+
+def _quiet_button(label: str, help: str | None, file: File, key: str) -> None:
+    shown = {"label": label, "help": help, "isDisabled": False, "isQuiet": True}
+    browser_view("kit/download-button", shown, key, file=file, width="content")

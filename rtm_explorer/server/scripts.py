@@ -1,5 +1,6 @@
 """Serving the files in the `browser/` folders, at the paths that they have in the package."""
 
+from functools import cache
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -15,6 +16,12 @@ def view_path(name: str) -> str:
     """Where the view "topics/cards" is in the package, without its suffix."""
     owner, _, view = name.partition("/")
     return f"{'kit' if owner == 'kit' else f'features/{owner}'}/browser/{view}"
+
+
+@cache
+def view_css(name: str) -> str:
+    paths = (KIT_FOLDER / "kit.css", PACKAGE / f"{view_path(name)}.css")
+    return "\n".join(path.read_text("utf-8") for path in paths if path.exists())
 
 
 class Scripts(StaticFiles):

@@ -1,5 +1,6 @@
 """Topics against groups, and topics against topics."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -15,7 +16,7 @@ from rtm.explore.plots import parts
 from rtm.explore.plots.parts import UNPOINTED, Trace
 from rtm.explore.plots.placing import fitted, text_width
 from rtm.explore.series import charted, not_charted
-from rtm.explore.styles import Names, Topics, TopicStyle, styles_of
+from rtm.explore.styles import Names, Topics, styles_of
 from rtm.topics import RTM, TopicModel
 
 _SHADES = [[0, parts.translucent("#1878BE", 0.06)], [1, parts.translucent("#1878BE", 1)]]
@@ -72,7 +73,7 @@ def plot_heat_map(
         f"{fitted(styles[topic].label, 12, 150)} ({percent(highest)})"
         for topic, highest in zip(rows, shares.max(axis=1), strict=True)
     ]
-    swatched = [_swatch(styles[k], name) for k, name in zip(rows, row_names, strict=True)]
+    swatched = [_swatch(styles[k].colour, name) for k, name in zip(rows, row_names, strict=True)]
     return parts.figure(
         _cells(shades, worded, key, parts.pointed(texts, picks)),
         [
@@ -83,11 +84,7 @@ def plot_heat_map(
         [styles[k] for k, name in zip(rows, row_names, strict=True) if styles[k].label not in name],
         remarks,
         height=above + max(_ROW_HEIGHT * len(rows), 70),
-        margin={
-            "l": 24 + round(max(text_width(name, 12) for name in row_names)),
-            "r": 76,
-            "t": above,
-        },
+        margin={"l": _names_width(row_names), "r": 76, "t": above},
         xaxis=_bare(len(groups)) | across | parts.titled(divided.title),
         yaxis=_bare(len(rows), True) | parts.labelled(range(len(rows)), swatched),
         shapes=marked,
@@ -120,8 +117,8 @@ def plot_transitions(
     key = parts.labelled(np.sqrt(stops).tolist(), (percent(stop, exact=True) for stop in stops))
     ticks = range(0, len(chosen), -(-len(chosen) // 25))
     shown = [styles[chosen[tick]] for tick in ticks]
-    numbers = [_swatch(style, str(style.number)) for style in shown]
-    stacked = [_swatch(style, str(style.number), "<br>") for style in shown]
+    numbers = [_swatch(style.colour, str(style.number)) for style in shown]
+    stacked = [_swatch(style.colour, str(style.number), "<br>") for style in shown]
 
     across = parts.labelled(ticks, stacked) | parts.titled(f"The {side} child's topic")
     down = parts.labelled(ticks, numbers) | parts.titled(f"The {_SOURCES[side]}'s topic")
@@ -138,13 +135,56 @@ def plot_transitions(
     )
 
 
+def plot_counts(
+    counts: Floats,
+    rows: Sequence[tuple[str, str]],
+    columns: list[str],
+    title: str,
+    unit: str,
+    notes: Sequence[str] = (),
+) -> Figure:
+    """A table of counts of `unit`, blank where NaN. `rows` have a label and a colour.
+
+    A cell's `customdata` is `[row, column]`.
+    """
+    largest = max(int(np.nan_to_num(counts).max()), 1)
+    worded = [["" if np.isnan(count) else f"{count:,.0f}" for count in row] for row in counts]
+    texts = [
+        [
+            parts.hover(label, column, "" if np.isnan(count) else plural(count, unit))
+            for column, count in zip(columns, row, strict=True)
+        ]
+        for (label, _), row in zip(rows, counts, strict=True)
+    ]
+    picks = [[[row, column] for column in range(len(columns))] for row in range(len(rows))]
+    stops = sorted({0, largest // 2, largest})
+    key = parts.labelled((stop / largest for stop in stops), (f"{stop:,}" for stop in stops))
+    across, above = _column_names(columns, True)
+    names = [fitted(label, 12, 200) for label, _ in rows]
+    swatched = [_swatch(colour, name) for (_, colour), name in zip(rows, names, strict=True)]
+    return parts.figure(
+        _cells(counts / largest, worded, key, parts.pointed(texts, picks)),
+        notes,
+        title,
+        remarks=[f"Shading and numbers: {unit}s."],
+        height=above + max(_ROW_HEIGHT * len(rows), 70),
+        margin={"l": _names_width(names), "r": 60, "t": above},
+        xaxis=_bare(len(columns)) | across,
+        yaxis=_bare(len(rows), True) | parts.labelled(range(len(rows)), swatched),
+    )
+
+
+def _names_width(names: list[str]) -> int:
+    return 24 + round(max(text_width(name, 12) for name in names))
+
+
 def _cells(shades: Floats, worded: list[list[str]], key: Trace, pointed: Trace) -> list[Trace]:
     """Cells shaded from 0 to 1, with their values written in them if there is room."""
     bar = {"thickness": 10, "outlinewidth": 0, "lenmode": "pixels", "y": 1, "yanchor": "top"}
     length = min(max(_ROW_HEIGHT * len(shades), 70 if len(key["tickvals"]) <= 3 else 130), 200)
     cells = {
         "type": "heatmap",
-        "z": shades.round(3).tolist(),
+        "z": np.where(np.isnan(shades), None, shades.round(3)).tolist(),
         "zmin": 0,
         "zmax": 1,
         "colorscale": _SHADES,
@@ -190,5 +230,5 @@ def _bare(n_cells: int, is_downward: bool = False) -> dict[str, Any]:
     return {"range": span[::-1] if is_downward else span, "showgrid": False, "zeroline": False}
 
 
-def _swatch(style: TopicStyle, text: str, gap: str = " ") -> str:
-    return f'{literal(text, 60)}{gap}<span style="color:{style.colour}">■</span>'
+def _swatch(colour: str, text: str, gap: str = " ") -> str:
+    return f'{literal(text, 60)}{gap}<span style="color:{colour}">■</span>'

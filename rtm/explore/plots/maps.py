@@ -26,6 +26,7 @@ _ROOMY = (1180, 520)
 _LARGEST_RADIUS = 60
 _MANY_CIRCLES = 25
 _MOST_DOTS = 3000
+_LONGEST_IN_LEGEND = 40
 _NO_UNITS = "Only nearness has meaning, so the axes have no units."
 
 
@@ -162,7 +163,7 @@ def plot_document_map(model: TopicModel, names: Names = None, *, topics: Topics 
         {
             "type": "scatter",
             "mode": "markers",
-            "name": literal(style.label, 48),
+            "name": literal(style.label, _LONGEST_IN_LEGEND),
             "x": x[own].round(4).tolist(),
             "y": y[own].round(4).tolist(),
             "marker": {
@@ -200,7 +201,8 @@ def plot_document_map(model: TopicModel, names: Names = None, *, topics: Topics 
         f"Documents with like topics lie near. {_NO_UNITS}",
     ]
     layout: dict[str, Any] = {"height": height, "xaxis": axis, "yaxis": axis, "showlegend": True}
-    return parts.figure([*traces, numbers], notes, "Document map", remarks=remarks, **layout)
+    cut = [style for style in present.values() if len(style.label) > _LONGEST_IN_LEGEND]
+    return parts.figure([*traces, numbers], notes, "Document map", cut, remarks, **layout)
 
 
 def _middlemost(points: Floats) -> Floats:

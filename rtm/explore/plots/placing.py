@@ -51,13 +51,16 @@ def label_sides(
     centres: Floats, radii: Floats, labels: list[str], area: tuple[int, int]
 ) -> list[str | None]:
     """For each circle in turn, a side where its label covers no other label and no number, and if
-    possible no circle. None if there is no such side."""
+    possible no circle. None if there is no such side, but the first circle always has one."""
     taken, boxes = centres, np.full_like(centres, 16)
     sides: list[str | None] = []
     for centre, radius, label in zip(centres, radii, labels, strict=True):
         box = np.array([text_width(label, 12), 13])
         tried = centre + np.array(list(_SIDES.values())) * (max(radius, 8) + 3 + box / 2)
-        is_free = _is_inside(tried, box, area) & _is_apart(tried, box, taken, boxes)
+        is_inside = _is_inside(tried, box, area)
+        is_free = is_inside & _is_apart(tried, box, taken, boxes)
+        if not sides and not is_free.any():
+            is_free = is_inside
         gaps = (np.abs(tried[:, None] - centres) - box / 2).clip(0)
         is_clear = (np.linalg.norm(gaps, axis=2) >= radii).all(axis=1)
         best = int((is_free * (1 + is_clear)).argmax())

@@ -12,14 +12,17 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from rtm._core.arrays import Floats, Ints
-from rtm._core.wording import listed, percent, plural
+from rtm._core.wording import first_of, listed, percent, plural
 from rtm.corpus import Corpus
+from rtm.errors import InputError
 from rtm.explore.estimates import (
     PER_WORDS,
     Estimates,
     most_varying,
     span_shares,
     topic_prevalence,
+    topic_prevalence_within,
+    why_no_interval,
 )
 from rtm.explore.groups import By, Grouping, grouping
 from rtm.explore.labels import literal
@@ -28,13 +31,15 @@ from rtm.explore.plots import parts
 from rtm.explore.plots.parts import MARK, UNPOINTED, Trace
 from rtm.explore.plots.placing import fitted, text_width
 from rtm.explore.rates import corpus_of, distinct_queries, search_rate
-from rtm.explore.series import ceiling, charted, known_runs, not_charted
-from rtm.explore.styles import Names, Topics, styles_of
+from rtm.explore.series import ceiling, charted, known_runs, no_intervals, not_charted
+from rtm.explore.styles import Names, Topics, TopicStyle, styles_of
 from rtm.topics import TopicModel
 
 _PLOT_HEIGHT = 200
 _MOST_DOTS = 2500
 _MOST_CUTS_LABELLED = 6
+_MOST_LINES = 8
+_LONGEST_NAME = 60
 _OUTLINE = "#333333"
 
 
@@ -44,7 +49,7 @@ class _Scale(NamedTuple):
     worded: Callable[[float], str]
 
 
-_SHARE = _Scale("Topic share", ".3~%", percent)
+_SHARE = _Scale("Topic share (% of words)", ".3~%", percent)
 _RATE = _Scale(
     f"Uses per {PER_WORDS:,} words",
     ",.4~f",
@@ -63,6 +68,7 @@ def plot_prevalence(
     by: By = None,
     period: str | None = None,
     *,
+    within: By = None,
     names: Names = None,
     topics: Topics = None,
     chosen: int | None = None,
@@ -70,15 +76,23 @@ def plot_prevalence(
     """`prevalence` of some topics: by default, the three that vary most.
 
     One topic over time also has a dot for each document. The `chosen` group is marked.
+    With a second division `within`, one topic has a line for each of that division's groups.
     """
     styles = styles_of(model, names, topics, unused=False)
     divided = grouping(model.corpus_, by, period)
+    if within is not None:
+        if len(styles) > 1:
+            raise InputError("A line for each group needs one topic, as in topics=0.")
+        [(topic, style)] = styles.items()
+        return _by_lines(model, divided, grouping(model.corpus_, within), topic, style, chosen)
     drawn = most_varying(model, divided, styles) if topics is None else list(styles)
     series = [_Series(topic, styles[topic].label, styles[topic].colour) for topic in drawn]
     found = topic_prevalence(model, divided).of(drawn)
     dots, note = _dots(model, divided, drawn[0]) if len(drawn) == 1 else (None, "")
-    subject = f"Share of {'topics' if drawn[1:] else 'topic'} {listed([s.name for s in series])}"
-    return _Chart(divided, found, series, _SHARE, chosen).figure(subject, dots, note)
+    numbers = listed([str(styles[topic].number) for topic in drawn])
+    subject = f"Shares of topics {numbers}" if drawn[1:] else _share_of(styles[drawn[0]])
+    cut = [styles[k] for k in drawn if drawn[1:] and len(styles[k].label) > _LONGEST_NAME]
+    return _Chart(divided, found, series, _SHARE, chosen).figure(subject, note, dots, cut)
 
 
 def plot_word_rates(
@@ -98,6 +112,48 @@ def plot_word_rates(
     found = Estimates(mean, low, high, rates[0].documents)
     subject = f"Uses of {listed([f'“{query}”' for query in queries])}"
     return _Chart(divided, found, series, _RATE, chosen).figure(subject)
+
+
+def plot_shares(
+    divided: Grouping,
+    found: Estimates,
+    series: Sequence[tuple[int, str, str]],
+    subject: str,
+    axis_title: str,
+    chosen: int | None = None,
+) -> Figure:
+    """Shares of anything. `series` has an id, a name and a colour for each column of `found`.
+
+    The title is the `subject` and the division.
+    """
+    named, scale = [_Series(*one) for one in series], _SHARE._replace(title=axis_title)
+    return _Chart(divided, found, named, scale, chosen).figure(subject)
+
+
+def _share_of(style: TopicStyle) -> str:
+    return f"Share of topic {style.number}, “{style.name}”"
+
+
+def _by_lines(
+    model: TopicModel,
+    divided: Grouping,
+    within: Grouping,
+    topic: int,
+    style: TopicStyle,
+    chosen: int | None,
+) -> Figure:
+    every = topic_prevalence_within(model, divided, within)
+    sizes = np.array([found.documents.sum() for found in every])
+    if not sizes.any():
+        raise InputError(f"There is nothing to draw: no modelled word has a {within.title}.")
+    lines = np.sort(np.argsort(-sizes, kind="stable")[: min(_MOST_LINES, np.count_nonzero(sizes))])
+    mean, low, high = np.concatenate([every[line].of([topic])[:3] for line in lines], axis=2)
+    counts = np.column_stack([every[line].documents for line in lines])
+    found = Estimates(np.nan_to_num(mean), low, high, counts.sum(axis=1))
+    series = [_Series(topic, within.labels[line], topic_colour(i)) for i, line in enumerate(lines)]
+    note = first_of(len(lines), np.count_nonzero(sizes), "group", "largest")
+    chart = _Chart(divided, found, series, _SHARE, chosen, counts)
+    return chart.figure(f"{_share_of(style)} for each {within.title}", note)
 
 
 def _dots(model: TopicModel, divided: Grouping, topic: int) -> tuple[Trace | None, str]:
@@ -133,15 +189,26 @@ class _Chart:
     series: list[_Series]
     scale: _Scale
     chosen: int | None
+    counts: Ints | None = None
+    """Documents in each cell of `found`, if the series are different documents."""
 
     def __post_init__(self) -> None:
         self.groups: Ints = charted(self.grouping, self.found, self.chosen)
         self.documents: Ints = self.found.documents[self.groups]
         self.mean, self.low, self.high = (values[self.groups].T for values in self.found[:3])
+        counts = self.found.documents[:, None] if self.counts is None else self.counts
+        self.cells: Ints = np.broadcast_to(counts[self.groups].T, self.mean.shape)
+        self.mean = np.where(self.cells, self.mean, np.nan)
         self.is_bars = self.grouping.kind == "category"
 
-    def figure(self, subject: str, dots: Trace | None = None, dots_note: str = "") -> Figure:
-        top = ceiling(self.mean, self.high, max(dots["y"], default=0) if dots else 0)
+    def figure(
+        self,
+        subject: str,
+        note: str = "",
+        dots: Trace | None = None,
+        key: Sequence[TopicStyle] = (),
+    ) -> Figure:
+        top = ceiling(np.nan_to_num(self.mean), self.high, max(dots["y"], default=0) if dots else 0)
         columns = range(len(self.series))
         behind = [] if self.is_bars else [self._band(column) for column in columns]
         marks = [(self._bars if self.is_bars else self._line)(column) for column in columns]
@@ -150,7 +217,8 @@ class _Chart:
         notes = [
             self._interval_note(),
             "▲ The interval goes on above the chart." * any(cuts),
-            dots_note,
+            no_intervals(self._by_cell(), np.arange(self.cells.size)),
+            note,
             not_charted(self.grouping, self.found, self.groups),
         ]
         across, left, below = self._names_axis() if self.is_bars else (self._ordered_axis(), 0, 24)
@@ -161,6 +229,7 @@ class _Chart:
             [trace for trace in traces if trace],
             notes,
             f"{subject}, by {self.grouping.title}",
+            key,
             remarks=[f"{'Outlined' if self.is_bars else 'Ringed'}: {label}." for label in marked],
             height=above + _PLOT_HEIGHT + below,
             margin={"l": max(left, 62), "r": 24, "t": above, "b": below},
@@ -178,6 +247,10 @@ class _Chart:
             hoverdistance=40,
         )
 
+    def _by_cell(self) -> Estimates:
+        mean, low, high = (values.reshape(-1, 1) for values in (self.mean, self.low, self.high))
+        return Estimates(mean, low, high, self.cells.ravel())
+
     def _along(self) -> str:
         title, period = self.grouping.title, self.grouping.period
         return f"{title} (a point for each {period})" if period else title
@@ -191,25 +264,25 @@ class _Chart:
     def _points(self, column: int) -> Trace:
         """What a line and a row of bars have in common."""
         one, worded = self.series[column], self.scale.worded
-        values = self.mean[column], self.low[column], self.high[column]
+        points = np.flatnonzero(self.cells[column])
+        groups = self.groups[points]
+        values = (each[column, points] for each in (self.cells, self.mean, self.low, self.high))
         texts = [
             parts.hover(
                 self.grouping.labels[group],
                 f"{one.name}: {worded(mean)}" if len(one.name) < 50 else worded(mean),
-                f"{count:,} documents; 95% interval {worded(low)} to {worded(high)}"
-                if count > 1
-                else "1 document, so no interval",
+                why_no_interval(count)
+                if math.isnan(high)
+                else f"{count:,} documents; 95% interval {worded(low)} to {worded(high)}",
             )
-            for group, count, mean, low, high in zip(
-                self.groups, self.documents, *values, strict=True
-            )
+            for group, count, mean, low, high in zip(groups, *values, strict=True)
         ]
         return {
-            "name": literal(one.name, 40),
+            "name": literal(one.name, _LONGEST_NAME),
             "legendgroup": str(column),
-            "x": self._x(column),
-            "y": self.mean[column].tolist(),
-            **parts.pointed(texts, [["group", group, one.id] for group in self.groups.tolist()]),
+            "x": self._x(column, points),
+            "y": self.mean[column, points].tolist(),
+            **parts.pointed(texts, [["group", group, one.id] for group in groups.tolist()]),
         }
 
     def _marker(self, column: int, size: int) -> Trace:
@@ -228,7 +301,7 @@ class _Chart:
         }
 
     def _bars(self, column: int) -> Trace:
-        is_chosen = self.groups == self.chosen
+        is_chosen = self.groups[self.cells[column] > 0] == self.chosen
         opacity = np.where(is_chosen, 1, 0.45 if is_chosen.any() else 0.8).tolist()
         outline = {"color": MARK, "width": (3 * is_chosen).tolist()}
         return self._points(column) | {
@@ -262,11 +335,11 @@ class _Chart:
         return UNPOINTED | {
             "type": "scatter",
             "mode": "markers",
-            "name": literal(self.series[column].name, 40),
+            "name": literal(self.series[column].name, _LONGEST_NAME),
             "legendgroup": str(column),
             "showlegend": has_symbols,
             "x": self._x(column, points),
-            "y": mean.tolist(),
+            "y": _listed(mean),
             "marker": self._marker(column, 7) | {"opacity": int(has_symbols)},
             "error_y": {"type": "data", **reach, "color": colour, "thickness": 1.5, "width": 2},
         }
@@ -296,7 +369,7 @@ class _Chart:
             "type": "scatter",
             "mode": "markers",
             "x": self._x(0, points) * len(self.series),
-            "y": self.mean[:, points[0]].tolist(),
+            "y": _listed(self.mean[:, points[0]]),
             "marker": {"symbol": "circle-open", "size": 16, "color": MARK, "line": {"width": 3}},
             "cliponaxis": False,
         }
@@ -304,11 +377,12 @@ class _Chart:
     def _interval_note(self) -> str:
         if not (self.documents > 1).any():
             return ""
+        has_intervals = bool(np.isfinite(self.high).any())
         if self.is_bars:
-            return "Lines: 95% intervals. In brackets: documents."
-        fewest, most = self.documents.min(), self.documents.max()
+            return "Lines: 95% intervals. " * has_intervals + "In brackets: documents."
+        fewest, most = self.cells[self.cells > 0].min(), self.cells.max()
         counts = f"{fewest:,} to " * int(fewest < most) + plural(most, "document")
-        return f"Bands: 95% intervals. {counts} a point."
+        return "Bands: 95% intervals. " * has_intervals + f"{counts} a point."
 
     def _ordered_axis(self) -> dict[str, Any]:
         if self.grouping.kind == "order":

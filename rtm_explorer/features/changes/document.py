@@ -10,6 +10,7 @@ from rtm_explorer.features.changes import events, methods, payload
 from rtm_explorer.features.changes.collection import Segments, of_document
 from rtm_explorer.features.changes.long_document import LONG_DOCUMENT
 from rtm_explorer.features.changes.methods import METHODS, TEXT_TILING
+from rtm_explorer.features.changes.saved import saved_view
 from rtm_explorer.features.changes.tables import segment_rows, word_rows
 from rtm_explorer.kit import callbacks, downloads, frame, literal, place, session
 from rtm_explorer.kit.component import Editable, browser_view
@@ -35,6 +36,7 @@ def show(
         _offer_job(analysis, document, name)
         return
     joined, model_name = None if corpus is analysis.corpus else corpus, events.model_name()
+    at = payload.Place(events.focus(corpus, document), model_name, place.get(events.TRUTH, str, ""))
 
     def segments() -> Segments:
         """With the edits stored by now, which for a download is later than this run."""
@@ -45,12 +47,13 @@ def show(
             "segments", lambda: segment_rows(segments(), analysis, model_name), "Segments"
         )
         downloads.table("word-probabilities", lambda: word_rows(segments()), "Words")
+        downloads.view("changes", lambda: saved_view(analysis, segments(), name, at))
     with st.container():  # Always there, so that the view keeps its place and its memory.
         if joined is None and name != project_method(analysis):
             _offer_adoption(analysis, name)
     browser_view(
         "changes/view",
-        payload.of_document(analysis, segments(), name),
+        payload.of_document(analysis, segments(), name, at),
         "changes-view",
         partial(events.receive, corpus, document),
         edits=Editable(analysis.project, "changes"),

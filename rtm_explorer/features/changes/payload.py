@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from dataclasses import asdict
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -22,15 +22,15 @@ from rtm._core.wording import first_of
 from rtm.corpus import Corpus
 from rtm.explore.marking import Stretch
 from rtm.explore.quoting import cut_before
+from rtm_explorer import models
 from rtm_explorer.annotations.anchors import QUOTE_LENGTH, tokens_at
 from rtm_explorer.annotations.boundaries import Corrections
 from rtm_explorer.annotations.store import Annotations
-from rtm_explorer.features.changes import events, methods
+from rtm_explorer.features.changes import methods
 from rtm_explorer.features.changes.collection import Segments
 from rtm_explorer.features.changes.curve import Curve
 from rtm_explorer.features.changes.scores import score_table
 from rtm_explorer.features.changes.topic_mix import hidden_topics, main_topics, topic_words, trained
-from rtm_explorer.kit import place
 from rtm_explorer.pipeline.analysis import Analysis
 
 if TYPE_CHECKING:
@@ -45,12 +45,25 @@ _MOST_UNPLACED = 200
 Json = dict[str, Any]
 
 
-def of_document(analysis: Analysis, segments: Segments, method: str) -> Json:
+class Place(NamedTuple):
+    """What the user has chosen to see."""
+
+    focus: int = 0
+    """A token of the corpus. Before the document's first, it means that."""
+    model_name: str = models.FIRST.id
+    against: str = ""
+    """What the methods are scored against, if anything: "joins" or "mine"."""
+
+
+_START = Place()
+
+
+def of_document(analysis: Analysis, segments: Segments, method: str, place: Place = _START) -> Json:
     corpus, document = segments.corpus, int(segments.documents[0])
     origin, end = segments.edges[[0, -1]].tolist()
-    focus, places = events.focus(corpus, document), find_places(corpus, origin, end)
+    focus, places = max(place.focus, origin), find_places(corpus, origin, end)
     window = Stretch(corpus, document, *_window(places, focus, end))
-    named, tiling = trained(analysis, events.model_name()), methods.tiling(corpus, document)
+    named, tiling = trained(analysis, place.model_name), methods.tiling(corpus, document)
     return _editing(analysis, segments, method) | {
         "source": corpus.documents[document].id,
         "length": end - origin,
@@ -72,7 +85,7 @@ def of_document(analysis: Analysis, segments: Segments, method: str) -> Json:
         "band": named and _band(named.model, hidden_topics(named), origin, window),
         "places": len(places),
         "hasJoins": bool(corpus.documents[document].joins),
-        "scores": _scores(analysis, segments),
+        "scores": _scores(analysis, segments, place.against),
     }
 
 
@@ -216,9 +229,9 @@ def _band(model: TopicModel, hidden: tuple[int, ...], origin: int, window: Stret
     }
 
 
-def _scores(analysis: Analysis, segments: Segments) -> Json | None:
+def _scores(analysis: Analysis, segments: Segments, against: str) -> Json | None:
     corpus, document = segments.corpus, int(segments.documents[0])
-    corrected, against = segments.corrections.of(document), place.get(events.TRUTH, str, "")
+    corrected = segments.corrections.of(document)
     offsets = {"joins": corpus.documents[document].joins, "mine": sorted({*corrected.own} - {0})}
     if not offsets.get(against):
         return None

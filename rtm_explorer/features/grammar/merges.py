@@ -9,6 +9,7 @@ import numpy as np
 
 from rtm._core.arrays import Ints, starts_of
 from rtm._core.memo import remembered
+from rtm._core.wording import plural
 from rtm.grammar import Grammar
 from rtm.grammar.trace import trace
 from rtm_explorer.kit.excerpt import excerpt
@@ -25,10 +26,10 @@ _CANDIDATES = 5000
 
 
 @remembered
-def merges(grammar: Grammar, first: int) -> dict[str, Any]:
-    """The steps that make `grammar.rules[first : first + STEPS]`."""
+def merges(grammar: Grammar, first: int, count: int = STEPS) -> dict[str, Any]:
+    """The steps that make `grammar.rules[first : first + count]`."""
     corpus, n_rules = grammar.corpus, len(grammar.rules)
-    stop = min(first + STEPS, n_rules)
+    stop = min(first + count, n_rules)
     remaining = len(grammar.joins) - starts_of(grammar.counts)
     gaps_of = _gaps_by_rule(grammar, first, stop)
     spans = [(0, corpus.n_tokens)] if corpus.n_tokens <= _WHOLE_TEXT else []
@@ -53,6 +54,7 @@ def merges(grammar: Grammar, first: int) -> dict[str, Any]:
     sampled = np.geomspace(1, n_rules + 1, _CURVE_POINTS).round().astype(int) - 1
     plotted = np.union1d(sampled, np.arange(first, stop + 1))
     return {
+        "subject": _subject(grammar),
         "first": first,
         "steps": steps,
         "passages": [_passage(grammar, *span, stop) for span in spans or [_opening(grammar)]],
@@ -66,6 +68,11 @@ def merges(grammar: Grammar, first: int) -> dict[str, Any]:
         "minCount": grammar.min_count,
         "joiner": corpus.joiner,
     }
+
+
+def _subject(grammar: Grammar) -> str:
+    documents = grammar.corpus.documents
+    return plural(len(documents), "document") if len(documents) > 1 else f"“{documents[0].id}”"
 
 
 def _gaps_by_rule(grammar: Grammar, first: int, stop: int) -> list[Ints]:

@@ -6,7 +6,7 @@ import streamlit as st
 from pydantic import NonNegativeInt
 
 from rtm_explorer.features.grammar.merges import STEPS, merges
-from rtm_explorer.features.grammar.source import ShownGrammar
+from rtm_explorer.features.grammar.on_the_spot import ShownGrammar
 from rtm_explorer.kit import place
 from rtm_explorer.kit.component import browser_view
 

@@ -1,29 +1,20 @@
 """Which grammar the page shows: the project's, or one made on the spot in other units or text."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 
 import rtm
 from rtm._core.memo import remembered
-from rtm._core.wording import first_of
-from rtm.text import prepare_quietly
-from rtm_explorer.kit import callbacks, forms, literal, place, session
+from rtm_explorer.features.grammar.on_the_spot import ShownGrammar, grammar_of
+from rtm_explorer.features.grammar.saved import saved_view
+from rtm_explorer.kit import callbacks, downloads, forms, literal, place, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.step import Step
 
-MOST_CHARACTERS = 200_000
-"""A grammar made on the spot reads this much, so that it is there at once."""
-
 _UNITS, _TEXT = "at_grammar_units", "at_grammar_text"
-
-
-class ShownGrammar(NamedTuple):
-    grammar: rtm.Grammar
-    units: str
-    note: str = ""
 
 
 def current(analysis: Analysis) -> ShownGrammar:
@@ -45,6 +36,7 @@ def controls(analysis: Analysis, source: ShownGrammar) -> None:
         st.button("Back to the project", on_click=callbacks.lasting(partial(_show_text, "")))
     elif source.units == own_units:
         _settings(analysis)
+    downloads.view("re-pair", partial(saved_view, source))
     if source.note:
         literal.caption(source.note)
 
@@ -86,15 +78,4 @@ def _forget_places() -> None:
 
 @remembered
 def _on_the_spot(corpus: rtm.Corpus, units: str, text: str) -> ShownGrammar:
-    whole = [rtm.Document("Other text", text)] if text else corpus.documents
-    documents, room = [], MOST_CHARACTERS
-    for document in whole:
-        documents.append(rtm.Document(document.id, document.text[:room]))
-        room -= len(document.text)
-        if room <= 0:
-            break
-    preparation = rtm.Preparation(numbers=True, min_word_count=1, passage_length=0).replace(
-        units=units
-    )
-    note = first_of(MOST_CHARACTERS, sum(len(each.text) for each in whole), "character")
-    return ShownGrammar(rtm.repair(prepare_quietly(documents, preparation)), units, note)
+    return grammar_of([rtm.Document("Other text", text)] if text else corpus.documents, units)

@@ -6,9 +6,17 @@ import streamlit as st
 from pydantic import NonNegativeInt
 
 import filters
-from rtm_explorer import models
 from rtm_explorer.features.particles.payload import replay_view
-from rtm_explorer.features.particles.replay import PLAIN, replay, stretch_of, stretch_starts
+from rtm_explorer.features.particles.replay import (
+    CONTEXTS,
+    MODELS,
+    PARTICLES,
+    default_context,
+    replay,
+    stretch_of,
+    stretch_starts,
+)
+from rtm_explorer.features.particles.saved import saved_view
 from rtm_explorer.features.particles.tables import per_word
 from rtm_explorer.kit import downloads, forms, frame, literal, place
 from rtm_explorer.kit.component import browser_view
@@ -19,12 +27,7 @@ from rtm_explorer.pipeline.analysis import Analysis
 
 _KEY = "particles-player"
 _SETTINGS, _PART = "at_filter", "at_filter_part"
-_FEW_SYMBOLS = 5
-"""A mixture can learn nothing from so few, so the page opens on the plain context."""
 _COUNTS = (5, 20, 200, 1000)
-_MODELS = {model.step: model for model in models.CONTEXTS.values()} | {PLAIN: models.MIXTURE}
-"""The model that each context is made from, by the id that its place stores."""
-_CONTEXTS = {kind: str(model.as_context) for kind, model in _MODELS.items()} | {PLAIN: "Plain"}
 _CONTEXT_HELP = (
     "How a particle predicts from the words since its last change. **MSM-DM** counts them, and "
     "knows which words go together. **MSM-LDA** follows their topics. **Plain** only counts them."
@@ -46,11 +49,10 @@ def controls(analysis: Analysis, toolbar: Any) -> Choice | None:
     with forms.SettingsForm("filter", saved) as form, toolbar:
         document = pick_document(corpus)
         part = _pick_part(len(stretch_starts(corpus, document)) - 1, document)
-        is_small = (~corpus.is_stop).sum() <= _FEW_SYMBOLS
-        default = PLAIN if is_small else models.MIXTURE.step
-        kind = _pick("Context", _CONTEXTS, "at_filter_context", default, _CONTEXT_HELP)
-        can_remember = not _MODELS[kind].has_topics
-        count = _pick("Particles", {n: f"{n:,}" for n in _COUNTS}, "at_filter_particles", 200)
+        default = default_context(corpus)
+        kind = _pick("Context", CONTEXTS, "at_filter_context", default, _CONTEXT_HELP)
+        can_remember = not MODELS[kind].has_topics
+        count = _pick("Particles", {n: f"{n:,}" for n in _COUNTS}, "at_filter_particles", PARTICLES)
         with st.popover("Settings"):
             form.fields(skip=["n_particles"])
             memory = place.checkbox(
@@ -74,7 +76,7 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     if not len(corpus.word_ids(choice.document)):
         literal.notice("This document has no modelled words. Choose another.")
         return
-    step = steps.TRAINING[_MODELS[choice.kind].id]
+    step = steps.TRAINING[MODELS[choice.kind].id]
     if not frame.ready(analysis, [step], "Train this model"):
         return
     stretch = stretch_of(corpus, analysis[step], choice.kind, choice.document, choice.part)
@@ -92,6 +94,8 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     )
     with toolbar:
         downloads.table("particles", lambda: per_word(shown))
+        n_parts = len(stretch_starts(corpus, choice.document)) - 1
+        downloads.view("particles", lambda: saved_view(view, choice.kind, choice.part, n_parts))
 
 
 def _pick(

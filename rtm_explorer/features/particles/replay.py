@@ -11,9 +11,17 @@ import rtm
 from filters.contexts import Topics
 from rtm._core.arrays import Floats, Ints
 from rtm._core.memo import remembered
+from rtm_explorer import models
 
 PLAIN = "plain"
 """The context that only counts words."""
+MODELS = {model.step: model for model in models.CONTEXTS.values()} | {PLAIN: models.MIXTURE}
+"""The model that each context is made from, by the id that its place stores."""
+CONTEXTS = {kind: str(model.as_context) for kind, model in MODELS.items()} | {PLAIN: "Plain"}
+PARTICLES = 200
+
+_FEW_SYMBOLS = 5
+"""A mixture can learn nothing from so few."""
 
 LONGEST_STRETCH = 500
 _LARGEST_FLAT = 2000
@@ -59,6 +67,10 @@ class Replay:
         cells = trace.starts + size * np.arange(size)[:, None]
         sampled = np.bincount(cells.ravel(), trace.weights.ravel(), size * size).reshape(size, size)
         return np.abs((sampled - self.last_change).cumsum(axis=1)).sum(axis=1)
+
+
+def default_context(corpus: rtm.Corpus) -> str:
+    return PLAIN if (~corpus.is_stop).sum() <= _FEW_SYMBOLS else models.MIXTURE.step
 
 
 def stretch_starts(corpus: rtm.Corpus, document: int) -> Ints:

@@ -18,11 +18,16 @@ def shares(named: NamedModel) -> pd.DataFrame:
 
 
 def prevalence(
-    named: NamedModel, grouping: Grouping, topics: Sequence[int] | None = None
+    named: NamedModel,
+    grouping: Grouping,
+    topics: Sequence[int] | None = None,
+    within: Grouping | None = None,
 ) -> pd.DataFrame:
-    table = explore.prevalence(named.model, grouping, names=named.styles, topics=topics)
+    table = explore.prevalence(
+        named.model, grouping, within=within, names=named.styles, topics=topics
+    )
     columns = ["topic", "name", "by", "group", "documents", "share", *_INTERVAL]
-    return table[columns].rename(columns=_INTERVAL)
+    return table[columns + ["within"] * bool(within)].rename(columns=_INTERVAL)
 
 
 def word_rates(corpus: Corpus, queries: Sequence[str], grouping: Grouping) -> pd.DataFrame:

@@ -15,7 +15,16 @@ from rtm.explore.estimates import sizes
 from rtm.explore.firmness import firmness_of
 from rtm.topics import RTM
 from rtm.topics.ranking import RELEVANCE
-from rtm_explorer.features.topics import groups, keeping, lists, naming, passages, place, steering
+from rtm_explorer.features.topics import (
+    groups,
+    keeping,
+    lines,
+    lists,
+    naming,
+    passages,
+    place,
+    steering,
+)
 from rtm_explorer.kit import literal, terms
 from rtm_explorer.kit.place import get
 from rtm_explorer.pipeline.named_model import NamedModel
@@ -40,7 +49,8 @@ def show(named: NamedModel) -> None:
             return
         with st.container(horizontal=True):
             grouping, chosen = groups.pick(named.corpus, named.model)
-        groups.share_chart("topic-prevalence", named, grouping, [topic], chosen)
+            within = lines.pick(named, grouping)
+        lines.chart("topic-prevalence", named, grouping, within, topic, chosen)
         passages.show(named, topic, chosen)
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 import rtm
 from rtm import explore
 from rtm._core.wording import first_of, plural
-from rtm_explorer.features.trees import passage, tables
+from rtm_explorer.features.trees import passage, payload, tables
 from rtm_explorer.kit import charts, downloads, literal, place
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.pipeline import steps
@@ -28,7 +28,7 @@ def show(analysis: Analysis) -> None:
 
 
 def _words(analysis: Analysis) -> None:
-    model, styles = analysis[steps.RTM], passage.styles(analysis, "rtm")
+    model, styles = analysis[steps.RTM], payload.styles(analysis, "rtm")
     hidden = tuple(topic for topic, style in enumerate(styles) if style["hidden"])
     table = tables.ambiguous_words(model, hidden)
     among = " Hidden topics are left out." if hidden else ""

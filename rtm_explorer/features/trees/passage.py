@@ -1,20 +1,19 @@
 """Choosing a passage, and showing its trees."""
 
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-import numpy as np
 import streamlit as st
 from pydantic import NonNegativeInt
 
 import rtm
 from rtm.explore import search_notes
 from rtm.explore.matches import NO_MATCHES, Matches
-from rtm.explore.palette import NEUTRAL
 from rtm.explore.searching import find
-from rtm_explorer.features.trees.forest import new_text_forest, passage_forest, view_starts
-from rtm_explorer.kit import callbacks, document_picker, literal, place, session
+from rtm_explorer.features.trees import payload
+from rtm_explorer.features.trees.forest import view_starts
+from rtm_explorer.features.trees.saved import saved_view
+from rtm_explorer.kit import callbacks, document_picker, downloads, literal, place, session
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -25,63 +24,35 @@ _TEXT, _QUERY = "at_tree_text", "at_tree_query"
 _USE = "at_tree_use"
 """Which use of the search was last gone to. Several can share a token."""
 _DOCUMENT_SHOWN = "_trees_document"
-_HIDDEN = {"number": "–", "name": "a hidden topic", "title": "a hidden topic", "colour": NEUTRAL}
 
 
 def show(analysis: Analysis) -> None:
-    model, lda = analysis[steps.RTM], analysis.get(steps.LDA)
-    corpus = model.corpus_
+    corpus = analysis[steps.RTM].corpus_
     with st.container(gap=None, key="trees-top"):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        bar = st.container(horizontal=True, vertical_alignment="center")
+        with bar:
             document = _pick_document(corpus)
             said = _search_box(corpus, document)
             text = _own_text_box()
         literal.caption(said)
+    token, length = place.get(_TOKEN, int, 0), place.get(_LENGTH, NonNegativeInt, 0)
     try:
-        data = new_text_forest(model, lda, text) if text else _in_document(model, lda, document)
+        if text:
+            data = payload.of_text(analysis, text)
+        else:
+            data = payload.in_document(analysis, document, token, length)
     except rtm.InputError as error:
         literal.notice(str(error), "warning")
         return
-    inputs = {task.key for task in analysis.task(steps.RTM).inputs}
-    legend = {
-        "styles": styles(analysis, "rtm"),
-        "ldaStyles": styles(analysis, "lda") if lda else [],
-        "sharesNumbers": analysis.key(steps.LDA) in inputs,
-        "joiner": corpus.joiner,
-        "source": "a typed text" if text else f"a passage of “{corpus.documents[document].id}”",
-    }
-    browser_view("trees/passage", data | legend, "trees-passage", lambda e: _turn(corpus, e))
-
-
-def styles(analysis: Analysis, model_name: str) -> list[dict[str, Any]]:
-    """A hidden topic keeps its place in a tree, whose numbers need it, but is grey and nameless."""
-    return [
-        asdict(style)
-        | (_HIDDEN if style.hidden else {"title": f"topic {style.number}, {style.name}"})
-        for style in analysis.topic_styles(model_name)
-    ]
+    with bar:
+        downloads.view("trees", partial(saved_view, data))
+    browser_view("trees/passage", data, "trees-passage", lambda event: _turn(corpus, event))
 
 
 def go_to(corpus: rtm.Corpus, token: int, length: int = 0) -> None:
     """Show the passage that holds a token, and pick the node over `length` tokens from there."""
     moved = {document_picker.KEY: corpus.document_of(token), _TOKEN: token, _LENGTH: length}
     st.session_state.update({**moved, _TEXT: ""})
-
-
-def _in_document(model: rtm.RTM, lda: rtm.LDA | None, document: int) -> dict[str, Any]:
-    starts = view_starts(model.corpus_, document)
-    if len(starts) == 1:
-        raise rtm.InputError("This document has no words.")
-    token, length = place.get(_TOKEN, int, 0), place.get(_LENGTH, NonNegativeInt, 0)
-    if not starts[0] <= token < starts[-1]:
-        token, length = int(starts[0]), 0
-    view = int(np.searchsorted(starts, token, "right")) - 1
-    first, stop = starts[view : view + 2].tolist()
-    return {
-        **passage_forest(model, lda, first, stop),
-        "place": {"document": document, "view": view, "views": len(starts) - 1},
-        "wanted": {"first": token - first, "length": length} if length else None,
-    }
 
 
 def _turn(corpus: rtm.Corpus, event: dict[str, Any]) -> None:

@@ -66,7 +66,9 @@ function copies(element, shrink) {
   const painted = { ...paint("fill", looks.fill, looks.fillOpacity), ...stroke(element, looks) };
   const isBlank = painted.fill === "none" && !("stroke" in painted);
   if (isBlank || looks.visibility !== "visible") return [];
-  return [svg(tag, { ...placed, ...painted, "fill-rule": unless(looks.fillRule, "nonzero") }, children)];
+  return [
+    svg(tag, { ...placed, ...painted, "fill-rule": unless(looks.fillRule, "nonzero") }, children),
+  ];
 }
 
 /**
@@ -119,7 +121,8 @@ function write(copy, element, shrink, drop) {
     if (value !== null) copy.setAttribute(name, String(value));
   for (const child of element.childNodes) {
     if (!(child instanceof Element)) copy.append(child.textContent ?? "");
-    else if (child.localName === "tspan") write(copy.appendChild(svg("tspan")), child, shrink, drop);
+    else if (child.localName === "tspan")
+      write(copy.appendChild(svg("tspan")), child, shrink, drop);
   }
 }
 
@@ -155,7 +158,9 @@ function stroke(element, looks) {
  */
 function paint(name, colour, opacity) {
   if (colour === "none" || reference(colour)) return { [name]: reference(colour) ?? "none" };
-  const [red = 0, green = 0, blue = 0, alpha = 1] = (colour.match(/[\d.]+(e-\d+)?/g) ?? []).map(Number);
+  const [red = 0, green = 0, blue = 0, alpha = 1] = (colour.match(/[\d.]+(e-\d+)?/g) ?? []).map(
+    Number,
+  );
   const [full, shown] = [colour.startsWith("color(") ? 255 : 1, rounded(alpha * Number(opacity))];
   if (!shown && name !== "stop-color") return { [name]: "none" };
   return {

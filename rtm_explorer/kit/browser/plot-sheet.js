@@ -19,13 +19,23 @@ import { INK, sheet } from "./sheet.js";
 const [WIDTH, HEIGHT] = [760, 450];
 /** More than any legend needs, so that plotly gives none a scroll bar. */
 const ENDLESS = 20000;
-const LEGEND_BELOW = { orientation: "h", xref: "container", x: 0, yref: "container", y: 0, yanchor: "bottom" };
+const LEGEND_BELOW = {
+  orientation: "h",
+  xref: "container",
+  x: 0,
+  yref: "container",
+  y: 0,
+  yanchor: "bottom",
+};
 const AXIS = { automargin: true, gridcolor: "#dddddd", zerolinecolor: "#999999" };
-const TEMPLATE = { layout: { font: { family: FONT, size: 12, color: INK }, xaxis: AXIS, yaxis: AXIS } };
+const TEMPLATE = {
+  layout: { font: { family: FONT, size: 12, color: INK }, xaxis: AXIS, yaxis: AXIS },
+};
 
 /** Plotly's text without its tags and entities. @param {string} text */
 export const plainText = (text) =>
-  new DOMParser().parseFromString(text.replaceAll("<br>", " · "), "text/html").body.textContent ?? "";
+  new DOMParser().parseFromString(text.replaceAll("<br>", " · "), "text/html").body.textContent ??
+  "";
 
 /** @param {Figure} figure */
 export async function plotSheet({ data, layout }) {
@@ -57,7 +67,9 @@ export async function plotSheet({ data, layout }) {
     const extra = legend && Math.ceil(legend + 12 - (hasOwnRoom ? (layout.margin?.t ?? 0) : 0));
     if (extra > 0) await draw(height + extra);
     for (const image of stage.querySelectorAll("image")) image.replaceWith(await cells(image));
-    const layers = /** @type {NodeListOf<SVGSVGElement>} */ (stage.querySelectorAll("svg.main-svg"));
+    const layers = /** @type {NodeListOf<SVGSVGElement>} */ (
+      stage.querySelectorAll("svg.main-svg")
+    );
     const box = { x: 0, y: 0, width, height: height + Math.max(extra, 0) };
     return sheet(
       { content: [...layers].flatMap(plainCopy), box },

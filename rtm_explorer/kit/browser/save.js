@@ -37,11 +37,22 @@ export function sheetButtons(name, make) {
    * @param {(made: Sheet) => Blob | Promise<Blob>} encode
    */
   const button = (format, encode) => {
-    const onclick = async () => saveFile(await encode(await make()), `${name}.${format.toLowerCase()}`);
-    return html("button", { class: "quiet", "aria-label": `Save ${name} as ${format}`, onclick }, format);
+    const onclick = async () =>
+      saveFile(await encode(await make()), `${name}.${format.toLowerCase()}`);
+    return html(
+      "button",
+      { class: "quiet", "aria-label": `Save ${name} as ${format}`, onclick },
+      format,
+    );
   };
   const label = html("span", { class: "muted" }, "Save");
-  return html("span", { class: "save" }, label, button("SVG", ({ blob }) => blob), button("PNG", asPng));
+  return html(
+    "span",
+    { class: "save" },
+    label,
+    button("SVG", ({ blob }) => blob),
+    button("PNG", asPng),
+  );
 }
 
 /**
@@ -74,7 +85,10 @@ async function asPng({ blob, width, height }) {
     MOST_PNG_SIDE / Math.max(width, height),
     Math.sqrt(MOST_PNG_PIXELS / (width * height)),
   );
-  const canvas = html("canvas", { width: Math.round(width * zoom), height: Math.round(height * zoom) });
+  const canvas = html("canvas", {
+    width: Math.round(width * zoom),
+    height: Math.round(height * zoom),
+  });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
   return new Promise((resolve) => canvas.toBlob(resolve));

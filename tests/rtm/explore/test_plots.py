@@ -98,7 +98,7 @@ def test_a_chart_that_is_cut_short_says_how_much_is_missing(model):
 
     documents = [Document(str(i), "wheat", date=d) for i, d in enumerate(["1901", "1902", None])]
     undated = explore.plot_word_rates(rtm.prepare(documents), "wheat")
-    assert caption(undated) == "Undated, so not drawn: 1 document."
+    assert caption(undated).split("<br>")[-1] == "Undated, so not drawn: 1 document."
 
 
 def test_the_chosen_cell_is_drawn_and_marked_even_if_it_is_not_among_the_highest(model):

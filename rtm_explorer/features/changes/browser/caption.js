@@ -28,8 +28,10 @@ export function caption({ source, method, methodTitles, topics, styles, band, cu
         ? "Depth is how far the similarity of the words on either side of a gap dips there."
         : "The curve is the chance that a new subject starts at each place.",
       "An open diamond is a suggested boundary, and a filled one was accepted or placed by hand.",
-      scores && `A triangle is ${scores.against === "joins" ? "a true join" : "a boundary to score against"}.`,
-      band && `A segment is numbered for its main topic. The topic mix runs from 0 to 100%. ${band.cutShort}`,
+      scores &&
+        `A triangle is ${scores.against === "joins" ? "a true join" : "a boundary to score against"}.`,
+      band &&
+        `A segment is numbered for its main topic. The topic mix runs from 0 to 100%. ${band.cutShort}`,
     ],
   };
 }

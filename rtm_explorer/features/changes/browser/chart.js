@@ -68,7 +68,7 @@ export function chart(view) {
     if (token === null) {
       const [from, to] = [range[0], range[1] - 1].map((at) => data.text.numbers[at - data.first]);
       const shown = `${data.unit}s ${count(from + data.text.labels.includes(range[0]))}–${count(to)} of ${count(data.words)}`;
-      return [html("span", { class: "muted" }, `Showing ${shown}. Point at the curve or the text; drag a handle to move a boundary.`)];
+      return [html("span", { class: "muted" }, `Showing ${shown}. Point at the curve or the text${view.isFile ? "" : "; drag a handle to move a boundary"}.`)];
     }
     const parts = [html("bdi", { class: "word" }, data.text.words[token - data.first]),
       ` ${position(data, token)}: ${reading(data, token)}`];
@@ -110,7 +110,7 @@ export function chart(view) {
 
   figure.onpointerdown = (event) => {
     const handle = event.target.closest(".boundary");
-    if (!handle) return;
+    if (!handle || view.isFile) return;
     const from = Number(handle.dataset.token);
     dragged = { handle, from, to: from, left: pointer(event).left };
     figure.setPointerCapture(event.pointerId);

@@ -28,7 +28,7 @@ function contents(view) {
   const total = data.edges.length - 1;
   const rows = data.segments.map((segment) => {
     const [token, style] = [data.edges[segment.index], view.styleOf(segment)];
-    return html("li", {}, html("button", { onclick: () => open(view, token, segment) },
+    return html("li", {}, html("button", { disabled: view.isFile && !view.holds(token), onclick: () => open(view, token, segment) },
       html("span", { class: "muted number" }, segment.index + 1),
       html("bdi", { class: segment.label ? "own" : "" }, view.nameOf(segment)),
       html("span", { class: "muted" }, segment.index && segment.accepted ? "✓" : "", segment.note ? " ✎" : ""),
@@ -37,11 +37,11 @@ function contents(view) {
   return [
     html("div", { class: "row heading" }, html("h2", {}, plural(total, "segment")),
       html("span", { class: "spacer" }),
-      button("Accept all", () => view.edit("accept-all"), { class: "quiet", disabled: data.accepted === total - 1 }),
-      button("Clear my edits", () => view.edit("clear"), { class: "quiet", title: "Undo brings them back, after a reload too", disabled: !data.hasEdits })),
-    rows.length < total && html("p", { class: "muted" }, `Showing the ${rows.length} around this part of the text. Click Whole text for the others.`),
+      !view.isFile && button("Accept all", () => view.edit("accept-all"), { class: "quiet", disabled: data.accepted === total - 1 }),
+      !view.isFile && button("Clear my edits", () => view.edit("clear"), { class: "quiet", title: "Undo brings them back, after a reload too", disabled: !data.hasEdits })),
+    rows.length < total && html("p", { class: "muted" }, `Showing the ${rows.length} around this part of the text.${view.isFile ? "" : " Click Whole text for the others."}`),
     html("ol", { class: "contents" }, rows),
-    total === 1 && !data.hasEdits && html("p", { class: "muted" }, "No change of subject stands out. Slide towards Finer, or click a word to add a boundary."),
+    total === 1 && !data.hasEdits && html("p", { class: "muted" }, "No change of subject stands out.", !view.isFile && " Slide towards Finer, or click a word to add a boundary."),
   ];
 }
 
@@ -58,7 +58,7 @@ function word(view, segment, token) {
   return [
     heading(view, html("bdi", {}, data.text.words[token - data.first]), html("span", { class: "muted" }, position(data, token))),
     html("p", {}, `In segment ${segment.index + 1}; ${reading(data, token)}.`),
-    html("div", { class: "choices" },
+    !view.isFile && html("div", { class: "choices" },
       offersSentence && button("Add a boundary before this sentence", () => view.add(sentence), { class: "primary" }),
       button(`Add a boundary before this ${data.unit}`, () => view.add(token), { class: offersSentence ? "" : "primary" }),
       segment.index > 0 && view.holds(data.edges[segment.index]) && button("Move the previous boundary here", () => view.move(segment, token)),
@@ -72,11 +72,11 @@ function boundary(view, segment, token) {
   const about = view.about(segment);
   const step = (text, label, to) =>
     button(text, () => open(view, data.edges[to], data.segments.find((other) => other.index === to)), {
-      class: "quiet", "aria-label": label, title: label, disabled: !(data.edges[to] < data.length),
+      class: "quiet", "aria-label": label, title: label, disabled: !(view.isFile ? view.holds(data.edges[to]) : data.edges[to] < data.length),
     });
   const steps = [step("‹", "Previous boundary", index - 1), step("›", "Next boundary", index + 1)];
-  const label = view.field("label", about, { label: "Label", value: segment.label, placeholder: `Label: ${segment.keywords}` });
-  const note = view.field("note", about, { label: "Note", value: segment.note, placeholder: "Note", isLong: true });
+  const label = view.isFile ? html("bdi", { class: "name" }, view.nameOf(segment)) : view.field("label", about, { label: "Label", value: segment.label, placeholder: `Label: ${segment.keywords}` });
+  const note = !view.isFile && view.field("note", about, { label: "Note", value: segment.note, placeholder: "Note", isLong: true });
   const top = heading(view, `Segment ${index + 1}`, ...steps, label);
   if (!index) return [top, note, html("p", { class: "muted" }, "The text starts here.")];
 
@@ -89,7 +89,7 @@ function boundary(view, segment, token) {
   return [
     top,
     note,
-    html("div", { class: "row edits" },
+    !view.isFile && html("div", { class: "row edits" },
       button(segment.accepted ? "Accepted ✓" : "Accept", () => view.edit("accept", about), { class: "primary", disabled: segment.accepted }),
       shift("← Earlier", sentences[lastAtMost(sentences, token - 1)]), shift("Later →", sentences[lastAtMost(sentences, token) + 1]),
       button("Delete", () => view.edit("delete", about))),
@@ -127,7 +127,7 @@ function scores(view) {
       html("tr", {}, head("Method"), head("Segments"), head("Pk ↓", "How often two sentences are wrongly put together or apart"),
         head("WD ↓", "WindowDiff: how often a window holds the wrong number of boundaries"), head("F1 ↑", `Boundaries found to within ${tolerance}`)),
       rows.map((row) => html("tr", { class: row.name === method ? "current" : "" },
-        html("th", {}, row.name ? button(row.title, () => view.act("method", { name: row.name }), { class: "quiet" }) : row.title),
+        html("th", {}, row.name && !view.isFile ? button(row.title, () => view.act("method", { name: row.name }), { class: "quiet" }) : row.title),
         row.segments
           ? [html("td", {}, row.segments), cell(row, "pk", Math.min), cell(row, "window_diff", Math.min), cell(row, "f1", Math.max)]
           : html("td", { colspan: 4, class: "muted" }, "not run yet")))),

@@ -34,7 +34,7 @@ export function textPane(view) {
   });
   body.append(data.text.gaps.at(-1));
 
-  const more = (text, token) => html("button", { class: "more", onclick: () => view.goTo(token) }, text);
+  const more = (text, token) => !view.isFile && html("button", { class: "more", onclick: () => view.goTo(token) }, text);
   const element = html("div", {
     class: "text", tabindex: 0, "data-focus": "text", role: "group",
     "aria-label": "The text. Left and right arrows move by word, with Shift by sentence; N and P by boundary.",

@@ -26,16 +26,17 @@ export function toolbar(view) {
   view.on("undoable", () => (undo.disabled = false));
 
   const element = html("div", { class: "row toolbar" },
-    data.keptMethod ? kept(view, button) : data.method !== "texttiling" && granularity(view, button),
+    !view.isFile && (data.keptMethod ? kept(view, button) : data.method !== "texttiling" && granularity(view, button)),
     data.curve.filtered && overlay("Filtered", "filtered", "What the model believed on reaching each word"),
     data.method !== "texttiling" && overlay("TextTiling", "tiling", "How alike the words on either side of each gap are"),
-    data.hasJoins && score("Reveal the joins", "joins"),
-    score("Score against mine", "mine", {
+    (data.hasJoins || data.scoredAgainst === "joins") && score("Reveal the joins", "joins"),
+    data.scoredAgainst === "mine" && score("Score the methods", "mine"),
+    !view.isFile && score("Score against mine", "mine", {
       disabled: !data.accepted,
       title: "Compare each method with the boundaries that you have accepted, moved or added",
     }),
     html("span", { class: "spacer" }),
-    undo,
+    !view.isFile && undo,
     saveButtons("changes", () => element.parentNode.querySelector(".chart svg"), () => caption(data)));
   return element;
 }

@@ -11,7 +11,8 @@ import { textPane } from "./text.js";
 import { toolbar } from "./toolbar.js";
 import { unplacedList } from "./unplaced.js";
 
-export default function draw(root, stored, { send, save, unstored, memory }) {
+export default function draw(root, stored, { send, save, unstored, memory, isFile }) {
+  if (isFile) return drawSaved(root, stored, memory);
   const isNewText = memory.key !== stored.key || memory.length !== stored.length;
   if (isNewText) Object.assign(memory, { key: stored.key, length: stored.length, selected: null, zoom: 1 });
   const hasMoved = isNewText || memory.focus !== stored.focus;
@@ -49,7 +50,21 @@ export default function draw(root, stored, { send, save, unstored, memory }) {
   };
 }
 
-function drawParts(root, data, { send, save, redraw, memory }, hasMoved) {
+/** In a saved file nothing can be edited, and the scores are there already. */
+function drawSaved(root, stored, memory) {
+  Object.assign(memory, { selected: null, zoom: 1 });
+  let undo;
+  function redraw(showsScores) {
+    const isFirst = !undo;
+    undo?.();
+    const data = { ...stored, scores: showsScores ? stored.scores : null, scoredAgainst: stored.scores?.against };
+    const send = ({ action, against }) => action === "score" && redraw(Boolean(against));
+    undo = drawParts(root, data, { send, memory, isFile: true }, isFirst);
+  }
+  redraw(stored.showsScores);
+}
+
+function drawParts(root, data, { send, save, redraw, memory, isFile }, hasMoved) {
   const listeners = { hover: [], select: [], reveal: [], scroll: [], look: [], undoable: [] };
   const cutAt = (token) => data.text.cuts[token - data.first];
   const quoteFrom = (token) => {
@@ -61,6 +76,7 @@ function drawParts(root, data, { send, save, redraw, memory }, hasMoved) {
   const view = {
     data,
     memory,
+    isFile,
     on: (name, listener) => listeners[name].push(listener),
     emit: (name, ...values) => listeners[name].forEach((listener) => listener(...values)),
     holds: (token) => token !== null && token >= data.first && token < data.stop,
@@ -120,7 +136,7 @@ function drawParts(root, data, { send, save, redraw, memory }, hasMoved) {
 
   const parts = { toolbar: toolbar(view), chart: chart(view), text: textPane(view), panel: panel(view) };
   root.replaceChildren(
-    unplacedList(view),
+    isFile ? "" : unplacedList(view),
     parts.toolbar,
     parts.chart.element,
     html("div", { class: "below" }, parts.text.element, parts.panel),

@@ -11,11 +11,12 @@ import { count } from "../../../kit/browser/wording.js";
  * @property {string} sentence The headline.
  * @property {string} source
  * @property {string} units
+ * @property {string} subject The text's name.
  */
 
 /** @param {Moment} moment @returns {About} */
-export const aboutMerges = ({ position, sentence, source }) => ({
-  title: `Re-Pair after step ${count(position)}`,
+export const aboutMerges = ({ subject, position, sentence, source }) => ({
+  title: `Re-Pair on ${subject}, after step ${count(position)}`,
   notes: [
     `${source}.`,
     position > 0 && sentence,
@@ -24,16 +25,18 @@ export const aboutMerges = ({ position, sentence, source }) => ({
 });
 
 /** @param {Moment} moment @returns {About} */
-export const aboutPairs = ({ position, isAsking }) => ({
+export const aboutPairs = ({ subject, position, isAsking }) => ({
   title: isAsking
-    ? `Re-Pair, step ${count(position + 1)}: which pair occurs most often?`
-    : `Re-Pair, step ${count(position)}: the most frequent pairs`,
-  notes: [!isAsking && "Bars and numbers: occurrences in the text. The outlined pair becomes a rule."],
+    ? `Re-Pair on ${subject}, step ${count(position + 1)}: which pair occurs most often?`
+    : `Re-Pair on ${subject}, step ${count(position)}: the most frequent pairs`,
+  notes: [
+    !isAsking && "Bars and numbers: occurrences in the text. The outlined pair becomes a rule.",
+  ],
 });
 
 /** @param {Moment} moment @returns {About} */
-export const aboutCompression = ({ position, units }) => ({
-  title: `The length of the text after Re-Pair's step ${count(position)}`,
+export const aboutCompression = ({ subject, position, units }) => ({
+  title: `The length of ${subject} after Re-Pair's step ${count(position)}`,
   notes: [`The symbols that are left, as a share of the ${units} at the start.`],
 });
 

@@ -11,13 +11,20 @@ import { storyteller } from "./story.js";
 
 const STEP_MS = 1800;
 
-export default function draw(root, data, { send, memory }) {
+export default function draw(root, data, { send, memory, isFile }) {
   if (memory.jump !== data.jump.number) {
     Object.assign(memory, { jump: data.jump.number, position: data.jump.step, isPlaying: false, quiz: null, isArriving: data.jump.step > 0 });
   }
   const story = storyteller(data);
   const stepAt = (number) => data.steps[number - 1 - data.first];
+  const last = isFile ? data.steps.length : data.nRules;
+  const goTo = (rule) => {
+    controls.pause();
+    memory.isArriving = true;
+    controls.seek(rule);
+  };
   const inspect = (rule) => {
+    if (isFile) return goTo(rule);
     send({ step: memory.position, rule });
     scrollPageTo("grammar-phrases-top");
   };
@@ -31,20 +38,18 @@ export default function draw(root, data, { send, memory }) {
   const contestTitle = html("b");
   const rules = html("div", { class: "rules" });
   const controls = player({
-    last: data.nRules, interval: STEP_MS, show,
-    label: (position) => `Step ${count(position)} of ${count(data.nRules)}`,
+    last, interval: STEP_MS, show,
+    label: (position) => `Step ${count(position)} of ${count(last)}`,
     settled: (step) => isDragging || isFetching || send({ step }),
   });
   const jump = html("input", {
-    type: "number", min: 0, max: data.nRules, placeholder: "Go to rule", "aria-label": "Go to rule",
+    type: "number", min: 0, max: last, placeholder: "Go to rule", "aria-label": "Go to rule",
     onchange: () => {
       if (jump.value === "") return;
       const rule = Math.round(jump.valueAsNumber);
       jump.value = "";
       jump.blur();
-      controls.pause();
-      memory.isArriving = true;
-      controls.seek(rule);
+      goTo(rule);
     },
   });
   const quizButton = html("button", { disabled: !data.nRules, onclick: toggleQuiz }, "Guess the next pair");
@@ -59,7 +64,7 @@ export default function draw(root, data, { send, memory }) {
   }
 
   const moment = () => ({
-    position: memory.position, isAsking: Boolean(memory.quiz?.isAsking), units: data.units,
+    position: memory.position, isAsking: Boolean(memory.quiz?.isAsking), units: data.units, subject: data.subject,
     sentence: headline.firstChild.textContent, source: source.textContent,
   });
   const titled = (title, extra) => html("div", { class: "row title" }, title, extra);
@@ -91,7 +96,7 @@ export default function draw(root, data, { send, memory }) {
     clearTimeout(merging);
     quizButton.setAttribute("aria-pressed", Boolean(quiz));
     drawCurve(curve, data.curve, position);
-    const isAsking = quiz?.isAsking && position < data.nRules;
+    const isAsking = quiz?.isAsking && position < last;
     const number = isAsking ? position + 1 : position;
     const step = stepAt(number);
     const isLoaded = step !== undefined || (number === 0 && data.first === 0);
@@ -128,7 +133,7 @@ export default function draw(root, data, { send, memory }) {
 
   function tell(sentence, isAsking) {
     const { quiz, position } = memory;
-    const next = quiz && position < data.nRules && html("button", { class: "primary", onclick: forward }, isAsking ? "Show the answer" : "Next pair");
+    const next = quiz && position < last && html("button", { class: "primary", onclick: forward }, isAsking ? "Show the answer" : "Next pair");
     const score = quiz?.asked > 0 && html("span", { class: "muted score" }, `${quiz.right} of ${quiz.asked} right`);
     const hadFocus = headline.contains(root.getRootNode().activeElement);
     headline.replaceChildren(html("span", { class: "sentence" }, sentence), ...[score, next].filter(Boolean));

@@ -21,7 +21,8 @@ export function barFigure(root, rows, longest) {
    * @param {number} value
    * @param {string} fill
    */
-  const bar = (value, fill) => svg("rect", { y: -BAR / 2, width: length(value), height: BAR, style: { fill } });
+  const bar = (value, fill) =>
+    svg("rect", { y: -BAR / 2, width: length(value), height: BAR, style: { fill } });
   const drawn = rows.map(({ label, text, value, total, colour }, i) =>
     svg(
       "g",
