@@ -33,7 +33,7 @@ def table(name: str, data: Callable[[], pd.DataFrame], label: str = "Data") -> N
 def view(name: str, saved: Callable[[], SavedView]) -> None:
     """Download a view as `<name>.html`, which plays offline. `saved` cannot see the session."""
     file = File(f"{name}.html", lambda: as_html(saved()))
-    _quiet_button("Offline copy", _VIEW_HELP, file, f"{name}-view")
+    _quiet_button("Offline copy", _VIEW_HELP, file, f"{name}-offline")
 
 
 def _quiet_button(label: str, help: str | None, file: File, key: str) -> None:
