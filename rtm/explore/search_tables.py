@@ -46,7 +46,7 @@ def collocations(
     text: Text, query: str, n: int | None = 20, window: int = neighbours.NEARBY
 ) -> pd.DataFrame:
     """The words within `window` words of a search more often than chance, or the best `n`."""
-    _require_counts(n=1 if n is None else n, window=window)
+    require_counts(n=1 if n is None else n, window=window)
     return _table(
         text, query, lambda corpus, found: neighbours.nearby_words(corpus, found.matches, n, window)
     )
@@ -54,7 +54,7 @@ def collocations(
 
 def longer_phrases(text: Text, query: str, n: int = 10) -> pd.DataFrame:
     """The `n` most repeated phrases that hold a search."""
-    _require_counts(n=n)
+    require_counts(n=n)
     return _table(
         text, query, lambda corpus, found: neighbours.longer_phrases(corpus, found.matches, n)
     )
@@ -96,7 +96,7 @@ def passages(
     names the metadata columns that a quotation cites.
     """
     [topic] = styles_of(model, None, [topic])
-    _require_counts(n=n)
+    require_counts(n=n)
     grouping, index = None, 0
     if by is not None or group is not None or period is not None:
         grouping = groups.grouping(model.corpus_, by, period)
@@ -120,7 +120,7 @@ def _table(text: Text, query: str, make: Callable[[Corpus, Search], pd.DataFrame
     return table
 
 
-def _require_counts(**counts: int) -> None:
+def require_counts(**counts: int) -> None:
     for name, count in counts.items():
         if not isinstance(count, Integral) or count < 1:
             raise InputError(f"{name} must be a whole number of at least 1, not {count!r}.")

@@ -30,6 +30,9 @@ def keys_of(model: str, texts: Sequence[str]) -> list[bytes]:
 
 
 class Store(Protocol):
+    name: str
+    """The same for stores that hold the same vectors."""
+
     def find(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         """The vectors of those keys that have one."""
 
@@ -74,6 +77,7 @@ class MemoryStore:
     """Once it is full, it forgets the oldest."""
 
     def __init__(self) -> None:
+        self.name = f"memory {id(self)}"
         self._vectors: dict[bytes, bytes] = {}
         self._lock = threading.Lock()
 
@@ -92,7 +96,7 @@ class FileStore:
     """An SQLite file, which threads and processes may share. It holds none of the texts."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.name, self._path = str(path), path
 
     def find(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         found: dict[bytes, bytes] = {}

@@ -24,6 +24,14 @@ def add_model_flag(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_flags(parser: argparse.ArgumentParser, described: str) -> None:
+    """For a command that uses meaning itself. A step's setting brings its own `--meaning`."""
+    parser.add_argument(
+        "--meaning", dest=_SETTING, action="store_true", default=None, help=described
+    )
+    add_model_flag(parser)
+
+
 def asked_for(flags: argparse.Namespace) -> Choice:
     return vars(flags).get(_SETTING) or False
 

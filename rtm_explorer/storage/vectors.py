@@ -23,7 +23,7 @@ class ProjectVectors:
     """A `rtm.meaning.store.Store`. It saves as it goes, and when its `with` block ends."""
 
     def __init__(self, project: Project) -> None:
-        self._project = project
+        self.name, self._project = project.id, project
         self._lock = threading.Lock()
         self._unsaved: dict[bytes, bytes] = {}
         self._due = 0.0
