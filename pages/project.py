@@ -15,6 +15,7 @@ analysis = session.analysis()
 workspace = session.workspace()
 
 projects.project_list(workspace, analysis.project if analysis else None)
+sharing.offer_visitors_work(workspace)
 projects.file_opener(workspace)
 projects.unclaimed_files(workspace)
 sharing.link_list(workspace)

@@ -140,6 +140,7 @@ class App:
 
     def __init__(self, browser: Browser, url: str, **context: Any) -> None:
         self.url = url
+        self.own_sites = [url]
         self.context = browser.new_context(
             **{"viewport": {"width": 1280, "height": 720}, **context}
         )
@@ -193,5 +194,5 @@ class App:
         self._problems += faults.all_inner_texts()
 
     def _note_request(self, url: str) -> None:
-        if not url.startswith((f"{self.url}/", "blob:", "data:")):
+        if not url.startswith((*(f"{site}/" for site in self.own_sites), "blob:", "data:")):
             self._problems.append(f"Outside request: {url}")

@@ -43,10 +43,7 @@ class _Tab:
 def workspace() -> Workspace:
     if not service().options.classroom:
         return service().workspace(LOCAL_OWNER)
-    owner = st.context.headers.get(OWNER_HEADER)
-    if owner is None:
-        raise InputError("This classroom cannot tell who you are. Allow cookies, and reload.")
-    return service().workspace(owner)
+    return service().workspace(st.context.headers.get(OWNER_HEADER, ""))
 
 
 def project() -> Project | None:

@@ -5,11 +5,12 @@ from urllib.parse import urljoin, urlsplit
 
 import streamlit as st
 
+from rtm._core.wording import plural
 from rtm.errors import InputError
 from rtm_explorer.kit import literal, place, session
 from rtm_explorer.kit.hosting import service
-from rtm_explorer.server.gate import is_loopback
-from rtm_explorer.server.network import own_address
+from rtm_explorer.server.gate import VISITOR_HEADER
+from rtm_explorer.server.network import is_loopback, own_address
 from rtm_explorer.server.service import VISITOR_BYTES, VISITOR_DAYS
 from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.workspace import Workspace
@@ -50,6 +51,18 @@ def share_button() -> None:
             _show_address(workspace, latest)
 
 
+def offer_visitors_work(workspace: Workspace) -> None:
+    """To a host whose browser was a visitor's before it entered the key."""
+    visitor = st.context.headers.get(VISITOR_HEADER)
+    if not visitor or visitor == workspace.owner:
+        return
+    earlier = service().workspace(visitor)
+    if projects := earlier.projects():
+        made = plural(len(projects), "project")
+        literal.notice(f"This browser has {made} from when it was a visitor to the class.")
+        st.button("Move them to my projects", on_click=workspace.take_over, args=[earlier])
+
+
 def link_list(workspace: Workspace) -> None:
     links = workspace.projects("shared")
     if links:
@@ -68,6 +81,6 @@ def when(project: Project) -> str:
 def _show_address(workspace: Workspace, link: Project) -> None:
     page = urlsplit(urljoin(st.context.url or "", f"./{workspace.page_of(link)}"))
     # A lecturer may well be at localhost, which means nothing on a student's machine.
-    if is_loopback(page.hostname or "") and not is_loopback(st.get_option("server.address")):
+    if is_loopback(page.hostname or "") and service().options.beyond_loopback:
         page = page._replace(netloc=f"{own_address()}:{page.port or 80}")
     st.code(page._replace(query=f"{PARAMETER}={link.id}").geturl(), None, wrap_lines=True)

@@ -59,7 +59,7 @@ def _arrive() -> None:
     has_link = sharing.PARAMETER in st.query_params
     sharing.follow_link()
     browser_tab.keep_project(may_ask=not has_link)
-    if service().options.classroom and session.project() is None:
+    if session.workspace().quota and session.project() is None:
         literal.caption(sharing.TERMS)
 
 

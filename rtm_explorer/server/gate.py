@@ -1,127 +1,115 @@
-"""Who may reach the app, and as whom.
+"""Who may reach the app, and as whom. Every request passes here first."""
 
-Streamlit checks the Host header of WebSockets alone, and asks an outside service for this machine's
-address when it meets a foreign Origin. So every request passes here first.
-"""
-
-import hashlib
-import ipaddress
-import secrets
-import socket
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from rtm_explorer.server.entrance import KEY_PARAMETER, Entrance
+from rtm_explorer.server.options import Options
 from rtm_explorer.server.own_account import OwnAccount
+from rtm_explorer.server.passes import Pass, for_frames, is_same
+from rtm_explorer.server.private_log import tell_terminal
+from rtm_explorer.server.refusals import refusal
 from rtm_explorer.storage.store import LOCAL_OWNER
 
-OWNER_HEADER = "x-rtm-owner"
-"""Set here on every request, whatever the client sent."""
-COOKIE = "rtm_visitor"
-_COOKIE_SECONDS = 400 * 24 * 3600
-"""The longest that browsers allow. Each visit starts it again."""
-_SECRET_LENGTH = 43
+OWNER_HEADER, VISITOR_HEADER = "x-rtm-owner", "x-rtm-visitor"
+"""Set here on every request, whatever the client sent. They differ for a classroom's host."""
+KEY_HEADER = "x-rtm-key"
+"""From a proxy that has itself made sure that the owner is asking."""
 
-_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
-_SAFETY_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; "
-        "form-action 'self'; frame-ancestors 'self'"
-    ),
-    "Referrer-Policy": "same-origin",
-}
+_HEALTH_CHECKS = ("/_stcore/health", "/healthz")
+_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; form-action 'self'"
 
 
 class Gate:
-    """ASGI middleware. `served_hosts()` is None while the app serves this machine's user alone."""
+    """ASGI middleware. Its options are known only once the server has started."""
 
-    def __init__(self, app: ASGIApp, served_hosts: Callable[[], Collection[str] | None]) -> None:
-        self._app = app
-        self._served_hosts = served_hosts
+    def __init__(
+        self, app: ASGIApp, options: Callable[[], Options], entrance: Callable[[], Entrance]
+    ) -> None:
+        self._app, self._options, self._entrance = app, options, entrance
         self._account = OwnAccount()
+        self._has_printed_key = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        request = HTTPConnection(scope)
-        hosts = self._served_hosts()
-        refusal = _refusal(request, hosts)
-        if refusal is None and hosts is None:
-            refusal = await self._account.refusal(request)
-        cookie = request.cookies.get(COOKIE, "")
-        is_known = len(cookie) == _SECRET_LENGTH
-        if scope["type"] == "websocket" and (refusal or (hosts is not None and not is_known)):
+        request, options = HTTPConnection(scope), self._options()
+        has_key = is_same(request.headers.get(KEY_HEADER, ""), self._entrance().key)
+        reason = refusal(request, options, has_key)
+        held = Pass.of(request, options)
+        owner = None if reason else LOCAL_OWNER if has_key else await self._owner(request, held)
+        if scope["type"] == "websocket" and owner is None:
             await send({"type": "websocket.close", "code": 1008})
-            return
-        if refusal:
-            await PlainTextResponse(refusal, 403)(scope, receive, send)
-            return
-
-        app, extra, owner = self._app, dict(_SAFETY_HEADERS), LOCAL_OWNER
-        if hosts is not None:
-            cookie = cookie if is_known else secrets.token_urlsafe(32)
+        elif reason:
+            await PlainTextResponse(reason, 403)(scope, receive, send)
+        elif owner is None or (scope["type"] == "http" and KEY_PARAMETER in request.query_params):
+            await self._at_entrance(Request(scope, receive), held, _guarded(request, options, send))
+        else:
             # On pages alone: a shared cache may keep a script, and must not pass a cookie on.
-            if not is_known or "text/html" in request.headers.get("accept", ""):
-                extra["Set-Cookie"] = _cookie(cookie, request)
-            owner = hashlib.sha256(cookie.encode()).hexdigest()
-        elif scope["type"] == "http":
-            app = self._account.exchange_key(request) or app
-        MutableHeaders(scope=scope)[OWNER_HEADER] = owner
-        await app(scope, receive, _adding(extra, send))
+            is_due = held.is_new or "text/html" in request.headers.get("accept", "")
+            needs_cookie = is_due and not (options.is_local or has_key)
+            send = _guarded(request, options, send, held if needs_cookie else None)
+            _vouch(scope, owner, held)
+            await self._app(scope, receive, send)
+
+    async def _owner(self, request: HTTPConnection, held: Pass) -> str | None:
+        """None if the request is not let in, and empty if it is but has no workspace."""
+        options, entrance = self._options(), self._entrance()
+        if entrance.is_owner(held) or (options.is_local and await self._account.made(request)):
+            return LOCAL_OWNER
+        if entrance.has_joined(held):
+            return "" if held.is_new else held.visitor
+        is_health_check = request.scope["type"] == "http" and (
+            request.scope["path"].removeprefix(options.path) in _HEALTH_CHECKS
+        )
+        return "" if is_health_check and not options.is_local else None
+
+    async def _at_entrance(self, request: Request, held: Pass, send: Send) -> None:
+        options, entrance = self._options(), self._entrance()
+        given = request.query_params.get(KEY_PARAMETER, "")
+        has_ticket = is_same(given, entrance.ticket) and await self._account.made(request)
+        response = await entrance.answer(request, held, has_ticket)
+        # An owner may go unrecognised, as behind a virus scanner's proxy.
+        if options.is_local and response.status_code == 403 and not self._has_printed_key:
+            self._has_printed_key = True
+            address = f"http://localhost:{request.scope['server'][1]}{options.path}/"
+            tell_terminal(
+                "A request that seems to come from another account was refused. If it was yours, "
+                f"open {address}?{KEY_PARAMETER}={entrance.key}"
+            )
+        await response(request.scope, request.receive, send)
 
 
-def _refusal(request: HTTPConnection, hosts: Collection[str] | None) -> str | None:
-    headers = request.headers
-    host = headers.get("host", "")
-    try:
-        name = urlsplit(f"//{host}").hostname or ""
-        origin = urlsplit(headers["origin"]).netloc if "origin" in headers else host
-    except ValueError:
-        return "This address is not valid."
-    if not (is_loopback(name) if hosts is None else _is_this_machine(name) or name in hosts):
-        return "RTM Explorer is not served under this name. Start it with --classroom --host NAME."
-    if origin != host:
-        return "Requests from other sites are refused."
-    is_relayed = any(header in headers for header in _PROXY_HEADERS)
-    if hosts is None and (is_relayed or not (request.client and is_loopback(request.client.host))):
-        return "To serve RTM Explorer to other people, start it with --classroom."
-    return None
+def _vouch(scope: Scope, owner: str, held: Pass) -> None:
+    headers = MutableHeaders(scope=scope)
+    headers[OWNER_HEADER], headers[VISITOR_HEADER] = owner, held.visitor
+    if "origin" in headers:  # It has been checked, so Streamlit must find it to be its own.
+        headers["host"] = urlsplit(headers["origin"]).netloc
 
 
-def is_loopback(name: str) -> bool:
-    try:
-        return ipaddress.ip_address(name).is_loopback
-    except ValueError:
-        return name == "localhost"
+def _guarded(
+    request: HTTPConnection, options: Options, send: Send, held: Pass | None = None
+) -> Send:
+    """`send`, adding the headers that keep a page to itself, and the cookie if one is given."""
 
-
-def _is_this_machine(name: str) -> bool:
-    """A number is always safe: another site can point only a name of its own at this machine."""
-    try:
-        ipaddress.ip_address(name)
-    except ValueError:
-        own = socket.gethostname().lower()
-        return name in ("localhost", own, f"{own}.local")
-    return True
-
-
-def _cookie(secret: str, request: HTTPConnection) -> str:
-    is_secure = "https" in (request.scope["scheme"], request.headers.get("x-forwarded-proto"))
-    flags = "HttpOnly; SameSite=Lax" + ("; Secure" if is_secure else "")
-    return f"{COOKIE}={secret}; Path=/; Max-Age={_COOKIE_SECONDS}; {flags}"
-
-
-def _adding(extra: Mapping[str, str], send: Send) -> Send:
     async def send_with_headers(message: Message) -> None:
         if message["type"] == "http.response.start":
             headers = MutableHeaders(scope=message)
-            for name, value in extra.items():
-                headers.append(name, value)
+            framers = " ".join(("'self'", *options.frames))
+            headers.append("Content-Security-Policy", f"{_POLICY}; frame-ancestors {framers}")
+            headers.append("Referrer-Policy", "same-origin")
+            cookies = headers.getlist("set-cookie")  # Streamlit has one for uploads.
+            del headers["set-cookie"]
+            for cookie in cookies + ([held.cookie(request, options)] if held else []):
+                headers.append(
+                    "Set-Cookie", for_frames(cookie, request) if options.frames else cookie
+                )
         await send(message)
 
     return send_with_headers

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from rtm.errors import InputError
 from rtm_explorer.pipeline.compute import Report
 from rtm_explorer.server.private_log import log_failure
+from rtm_explorer.storage.store import LOCAL_OWNER
 
 MAX_JOBS_PER_OWNER = 4
 """Running and waiting."""
@@ -109,14 +110,14 @@ class Jobs:
 
     def _run(self, job: Job) -> None:
         started = job.started = time.monotonic()
+        limit = None if job.owner == LOCAL_OWNER else self._max_seconds
 
         def report(doing: str, done: float) -> None:
             if job.cancelled:
                 raise _CancelledError
-            if self._max_seconds and time.monotonic() - started > self._max_seconds:
+            if limit and time.monotonic() - started > limit:
                 raise InputError(
-                    f"A job may run for {self._max_seconds / 60:g} minutes here. "
-                    "Use less text or fewer topics."
+                    f"A job may run for {limit / 60:g} minutes here. Use less text or fewer topics."
                 )
             job.doing, job.done = doing, max(job.done, done)
 

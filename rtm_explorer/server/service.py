@@ -12,7 +12,6 @@ from rtm_explorer.server.jobs import Job, Jobs
 from rtm_explorer.server.options import Options
 from rtm_explorer.server.private_log import log_failure, tell_terminal
 from rtm_explorer.server.warmup import Warmup
-from rtm_explorer.storage import unclaimed
 from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.store import LOCAL_OWNER
 from rtm_explorer.storage.workspace import DAY, Workspace
@@ -40,8 +39,6 @@ def open_workspace(folder: Path) -> Workspace:
             return workspace
     for repair in workspace.repairs:
         tell_terminal(repair)
-    if unclaimed.uploads(workspace):
-        tell_terminal("The Project page offers them only when started without --classroom.")
     return workspace
 
 
@@ -55,6 +52,11 @@ class Service:
         threading.Thread(target=self._keep_up, name="rtm-upkeep", daemon=True).start()
 
     def workspace(self, owner: str) -> Workspace:
+        if not owner:
+            raise InputError(
+                "This classroom cannot tell who you are. Allow cookies and reload, or open it in a "
+                "tab of its own."
+            )
         workspace = open_workspace(self.options.workspace)
         return workspace if owner == LOCAL_OWNER else workspace.of_visitor(owner, VISITOR_BYTES)
 

@@ -21,6 +21,7 @@ State = Literal["draft", "listed", "shared"]
 """A draft is a project whose text has not been read yet. A shared one is a link's frozen copy."""
 
 DAY = 24 * 3600
+KEY_FILE = "workspace.key"
 _PRIVATE_FOLDER = 0o700
 _DATABASE, _FILES, _BACKUPS = "workspace.sqlite", "rtm-files", "rtm-backups"
 
@@ -122,6 +123,13 @@ class Workspace(Store):
             copy.set("link", link)
         return copy
 
+    def take_over(self, other: "Workspace") -> None:
+        """Make another owner's projects and links this owner's."""
+        for project in [*other.projects(), *other.projects("shared")]:
+            with self.changing(project.id):
+                query = "UPDATE projects SET owner = ? WHERE id = ?"
+                self.database.change(query, self.owner, project.id)
+
     def note_visit(self) -> None:
         """Restart the time for which a visitor's work is kept, and keep the projects' order."""
         for latest in self.projects()[:1]:
@@ -158,7 +166,7 @@ class Workspace(Store):
 def _close_to_other_accounts(folder: Path) -> None:
     """A folder that also holds other things stays as it is, with only the app's own closed."""
     subfolders = [folder / _FILES, folder / _BACKUPS]
-    own = [*subfolders, *folder.glob("workspace*.sqlite*")]
+    own = [*subfolders, *folder.glob("workspace*.sqlite*"), *folder.glob(KEY_FILE)]
     if len(own) == len(list(folder.iterdir())):
         own.append(folder)
     for path in [*own, *(file for subfolder in subfolders for file in subfolder.iterdir())]:

@@ -1,14 +1,7 @@
-import os
-import shutil
-
 import pytest
 
 from benchmarks.driving.driver import App, Server, launch_chromium, launch_firefox
-
-
-def _require(program):
-    if not (shutil.which(program) or os.environ.get("CI")):
-        pytest.skip(f"This browser test needs `{program}` on the PATH.")
+from tests.browser.programs import require
 
 
 @pytest.fixture(scope="session")
@@ -22,14 +15,14 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    _require("chromium")
+    require("chromium")
     return launch_chromium(playwright)
 
 
 @pytest.fixture
 def saving_browser(request, playwright, tmp_path):
     """The browser that the test's parameter names, which saves its downloads in `tmp_path`."""
-    _require(request.param)
+    require(request.param)
     launch = {"chromium": launch_chromium, "firefox-esr": launch_firefox}[request.param]
     with launch(playwright, downloads_path=tmp_path) as browser:
         yield browser
