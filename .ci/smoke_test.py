@@ -1,13 +1,15 @@
-"""Build the wheel, install it outside the checkout, and use it as a newcomer would."""
+"""Install the wheel elsewhere, by the Dockerfile's steps, and use it as a newcomer would."""
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
-import venv
-import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
@@ -20,24 +22,48 @@ def output(*command):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def install(folder):
-    # From a clone, since files that are forced into the wheel bypass the ignore rules.
-    output("git", "clone", "--quiet", ROOT, folder / "clone")
-    output(sys.executable, "-m", "build", "--wheel", "--outdir", folder, folder / "clone")
-    [wheel] = folder.glob("*.whl")
-    names = zipfile.ZipFile(wheel).namelist()
-    assert not [name for name in names if "__pycache__" in name or name.startswith("tests/")]
-    venv.create(folder / "venv", with_pip=True)
-    output(folder / "venv/bin/pip", "install", "--quiet", wheel)
-    return str(folder / "venv/bin/rtm-explorer")
+def copy_context(destination):
+    """What .dockerignore lets through, of the files that are committed."""
+    lines = (ROOT / ".dockerignore").read_text().splitlines()
+    wanted = [line.removeprefix("!") for line in lines if line.startswith("!")]
+    for name in output("git", "-C", ROOT, "ls-files", *wanted).splitlines():
+        (destination / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, destination / name)
 
 
-def use_app(program, workspace):
-    with Server(workspace, command=(program, "--no-browser", "--port")) as server:
-        visitor = Visitor(server.port)
-        visitor.open("Train")
-        visitor.click("Analyse")
-        visitor.wait_for_jobs()
+def follow_dockerfile(root):
+    """Its steps, with `root` as the image's, but for making the user. Returns the entry point."""
+    text = re.sub(r"(?<=[ =])/(?=home|data)", f"{root}/", (ROOT / "Dockerfile").read_text())
+    steps = [line.split(" ", 1) for line in text.splitlines() if line[:1].isupper()]
+    for kind, rest in steps[[kind for kind, _ in steps].index("USER") + 1 :]:
+        if kind == "WORKDIR":
+            Path(rest).mkdir(parents=True)
+            os.chdir(rest)
+            os.environ["XDG_CACHE_HOME"] = f"{rest}/.cache"
+        elif kind == "ENV":
+            name, value = os.path.expandvars(rest).split("=")
+            os.environ[name] = value
+        elif kind == "COPY":
+            copy_context(Path(rest.split()[-1]))
+        elif kind == "RUN":
+            output("sh", "-c", rest)
+        else:
+            assert kind in ("VOLUME", "EXPOSE", "ENTRYPOINT"), kind
+    return json.loads(dict(steps)["ENTRYPOINT"])
+
+
+def use_app(entry_point, is_new):
+    """On loopback, where a host name makes it ask for the key as it does in a container."""
+    command = (*entry_point, "--address", "127.0.0.1", "--host", "localhost", "--port")
+    workspace = Path(os.environ["RTM_EXPLORER_WORKSPACE"])
+    with Server(workspace, command=command) as server:
+        with pytest.raises(RuntimeError, match="workspace is private"):
+            Visitor(server.port)
+        visitor = Visitor(server.port, f"/?rtm_key={(workspace / 'workspace.key').read_text()}")
+        if is_new:
+            visitor.open("Train")
+            visitor.click("Analyse")
+            visitor.wait_for_jobs()
         for title in PAGES:
             visitor.open(title)
         assert visitor.project_names()[0].startswith("State of the Union")
@@ -56,13 +82,14 @@ def compiled(folder):
 
 
 with TemporaryDirectory() as name:
-    folder = Path(name)
-    os.chdir(folder)
-    program = install(folder)
-    use_app(program, folder / "first")
-    after_first_start = compiled(folder)
-    use_app(program, folder / "second")
-    use_commands(program)
-    later = compiled(folder).items() - after_first_start.items()
-    assert after_first_start and not later, f"A second start compiled {later}"
+    root = Path(name)
+    os.environ["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"  # The image's Python
+    entry_point = follow_dockerfile(root)
+    shutil.rmtree("source")
+    when_built = compiled(root)
+    use_app(entry_point, is_new=True)
+    use_app(entry_point, is_new=False)
+    use_commands(entry_point[0])
+    later = compiled(root).items() - when_built.items()
+    assert when_built and not later, f"Using it compiled {later}"
     print("The installed wheel works.")

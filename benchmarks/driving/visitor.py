@@ -20,9 +20,9 @@ _FAULTS = ('class="rtm-notice rtm-fault"', 'class="rtm-notice rtm-error"')
 
 
 class Visitor:
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, path: str = "/") -> None:
         self._port, self._cookies = port, ""
-        cookies = self._request("GET", "/").get_all("set-cookie", [])
+        cookies = self._request("GET", path).get_all("set-cookie", [])
         self._cookies = "; ".join(cookie.split(";")[0] for cookie in cookies)
         self._tab, self._serials = secrets.token_hex(4), itertools.count(1)
         self._socket = connect(
@@ -87,7 +87,7 @@ class Visitor:
         with closing(connection):
             connection.request(method, path, body, {"Cookie": self._cookies})
             response = connection.getresponse()
-            if response.status != http.client.OK:
+            if response.status >= http.client.BAD_REQUEST:
                 raise RuntimeError(f"{path} answered: {response.read().decode()}")
             return response.headers
 

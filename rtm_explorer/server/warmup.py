@@ -1,7 +1,7 @@
 """Getting the kernels ready while the first page is already on screen.
 
 Compiling holds the interpreter lock, which would stall the pages. So on a first start other
-processes fill numba's cache, and this one only loads from it.
+processes fill numba's cache, and this one only loads from it. Run as a module, it fills the cache.
 """
 
 import gc
@@ -105,3 +105,7 @@ def _fingerprint() -> str:
     sources = sorted((path, path.stat().st_mtime) for f in folders for path in f.rglob("*.py"))
     facts = (sources, sys.version, version("numba"), os.environ.get("NUMBA_CACHE_DIR"))
     return "compiled-" + hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+
+if __name__ == "__main__":
+    _compile_elsewhere()

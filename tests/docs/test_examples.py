@@ -17,7 +17,7 @@ from sample_corpora import CATALOGUE
 from tests.docs.pages import PAGES, ROOT, blocks, fences, name_of
 
 SCHEDULER = "tcp://127.0.0.1:8786"
-SETTING_UP = ("python3 start.py", "pip install", ".ci/", "dask ")
+SETTING_UP = ("python3 start.py", "pip install", ".ci/", "dask ", "docker ")
 """These install or run the tests, as .ci/run does, or start the cluster that is here a fixture."""
 
 
@@ -68,7 +68,7 @@ def examples(files, tmp_path, monkeypatch, request):
 def test_every_example_says_what_it_is():
     """Or a forgotten label would keep it from being run."""
     code = [block for page in PAGES for block in blocks(page) if block.tag == "code"]
-    assert {block.info for block in code} <= {"python", "sh", "csv", "json", "nginx"}
+    assert {block.info for block in code} <= {"python", "sh", "csv", "json", "nginx", "toml", "yaml"}
 
 
 @pages_with("python")

@@ -1,6 +1,8 @@
 // Edits on their way to the server. Each is kept in this browser, and sent again and again, until
 // the server answers that it is stored or says why not. server/edits.py receives them.
 
+import { storage } from "./storage.js";
+
 /**
  * @typedef {object} Target
  * @property {string} project
@@ -19,11 +21,12 @@ const PREFIX = "rtm-edit:";
 const RETRY_MS = 500;
 const PATIENCE_MS = 30000;
 const TAB = crypto.getRandomValues(new Uint32Array(3)).join("_");
+const kept = storage("localStorage");
 
 /** Oldest first, with those that a closed or reloaded tab left behind. @type {Letter[]} */
-let letters = Object.keys(localStorage)
+let letters = Object.keys(kept)
   .filter((key) => key.startsWith(PREFIX))
-  .map((key) => JSON.parse(localStorage[key]))
+  .map((key) => JSON.parse(kept[key]))
   .sort((a, b) => (a.tab === b.tab ? a.serial - b.serial : a.made - b.made));
 let serial = 0;
 let isSending = false;
@@ -69,7 +72,7 @@ export function retry(letter) {
 /** @param {Letter} letter */
 export function discard(letter) {
   letters = letters.filter((other) => other !== letter);
-  localStorage.removeItem(keyOf(letter));
+  delete kept[keyOf(letter)];
   announce();
 }
 
@@ -95,7 +98,7 @@ const keyOf = (letter) => `${PREFIX}${letter.tab}:${letter.serial}`;
 /** @param {Letter} letter */
 function keep(letter) {
   announce();
-  localStorage.setItem(keyOf(letter), JSON.stringify(letter));
+  kept[keyOf(letter)] = JSON.stringify(letter);
 }
 
 /** One at a time, so that they are made in order. */

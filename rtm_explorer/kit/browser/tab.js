@@ -2,6 +2,7 @@
 
 import "./buttons.js";
 import "./typed-choice.js";
+import { storage } from "./storage.js";
 
 /**
  * @typedef {object} Payload
@@ -9,6 +10,7 @@ import "./typed-choice.js";
  */
 
 const KEY = "rtm-project";
+const kept = storage("sessionStorage");
 
 /**
  * @param {HTMLElement} _root
@@ -16,6 +18,6 @@ const KEY = "rtm-project";
  * @param {import("./mount.js").Tools} tools
  */
 export default function draw(_root, { project }, { send }) {
-  if (project === null) send(sessionStorage.getItem(KEY) ?? "");
-  else sessionStorage.setItem(KEY, project);
+  if (project === null) send(kept[KEY] ?? "");
+  else kept[KEY] = project;
 }
