@@ -8,6 +8,8 @@ from .maps import group_map as group_map
 from .maps import similar_topics as similar_topics
 from .maps import topic_map as topic_map
 from .maps import word_map as word_map
+from .meaning_search import more_like_this as more_like_this
+from .meaning_search import search_by_meaning as search_by_meaning
 from .plots.bars import plot_sizes as plot_sizes
 from .plots.bars import plot_words as plot_words
 from .plots.heat_maps import plot_heat_map as plot_heat_map

@@ -50,7 +50,8 @@ def cuts_of(corpus: Corpus) -> Cuts:
     passages = corpus.passage_starts
     if not corpus.n_tokens:
         raise InputError("The text has no words to search.")
-    if not 0 < (corpus.preparation and corpus.preparation.passage_length or 0) <= _PASSAGE_TOKENS:
+    length = corpus.preparation.passage_length if corpus.preparation else 0
+    if not length or length > _PASSAGE_TOKENS:
         passages = cut_passages(corpus.token_break, passages, _PASSAGE_TOKENS)[0]
     passages = np.unique(passages)
     windows, passage_windows = cut_passages(corpus.token_break, passages, _WINDOW_TOKENS)

@@ -119,7 +119,7 @@ def ranked_excerpts(
 def excerpt_of(
     corpus: Corpus, first: int, stop: int, columns: Sequence[str], closest: range = range(0)
 ) -> Excerpt:
-    """One speaker is cited. Several are each named where they begin, so none gets another's words."""
+    """One speaker is cited. Several are each named where they begin to speak."""
     index = corpus.document_of(first)
     document, whole = corpus.documents[index], Stretch(corpus, index, first, stop)
     offset = int(corpus.token_start[first])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rtm_explorer import models
-from rtm_explorer.cli import export, lesson
+from rtm_explorer.cli import export, search, lesson
 from rtm_explorer.cli.command import Command, run_steps
 from rtm_explorer.cli.project import ProjectCommand
 from rtm_explorer.pipeline import steps
@@ -63,6 +63,11 @@ def _read(analysis: Analysis, flags: Namespace) -> None:
         return
     for document, n_tokens in zip(corpus.documents, np.diff(corpus.document_starts), strict=True):
         print(f"{document.id}\t{document.date or 'undated'}\t{n_tokens} words")
+
+
+def _search(analysis: Analysis, flags: Namespace) -> None:
+    table, brief = search.found(analysis, flags)
+    _print_table("results", table, flags, brief)
 
 
 def _grammar(analysis: Analysis, flags: Namespace) -> None:
@@ -122,6 +127,7 @@ _SEGMENT_STEPS = (SEGMENTS, *(steps.TRAINING[name] for name in models.CONTEXTS))
 
 COMMANDS: dict[str, Command | ProjectCommand] = {
     "read": Command("Show the documents and words found in files.", (), _read),
+    "search": Command("Find exact words, or passages by meaning.", (), _search, search.add_flags),
     "grammar": Command("List Re-Pair's rules.", [steps.GRAMMAR], _grammar),
     "topics": Command(
         "Train a topic model and list its topics.", _TOPIC_STEPS, _topics, has_topics=True

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _READING_SHARE = 0.1
 _COUNTED_PLACES = (
     *("reader_focus", "tree_token", "tree_length", "tree_use", "rule", "step"),
-    *("topics_page", "topics_group", "changes_part", "filter_part"),
+    *("topics_page", "topics_group", "changes_part", "filter_part", "search_like"),
 )
 """Saved places that count tokens, rules or groups. Their views open at their start again."""
 

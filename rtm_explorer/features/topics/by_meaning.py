@@ -38,16 +38,13 @@ _INTRO = (
 def show(named: NamedModel) -> None:
     corpus, question = named.corpus, get(place.QUESTION, str, "").strip()
     example = _example(corpus)
-    with forms.Form("question") as form:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            form.text(
-                "question",
-                "Question or subject",
-                question,
-                placeholder="What do people worry about?",
-                on_change=partial(_ask_as_typed, form),
-            )
-            form.button("Find passages", _ask)
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with forms.Form("question") as form, row:
+        ask, example_question = partial(_ask_as_typed, form), "What do people worry about?"
+        form.text(
+            "question", "Question or subject", question, placeholder=example_question, on_change=ask
+        )
+        form.button("Find passages", _ask)
     documents = _scope(corpus)
 
     def rank(choice: Choice) -> Ranking | None:

@@ -39,8 +39,13 @@ def show(named: NamedModel) -> None:
         return
     if not len(search.matches):
         literal.notice(" ".join([*search_notes.notes(corpus, search), search_notes.SYNTAX]))
+        place.button(
+            "Search by meaning instead", {"view": "meaning", "question": search.name, "like": None}
+        )
         with st.container(width=400):
-            _first_rows("Words like it", "near-misses", search_notes.near_misses(corpus, search))
+            _first_rows(
+                "Words like it", "near-misses", search, search_notes.near_misses(corpus, search)
+            )
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         headline = st.empty()
@@ -83,16 +88,20 @@ def _lists(named: NamedModel, search: Search) -> None:
             literal.caption(f"From {topics.n_uses:,} of its {len(matches):,} uses, evenly spread.")
     longer = neighbours.longer_phrases(corpus, matches, _LISTED)
     note = f"The {_LISTED} commonest." if len(longer) == _LISTED else ""
-    _first_rows("Longer phrases", "longer-phrases", longer, note, "None is repeated.")
-    _first_rows("Words nearby", "nearby-words", neighbours.nearby_words(corpus, matches, None))
+    _first_rows("Longer phrases", "longer-phrases", search, longer, note, "None is repeated.")
+    _first_rows(
+        "Words nearby", "nearby-words", search, neighbours.nearby_words(corpus, matches, None)
+    )
     forms = search_notes.word_forms(corpus, search)
     if len(forms) > 1:
         note = f"The search counts {forms['counted'].sum():,} of them, listed first."
-        _first_rows("Word forms", "word-forms", forms, "" if forms["counted"].all() else note)
+        _first_rows(
+            "Word forms", "word-forms", search, forms, "" if forms["counted"].all() else note
+        )
 
 
 def _first_rows(
-    heading: str, slug: str, table: pd.DataFrame, note: str = "", empty: str = ""
+    heading: str, slug: str, search: Search, table: pd.DataFrame, note: str = "", empty: str = ""
 ) -> None:
     """The head of a table of words and their uses. Its data is the whole table."""
     rows = [
@@ -100,7 +109,8 @@ def _first_rows(
         for text, count, *_ in table.head(_LISTED).itertuples(index=False)
     ]
     note = f"{first_of(len(rows), len(table), 'word')} {note}".strip()
-    lists.bars(heading, slug, rows, lambda: table, empty, note)
+    title = f"“{search.name}”: {heading.lower()}, with their uses"
+    lists.bars(heading, slug, rows, lambda: table, empty, note, saved_title=title)
 
 
 def _uses(corpus: Corpus, search: Search, cited: Sequence[str]) -> None:
@@ -164,7 +174,9 @@ def _cloud(named: NamedModel) -> None:
         style = named.styles[model.word_counts_[:, corpus.word_index[word]].argmax()]
         colour, topic = (NEUTRAL, "a hidden topic") if style.hidden else (style.colour, style.label)
         title = f"{plural(count, 'use')}, mostly in {topic}"
-        words.append({"word": word, "uses": count, "colour": colour, "title": title})
+        key = {name: getattr(style, name) for name in ("number", "name", "colour", "ink")}
+        shown = {"word": word, "uses": count, "colour": colour, "title": title}
+        words.append({**shown, "topic": None if style.hidden else key})
     browser_view("topics/cloud", words, "search-cloud", place.go)
     texts = exclusion.excluded(named.analysis)
     counts = pd.DataFrame({"excluded": texts, "uses": [len(as_typed(corpus, t)) for t in texts]})
