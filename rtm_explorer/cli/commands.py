@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rtm_explorer import models
-from rtm_explorer.cli import export, search, lesson
+from rtm_explorer.cli import export, lesson, search
 from rtm_explorer.cli.command import Command, run_steps
 from rtm_explorer.cli.project import ProjectCommand
 from rtm_explorer.pipeline import steps

@@ -9,6 +9,7 @@ from pathlib import Path
 import rtm_explorer
 from rtm.errors import InputError
 from rtm.executors import connect
+from rtm_explorer.cli import meaning
 from rtm_explorer.server.network import own_address
 from rtm_explorer.server.options import Options
 from rtm_explorer.server.service import VISITOR_UPLOAD_MEGABYTES, open_workspace
@@ -28,6 +29,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("--path", metavar="PATH", help="serve under this sub-path, such as /rtm")
     add("--frame-from", action="append", metavar="SITE", help="a site that may frame the app")
     add("--scheduler", metavar="ADDRESS", help="run sweeps and collections on this Dask cluster")
+    meaning.add_host_flags(parser)
 
 
 def start(flags: argparse.Namespace) -> None:
@@ -49,6 +51,7 @@ def start(flags: argparse.Namespace) -> None:
         raise InputError(f"There is no port {flags.port}: ports run from 1 to 65535.")
     open_workspace(options.workspace)  # A folder that cannot be used fails here, in one line.
     connect(options.scheduler).check()
+    options = replace(options, meaning_models=meaning.host_models(flags, options.meaning_models))
     options.to_environment()
 
     address = flags.address or (_ALL if options.classroom else "127.0.0.1")

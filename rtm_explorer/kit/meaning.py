@@ -11,7 +11,7 @@ import streamlit as st
 
 from rtm.errors import InputError
 from rtm.meaning import loading
-from rtm.meaning.catalogue import OFFERS, EncoderId, choose, offer_of
+from rtm.meaning.catalogue import OFFERS, EncoderId, choose, offer_named, offer_of
 from rtm.meaning.errors import ModelAbsentError, NotEncodedError
 from rtm_explorer.kit import forms, literal, session
 from rtm_explorer.kit.hosting import service
@@ -58,19 +58,27 @@ def computed(
     Until then this is None, and shows the offer, whose job runs `compute` to make them. So
     `compute` must not use Streamlit.
     """
+
+    def work(choice: Choice, executor: Executor, report: Report) -> None:
+        compute(choice)
+
     is_busy = session.is_busy(analysis)  # Asked first, or a job could end unseen in between.
     choice = meaning.chosen(analysis.project)
-    if choice and is_offered(analysis):
+    if choice:
         try:
-            return compute(choice)
+            result = compute(choice)
         except (NotEncodedError, ModelAbsentError):
             pass
         except InputError as error:  # Such as a folder that has gone. Another model may serve.
             literal.notice(str(error), "warning")
+        else:
+            with st.popover("Meaning model", type="tertiary", key=f"meaning-{key}-change"):
+                offer(analysis, key, "Use this model", work)
+            return result
     if is_busy:
         literal.notice("Work is under way. You can use the other pages meanwhile.")
     else:
-        offer(analysis, key, label, lambda choice, executor, report: compute(choice))
+        offer(analysis, key, label, work)
     return None
 
 
@@ -81,35 +89,37 @@ def offer(
     models = _models(analysis)
     if not models:
         literal.caption(
-            "This classroom offers no meaning model for this text. Its host can, by starting it "
-            "with --meaning."
+            "This classroom has no meaning model for this text. Only its host can add one."
         )
         return
-    is_classroom = service().options.classroom
+    is_visitor = _allowed() is not None
     last = meaning.chosen(analysis.project)
     folder = last if isinstance(last, str) and EncoderId(last).is_folder else ""
     labels = {choice: _label(model) for choice, model in models.items()}
-    if not is_classroom:
+    if not is_visitor:
         labels[_OWN_FOLDER] = "A folder of my own"
 
     def press(values: dict[str, Any]) -> str | None:
         choice = values["model"] or _checked_folder(values.get("folder", ""))
         if session.is_busy(analysis):
             return "Work is under way. Press this again when it has ended."
-        job = (analysis.project, choice, analysis.corpus, work, not is_classroom)
+        job = (analysis.project, choice, analysis.corpus, work, bool(service().options.classroom))
         session.submit(analysis, partial(meaning.adopt, *job))
         return None
 
     with forms.Form(f"meaning-{key}") as form:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            first = _OWN_FOLDER if folder and not is_classroom else next(iter(labels))
+            first = _OWN_FOLDER if folder and not is_visitor else next(iter(labels))
             shown = form.choice(
                 "model", "Meaning model", labels, last if last in models else first, width=300
             )
             if shown == _OWN_FOLDER:
                 form.text("folder", "The model's folder", folder, width=300)
             form.button(label, press)
-        literal.caption(_terms(models.get(shown)))
+        for_class = service().options.classroom and not is_visitor
+        literal.caption(
+            _terms(models.get(shown)) + " Your class can then use it." * bool(for_class)
+        )
 
 
 def _models(analysis: Analysis) -> dict[Choice, EncoderId]:
@@ -119,11 +129,15 @@ def _models(analysis: Analysis) -> dict[Choice, EncoderId]:
     if language == "en":
         other = OFFERS["multilingual"].model
         suited[other.name] = other
-    allowed = service().options.allowed_models
+    allowed = _allowed()
     if allowed is None:
         return suited
-    own = {name: EncoderId(name) for name in allowed if not offer_of(choose(name, language))}
+    own = {name: EncoderId(name) for name in allowed if not offer_named(name)}
     return {**own, **{choice: model for choice, model in suited.items() if model.name in allowed}}
+
+
+def _allowed() -> list[str] | None:
+    return service().meaning_models(session.workspace().owner)
 
 
 def _label(model: EncoderId) -> str:
@@ -140,7 +154,7 @@ def _terms(model: EncoderId | None) -> str:
             "model.safetensors or model.onnx. Nothing is downloaded."
         )
     named = meaning.described(model)
-    if service().options.classroom:
+    if _allowed() is not None:
         return f"This uses {named} on the classroom's server, which your text does not leave."
     if loading.is_present(model):
         return f"This uses {named}, which is on this computer. Your text is not sent anywhere."

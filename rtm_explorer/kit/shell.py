@@ -1,11 +1,12 @@
 """What surrounds every page: the style, shared links, the job bar, the tour and the saved place."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache
 
 import streamlit as st
 
 from rtm.errors import InputError
+from rtm.meaning.use import using
 from rtm_explorer.kit import (
     browser_tab,
     callbacks,
@@ -20,6 +21,7 @@ from rtm_explorer.kit import (
     tour,
 )
 from rtm_explorer.kit.hosting import service
+from rtm_explorer.pipeline.meaning import viewing
 from rtm_explorer.server.scripts import KIT_FOLDER
 
 
@@ -46,7 +48,9 @@ def _draw(page: st.Page) -> None:
     project = session.project()
     if project:
         place.save(project)
-    page.run()
+    allowed = service().meaning_models(session.workspace().owner)
+    with using(download=False, allowed=allowed), viewing(project) if project else nullcontext():
+        page.run()
     if project:
         place.save(project)
 

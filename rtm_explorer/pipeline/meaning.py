@@ -14,6 +14,7 @@ import rtm
 from rtm.meaning.catalogue import EncoderId, offer_of
 from rtm.meaning.use import Phase, using
 from rtm_explorer.storage.project import Project
+from rtm_explorer.storage.store import LOCAL_OWNER
 from rtm_explorer.storage.vectors import ProjectVectors
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ Choice = bool | str
 """As a setting holds it: True for the model that suits the language, or a name, or a folder."""
 Report = Callable[[str, float], None]
 
-_CHOICE = "meaning"
+_CHOICE, _FOR_CLASS = "meaning/choice", "meaning/for-class"
 _DOING: dict[Phase, str] = {
     "downloading": "Downloading the meaning model",
     "encoding": "Reading the text for meaning",
@@ -36,6 +37,12 @@ def chosen(project: Project) -> Choice | None:
     """The model that the project last used, which all of its pages then offer."""
     choice = project.get(_CHOICE)
     return choice if choice and isinstance(choice, bool | str) else None
+
+
+def given_to_class(project: Project) -> str | None:
+    """The model that a host chose for this project while a classroom was open."""
+    name = project.get(_FOR_CLASS)
+    return name if isinstance(name, str) else None
 
 
 @contextmanager
@@ -72,16 +79,18 @@ def adopt(
     choice: Choice,
     corpus: rtm.Corpus,
     work: Callable[[Choice, Executor, Report], object],
-    may_download: bool,
+    in_classroom: bool,
     executor: Executor,
     report: Report,
 ) -> None:
-    """The job behind a button that offers meaning."""
-    if may_download:
+    """The job behind a button that offers meaning. A visitor's downloads nothing."""
+    if project.store.owner == LOCAL_OWNER:
         try:
-            fetch(choice, corpus, report)
+            model = fetch(choice, corpus, report)
         except rtm.meaning.DownloadError as error:
             raise rtm.InputError(f"{error} All that uses words alone works as before.") from None
+        if in_classroom:
+            project.set(_FOR_CLASS, model.name)
     project.set(_CHOICE, choice)
     with working(project, executor, report):
         work(choice, executor, report)

@@ -15,6 +15,7 @@ from rtm_explorer.storage.store import LOCAL_OWNER
 
 MAX_JOBS_PER_OWNER = 4
 """Running and waiting."""
+_SECONDS_TO_JUDGE = 5
 
 
 class _CancelledError(Exception):
@@ -29,7 +30,8 @@ class Job:
     """Dropped when it ends, with the uploads that it holds."""
     doing: str = "Waiting for its turn"
     done: float = 0.0
-    started: float | None = None
+    since: tuple[float, float] | None = None
+    """When the bar last set out, and from what share."""
     error: str | None = None
     cancelled: bool = False
     was_stopped: bool = False
@@ -40,9 +42,13 @@ class Job:
     @property
     def seconds_left(self) -> float | None:
         """None until there is enough to go on."""
-        if self.started is None or self.done < 0.05:
+        if self.since is None:
             return None
-        return (time.monotonic() - self.started) * (1 - self.done) / self.done
+        began, share = self.since
+        seconds, gained = time.monotonic() - began, self.done - share
+        if gained < (0.05 if seconds < _SECONDS_TO_JUDGE else 0.001):
+            return None
+        return seconds * (1 - self.done) / gained
 
 
 class Jobs:
@@ -109,7 +115,8 @@ class Jobs:
                     self._turns.append(job.owner)
 
     def _run(self, job: Job) -> None:
-        started = job.started = time.monotonic()
+        started = time.monotonic()
+        job.since = (started, 0.0)
         limit = None if job.owner == LOCAL_OWNER else self._max_seconds
 
         def report(doing: str, done: float) -> None:
@@ -119,6 +126,8 @@ class Jobs:
                 raise InputError(
                     f"A job may run for {limit / 60:g} minutes here. Use less text or fewer topics."
                 )
+            if doing != job.doing and done < job.done:  # Work with a bar of its own begins or ends.
+                job.since, job.done = (time.monotonic(), done), done
             job.doing, job.done = doing, max(job.done, done)
 
         try:

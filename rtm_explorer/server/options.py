@@ -33,6 +33,8 @@ class Options:
     key: str = ""
     """The owner's, if the app is not to make one."""
     scheduler: str | None = None
+    meaning_models: tuple[str, ...] = ()
+    """The names or folders of those that a class may use."""
     open_browser: bool = False
     takes_flags: bool = False
     """Whether it was started by its own command. `streamlit run` takes variables alone."""
@@ -72,6 +74,7 @@ class Options:
             join_code=value("join_code"),
             key=value("key"),
             scheduler=value("scheduler") or None,
+            meaning_models=tuple(value("meaning").splitlines()),
             open_browser=value("open_browser") == "1",
             takes_flags=value("takes_flags") == "1",
         )
@@ -84,6 +87,7 @@ class Options:
             "frames": ",".join(self.frames),
             "join_code": self.join_code,
             "scheduler": self.scheduler or "",
+            "meaning": "\n".join(self.meaning_models),
             "open_browser": str(int(self.open_browser)),
             "takes_flags": str(int(self.takes_flags)),
         }

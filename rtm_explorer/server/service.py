@@ -7,6 +7,9 @@ from pathlib import Path
 
 from rtm.errors import InputError
 from rtm.executors import Executor, connect
+from rtm.meaning.catalogue import offer_named
+from rtm.meaning.use import using
+from rtm_explorer.pipeline import meaning
 from rtm_explorer.pipeline.compute import Report
 from rtm_explorer.server.jobs import Job, Jobs
 from rtm_explorer.server.options import Options
@@ -60,10 +63,19 @@ class Service:
         workspace = open_workspace(self.options.workspace)
         return workspace if owner == LOCAL_OWNER else workspace.of_visitor(owner, VISITOR_BYTES)
 
+    def meaning_models(self, owner: str) -> list[str] | None:
+        """The names of those that the host has given the class. None for the host, who has any."""
+        if owner == LOCAL_OWNER:
+            return None
+        by_click = map(meaning.given_to_class, self.workspace(LOCAL_OWNER).projects())
+        names = filter(None, [*self.options.meaning_models, *by_click])
+        return [offer.model.name if (offer := offer_named(name)) else name for name in names]
+
     def submit(self, project: Project, work: Callable[[Executor, Report], None]) -> Job:
         def when_ready(report: Report) -> None:
             self.warmup.wait(report)
-            work(connect(self.options.scheduler), report)
+            with using(download=False, allowed=self.meaning_models(project.store.owner)):
+                work(connect(self.options.scheduler), report)
 
         return self.jobs.submit(project.store.owner, project.id, when_ready)
 
