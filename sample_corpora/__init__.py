@@ -45,6 +45,13 @@ CATALOGUE: dict[str, Sample] = {
         {"passage_length": 80},
         n_topics=5,
     ),
+    "survey": Sample(
+        "A town survey",
+        "320 short answers to “What would you change about the town?”, with an experiment's arm, "
+        "party and age.",
+        f"{_MODEL_WRITTEN} Its respondents are generated, and its subjects model-labelled.",
+        _deferred("survey", "documents"),
+    ),
     "tale": Sample(
         "A tale that grows",
         "Each line repeats the one before, so rules nest and the parse trees are deep.",
