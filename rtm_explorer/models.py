@@ -21,6 +21,24 @@ _THEMES = (
     "kept inside phrases but not modelled"
 )
 _GOING_ON = "going on from the topics of an earlier model, which were a prior on each topic's words"
+_COMMUNITIES = (
+    "communities, by modularity (Newman and Girvan 2004), in the graph that links each passage to "
+    "its nearest neighbours"
+)
+_COUNTED_BY = {
+    "variance": "that of the principal directions of the passages' tf-idf vectors before their "
+    "variance fell by half or more to a level floor",
+    "groups": f"that of the {_COMMUNITIES}",
+    "length": "0.78 times the fourth root of the number of modelled words, which was more than "
+    f"that of the {_COMMUNITIES}",
+    "keywords": "one more than that of the topics defined by keywords",
+}
+_LIKENESS_REFERENCES = {
+    "Newman and Girvan 2004": "Newman, M. E. J. and Girvan, M. (2004). Finding and evaluating "
+    "community structure in networks. Physical Review E, 69, 026113.",
+    "Reimers and Gurevych 2019": "Reimers, N. and Gurevych, I. (2019). Sentence-BERT: sentence "
+    "embeddings using Siamese BERT-networks. Proceedings of EMNLP-IJCNLP.",
+}
 
 
 class Training(NamedTuple):
@@ -92,12 +110,41 @@ def _topic_values(fitted: Any, data: Any) -> dict[str, Any]:
         "beta": float(f"{fitted.beta_:.3g}"),
         "tolerance": fitted.tolerance_,
         "n_starts": fitted.settings.n_runs,
+        "short_texts": fitted.short_texts_,
     }
 
 
 def _topic_count(training: Training) -> str:
     chosen = " (a number set automatically)" * ("n_topics" in training.automatic)
     return plural(training.values["n_topics"], "topic") + chosen
+
+
+def _likeness(fitted: rtm.LDA | rtm.RTM, training: Training) -> Iterator[str]:
+    """What like passages had to do with the topics and their number."""
+    origin, meanings = fitted.history_.origin, fitted.meanings_
+    if fitted.passage_prior_ is not None:
+        letters = " and of the runs of four letters in them" * fitted.short_texts_
+        by = f"the tf-idf vectors of their words{letters}"
+        if meanings:
+            by += (
+                " (30%) and of their vectors from the sentence encoder "
+                f"{meanings.encoder} (70%; Reimers and Gurevych 2019)"
+            )
+        yield f"Passages were linked to their nearest neighbours by the cosine of {by}."
+        if origin.is_grouped:
+            yield (
+                "Since the texts were treated as short, each random start was a spherical k-means "
+                "clustering of these vectors, averaged over neighbours, and a cluster's words were "
+                "a topic."
+            )
+        yield (
+            "Besides α, each passage had a prior of its own, from its neighbours' topics, that "
+            f"weighed as much as {plural(round(fitted.passage_prior_.sum(axis=1).max()), 'word')}."
+        )
+        if meanings:
+            yield "In shares, a passage with no modelled word counts as one word, by that prior."
+    if origin.counted_by and "n_topics" in training.automatic:
+        yield f"The number of topics was {_COUNTED_BY[origin.counted_by]}."
 
 
 def _iterations(subject: str, fitted: Any, training: Training, wordings: Mapping[str, str]) -> str:
@@ -138,6 +185,7 @@ def _lda_sentences(fitted: rtm.LDA, training: Training) -> Iterator[str]:
         f"by {training.method}, with stop words "
         f"{'modelled too' if training.values['keep_stop_words'] else 'left out'}."
     )
+    yield from _likeness(fitted, training)
     yield _iterations(
         "it", fitted, training, {"alpha": "α =", "beta": "β =", "tolerance": "tolerance"}
     )
@@ -161,6 +209,7 @@ def _rtm_sentences(fitted: rtm.RTM, training: Training) -> Iterator[str]:
         f"A Repair Topic Model (Ishihata and Iwata) with {_topic_count(training)} was fitted to "
         f"the parse trees by {training.method}."
     )
+    yield from _likeness(fitted, training)
     wordings = {"alpha": "α =", "beta": "β =", "gamma": "γ =", "tolerance": "tolerance"}
     yield _iterations("the Repair Topic Model", fitted, training, wordings)
 
@@ -204,6 +253,7 @@ $$
         "smoothing and inference for topic models. Proceedings of UAI.",
         "Blei et al. 2003": "Blei, D. M., Ng, A. Y. and Jordan, M. I. (2003). Latent Dirichlet "
         "allocation. Journal of Machine Learning Research, 3, 993–1022.",
+        **_LIKENESS_REFERENCES,
     },
 )
 

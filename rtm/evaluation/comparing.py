@@ -21,9 +21,10 @@ from rtm.grammar import Grammar
 from rtm.progress import Progress, portion, silent
 from rtm.storable import storable
 from rtm.topics import LDA, RTM, LDASettings, RTMSettings
-from rtm.topics.model import default_topic_count
+from rtm.topics.neighbours import are_short
 from rtm.topics.ranking import Ranking
 from rtm.topics.settings import TopicSettings
+from rtm.topics.topic_count import automatic_count
 
 _LISTED_WORDS = 10
 _DIVERSE_WORDS = 25
@@ -70,10 +71,12 @@ def compare(
 ) -> Comparison:
     """Train the paper's three models and the two defaults afresh on nine tenths of the text."""
     split = hold_out(grammar)
-    n_topics = n_topics or default_topic_count(len(grammar.corpus.content.words))
+    n_topics = n_topics or automatic_count(grammar.corpus)
     entrants = [
         *paper_entrants(split, n_topics, seed, portion(progress, 0, 0.85)),
-        *default_entrants(split, n_topics, seed, portion(progress, 0.85, 1)),
+        *default_entrants(
+            split, n_topics, seed, portion(progress, 0.85, 1), are_short(grammar.corpus)
+        ),
     ]
     return Comparison(n_topics, split.n_scored, split.by_document, entrants)
 
@@ -111,11 +114,18 @@ def paper_entrants(
 
 
 def default_entrants(
-    split: Split, n_topics: int, seed: int = 0, progress: Progress = silent
+    split: Split,
+    n_topics: int,
+    seed: int = 0,
+    progress: Progress = silent,
+    short_texts: bool = False,
 ) -> Iterator[Entrant]:
-    """RTM's themes, and the LDA that they start from. RTM's time includes that LDA's."""
+    """RTM's themes, and the LDA that they start from. RTM's time includes that LDA's.
+
+    A split makes a document of each passage, so it cannot tell whether the texts were short.
+    """
     _, _, for_rtm, for_lda = compared_settings(n_topics, seed).values()
-    model, lda = RTM(**dict(for_rtm)), LDA(**dict(for_lda))
+    model, lda = RTM(**dict(for_rtm)), LDA(**dict(for_lda.replace(short_texts=short_texts)))
     seconds = _time(lda, split.training.corpus, progress=portion(progress, 0, 0.7))
     more = _time(model, split.training, start=lda, progress=portion(progress, 0.7, 1))
     nats = nats_given_trees(model, split)

@@ -64,17 +64,19 @@ def stability(
     # The best of several starts takes as many seeds in a row.
     stride = 1 if settings.pools else settings.n_runs
     seeds = [(settings.seed + run * stride) % _SEEDS for run in runs]
-    shared = model.training_data, topic_words(model)
+    shared = model.training_data, model.meanings_, topic_words(model)
     tasks = [type(model)(**dict(settings.replace(seed=seed))) for seed in seeds]
     results = (executor or Local()).map(_retrain, shared, tasks, progress)
     similarity, words = zip(*results, strict=True)
     return Stability(seeds, ~model.unused_, np.array(similarity), list(words))
 
 
-def _retrain(shared: tuple[Any, TopicWords], unfitted: LDA | RTM) -> tuple[Floats, list[list[str]]]:
-    data, original = shared
+def _retrain(
+    shared: tuple[Any, Any, TopicWords], unfitted: LDA | RTM
+) -> tuple[Floats, list[list[str]]]:
+    data, meanings, original = shared
     # A copy, so that the list of tasks does not keep every fitted model alive.
-    model = copy(unfitted).fit(data, progress=task_progress)
+    model = copy(unfitted).fit(data, meanings=meanings, progress=task_progress)
     partners, similarity = match_topics(original, model)
     words = model.top_words()
     return similarity, [words[partner] if partner >= 0 else [] for partner in partners]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -19,8 +19,8 @@ from rtm.settings import Settings
 from rtm.storable import storable
 from rtm.topics import RTM, RTMSettings
 from rtm.topics.completion import TURN
-from rtm.topics.model import default_topic_count
 from rtm.topics.settings import MOST_TOPICS
+from rtm.topics.topic_count import default_topic_count
 
 _LADDER = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 400)
 _MOST_TRIED = 100
@@ -30,6 +30,8 @@ _ELBOW = 0.1
 _CLOSE = 0.01
 # And this close, by rounding alone, as when every model leaves its further topics empty.
 _TIED = 1e-4
+# A passage's own prior comes from the words that it then explains, which flatters the free energy.
+_WITHOUT_NEIGHBOURS: dict[str, Any] = {"short_texts": False, "meaning": False}
 
 
 @storable
@@ -65,7 +67,8 @@ class SweepSettings(Settings):
 
     def model_settings(self) -> RTMSettings:
         """What is trained for each number. A few pooled runs steady the curves, and are quick."""
-        return RTMSettings(preset=self.preset, n_starts=_RUNS if self.preset == "themes" else None)
+        n_starts = _RUNS if self.preset == "themes" else None
+        return RTMSettings(preset=self.preset, n_starts=n_starts, **_WITHOUT_NEIGHBOURS)
 
     def topic_counts(self, grammar: Grammar) -> list[int]:
         corpus = grammar.corpus
@@ -128,7 +131,10 @@ def sweep(
     executor: Executor | None = None,
     progress: Progress = silent,
 ) -> Sweep:
-    """Train RTM on nine tenths of the text with each number of topics, and else `settings`."""
+    """Train RTM on nine tenths of the text with each number of topics, and else `settings`.
+
+    The models read words alone, and no passage learns from its neighbours.
+    """
     split = hold_out(grammar, TURN)
     counts = sorted(
         set(SweepSettings().topic_counts(grammar) if topic_counts is None else topic_counts)
@@ -137,7 +143,7 @@ def sweep(
         raise InputError(f"Try from 1 to {_MOST_TRIED} numbers of topics, not {len(counts)}.")
     settings = settings or SweepSettings().model_settings()
     # The longest first, so that no worker is left with a long one at the end.
-    tasks = [settings.replace(n_topics=int(n)) for n in reversed(counts)]
+    tasks = [settings.replace(n_topics=int(n), **_WITHOUT_NEIGHBOURS) for n in reversed(counts)]
     results = (executor or Local()).map(_try, split, tasks, progress)[::-1]
     free_energy, nats, coherence, used = map(np.array, zip(*results, strict=True))
     return Sweep(np.array(counts), free_energy, nats, nats_of_shapes(split), coherence, used)

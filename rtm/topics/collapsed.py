@@ -65,9 +65,10 @@ def refine(
     priors: Priors,
     settings: TopicSettings,
     progress: Progress,
+    passage_prior: Floats | None = None,
 ) -> Fit:
     """Train from (words, topics) counts, which stay on as guidance so that no topic drifts away."""
-    state = Collapsed.started_from(pairs, topics, banned, priors)
+    state = Collapsed.started_from(pairs, topics, banned, priors, passage_prior)
     state.guide(anchoring(topics, banned, _ANCHOR))
     return state.converge(priors, Stopping.of(settings, _TOLERANCE, min_iter=5), progress)
 
@@ -105,6 +106,8 @@ class Collapsed:
 
     totals: Floats
     guidance: Floats | None
+    passage_prior: Floats | None = None
+    """m, (passages, topics). The table of passage counts holds n + m."""
 
     def __init__(
         self, pairs: Pairs, n_topics: int, seed: Seed | None, share_type: DTypeLike
@@ -116,10 +119,19 @@ class Collapsed:
         self._allocate(n_topics)
 
     @classmethod
-    def started_from(cls, pairs: Pairs, topics: Floats, banned: Bools, priors: Priors) -> Self:
+    def started_from(
+        cls,
+        pairs: Pairs,
+        topics: Floats,
+        banned: Bools,
+        priors: Priors,
+        passage_prior: Floats | None = None,
+    ) -> Self:
         """The text shared out among given (words, topics) counts. Nothing is left to chance."""
         n_topics = topics.shape[1]
         state = cls(pairs, n_topics, None, _share_type(len(pairs), n_topics, is_anchored=True))
+        if passage_prior is not None:
+            state.passage_prior = state.passage_counts[:, :n_topics] = passage_prior
         state.guide(anchoring(topics, banned, _FIRST_ANCHOR))
         for step in _ANCHORED_STEPS:
             state.sweep(priors, step)
@@ -136,6 +148,11 @@ class Collapsed:
         """(words, topics): n, without the guidance."""
         counts = self.word_counts[:, : self.n_topics]
         return (counts if self.guidance is None else counts - self.guidance).clip(0)
+
+    def own_passage_counts(self) -> Floats:
+        """(passages, topics): n, without the prior."""
+        counts = self.passage_counts[:, : self.n_topics]
+        return counts if self.passage_prior is None else (counts - self.passage_prior).clip(0)
 
     def parts(self) -> list[Pairs]:
         """For each topic, the pairs of which it has the largest share."""
@@ -172,7 +189,7 @@ class Collapsed:
             nonlocal priors
             self.sweep(priors, step)
             priors = priors.learned(
-                self.passage_counts, self.own_word_counts(), self.pairs.n_distinct
+                self.own_passage_counts(), self.own_word_counts(), self.pairs.n_distinct
             )
             scores.append(self.score(priors))
 
@@ -181,7 +198,7 @@ class Collapsed:
             iterate(_STEP)
         for _ in range(min(_SETTLING_SWEEPS, stopping.max_iter)):
             iterate(1.0)
-        self.guidance = None
+        self.guidance = self.passage_prior = None
         self.recount()
         progress(1.0)
         counts = self.passage_counts[:, : self.n_topics], self.word_counts[:, : self.n_topics]
@@ -221,6 +238,8 @@ class Collapsed:
         self.passage_counts[:] = 0
         self.word_counts[:] = 0
         self.blocks.each(lambda block: shares.add_up(*self._tables(_head(block, part))))
+        if self.passage_prior is not None:
+            self.passage_counts[:, : self.n_topics] += self.passage_prior
         self._add_guidance()
 
     def score(self, priors: Priors) -> float:
@@ -228,11 +247,15 @@ class Collapsed:
         stride = 1 + len(self.pairs) // _SCORED_PAIRS
         tables, beta = self._tables(slice(None)), np.float32(priors.beta)
         others = self.pairs.passage_lengths - 1 + priors.alpha.sum()
+        if self.passage_prior is not None:
+            others += self.passage_prior.sum(axis=1)
         return shares.score(*tables, self._work(priors), beta, others, stride)
 
     def _add_guidance(self) -> None:
         """Go from the text's own word counts to the tables that the update reads."""
         self.totals = self.passage_counts.sum(axis=0, dtype=np.float64)
+        if self.passage_prior is not None:
+            self.totals[: self.n_topics] -= self.passage_prior.sum(axis=0, dtype=np.float64)
         if self.guidance is not None:
             self.word_counts[:, : self.n_topics] += self.guidance
             self.totals[: self.n_topics] += self.guidance.clip(0).sum(axis=0, dtype=np.float64)

@@ -7,6 +7,7 @@ exp(ψ(a) − ψ(Σa)). The paper prints a plus for that minus.
 import math
 
 import numpy as np
+from scipy.special import gammaln
 
 from rtm._core import lanes, threads
 from rtm._core.arrays import Bools, Floats
@@ -18,7 +19,6 @@ from rtm._core.special import digamma
 _PART_CELLS = 200_000
 # Weights stop at 1e-100, so that the product of three cannot underflow.
 _LOWEST_LOG = -230.0
-_log_gamma = np.vectorize(math.lgamma, otypes=[float])
 
 
 class Dirichlets:
@@ -49,8 +49,8 @@ class Dirichlets:
         repeats = np.count_nonzero(self.rows) // len(prior)
         self.prior_sums = prior.sum(axis=1) if self.by_row else prior[0] * repeats
         self.normaliser = (
-            _log_gamma(self.prior_sums).sum() * (repeats if self.by_row else 1)
-            - _log_gamma(prior).sum() * repeats
+            gammaln(self.prior_sums).sum() * (repeats if self.by_row else 1)
+            - gammaln(prior).sum() * repeats
         )
         step = _PART_CELLS // counts.shape[1]
         self.parts = [(row, min(row + step, len(counts))) for row in range(0, len(counts), step)]
@@ -63,7 +63,7 @@ class Dirichlets:
         if not self.by_row:
             sums = self.column_sums[: self.n_topics] + self.prior_sums
             shifts[0, : self.n_topics] = [digamma(value) for value in sums]
-            bound -= _log_gamma(sums).sum()
+            bound -= gammaln(sums).sum()
 
         def weigh(part: tuple[int, int]) -> float:
             first, stop = part

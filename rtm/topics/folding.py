@@ -16,18 +16,21 @@ _PART = 256
 def fold_in(pairs: Pairs, likelihoods: Floats, alpha: Floats) -> Floats:
     """Each passage's expected topic counts n, at the fixed point of θ ∝ n + α.
 
-    `likelihoods[s, k]` is proportional to the probability of symbol s under topic k.
+    `likelihoods[s, k]` is proportional to the probability of symbol s under topic k. `alpha` is
+    one prior for all passages, or a row for each.
     """
-    padded, prior = lanes.padded(likelihoods), lanes.padded(alpha[None])[0]
-    counts = lanes.table(pairs.n_passages, len(alpha))
+    padded, prior = lanes.padded(likelihoods), lanes.padded(np.atleast_2d(alpha))
+    n_topics = alpha.shape[-1]
+    counts = lanes.table(pairs.n_passages, n_topics)
 
     def part(first: int) -> None:
         starts = pairs.passage_starts[first : first + _PART + 1]
-        work = lanes.table(2, len(alpha))
-        _fold_in(starts, pairs.symbols, pairs.counts, padded, prior, work, counts[first:])
+        work = lanes.table(2, n_topics)
+        own = prior[min(first, len(prior) - 1) :]
+        _fold_in(starts, pairs.symbols, pairs.counts, padded, own, work, counts[first:])
 
     threads.run(part, range(0, pairs.n_passages, _PART))
-    return counts[:, : len(alpha)]
+    return counts[:, :n_topics]
 
 
 def proportions(counts: Floats, prior: Floats | float) -> Floats:
@@ -43,13 +46,14 @@ def _fold_in(
     symbols: Ints,
     counts: Floats,
     likelihoods: Floats,
-    alpha: Floats,
+    alphas: Floats,
     work: Floats,
     passage_counts: Floats,
 ) -> None:
     """n[k] = Σ over symbols s of count[s] θ[k] likelihoods[s, k] / (θ · likelihoods[s])."""
-    theta, sums, n_topics = work[0], work[1], len(alpha)
+    theta, sums, n_topics = work[0], work[1], alphas.shape[1]
     for passage in range(len(starts) - 1):
+        alpha = alphas[min(passage, len(alphas) - 1)]
         for _ in range(_MOST_STEPS):
             for k in range(n_topics):
                 theta[k], sums[k] = passage_counts[passage, k] + alpha[k], 0.0

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from rtm.storable import storable
 from rtm.topics.leading_words import LeadingWords
 from rtm.topics.runs import Runs
 from rtm.topics.steering import Restore, SetAside, Step
+
+CountedBy = Literal["variance", "groups", "length", "keywords"]
+"""See `rtm.topics.topic_count`."""
 
 
 @storable
@@ -30,9 +33,20 @@ class Marks:
 
 
 @storable
+@dataclass(frozen=True)
+class Origin:
+    """How the topics were first found."""
+
+    is_grouped: bool = False
+    """The runs grouped whole passages, as for short texts."""
+    counted_by: CountedBy | None = None
+    """What decided the number of topics, if it was chosen from the text."""
+
+
+@storable
 @dataclass(frozen=True, eq=False)
 class History:
-    """How a model came about. The last three fields describe only the latest change."""
+    """How a model came about. `lineage`, `heirs` and `changes` are of the latest change."""
 
     marks: list[Marks]
     runs: Runs | None = None
@@ -43,12 +57,14 @@ class History:
     lineage: list[tuple[int, ...]] | None = None
     heirs: list[int | None] | None = None
     changes: tuple[str, ...] = ()
+    origin: Origin = Origin()
 
     def describes(self, n_topics: int) -> bool:
         return (
             integrity.are_all(self.marks, Marks)
             and integrity.are_all(list(self.steps), Step)
             and isinstance(self.runs, Runs | None)
+            and isinstance(self.origin, Origin)
             and (self.anchor is None or len(self.anchor) == n_topics)
             and len(self.marks) == len(self.lineage or self.marks) == n_topics
         )

@@ -8,21 +8,24 @@ import numpy as np
 
 from rtm._core.arrays import Floats, Ints
 from rtm.corpus import Corpus, Stream
+from rtm.errors import InputError
 from rtm.executors import Executor, Local
-from rtm.progress import Progress, silent
+from rtm.meaning.errors import DownloadError
+from rtm.progress import Progress, portion, silent
 from rtm.storable import storable
 from rtm.text import as_corpus
-from rtm.topics import collapsed, pooling, variational
+from rtm.topics import collapsed, neighbours, pooling, variational
 from rtm.topics.count_matrix import corpus_of_counts, is_count_matrix
 from rtm.topics.history import unsteered
 from rtm.topics.keywords import KeywordWarning
 from rtm.topics.model import TopicModel, require_words, worth_training
+from rtm.topics.neighbours import Meanings
 from rtm.topics.ordering import OrderedText
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.settings import LDASettings
 from rtm.topics.steering import Step
 from rtm.topics.summary import TopicSummary
-from rtm.topics.training import Outcome, Training
+from rtm.topics.training import Outcome, Training, counts_as_short
 
 
 @storable
@@ -42,18 +45,24 @@ class LDA(TopicModel):
         *,
         start: TopicModel | TopicSummary | None = None,
         step: Step | None = None,
+        meanings: Meanings | None = None,
         executor: Executor | None = None,
         progress: Progress = silent,
     ) -> Self:
         """`X` is a `Corpus`, texts for `rtm.prepare`, lists of tokens or a matrix of counts.
 
         Given a `start`, its topics go on under their numbers, after a steering `step` if there is
-        one. Otherwise the runs that are pooled go to the `executor`.
+        one. Otherwise the runs that are pooled go to the `executor`. The `meanings_` of a model of
+        the same passages spare the encoder.
         """
         self._require_start(start, step)
         earlier = start.summary() if isinstance(start, TopicModel) else start
         corpus, settings = self._prepared(X), self.settings
         require_words(self._stream(corpus))
+        if settings.meaning and is_count_matrix(X):
+            raise InputError("Meaning needs the texts themselves, not a matrix of counts.")
+        if meanings is not None and len(meanings.vectors) != corpus.n_passages:
+            raise InputError("These meanings are those of another text.")
         modelled = ~corpus.is_stop | settings.keep_stop_words
         if settings.as_in_paper:
             trained = worth_training(self._topic_count(corpus), self._stream(corpus))
@@ -64,7 +73,10 @@ class LDA(TopicModel):
             outcome = Outcome(fit, trained, unsteered(len(trained)))
         else:
             text = OrderedText(corpus, self._pairs(corpus))
-            training = Training(text, settings, self._topic_count(corpus))
+            if settings.meaning and meanings is None:
+                part, progress = portion(progress, 0, 0.9), portion(progress, 0.9, 1)
+                meanings = _meanings_if_possible(corpus, settings.meaning, part)
+            training = Training(text, settings, meanings if settings.meaning else None)
             if earlier is None:
                 outcome = training.afresh(executor or Local(), progress)
             else:
@@ -81,6 +93,12 @@ class LDA(TopicModel):
         sizes = n_pairs, corpus.n_passages, len(corpus.vocabulary)
         if settings.as_in_paper:
             return variational.memory_needed(*sizes, n_topics)
+        if counts_as_short(corpus, settings) or settings.meaning:
+            plain = LDA(**dict(settings.replace(short_texts=False, meaning=False)))
+            own = neighbours.memory_needed(
+                corpus.n_passages, settings.n_topics, bool(settings.meaning)
+            )
+            return own + plain.memory_needed(corpus)
         if not settings.pools:
             return collapsed.memory_needed(*sizes, n_topics)
         runs = pooling.memory_needed(*sizes, n_topics, settings.n_runs)
@@ -114,3 +132,13 @@ class LDA(TopicModel):
     def _pairs(self, corpus: Corpus) -> Pairs:
         stream = self._stream(corpus)
         return count_pairs(stream.words, stream.passage_starts, len(corpus.vocabulary))
+
+
+def _meanings_if_possible(
+    corpus: Corpus, wanted: bool | str, progress: Progress
+) -> Meanings | None:
+    try:
+        return Meanings.of(corpus, wanted, progress)
+    except DownloadError as error:
+        warnings.warn(f"{error} Words alone were used.", stacklevel=3)
+        return None

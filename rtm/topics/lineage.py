@@ -27,6 +27,7 @@ def continued(draft: Draft, step: Step | None) -> History:
         lineage,
         heirs,
         tuple(f"{sentence[0].upper()}{sentence[1:]}." for sentence in _changes(lineage, heirs)),
+        earlier.origin,
     )
 
 

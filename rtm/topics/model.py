@@ -10,6 +10,7 @@ import numpy as np
 
 from rtm._core import integrity, notebook
 from rtm._core.arrays import Bools, Floats, Ints
+from rtm._core.memo import lazy_property
 from rtm._core.wording import percent, plural
 from rtm.corpus import REMOVED, Corpus, Stream
 from rtm.errors import InputError
@@ -23,21 +24,19 @@ from rtm.topics.completion import TURN, halves, log_completion
 from rtm.topics.counting import count_pair_words, count_words
 from rtm.topics.folding import fold_in, proportions
 from rtm.topics.history import History, WithHistory, unsteered
+from rtm.topics.neighbours import Meanings, Neighbourhood
+from rtm.topics.ordering import OrderedText
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.ranking import RELEVANCE, SMALLEST_TOPIC, Ranking
 from rtm.topics.settings import TopicSettings
 from rtm.topics.steering import Restore, SetAside, Step
 from rtm.topics.summary import TopicSummary, as_anchor
+from rtm.topics.topic_count import default_topic_count
 from rtm.topics.training import Outcome
 
 _UNTRAINED_ALPHA = 1e-6
 # Next to nothing, but it has a logarithm.
 _BANNED_BETA = 1e-20
-
-
-def default_topic_count(n_words: int) -> int:
-    """Grows with the fourth root of the text: 3 for a page, 25 for a million modelled words."""
-    return max(2, round(0.78 * n_words**0.25))
 
 
 def worth_training(n_topics: int, stream: Stream, has_rules: bool = False) -> Bools:
@@ -93,18 +92,27 @@ class TopicModel(TextModel, WithHistory):
     """(topics, words): what keywords and steering forbid each topic to emit, if anything."""
     notes_: list[str] = field(metadata=formerly(lambda model: []))
     """Sentences on keywords that were not found, or that left their topic empty."""
+    passage_prior_: Floats | None = field(metadata=formerly(lambda model: None))
+    """(passages, topics): what each passage's neighbours add to α, if anything."""
+    meanings_: Meanings | None = field(metadata=formerly(lambda model: None))
+    """The encoder and each passage's vector, if the model uses meaning."""
+    short_texts_: bool = field(metadata=formerly(lambda model: False))
+    """The setting `short_texts`, or the value that it took."""
     _passage_words: Floats | None = field(default=None, kw_only=True)
     """Every topic's words in each passage, once counted, so that a saved model need not recount."""
 
     def is_consistent(self) -> bool:
         n_topics, n_words = self.n_topics_, len(self.corpus_.vocabulary)
         by_passage, counted = (self.corpus_.n_passages, n_topics), self._passage_words
-        banned = self.banned_
+        banned, prior, meanings = self.banned_, self.passage_prior_, self.meanings_
         return (
             integrity.are_flags(self.modelled_, n_words)
             and integrity.are_amounts(self.word_counts_, (n_topics, n_words))
             and integrity.are_amounts(self.passage_counts_, by_passage)
             and (counted is None or integrity.are_amounts(counted, by_passage))
+            and (prior is None or integrity.are_amounts(prior, by_passage))
+            and isinstance(meanings, Meanings | None)
+            and (meanings is None or len(meanings.vectors) == self.corpus_.n_passages)
             and integrity.are_amounts(self.alpha_, (n_topics,))
             and bool(self.alpha_.min() > 0 and 0 < self.beta_ < np.inf)
             and self.history_.describes(n_topics)
@@ -123,6 +131,7 @@ class TopicModel(TextModel, WithHistory):
         *,
         start: "TopicModel | TopicSummary | None" = None,
         step: Step | None = None,
+        meanings: Meanings | None = None,
         executor: Executor | None = None,
         progress: Progress = silent,
     ) -> Self: ...
@@ -148,16 +157,19 @@ class TopicModel(TextModel, WithHistory):
     @cached_property
     def passage_topic_(self) -> Floats:
         """θ, (passages, topics). An empty passage has the prior's proportions."""
-        return proportions(self.passage_counts_, self.alpha_)
+        return proportions(self._with_prior, self.alpha_)
 
     @cached_property
     def doc_topic_(self) -> Floats:
         """θ, (documents, topics), pooled over each document's passages. See also `set_aside_`."""
-        return self._pooled(self.passage_counts_, self.corpus_)
+        return self._pooled(self._with_prior, self.corpus_)
 
     @property
     def passage_words_(self) -> Floats:
-        """(passages, topics): `topics_at` summed. θ differs: it adds α, and RTM's counts trees."""
+        """(passages, topics): `topics_at` summed. θ differs: it adds α, and RTM's counts trees.
+
+        A passage that has a meaning but no modelled word counts as one word.
+        """
         if self._passage_words is None:
             self._passage_words = self._count_passage_words().astype(np.float32)
         aside = self.set_aside_
@@ -189,8 +201,7 @@ class TopicModel(TextModel, WithHistory):
         corpus, runs = self.corpus_, self.history_.runs
         if runs is None:
             return self.doc_topic_[None].astype(np.float32)
-        words = np.where(self.modelled_[corpus.kept.words], corpus.kept.words, REMOVED)
-        pairs = count_pairs(words, corpus.kept.passage_starts, len(self.modelled_))
+        pairs = self._word_pairs(corpus)
         shares = np.empty((runs.n_runs, len(corpus), self.n_topics_), np.float32)
         for run, counts in enumerate(runs.completed(corpus, self.word_counts_)):
             likelihoods = self._word_probabilities(counts).T
@@ -237,15 +248,20 @@ class TopicModel(TextModel, WithHistory):
         return topics
 
     def transform(self, X: Any) -> Floats:
-        """θ for new documents: what `fit` or `Corpus.encode` takes. Unknown words are ignored."""
+        """θ for new documents: what `fit` or `Corpus.encode` takes. Unknown words are ignored.
+
+        With a `passage_prior_`, each passage gets that of the training passages most like it.
+        """
         corpus = self._encoded(X)
-        counts = fold_in(self._pairs(corpus), self._likelihoods()[0], self.alpha_)
-        return self._pooled(counts, corpus)
+        prior = self._prior_of(corpus)
+        counts = fold_in(self._pairs(corpus), self._likelihoods()[0], self.alpha_ + prior)
+        return self._pooled(counts + prior, corpus)
 
     def score(self, X: Any, y: Any = None) -> float:
         """The log probability a modelled word of half of each new passage, given the other half.
 
         Higher is better. RTM is told the trees' shapes, so its score does not compare with LDA's.
+        Neighbours and meaning play no part, since they would give the hidden half away.
         """
         observed, scored = halves(self._encoded(X), TURN)
         if not (n_words := np.count_nonzero(self.modelled_[scored.kept.words])):
@@ -258,6 +274,30 @@ class TopicModel(TextModel, WithHistory):
     def _ranking(self) -> Ranking:
         return Ranking(self.corpus_, self.word_counts_, self.passage_counts_)
 
+    @property
+    def _with_prior(self) -> Floats:
+        prior = self.passage_prior_
+        return self.passage_counts_ if prior is None else self.passage_counts_ + prior
+
+    @lazy_property
+    def _neighbourhood(self) -> Neighbourhood:
+        text = OrderedText(self.corpus_, self._word_pairs(self.corpus_))
+        return Neighbourhood(text, self.meanings_, self.short_texts_)
+
+    def _prior_of(self, corpus: Corpus) -> Floats | float:
+        if self.passage_prior_ is None:
+            return 0.0
+        if corpus is self.corpus_:
+            return self.passage_prior_
+        near, known = self._neighbourhood, self.meanings_
+        counts = near.text.renumbered(self._word_pairs(corpus))
+        meanings = known and Meanings.of(corpus, known.encoder)
+        return near.spread(self.passage_prior_[near.passages], counts, meanings)
+
+    def _word_pairs(self, corpus: Corpus) -> Pairs:
+        words = np.where(self.modelled_[corpus.kept.words], corpus.kept.words, REMOVED)
+        return count_pairs(words, corpus.kept.passage_starts, len(self.modelled_))
+
     def _count_passage_words(self) -> Floats:
         """A word that is a root by itself needs no tree, and such words are counted by pairs."""
         corpus, unused = self.corpus_, self.unused_ & ~self.unused_.all()
@@ -268,9 +308,13 @@ class TopicModel(TextModel, WithHistory):
         counts = count_pair_words(pairs, self.passage_topic_ * ~unused, self.topic_word_)
         tokens = kept.tokens[is_modelled & in_phrases].astype(np.int64)
         edges = np.searchsorted(tokens, corpus.passage_starts)
-        return counts + count_words(
+        counts += count_words(
             lambda at: self._modelled_topics(tokens[at]), unused, edges[:-1], edges[1:]
         )
+        if self.meanings_ is not None:
+            wordless = ~counts.any(axis=1) & (np.diff(corpus.passage_starts) > 0)
+            counts[wordless] = proportions(self.passage_topic_[wordless] * ~unused, 0.0)
+        return counts
 
     def _in_phrases(self) -> Bools:
         """For each position of `corpus.kept`, whether its topic depends on its neighbours."""
@@ -291,7 +335,9 @@ class TopicModel(TextModel, WithHistory):
         self._require_start(self, step)
         start = self.summary()
         model = type(self)(**dict(start.settings_after(self.settings, step)))
-        return model.fit(self.training_data, start=start, step=step, progress=progress)
+        return model.fit(
+            self.training_data, start=start, step=step, meanings=self.meanings_, progress=progress
+        )
 
     def _require_start(self, start: Any, step: Any) -> None:
         if not isinstance(start, TopicModel | TopicSummary | None):
@@ -353,6 +399,9 @@ class TopicModel(TextModel, WithHistory):
         self.word_counts_ = np.zeros((len(trained), len(modelled)), np.float32)
         self.word_counts_[trained] = fit.word_counts.T
         self.passage_counts_ = with_empty_columns(fit.passage_counts, trained)
+        prior = outcome.passage_prior
+        self.passage_prior_ = None if prior is None else with_empty_columns(prior, trained)
+        self.meanings_, self.short_texts_ = outcome.meanings, outcome.is_short
         self.alpha_ = np.full(len(trained), _UNTRAINED_ALPHA)
         self.alpha_[trained] = fit.priors.alpha
         self.beta_ = fit.priors.beta
@@ -361,6 +410,7 @@ class TopicModel(TextModel, WithHistory):
         self.score_ = fit.scores[-1]
 
     def _topic_count(self, corpus: Corpus) -> int:
+        """The number that is given, or else what the paper's method takes from the length."""
         automatic = default_topic_count(len(corpus.content.words))
         return self.settings.n_topics or max(automatic, len(self.settings.keywords) + 1)
 

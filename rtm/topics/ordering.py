@@ -5,17 +5,18 @@ result. In this order, the same texts give the same topics however their files o
 """
 
 from dataclasses import replace
-from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from rtm._core.arrays import Floats, Ints
-from rtm._core.memo import remembered
+from rtm._core.memo import lazy_property, remembered
 from rtm.corpus import REMOVED, Corpus
 from rtm.errors import InputError
+from rtm.topics.counting import sum_rows
 from rtm.topics.fitting import Fit
 from rtm.topics.leading_words import LeadingWords
 from rtm.topics.pairs import Pairs
@@ -43,21 +44,47 @@ class OrderedText:
         # The extra entry is the one that REMOVED indexes.
         self._numbers = np.full(len(sizes) + 1, REMOVED, np.int32)
         self._numbers[self.words] = np.arange(len(self.words))
-        pairs = replace(pairs, symbols=self._numbers[pairs.symbols], n_symbols=len(self.words))
-        filled = np.flatnonzero(np.diff(pairs.passage_starts))
-        self.passages = filled[
-            np.argsort(_fingerprints(pairs, filled, self.spellings), kind="stable")
-        ]
+        counts = self.renumbered(pairs)
+        filled = np.flatnonzero(np.diff(counts.indptr))
+        self.passages = filled[np.argsort(self.fingerprints(counts)[filled], kind="stable")]
         """Each passage's index in the corpus."""
-        self.pairs = Pairs.of(pairs.matrix()[self.passages].sorted_indices())
+        self.pairs = Pairs.of(counts[self.passages])
 
-    @cached_property
+    @lazy_property
+    def in_corpus_order(self) -> csr_array:
+        """(passages, words): the counts of every passage of the corpus, empty or not."""
+        n = len(self.passages)
+        return sum_rows(
+            self.pairs.matrix(), self.passages, self.corpus.n_passages, np.ones(n, np.float32)
+        ).sorted_indices()
+
+    @lazy_property
     def spellings(self) -> list[str]:
         return [self.corpus.vocabulary[word] for word in self.words.tolist()]
 
     def numbers(self, word_ids: Ints) -> Ints:
         """The corpus's ids as they are numbered here: `REMOVED` for a word that is not modelled."""
         return self._numbers[word_ids]
+
+    def renumbered(self, pairs: Pairs) -> csr_array:
+        """(passages, words): the counts of any passages in the corpus's vocabulary."""
+        numbers = self._numbers[pairs.symbols]
+        counts = np.where(numbers == REMOVED, 0, pairs.counts)
+        matrix = Pairs(pairs.passage_starts, numbers.clip(0), counts, len(self.words)).matrix()
+        matrix.eliminate_zeros()
+        matrix.sort_indices()
+        return matrix
+
+    def fingerprints(self, counts: csr_array) -> Ints:
+        """The sum of the hashes of each row's words, modulo 2⁶⁴. No other row bears on it."""
+        sums = np.zeros(counts.nnz + 1, np.uint64)
+        np.cumsum(self._hashes[counts.indices] * counts.data.astype(np.uint64), out=sums[1:])
+        return np.diff(sums[counts.indptr])
+
+    @lazy_property
+    def _hashes(self) -> Ints:
+        encoded = (word.encode(errors="replace") for word in self.spellings)
+        return np.frombuffer(b"".join(blake2b(w, digest_size=8).digest() for w in encoded), "<u8")
 
     def counts_of(self, topics: LeadingWords) -> Floats:
         """(words, topics): topics of any corpus, scaled to hold as many words as this text."""
@@ -74,15 +101,6 @@ class OrderedText:
         """A fit of `pairs`, with its rows in the corpus's order."""
         by_passage = _scattered(fit.passage_counts, self.passages, self.corpus.n_passages)
         return replace(fit, passage_counts=by_passage, word_counts=self.by_word_id(fit.word_counts))
-
-
-def _fingerprints(pairs: Pairs, passages: Ints, spellings: list[str]) -> Ints:
-    """The sum of the hashes of a passage's words, modulo 2⁶⁴. No other passage bears on it."""
-    hashes = (blake2b(word.encode(errors="replace"), digest_size=8).digest() for word in spellings)
-    codes = np.frombuffer(b"".join(hashes), "<u8")
-    terms = codes[pairs.symbols]
-    terms *= pairs.counts.astype(np.uint64)
-    return np.add.reduceat(terms, pairs.passage_starts[passages])
 
 
 def _scattered(table: NDArray[Any], rows: Ints, n_rows: int) -> NDArray[Any]:

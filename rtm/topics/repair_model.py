@@ -27,6 +27,7 @@ from rtm.topics.history import unsteered
 from rtm.topics.inside_outside import InsideOutside
 from rtm.topics.lda import LDA
 from rtm.topics.model import TopicModel, require_words, with_empty_columns, worth_training
+from rtm.topics.neighbours import Meanings
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.phrases import Phrase, Phrasebook
 from rtm.topics.priors import Priors
@@ -75,6 +76,7 @@ class RTM(TopicModel):
         *,
         start: TopicModel | TopicSummary | None = None,
         step: Step | None = None,
+        meanings: Meanings | None = None,
         executor: Executor | None = None,
         progress: Progress = silent,
     ) -> Self:
@@ -107,14 +109,35 @@ class RTM(TopicModel):
             if not (isinstance(start, LDA) and step is None and self._can_refine(start, corpus)):
                 part, progress = portion(progress, 0, 0.8), portion(progress, 0.8, 1)
                 lda = LDA(**dict(lda_settings))
-                start = lda.fit(corpus, start=start, step=step, executor=executor, progress=part)
+                start = lda.fit(
+                    corpus,
+                    start=start,
+                    step=step,
+                    meanings=meanings,
+                    executor=executor,
+                    progress=part,
+                )
             trained, banned = ~start.unused_, start.banned_
             prior = self._transition_prior(trained)
-            trees = replace(trees, banned=None if banned is None else banned[trained].T)
+            by_passage = None if start.passage_prior_ is None else start.passage_prior_[:, trained]
+            trees = replace(
+                trees,
+                banned=None if banned is None else banned[trained].T,
+                passage_prior=by_passage,
+            )
             stopping = Stopping.of(settings, _THEMES_TOLERANCE, min_iter=5)
             counts = _counts_of(start, corpus)
             fit = variational.fit_variational(trees, counts, prior, stopping, progress)
-            outcome = Outcome(fit, trained, start.history_, banned, tuple(start.notes_))
+            outcome = Outcome(
+                fit,
+                trained,
+                start.history_,
+                banned,
+                tuple(start.notes_),
+                by_passage,
+                start.meanings_,
+                start.short_texts_,
+            )
         assert fit.transition_counts is not None and fit.rule_counts is not None
         self._store_fit(corpus, modelled, outcome)
         self.grammar_, self.gamma_ = grammar, self._gamma()
@@ -217,6 +240,7 @@ class RTM(TopicModel):
         return (
             self.settings.n_topics in (None, lda.n_topics_)
             and self.settings.keywords == lda.settings.keywords
+            and self.settings.meaning in (False, lda.settings.meaning)
             and fitted.vocabulary == corpus.vocabulary
             and np.array_equal(fitted.token_word, corpus.token_word)
             and np.array_equal(fitted.passage_starts, corpus.passage_starts)

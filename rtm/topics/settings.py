@@ -1,5 +1,6 @@
 """What users can choose about LDA and RTM."""
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -40,7 +41,19 @@ class TopicSettings(Settings):
         ge=1,
         le=MOST_TOPICS,
         title="Topics",
-        description="How many themes to look for. Automatic: more for longer texts.",
+        description="How many themes to look for. Automatic: chosen from the groups that like "
+        "passages form.",
+    )
+    meaning: Annotated[bool | str, SkipJsonSchema(), Formerly(False)] = Field(
+        default=False, title="Meaning"
+    )
+    """Whether a sentence encoder says which passages are alike: True, or its name or folder."""
+    short_texts: Annotated[bool | None, Formerly(False)] = Field(
+        default=None,
+        title="Short texts",
+        description="Start from groups of like texts, and let each text lean towards the topics of "
+        "those most like it. Automatic: yes for many texts of a few sentences or less.",
+        json_schema_extra=EXPERT,
     )
     alpha: float | None = Field(
         default=None,
@@ -106,6 +119,14 @@ class TopicSettings(Settings):
     )
     """The first topics, each as a name and the words that define it. It may be given as a dict."""
 
+    @field_validator("meaning", mode="before")
+    @classmethod
+    def _as_name(cls, meaning: Any) -> Any:
+        named = os.fspath(meaning) if isinstance(meaning, os.PathLike) else meaning
+        if not isinstance(named, bool | str | None):
+            raise ValueError("it must be True, False, a model's name or a folder")
+        return named or False
+
     @field_validator("keywords", mode="before")
     @classmethod
     def _in_order(cls, keywords: Any) -> Any:
@@ -126,6 +147,8 @@ class TopicSettings(Settings):
             )
         if names and self.as_in_paper:
             raise ValueError("The paper's method starts at random, so it takes no keywords")
+        if self.meaning and self.as_in_paper:
+            raise ValueError("The paper's method reads words alone, so it cannot use meaning")
         return self
 
     @property
@@ -193,5 +216,5 @@ class RTMSettings(TopicSettings):
         """The LDA that training starts from, if it starts from one."""
         if self.as_in_paper:
             return None
-        shared = {"n_topics", "alpha", "beta", "n_starts", "pooled", "seed", "keywords"}
+        shared = TopicSettings.model_fields.keys() - {"max_iter", "tolerance"}
         return LDASettings(**self.model_dump(include=shared))

@@ -31,6 +31,8 @@ class Trees:
     """How often each word occurs."""
     banned: Bools | None = None
     """(words, topics): what each topic may not emit."""
+    passage_prior: Floats | None = None
+    """(passages, topics): what each passage adds to α."""
 
 
 def random_start(trees: Trees, priors: Priors, seed: int) -> Fit:
@@ -62,7 +64,8 @@ def fit_variational(
     passes.outside[:n_words, :n_topics] = start.word_counts
     word_prior = np.full((1, n_topics), priors.beta)
     phi = Dirichlets(passes.outside[:n_words], passes.inside[:n_words], word_prior, trees.modelled)
-    theta = by_row(start.passage_counts, priors.alpha[None])
+    own = 0 if trees.passage_prior is None else trees.passage_prior
+    theta = by_row(start.passage_counts, priors.alpha[None] + own)
     left, right = (by_row(np.zeros((n_topics, n_topics)), transition_prior) for _ in range(2))
     posteriors = [theta, phi, left, right] if len(trees.rules) else [theta, phi]
 

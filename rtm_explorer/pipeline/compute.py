@@ -11,6 +11,7 @@ import psutil
 
 from rtm.errors import InputError
 from rtm.progress import Progress
+from rtm_explorer.pipeline import meaning
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.step import Start, Step, Task, Work
 
@@ -42,7 +43,7 @@ def compute(
 
         made = time.time()
         analysis.records.save(task.record, made=made)  # First, so that no result is without one.
-        with project.making(task.key, task.step.name):
+        with project.making(task.key, task.step.name), meaning.working(project, executor, report):
             _store(analysis, task, Work(progress, executor))
             analysis.records.save(task.record, made=made, automatic=analysis.automatic(task))
         done += task.step.share

@@ -15,7 +15,7 @@ from rtm_explorer.storage.history import History, Stage
 if TYPE_CHECKING:
     from rtm.topics import TopicModel
 
-_OF_THE_START = ("preset", "method", "seed", "n_starts", "pooled")
+_OF_THE_START = ("preset", "method", "seed", "n_starts", "pooled", "meaning", "short_texts")
 """These say how topics are first found, so they would change nothing in a model that goes on."""
 
 
@@ -27,10 +27,14 @@ def needs_fresh_start(earlier: Mapping[str, Any], wanted: Mapping[str, Any]) -> 
 
 
 def with_preset(history: History, preset: str) -> dict[str, Any]:
-    """The change to a preset. Keywords stay with the one that they were given under."""
+    """The change to a preset. Keywords and meaning stay with the one that they were given under."""
     used = (stage.settings[history.step] for stage in history.recent())
-    keywords = (settings["keywords"] for settings in used if settings["preset"] == preset)
-    return {"preset": preset, "keywords": next(keywords, ())}
+    last = next((settings for settings in used if settings["preset"] == preset), {})
+    return {
+        "preset": preset,
+        "keywords": last.get("keywords", ()),
+        "meaning": last.get("meaning", False),
+    }
 
 
 def stage_of(

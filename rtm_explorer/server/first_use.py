@@ -23,6 +23,7 @@ def topic_kernels() -> None:
     model.top_phrases(1)
     model.transform(["The harbour wall."])
     rtm.LDA(max_iter=3, n_starts=1).fit(corpus).transform(["The harbour wall."])
+    rtm.LDA(max_iter=3, short_texts=True).fit(corpus)
     filters.text_tiling(corpus, 0)
 
 

@@ -11,7 +11,7 @@ import rtm
 from rtm.executors import connect
 from rtm.settings import Formerly
 from rtm.storable import CLASSES
-from rtm.topics import model as topic_model
+from rtm.topics import training
 from rtm_explorer import __version__, models
 from rtm_explorer.exports import catalogue
 from rtm_explorer.exports.methods import methods
@@ -49,7 +49,7 @@ class LaterRelease:
             self._patches.setitem(vars(step), name, value)
 
     def change_automatic_topics(self, count):
-        self._patches.setattr(topic_model, "default_topic_count", lambda n_words: count)
+        self._patches.setattr(training, "choose_count", lambda *text: (count, "groups"))
 
     def undo(self):
         self._patches.undo()

@@ -63,7 +63,7 @@ def _form(analysis: Analysis, model: Model) -> None:
 
     def train(entered: Any, afresh: bool = False, **chosen: Any) -> str | None:
         # What has no field is left as it is when the job starts: an earlier job may be changing it.
-        change = entered.model_dump(exclude={*by_button, "keywords"}) | chosen
+        change = entered.model_dump(exclude={*by_button, "keywords", "meaning"}) | chosen
         return session.apply_if_new(analysis, [step], {step: change}, [step] * afresh)
 
     with forms.SettingsForm(step.name, settings) as form:
