@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from rtm._core.wording import plural
-from rtm.document import Turn
+from rtm.document import Document, Turn
 from rtm.reading.decoding import decode
 from rtm.reading.limits import Allowance
 from rtm.reading.report import Note, Report, places
@@ -202,8 +202,8 @@ class Merged(str):
     __slots__ = ()
 
 
-Content = Text | list[Text] | list[Table]
-"""Running text, finished records, or tables."""
+Content = Text | list[Text] | list[Table] | list[Document]
+"""Running text, finished records, tables, or documents that must stay exactly as they are."""
 
 
 class Format(NamedTuple):

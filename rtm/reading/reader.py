@@ -44,6 +44,9 @@ def read_documents(
             elif records := [each for each in content if isinstance(each, Text)]:
                 by_file[index] += _record_documents(source, records)
                 files[entry.name] = by_file[index]
+            elif whole := [each for each in content if isinstance(each, Document)]:
+                by_file[index] += whole
+                files[entry.name] = by_file[index]
             else:
                 sheets = _sheets(source, [each for each in content if isinstance(each, Table)])
                 tables += [(*sheet, by_file[index]) for sheet in sheets]

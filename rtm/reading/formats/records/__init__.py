@@ -31,5 +31,6 @@ FORMATS = (
         within=(".txt",),
         opening=rf"From .*+\n[\w-]++:|{_MAIL_HEADER}*?(?i:Message-ID|MIME-Version|Received): ",
     ),
+    Format("REFI-QDA projects", "refi", (".qdpx",)),
 )
 PASSES = ("nexis", "factiva", "whatsapp")
