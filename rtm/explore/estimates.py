@@ -101,18 +101,21 @@ def word_rate(grouping: Grouping, tokens: Ints) -> tuple[Estimates, Ints]:
 
 def mean_shares(groups: Ints, n_groups: int, shares: Floats) -> Estimates:
     """`shares` is (documents, series), and `groups` has each document's group."""
-    return _estimate(groups, n_groups, shares, np.ones(len(shares)))
+    found = _estimate(groups, n_groups, shares, np.ones(len(shares)))
+    is_absent = ~shares.any(axis=0)
+    found.low[:, is_absent] = found.high[:, is_absent] = np.nan
+    return found
 
 
 def mean_rates(groups: Ints, n_groups: int, uses: Floats, words: Floats) -> Estimates:
     """Each group's uses over its words. `uses` is (documents, searches)."""
-    found = _estimate(groups, n_groups, uses, words, least_stray=1)
+    found = _estimate(groups, n_groups, uses, words, are_uses=True)
     # Documents that agree by chance, or all lack the word, leave Poisson's uncertainty at least.
     total, size = sum_rows(uses, groups, n_groups), np.bincount(groups, words, n_groups).clip(1)
     fewest = np.nan_to_num(special.gammaincinv(total, TAIL)) / size[:, None]
     most = special.gammaincinv(total + 1, 1 - TAIL) / size[:, None]
     low, high = np.minimum(found.low, fewest), np.maximum(found.high, most).clip(max=1)
-    is_rare = intervals.is_too_rare(uses)
+    is_rare = intervals.is_rare(uses) & uses.any(axis=0)  # What is never used cannot bunch.
     low[:, is_rare] = high[:, is_rare] = np.nan
     return found._replace(low=low, high=high)
 
@@ -198,7 +201,7 @@ def _table(found: Estimates, divided: Grouping, styles: dict[int, TopicStyle]) -
 
 
 def _estimate(
-    groups: Ints, n_groups: int, amounts: Floats, sizes: Floats, least_stray: float = 0
+    groups: Ints, n_groups: int, amounts: Floats, sizes: Floats, are_uses: bool = False
 ) -> Estimates:
     """Each group's `amounts`, (documents, series), over its documents' `sizes`."""
     documents = np.bincount(groups, minlength=n_groups)
@@ -210,7 +213,12 @@ def _estimate(
         # Each document against the others of its group, since a large one draws the mean to itself.
         others = 1 - sizes[:, None] / totals[groups]
         residuals = (amounts - sizes[:, None] * mean[groups]) / others.clip(1e-9)
-        strays = intervals.strays(residuals[documents[groups] > 1], least_stray)
+        seen = residuals[documents[groups] > 1]
+        strays = (
+            intervals.use_strays(seen, amounts)
+            if are_uses
+            else intervals.share_strays(seen, intervals.is_rare(amounts))
+        )
         variance = sum_rows(residuals**2 * others, groups, n_groups)[enough] / totals[enough] ** 2
         squares = np.bincount(groups, sizes**2, n_groups)[enough, None]
         low[enough], high[enough] = intervals.mean_ends(

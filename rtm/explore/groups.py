@@ -193,6 +193,10 @@ def _grouping(corpus: Corpus, axis: str, period: str | None) -> Grouping:
     return Grouping(axis, "category", names, corpus.document_starts, documents, groups)
 
 
+def is_column(axis: str) -> bool:
+    return axis.startswith(_COLUMN)
+
+
 def column_title(column: str) -> str:
     return f"{column} (metadata)" if column.lower() in _BUILT_IN else column
 

@@ -17,8 +17,8 @@ FEWEST_DOCUMENTS = 3
 """Fewer give no interval."""
 TOO_RARE = f"found in under {FEWEST_DOCUMENTS} documents of the whole text"
 
-# `python -m benchmarks intervals` shows what this gives.
-_BORROWED_DOCUMENTS = 12
+# `python -m benchmarks intervals` shows what these give.
+_BORROWED_DOCUMENTS, _UNSEEN_SHARES, _UNSEEN_USES = 12, 3, 30
 _TINY = 1e-12
 
 
@@ -29,22 +29,30 @@ class Strays(NamedTuple):
     up: Floats
 
 
-def strays(residuals: Floats, least: Floats | float = 0.0) -> Strays:
-    """From (documents, series). Each series also borrows a few documents from the average series,
-    since a small collection may hold none of a topic's outlying ones.
+def share_strays(residuals: Floats, is_rare: Bools) -> Strays:
+    """From (documents, series). A small collection may hold none of a topic's outlying documents,
+    so each series borrows a few from the average series, and what is seen is scaled up. Of a series
+    that `is_rare` too little is seen, so a document may be wholly of it.
     """
-    sides = []
-    for side in np.maximum(-residuals, 0), np.maximum(residuals, 0):
-        squares = side * side
-        moments = np.array([np.einsum("ds,ds->s", squares, side), squares.sum(axis=0)])
-        moments += _BORROWED_DOCUMENTS * moments.mean(axis=1, keepdims=True) / max(len(side), 1)
-        sides.append(np.maximum(moments[0] / moments[1].clip(_TINY), least))
-    return Strays(*sides)
+    moments, n = _moments(residuals), max(len(residuals), 1)
+    moments += _BORROWED_DOCUMENTS * moments.mean(axis=-1, keepdims=True) / n
+    down, up = (1 + _UNSEEN_SHARES / n) * moments[:, 1] / moments[:, 0].clip(_TINY)
+    return Strays(down, np.where(is_rare, 1, up))
 
 
-def is_too_rare(amounts: Floats) -> Bools:
+def use_strays(residuals: Floats, uses: Floats) -> Strays:
+    """In uses, and at least one. The fewer documents hold most of a word's uses, the likelier it is
+    that another would hold more than any of them.
+    """
+    moments = _moments(residuals)
+    down, up = moments[:, 1] / moments[:, 0].clip(_TINY)
+    holders = (uses.sum(axis=0) ** 2 / (uses**2).sum(axis=0).clip(_TINY)).clip(1)
+    return Strays(down.clip(1), (up * (1 + _UNSEEN_USES / holders**2)).clip(1))
+
+
+def is_rare(amounts: Floats) -> Bools:
     """For each series: so few documents have any that they do not show how it bunches."""
-    return np.isin(np.count_nonzero(amounts, axis=0), range(1, FEWEST_DOCUMENTS))
+    return np.count_nonzero(amounts, axis=0) < FEWEST_DOCUMENTS
 
 
 def mean_ends(
@@ -82,3 +90,13 @@ def _beta_ends(mean: Floats, variance: Floats, shifts: Strays) -> tuple[Floats, 
 
     low, high = quantile(-shifts.down, TAIL), quantile(shifts.up, 1 - TAIL)
     return np.minimum(low, mean), np.maximum(high, mean)
+
+
+def _moments(residuals: Floats) -> Floats:
+    """(below and above, Σr² and Σ|r|³, series). Their ratio is the size of the residuals that
+    make most of the variance.
+    """
+    sides = np.maximum(-residuals, 0), np.maximum(residuals, 0)
+    return np.array(
+        [[np.einsum("ds,ds->s", r, r), np.einsum("ds,ds,ds->s", r, r, r)] for r in sides]
+    )
