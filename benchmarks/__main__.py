@@ -17,6 +17,8 @@ REPORTS = {
     "topic_stability": "topics found again, perplexity and NPMI: one run beside pooled runs",
     "topic_keywords": "guided topics beside people's labels",
     "meaning_search": "search by meaning beside BM25, on questions about meetings",
+    "intervals": "how often each kind of interval holds the truth, by simulation",
+    "effects": "the time that effects take, and their range over runs beside other seeds",
     "stop_lists": "every standard stop list beside word frequencies of its language",
     "mean_shift": "the slides' perplexity table",
     "segment_accuracy": "Pk, WindowDiff and F1 beside NLTK and ruptures",

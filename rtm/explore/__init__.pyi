@@ -1,3 +1,7 @@
+from .adjusting.measures import Shares as Shares
+from .adjusting.tables import EffectsWarning as EffectsWarning
+from .adjusting.tables import adjusted_shares as adjusted_shares
+from .adjusting.tables import effects as effects
 from .documents import document_shares as document_shares
 from .documents import passage_shares as passage_shares
 from .documents import similar_documents as similar_documents
@@ -12,6 +16,8 @@ from .meaning_search import more_like_this as more_like_this
 from .meaning_search import search_by_meaning as search_by_meaning
 from .plots.bars import plot_sizes as plot_sizes
 from .plots.bars import plot_words as plot_words
+from .plots.effects import plot_adjusted_shares as plot_adjusted_shares
+from .plots.effects import plot_effects as plot_effects
 from .plots.heat_maps import plot_heat_map as plot_heat_map
 from .plots.heat_maps import plot_transitions as plot_transitions
 from .plots.maps import plot_document_map as plot_document_map

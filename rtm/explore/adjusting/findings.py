@@ -123,8 +123,8 @@ class Finding:
         low, high = map(self._signed, self.run_range)
         if self._n_contrary:
             return (
-                f"It depends on the seed: {self._n_contrary} of {found} runs find the opposite "
-                f"sign ({low} to {high})."
+                f"It depends on the seed: {self._n_contrary} of {found} runs "
+                f"find{'s' * (self._n_contrary == 1)} the opposite sign ({low} to {high})."
             )
         which = (
             f"All {found} runs" if found == self._n_runs else f"The {found} runs with this topic"
