@@ -7,6 +7,8 @@ from plotly.graph_objects import Figure
 
 import rtm
 from rtm import Document, explore
+from rtm.explore.plots.placing import label_sides
+from sample_corpora import CATALOGUE
 
 MARKUP = '<a href="//x">$a$ #000001</a>'
 
@@ -128,3 +130,46 @@ def test_no_word_of_the_map_covers_another(model):
     assert len(boxes) == len(explore.word_map(model))
     for (x, y, width, height), (u, v, other_width, other_height) in combinations(boxes, 2):
         assert 2 * abs(x - u) >= width + other_width or 2 * abs(y - v) >= height + other_height
+
+
+def test_every_figure_names_its_subject_and_its_axes():
+    corpus = rtm.prepare(CATALOGUE["interviews"].load())
+    model = rtm.RTM(n_topics=3, n_starts=1).fit(rtm.repair(corpus))
+    for figure in every_figure(model, "pay"):
+        assert figure.layout.title.text
+        assert figure.layout.xaxis.visible is False or figure.layout.xaxis.title.text
+    assert (
+        "“Wages”" in explore.plot_prevalence(model, names={1: "Wages"}, topics=1).layout.title.text
+    )
+    assert "“pay”" in explore.plot_word_rates(corpus, "pay").layout.title.text
+
+
+def test_series_differ_by_more_than_colour(model):
+    lines = pointed(explore.plot_prevalence(model, "date", topics=range(5)))
+    assert len({line.line.dash for line in lines}) == 5
+    for traces in lines, pointed(explore.plot_document_map(model)):
+        assert len({trace.marker.symbol for trace in traces}) == len(traces)
+    assert [entry["number"] for entry in explore.plot_word_map(model).layout.meta["key"]] == [
+        *range(6)
+    ]
+
+
+def test_the_largest_circle_is_named_however_crowded():
+    centres = np.array([[100, 100], [100, 70], [100, 130], [50, 100], [150, 100]], float)
+    assert label_sides(centres, np.full(5, 20), ["wheat, barn"] * 5, (200, 200))[0]
+
+
+def test_a_topic_has_a_line_for_each_group_through_the_periods_that_it_has():
+    editions = {"1901": "ab", "1902": "a", "1903": "abb"}
+    documents = [
+        Document(f"{year}{i}", "wheat barn " * (i + 2) + "mast sail " * 3, {"edition": name}, year)
+        for year, names in editions.items()
+        for i, name in enumerate(names)
+    ]
+    model = rtm.LDA(n_topics=2, n_starts=1).fit(rtm.prepare(documents))
+    table = explore.prevalence(model, "date", within="edition", topics=1).dropna(subset="share")
+    lines = pointed(explore.plot_prevalence(model, "date", within="edition", topics=1))
+    assert [(line.name, len(line.x)) for line in lines] == [("a", 3), ("b", 2)]
+    assert [y for line in lines for y in line.y] == pytest.approx(table["share"].tolist())
+    with pytest.raises(rtm.InputError, match="needs one topic"):
+        explore.plot_prevalence(model, "date", within="edition")

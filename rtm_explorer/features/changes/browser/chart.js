@@ -156,7 +156,7 @@ export function chart(view) {
   view.on("select", showSelection);
   view.on("look", render);
 
-  const resizing = new ResizeObserver(() => element.clientWidth !== width && render());
+  const resizing = new ResizeObserver(() => ![0, width].includes(element.clientWidth) && render());
   return {
     element,
     start() {

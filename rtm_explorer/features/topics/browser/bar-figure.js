@@ -2,6 +2,7 @@
 
 import { svg } from "../../../kit/browser/dom.js";
 import { ruler } from "../../../kit/browser/flow.js";
+import { count } from "../../../kit/browser/wording.js";
 
 /** @typedef {{label: string, text: string, value: number, total: number, colour: string}} Row */
 
@@ -30,7 +31,7 @@ export function barFigure(root, rows, longest) {
       svg("text", { x: -8, "text-anchor": "end" }, fit(label, MOST_LABEL_EMS)),
       bar(total, "var(--line)"),
       bar(value, colour),
-      svg("text", { x: length(Math.max(value, total)) + 6 }, text),
+      svg("text", { x: length(Math.max(value, total)) + 6 }, total ? `${text} of ${count(total)}` : text),
     ),
   );
   return svg("svg", { "font-size": FONT }, drawn);
