@@ -17,6 +17,7 @@ import { betweenPresses } from "./press.js";
  * @property {Record<string, unknown>} memory Lasts from one drawing to the next.
  * @property {(title: string) => HTMLElement} dataButton Makes the button that saves the view's table.
  * @property {Downloads} downloads
+ * @property {boolean} [isFile] In a saved file, where view-file.js gives only `memory` and an idle `send`.
  *
  * @typedef {(root: HTMLElement, data: unknown, tools: Tools) => (() => void) | undefined} Draw
  *
@@ -32,6 +33,8 @@ import { betweenPresses } from "./press.js";
 
 /** @type {WeakMap<ShadowRoot, View>} */
 const mounted = new WeakMap();
+
+outbox.start();
 
 /** @param {Draw} draw */
 export function mounting(draw) {

@@ -24,10 +24,7 @@ const TAB = crypto.getRandomValues(new Uint32Array(3)).join("_");
 const kept = storage("localStorage");
 
 /** Oldest first, with those that a closed or reloaded tab left behind. @type {Letter[]} */
-let letters = Object.keys(kept)
-  .filter((key) => key.startsWith(PREFIX))
-  .map((key) => JSON.parse(kept[key]))
-  .sort((a, b) => (a.tab === b.tab ? a.serial - b.serial : a.made - b.made));
+let letters = [];
 let serial = 0;
 let isSending = false;
 
@@ -136,9 +133,16 @@ async function send({ project, feature, edit, tab, serial, made }) {
   return [200, 422].includes(response.status) ? response.json() : undefined;
 }
 
-addEventListener("pagehide", postDrafts);
-document.addEventListener("visibilitychange", postDrafts);
-addEventListener("beforeunload", (event) => {
-  if (state.isUnreachable || refused().length) event.preventDefault();
-});
-sendAll();
+/** Once, in the app. A view that was saved as a file has no server to send anything to. */
+export function start() {
+  letters = Object.keys(kept)
+    .filter((key) => key.startsWith(PREFIX))
+    .map((key) => JSON.parse(kept[key]))
+    .sort((a, b) => (a.tab === b.tab ? a.serial - b.serial : a.made - b.made));
+  addEventListener("pagehide", postDrafts);
+  document.addEventListener("visibilitychange", postDrafts);
+  addEventListener("beforeunload", (event) => {
+    if (state.isUnreachable || refused().length) event.preventDefault();
+  });
+  sendAll();
+}

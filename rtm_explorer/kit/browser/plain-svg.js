@@ -57,7 +57,7 @@ function copies(element, shrink) {
     opacity: unless(looks.opacity, "1"),
     "clip-path": reference(looks.clipPath),
   };
-  if (tag === "text") return texts(element, placed, shrink);
+  if (element instanceof SVGTextElement) return texts(element, placed, shrink);
   if (tag === "stop")
     return [svg(tag, { ...placed, ...paint("stop-color", looks.stopColor, looks.stopOpacity) })];
   const children = [...element.children].flatMap((child) => copies(child, shrink));
@@ -73,57 +73,73 @@ function copies(element, shrink) {
 
 /**
  * A halo becomes a second text beneath the first, as `paint-order` is not widely known.
- * @param {Element} element
+ * @param {SVGTextElement} element
  * @param {object} placed
  * @param {number} shrink
  */
 function texts(element, placed, shrink) {
   const looks = getComputedStyle(element);
-  if (!element.textContent?.trim() || looks.visibility !== "visible") return [];
-  const drop = (BASELINES[looks.dominantBaseline] ?? 0) * parseFloat(looks.fontSize) * shrink;
-  const text = svg("text", {
-    ...placed,
-    "text-anchor": unless(looks.textAnchor, "start"),
-    direction: unless(looks.direction, "ltr"),
-  });
-  write(text, element, shrink, drop);
+  if (looks.visibility !== "visible") return [];
+  const written = runs(element, looks)
+    .filter(({ text }) => text.trim())
+    .map(({ text, own, x, y }) => {
+      const size = parseFloat(own.fontSize) * shrink;
+      const attributes = {
+        ...placed,
+        x: rounded(x),
+        y: rounded(y + (BASELINES[looks.dominantBaseline] ?? 0) * size),
+        "text-anchor": unless(looks.textAnchor, "start"),
+        direction: unless(looks.direction, "ltr"),
+        "font-size": rounded(size),
+        "font-weight": Number(own.fontWeight) >= 600 ? "bold" : null,
+        "font-style": unless(own.fontStyle, "normal"),
+        ...paint("fill", own.fill, own.fillOpacity),
+      };
+      return svg("text", attributes, text);
+    });
   const outline = stroke(element, looks);
-  if (!("stroke" in outline)) return [text];
-  const halo = svg("g", { ...outline, "aria-hidden": "true" }, text.cloneNode(true));
-  return [halo, text];
+  if (!("stroke" in outline)) return written;
+  const halos = written.map((text) => text.cloneNode(true));
+  return [svg("g", { ...outline, "aria-hidden": "true" }, halos), ...written];
 }
 
 /**
- * @param {SVGElement} copy
- * @param {Element} element A <text> or a <tspan>.
- * @param {number} shrink
- * @param {number} drop How far to lower it.
+ * Each stretch of one style with its own anchor, as LibreOffice misplaces a <tspan>.
+ * @param {SVGTextElement} element
+ * @param {CSSStyleDeclaration} looks
+ * @returns {{text: string, own: CSSStyleDeclaration, x: number, y: number}[]}
  */
-function write(copy, element, shrink, drop) {
-  const looks = getComputedStyle(element);
-  const size = parseFloat(looks.fontSize);
-  /** @param {string} name */
-  const pixels = (name) => {
-    const length = element.getAttribute(name) ?? "0";
-    return parseFloat(length) * (length.endsWith("em") ? size : 1);
-  };
-  const isPlaced = element.localName === "text" || element.hasAttribute("y");
-  const attributes = {
-    x: element.hasAttribute("x") ? pixels("x") : null,
-    y: isPlaced ? rounded(pixels("y") + pixels("dy") + drop) : null,
-    dy: isPlaced ? null : pixels("dy") || null,
-    "font-size": rounded(size * shrink),
-    "font-weight": Number(looks.fontWeight) >= 600 ? "bold" : "normal",
-    "font-style": unless(looks.fontStyle, "normal"),
-    ...paint("fill", looks.fill, looks.fillOpacity),
-  };
-  for (const [name, value] of Object.entries(attributes))
-    if (value !== null) copy.setAttribute(name, String(value));
-  for (const child of element.childNodes) {
-    if (!(child instanceof Element)) copy.append(child.textContent ?? "");
-    else if (child.localName === "tspan")
-      write(copy.appendChild(svg("tspan")), child, shrink, drop);
+function runs(element, looks) {
+  const nodes = textNodes(element);
+  if (!element.querySelector("tspan")) {
+    const [x = 0, y = 0, dy = 0] = [element.x, element.y, element.dy].map(
+      (lengths) => lengths.baseVal[0]?.value,
+    );
+    return [{ text: nodes.map((node) => node.data).join(""), own: looks, x, y: y + dy }];
   }
+  const along = { middle: 0.5, end: 1 }[looks.textAnchor] ?? 0;
+  let stop = 0;
+  return nodes.flatMap(({ data: text, parentElement }) => {
+    const first = stop;
+    stop = Math.min(first + text.length, element.getNumberOfChars());
+    if (first === stop) return [];
+    const boxes = Array.from({ length: stop - first }, (_, i) =>
+      element.getExtentOfChar(first + i),
+    );
+    const edges = boxes.flatMap(({ x, width }) => [x, x + width]);
+    const x = (1 - along) * Math.min(...edges) + along * Math.max(...edges);
+    const own = getComputedStyle(parentElement ?? element);
+    return [{ text, own, x, y: element.getStartPositionOfChar(first).y }];
+  });
+}
+
+/**
+ * @param {Node} node
+ * @returns {Text[]}
+ */
+function textNodes(node) {
+  if (node instanceof Text) return [node];
+  return node.nodeName === "title" ? [] : [...node.childNodes].flatMap(textNodes);
 }
 
 /**

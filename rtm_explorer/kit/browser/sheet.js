@@ -31,6 +31,8 @@ const TEXT_SIZE = 12;
 const LEADING = 1.35;
 const SWATCH = { width: 24, height: 14, room: 30 };
 const COLUMN_GAP = 16;
+/** Of a line, since some programs set the same font a little wider. */
+const FILLED = 0.98;
 
 /**
  * @param {Drawing} drawing
@@ -75,7 +77,10 @@ export function sheet({ content, box }, { title, notes = [], key = [] }) {
  */
 function paragraph(text, room, size, weight = "normal") {
   const looks = { "font-size": size, "font-weight": weight, fill: INK };
-  const lines = wrapped(text, (line) => textWidth(line, `${weight} ${size}px ${FONT}`) <= room);
+  const lines = wrapped(
+    text,
+    (line) => textWidth(line, `${weight} ${size}px ${FONT}`) <= FILLED * room,
+  );
   return {
     content: lines.map((line, i) => svg("text", { y: size * (1 + LEADING * i), ...looks }, line)),
     height: size * LEADING * lines.length,
@@ -110,7 +115,7 @@ function wrapped(text, fits) {
  */
 function keyTable(key, room) {
   const widths = key.map(({ label }) => textWidth(label, `${TEXT_SIZE}px ${FONT}`));
-  const widest = Math.max(...widths, 0) + SWATCH.room + COLUMN_GAP;
+  const widest = Math.max(...widths, 0) / FILLED + SWATCH.room + COLUMN_GAP;
   const columns = Math.max(Math.floor(room / Math.min(widest, LEAST_WIDTH)), 1);
   const pitch = Math.min(widest + 1, room / columns);
   let [top, height] = [0, 0];

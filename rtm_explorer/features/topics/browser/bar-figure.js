@@ -31,7 +31,11 @@ export function barFigure(root, rows, longest) {
       svg("text", { x: -8, "text-anchor": "end" }, fit(label, MOST_LABEL_EMS)),
       bar(total, "var(--line)"),
       bar(value, colour),
-      svg("text", { x: length(Math.max(value, total)) + 6 }, total ? `${text} of ${count(total)}` : text),
+      svg(
+        "text",
+        { x: length(Math.max(value, total)) + 6 },
+        total ? `${text} of ${count(total)}` : text,
+      ),
     ),
   );
   return svg("svg", { "font-size": FONT }, drawn);
