@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from rtm_explorer.exports.lesson_section import lesson_section
 from rtm_explorer.exports.section import export_section
 from rtm_explorer.features.project import projects
 from rtm_explorer.kit import frame, session, sharing
@@ -22,3 +23,4 @@ sharing.link_list(workspace)
 if analysis:
     st.divider()
     export_section(analysis)
+    lesson_section(analysis)
