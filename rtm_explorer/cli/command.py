@@ -60,7 +60,7 @@ class Command:
             steering.add_flags(parser)
         setting_flags.add_settings(parser, self._all_steps())
         if any("meaning" in step.settings().model_fields for step in self.steps):
-            meaning.add_model_flag(parser)
+            meaning.add_flags(parser)
 
     def run(self, flags: argparse.Namespace) -> None:
         lines = progress_lines()

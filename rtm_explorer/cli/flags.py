@@ -16,7 +16,7 @@ _PREFIX = "setting_"
 
 def add_settings(parser: argparse.ArgumentParser, steps: Iterable[Step[Any]]) -> None:
     """Steps that have a setting of the same name, such as the seed, share its flag."""
-    added: set[str] = set()
+    added = {"meaning"}  # Its flags may download a model, and are made in `cli.meaning`.
     for step in steps:
         group = parser.add_argument_group(step.doing.lower())
         for field in fields_of(step.settings()):

@@ -15,21 +15,21 @@ _SETTING = setting_destination("meaning")
 _SIZES = ", ".join(f"{name} ({offer.megabytes} MB)" for name, offer in OFFERS.items())
 
 
-def add_model_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    """They set `meaning` in every step that has such a setting."""
+    add = parser.add_argument_group("meaning").add_argument
+    add(
+        "--meaning",
+        dest=_SETTING,
+        action=argparse.BooleanOptionalAction,
+        help=f"use the meaning model for the text's language, downloading it if need be: {_SIZES}",
+    )
+    add(
         "--meaning-model",
         dest=_SETTING,
         metavar="MODEL",
-        help=f"use meaning with this model: {_SIZES}, a folder, or a name on the Hugging Face hub",
+        help="the same with one of those, a folder, or a name on the Hugging Face hub",
     )
-
-
-def add_flags(parser: argparse.ArgumentParser, described: str) -> None:
-    """For a command that uses meaning itself. A step's setting brings its own `--meaning`."""
-    parser.add_argument(
-        "--meaning", dest=_SETTING, action="store_true", default=None, help=described
-    )
-    add_model_flag(parser)
 
 
 def asked_for(flags: argparse.Namespace) -> Choice:

@@ -27,7 +27,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--passages", type=int, default=10, metavar="N", help="how many passages (default: 10)"
     )
-    meaning.add_flags(parser, "go by meaning, and download the model if need be")
+    meaning.add_flags(parser)
 
 
 def found(analysis: Analysis, flags: argparse.Namespace) -> tuple[pd.DataFrame, list[str]]:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from rtm_explorer import models
 from rtm_explorer.features.topics import (
+    by_meaning,
     history,
     maps,
     naming,
@@ -28,6 +29,7 @@ _VIEWS = {
     "trends": ("Trends", trends.show),
     "document": ("Document", reader.show),
     "search": ("Search", search.show),
+    "meaning": ("By meaning", by_meaning.show),
 }
 _BOX = "topics-search"
 

@@ -12,11 +12,14 @@ from rtm_explorer.kit.place import Option
 
 VIEW, TOPIC, QUERY, GROUP = "at_topics_view", "at_topic", "at_search", "at_topics_group"
 FOCUS, MARKS, WORD, PAGE = "at_reader_focus", "at_reader_marks", "at_map_word", "at_topics_page"
+QUESTION, LIKE = "at_search_question", "at_search_like"
 
 _KEYS = {
     "view": VIEW,
     "topic": TOPIC,
     "query": QUERY,
+    "question": QUESTION,
+    "like": LIKE,
     "group": GROUP,
     "document": document_picker.KEY,
     "focus": FOCUS,
