@@ -61,7 +61,7 @@ class TopicSettings(Settings):
         le=1000,
         title="Topic mixing (α)",
         description="Higher values let a passage mix more topics. Automatic: learned from the "
-        "text, or 0.1 with the paper's method.",
+        "text, or 0.1 for short texts and with the paper's method.",
         json_schema_extra=EXPERT,
     )
     beta: float | None = Field(

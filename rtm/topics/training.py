@@ -24,7 +24,7 @@ from rtm.topics.keywords import look_up, quoted, why_missing
 from rtm.topics.neighbours import Meanings, Neighbourhood, are_short
 from rtm.topics.ordering import OrderedText
 from rtm.topics.pooling import pool
-from rtm.topics.priors import Priors
+from rtm.topics.priors import ALPHA, Priors
 from rtm.topics.runs import Runs
 from rtm.topics.settings import TopicSettings
 from rtm.topics.steering import Step
@@ -122,7 +122,9 @@ class Training:
     ) -> Outcome:
         """Train the topics, (words, topics), that hold any words."""
         settings, trained = self.settings, topics.sum(axis=0) > 0
-        priors = Priors.of(int(trained.sum()), settings.alpha, settings.beta)
+        # Beside short texts' own priors, α would be learned as all but 0, which fits no new text.
+        alpha = settings.alpha or (ALPHA if self.is_short else None)
+        priors = Priors.of(int(trained.sum()), alpha, settings.beta)
         start = topics[:, trained], banned[:, trained]
         prior = self.near.prior(anchoring(*start, 1).clip(0)) if self.near else None
         ordered = None if prior is None else prior[self.text.passages]

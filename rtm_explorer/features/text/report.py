@@ -9,7 +9,7 @@ from rtm._core.wording import first_of
 from rtm.reading import Report
 from rtm.text import notices
 from rtm_explorer.features.text import tables
-from rtm_explorer.kit import callbacks, downloads, literal, session
+from rtm_explorer.kit import callbacks, downloads, literal, session, topic_meaning
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
@@ -26,6 +26,7 @@ def show(analysis: Analysis) -> None:
     _questions(analysis, report)
     for notice in notices(corpus):
         literal.notice(notice, "warning")
+    topic_meaning.suggest(analysis)
     figures = "".join(
         f"<div><dt>{name}</dt><dd>{escape(value)}</dd></div>"
         for name, value in tables.summary(corpus).items()

@@ -14,7 +14,7 @@ from rtm._core.wording import plural
 from rtm.explore.firmness import Firmness, firmness_of
 from rtm.explore.palette import NEUTRAL, ink_on
 from rtm_explorer.features.train.free_energy import free_energy_figure
-from rtm_explorer.kit import charts, forms, literal, session, topic_history
+from rtm_explorer.kit import charts, forms, literal, session, topic_history, topic_meaning
 from rtm_explorer.models import MODELS, Model
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -32,6 +32,7 @@ _AFRESH = "Finds all topics anew, without your merges and other steps. You can u
 
 
 def model_cards(analysis: Analysis) -> None:
+    topic_meaning.switch(analysis)
     for index, model in enumerate(MODELS.values()):
         if index % len(_WIDTHS) == 0:
             row = iter(st.columns(_WIDTHS[: len(MODELS) - index], border=True))
