@@ -70,6 +70,9 @@ def sort_segments(
     size = size or labels.max() + 1
     while labels.max() >= size:
         distances = search.distances(_fit_of(segments, labels, labels.max() + 1))
+        # As in Ward's criterion, or one subject would swallow the rest.
+        shares = 1 / np.bincount(labels)
+        distances = np.maximum(distances, 0) / (shares[:, None] + shares)
         labels = search.pair_off(distances, max((labels.max() + 1 - size) // 4, 1), 0)[labels]
     while labels.max() + 1 < min(size, len(labels)):
         rows = np.flatnonzero(labels == np.bincount(labels).argmax())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -29,9 +29,14 @@ from rtm.corpus import Break, Corpus
 from rtm.errors import InputError
 from rtm.estimator import TextModel
 from rtm.executors import Executor
+from rtm.explore.palette import ink_on, topic_colour
+from rtm.explore.styles import TopicStyle
 from rtm.progress import Progress, portion, silent
 from rtm.storable import storable
 from rtm.text import as_corpus
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 _TOLERANCE = 0.01
 """Training stops when a round gains less than this share of what all have gained."""
@@ -230,12 +235,24 @@ class HiddenMarkov(TextModel):
         overall = sizes @ means / sizes.sum()
         # The last term is what ranks words when there is one subject.
         scores = means * (np.log((means + 1e-300) / (overall + 1e-300)) + 1e-3)
-        modelled = np.flatnonzero(~self.corpus_.is_stop)
-        return [modelled[np.argsort(-score[modelled], kind="stable")[:n]] for score in scores]
+        words = predicting.alphabetical(self.corpus_)
+        words = words[~self.corpus_.is_stop[words]]
+        return [words[np.argsort(-score[words].round(7), kind="stable")[:n]] for score in scores]
 
     def top_words(self, n: int = 10) -> list[list[str]]:
         vocabulary = self.corpus_.vocabulary
         return [[vocabulary[word] for word in top] for top in self.top_word_ids(n)]
+
+    def plot(self) -> Figure:
+        """A plotly figure of which subject follows which in the training text."""
+        from rtm.explore.plots.subjects import what_follows
+
+        colours = map(topic_colour, range(self.n_states_))
+        styles = [
+            TopicStyle(k, ", ".join(words), colour, ink_on(colour), "", False)
+            for k, (words, colour) in enumerate(zip(self.top_words(3), colours, strict=True))
+        ]
+        return what_follows(self.segments_.moves(len(styles)), self._sizes(), styles)
 
     def memory_needed(self, corpus: Corpus) -> int:
         """Roughly the peak bytes that `fit` takes."""
@@ -259,6 +276,9 @@ class HiddenMarkov(TextModel):
             and len(self.labeller_.first) == size > self.segments_.subjects.max(initial=0)
             and self.segments_.edges[-1] == self.corpus_.n_tokens
         )
+
+    def _sizes(self) -> Ints:
+        return np.bincount(self.segments_.subjects + 1, minlength=self.n_states_ + 1)[1:]
 
     def _contexts(self) -> predicting.Contexts:
         found, topics = self.segments_.segmentations, self.topic_word_
@@ -290,7 +310,7 @@ class HiddenMarkov(TextModel):
         return self.n_states_
 
     def _fitted_html(self) -> str:
-        counts = np.bincount(self.segments_.subjects + 1, minlength=self.n_states_ + 1)[1:]
+        counts = self._sizes()
         rows = [
             (k, f"{counts[k]:,}", ", ".join(words), int(self.transitions_[k].argmax()))
             for k, words in enumerate(self.top_words())

@@ -60,7 +60,15 @@ def fit_urns(found: SubjectSegments, size: int) -> Floats:
         alphas = urns.precisions[owners] * (0.8 * means + 0.2 * urns.corpus_mean[words])
         assignment.fresh[again] = alphas / (alphas + repeats)
         urns = maximise(passages, assignment, draws, size)
-    return smoothed_means(draws[:, :size], urns.totals, urns.corpus_mean) * urns.precisions[:, None]
+    # Smoothing samples the words by their ids, which depend on the order of the documents.
+    order = alphabetical(corpus)
+    means = smoothed_means(draws[order, :size], urns.totals, urns.corpus_mean[order])
+    return means[:, np.argsort(order)] * urns.precisions[:, None]
+
+
+def alphabetical(corpus: Corpus) -> Ints:
+    """The word ids, in the order of their spellings."""
+    return np.array(sorted(range(len(corpus.vocabulary)), key=corpus.vocabulary.__getitem__))
 
 
 def fit_topics(found: SubjectSegments, size: int, seed: int) -> tuple[Floats, Floats]:
