@@ -25,6 +25,8 @@ _CLIENT_SETTINGS = {
     "DOWNLOAD_CHUNK_SIZE": 1 << 18,
 }
 _OFFERED_FILES = (*layout.DESCRIPTIONS, layout.TOKENIZER, layout.SAFETENSORS)
+_PATIENCE_SECONDS = 20
+_MOST_RESTARTS = 2
 _downloading = threading.Lock()
 
 
@@ -45,12 +47,13 @@ def local_folder(model: EncoderId) -> Path | None:
 
 def download(model: EncoderId, progress: Progress = silent) -> Path:
     """Fetch what the cache lacks, with no token and no word about this computer or the texts."""
-    offer = offer_of(model)
-    fetch = partial(
-        huggingface_hub.hf_hub_download, model.name, revision=model.revision or None, token=False
-    )
+    offer, revision = offer_of(model), model.revision or None
+    fetch = partial(huggingface_hub.hf_hub_download, model.name, revision=revision, token=False)
     try:
         with _quiet_client(progress):
+            # This fails at once with no connection. A download would try for half a minute.
+            address = huggingface_hub.hf_hub_url(model.name, layout.TOKENIZER, revision=revision)
+            huggingface_hub.get_hf_file_metadata(address, token=False, timeout=_PATIENCE_SECONDS)
             names = _OFFERED_FILES if offer else _listed_files(model)
             for name in names:
                 bar = partial(_Bar, progress, name in layout.WEIGHTS)
@@ -61,7 +64,8 @@ def download(model: EncoderId, progress: Progress = silent) -> Path:
         status = error.response.status_code
         if not offer and status in (401, 403, 404):
             raise InputError(
-                f"{model.name} is neither a folder nor a public model on the Hugging Face hub."
+                f"{model.name} is neither a folder nor a public model on the Hugging Face hub "
+                f"that has a {layout.TOKENIZER}."
             ) from None
         raise _not_downloaded(model, f"the hub answered with error {status}") from None
     except (errors.LocalEntryNotFoundError, httpx2.HTTPError):
@@ -84,8 +88,8 @@ def discard(*files: Path) -> None:
 def _listed_files(model: EncoderId) -> list[str]:
     about = huggingface_hub.model_info(model.name, revision=model.revision or None, token=False)
     names = layout.wanted_files({file.rfilename for file in about.siblings or ()}.__contains__)
-    if layout.TOKENIZER not in names or names[-1] not in layout.WEIGHTS:
-        raise InputError(f"{model.name} lacks {layout.TOKENIZER}, or ONNX or safetensors weights.")
+    if names[-1] not in layout.WEIGHTS:
+        raise InputError(f"{model.name} has neither {layout.SAFETENSORS} nor model.onnx.")
     return names
 
 
@@ -106,7 +110,7 @@ class _Bar:
     """Stands in for the client's progress bar. Files other than the weights count for nothing."""
 
     def __init__(self, progress: Progress, is_weights: bool, **bar: Any) -> None:
-        self._progress, self._done = progress, bar["initial"]
+        self._progress, self._done, self._restarts = progress, bar["initial"], 0
         self._per_byte = is_weights / bar["total"] if bar["total"] else 0.0
 
     def __enter__(self) -> "_Bar":
@@ -116,6 +120,10 @@ class _Bar:
         pass
 
     def update(self, count: int) -> None:
+        # Where a download breaks and cannot be resumed, the client would start again for ever.
+        self._restarts += count < 0
+        if self._restarts > _MOST_RESTARTS:
+            raise OSError
         self._done += count
         self._progress(min(self._done * self._per_byte, 1.0))
 

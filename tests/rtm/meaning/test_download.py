@@ -5,6 +5,7 @@ from huggingface_hub import constants
 
 import rtm
 from rtm import explore, meaning
+from rtm.meaning import hub as client
 from rtm.meaning import loading
 from tests.rtm.meaning.tiny import hub_with_tiny_english
 
@@ -51,14 +52,21 @@ def test_offline_there_is_a_plain_message_and_a_search_goes_by_words(hub, monkey
 @pytest.mark.parametrize("spoil", [lambda data: data[:999], lambda data: data[:-4] + b"junk"])
 def test_a_broken_download_is_never_used_and_the_next_try_works(hub, spoil, monkeypatch):
     monkeypatch.setattr("time.sleep", lambda seconds: None)
+    monkeypatch.setitem(client._CLIENT_SETTINGS, "DOWNLOAD_CHUNK_SIZE", 500)
     hub.spoil = spoil
-    # The client goes on for as long as any bytes arrive, so the connection then stays down.
-    go_down = lambda done: setattr(hub, "is_down", hub.is_down or done > 0)  # noqa: E731
     with pytest.raises(meaning.DownloadError, match="could not be downloaded"):
-        meaning.encode(["a"], progress=go_down)
+        meaning.encode(["a"])
     assert not loading.is_present(meaning.identify("english"))
-    hub.spoil, hub.is_down = bytes, False
+    hub.spoil = bytes
     assert meaning.encode(["a"]).shape == (1, 32)
+
+
+def test_with_no_connection_there_is_no_waiting(hub, monkeypatch):
+    hub.shutdown()
+    hub.server_close()
+    monkeypatch.setattr("time.sleep", pytest.fail)
+    with pytest.raises(meaning.DownloadError, match="no working connection"):
+        meaning.encode(["a"])
 
 
 def test_a_download_can_be_cancelled(hub):
