@@ -5,7 +5,7 @@ import streamlit as st
 from rtm_explorer.features import edits
 from rtm_explorer.kit import component, hosting, shell
 
-PAGES = ("Text", "Grammar", "Train", "Topics", "Trees", "Particles", "Changes", "Project")
+PAGES = ("Text", "Grammar", "Train", "Topics", "Trees", "Particles", "Changes", "Codes", "Project")
 
 
 def main() -> None:

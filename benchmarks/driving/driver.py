@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, Self
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Playwright
 
-PAGES = ("Text", "Grammar", "Train", "Topics", "Trees", "Particles", "Changes", "Project")
+PAGES = ("Text", "Grammar", "Train", "Topics", "Trees", "Particles", "Changes", "Codes", "Project")
 PATIENCE_SECONDS = 300
 """Long enough for a first start, which compiles every kernel."""
 

@@ -134,14 +134,14 @@ def nearby_words(
         near[left[left >= low]] = True
         near[right[right < high]] = True
     near[matches.tokens()] = False
-    return _distinctive(corpus, near, n)
+    return words_of_part(corpus, near, n)
 
 
 def distinctive_words(
     corpus: Corpus, grouping: Grouping, group: int, n: int | None
 ) -> pd.DataFrame:
     """Words that one group uses more than the whole corpus does."""
-    return _distinctive(
+    return words_of_part(
         corpus, np.repeat(grouping.span_group == group, np.diff(grouping.starts)), n
     )
 
@@ -153,7 +153,7 @@ def commonest_words(corpus: Corpus) -> pd.DataFrame:
     return pd.DataFrame({"word": [corpus.vocabulary[word] for word in best], "uses": counts[best]})
 
 
-def _distinctive(corpus: Corpus, chosen: Bools, n: int | None) -> pd.DataFrame:
+def words_of_part(corpus: Corpus, chosen: Bools, n: int | None) -> pd.DataFrame:
     """Ranked by uses × log(uses / expected uses), the word's term in the log-likelihood ratio."""
     words = corpus.token_word[chosen]
     counts = np.bincount(words[words != REMOVED], minlength=len(corpus.vocabulary))

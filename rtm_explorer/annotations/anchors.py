@@ -68,6 +68,16 @@ class Span(BaseModel):
     ending: str = ""
     """Its last characters, by which its end is found in another reading."""
 
+    @property
+    def opening(self) -> str:
+        """As much of its text as is kept, for when it has no place."""
+        quote, first = self.anchor.quote[: self.length], self.anchor.offset + 1
+        if not quote:
+            return (
+                f"(Characters {first:,} to {first + self.length - 1:,}, no longer in the project.)"
+            )
+        return " ".join(quote.split()) + "…" * (len(quote) < self.length)
+
 
 class Stretch(NamedTuple):
     """`text[start:stop]` of a document."""

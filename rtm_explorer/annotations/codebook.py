@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import count
 
 from rtm.errors import InputError
@@ -83,10 +83,10 @@ class Codebook:
             raise InputError("That code has been deleted or merged into another.")
         return self.number[id]
 
-    def next_colour(self) -> str:
+    def unused_colours(self) -> Iterator[str]:
+        """Once all have been used, they come again."""
         used = set(self.colours)
-        unused = (topic_colour(n) for n in count() if topic_colour(n) not in used or n >= len(self))
-        return next(unused)
+        return (topic_colour(n) for n in count() if topic_colour(n) not in used or n >= len(self))
 
     def _append(self, id: str, name: str, parent: int | None) -> None:
         self.number[id] = len(self.ids)

@@ -17,7 +17,7 @@ def add_code(
     book, id = Codebook.of(annotations), id or new_id()
     siblings = book.children(book.require(parent) if parent else None)
     order = max((book.codes[code].order for code in siblings), default=0) + 1
-    fields = {"colour": book.next_colour(), "order": order, **fields}
+    fields = {"colour": next(book.unused_colours()), "order": order, **fields}
     annotations.add({id: Code(name=checked_name(name), parent=parent, **fields)})
     return id
 
@@ -33,6 +33,11 @@ def code_at(annotations: Annotations, path: str, id: str = "") -> str:
     if (found := book.child_named(book.number.get(parent), name)) is not None:
         return book.ids[found]
     return add_code(annotations, name, parent, id)
+
+
+def chosen_code(annotations: Annotations, id: str, path: str) -> str:
+    """The code that a view named. One that is new, or was deleted meanwhile, is made."""
+    return id if annotations.get(Code, id).name else code_at(annotations, path, id)
 
 
 def rename(annotations: Annotations, id: str, name: str) -> None:

@@ -18,18 +18,19 @@ from pydantic import Field
 from rtm_explorer.annotations.anchors import Span
 from rtm_explorer.annotations.store import UNDO_PREFIX, UNDO_STEPS, Annotation, Annotations
 
-Maker = Literal["person", "suggestion", "search", "topic", "segment", "import"]
+Maker = Literal["person", "suggestion", "search", "topic", "segment", "subject", "import"]
 MAKERS: dict[Maker, str] = {
     "person": "by hand",
     "suggestion": "accepted suggestion",
     "search": "search",
     "topic": "topic",
     "segment": "labelled segment",
+    "subject": "recurring subject",
     "import": "imported",
 }
 """What can make a coding, as people see it."""
 
-_OWN_CODER, _STEPS = "own-coder", "undo-list/codes"
+_OWN_CODER, _ALONE, _STEPS = "own-coder", "own-coder/alone", "undo-list/codes"
 
 
 class Code(Annotation):
@@ -121,6 +122,15 @@ def own_coder(annotations: Annotations) -> str:
 
 def code_as(annotations: Annotations, coder: str) -> None:
     annotations.project.set(_OWN_CODER, coder)
+
+
+def works_alone(annotations: Annotations) -> bool:
+    """Whether the other coders' work is kept out of sight, so that it cannot sway this one."""
+    return bool(annotations.project.get(_ALONE))
+
+
+def work_alone(annotations: Annotations, is_on: bool) -> None:
+    annotations.project.set(_ALONE, is_on or None)
 
 
 def ensure_coder(annotations: Annotations) -> str:

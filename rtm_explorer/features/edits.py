@@ -7,7 +7,7 @@ from rtm_explorer.annotations.store import Annotations
 from rtm_explorer.server.edits import Edit
 from rtm_explorer.storage.project import Project
 
-_EDITABLE = ("changes", "project", "topics")
+_EDITABLE = ("changes", "codes", "project", "topics")
 
 
 def apply(feature: str, project: Project, annotations: Annotations, edit: Edit) -> None:

@@ -8,11 +8,13 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from rtm._core.arrays import Bools, Ints
 from rtm._core.memo import lazy_property, remembered
 from rtm.errors import InputError
+from rtm.explore.covers import Cover
 from rtm_explorer.annotations import codes
 from rtm_explorer.annotations.anchors import finder_of
 from rtm_explorer.annotations.codebook import Codebook
@@ -60,6 +62,9 @@ class Codings:
     def made_by(self, maker: Maker) -> Codings:
         return self[self.maker == list(MAKERS).index(maker)]
 
+    def cover(self) -> Cover:
+        return Cover.of(self.document, self.start, self.stop)
+
 
 class NewCoding(NamedTuple):
     document: int
@@ -75,12 +80,21 @@ class NewCoding(NamedTuple):
 class CodedText:
     """What the project holds when each part is first asked for. Make another after a change."""
 
-    def __init__(self, annotations: Annotations, corpus: Corpus) -> None:
-        self.annotations, self.corpus = annotations, corpus
+    def __init__(self, annotations: Annotations, corpus: Corpus, only: str | None = None) -> None:
+        """With `only`, the id of a coder, `codings` and `rejections` leave out the others'."""
+        self.annotations, self.corpus, self._only = annotations, corpus, only
+        self._every: dict[type, Codings] = {}
 
     @classmethod
     def of(cls, analysis: Analysis) -> CodedText:
         return cls(Annotations(analysis.project), analysis.corpus)
+
+    @classmethod
+    def on_show(cls, analysis: Analysis) -> CodedText:
+        """What whoever codes here has chosen to see."""
+        annotations = Annotations(analysis.project)
+        only = codes.own_coder(annotations) if codes.works_alone(annotations) else None
+        return cls(annotations, analysis.corpus, only)
 
     @lazy_property
     def codebook(self) -> Codebook:
@@ -94,17 +108,34 @@ class CodedText:
     @lazy_property
     def codings(self) -> Codings:
         """Those that have a place."""
-        return _placed(self.every(Coding))
+        return self._shown(Coding)
 
     @lazy_property
     def rejections(self) -> Codings:
-        return _placed(self.every(Rejection))
+        return self._shown(Rejection)
+
+    @lazy_property
+    def counts(self) -> Ints:
+        """How many codings each code has, without those below it."""
+        is_first = ~pd.Index(self.codings.ids, object).duplicated()
+        return np.bincount(self.codings.code[is_first], minlength=len(self.codebook))
+
+    def cover(self, numbers: Iterable[int]) -> Cover:
+        """The text that has any of these codes, or of those below them."""
+        codings, is_wanted = self.codings, np.zeros(len(self.codebook), np.bool_)
+        for code in numbers:
+            is_wanted[self.codebook.family(code)] = True
+        rows = np.flatnonzero(is_wanted[codings.code])
+        return Cover.of(codings.document[rows], codings.start[rows], codings.stop[rows])
 
     @lazy_property
     def unplaced(self) -> dict[str, Coding]:
         """By id, those whose text or code is not here."""
         every = self.every(Coding)
         return self.annotations.some(Coding, every.ids[~_has_place(every)].tolist())
+
+    def count_unplaced(self) -> int:
+        return int(np.count_nonzero(~_has_place(self.every(Coding))))
 
     def records(self, codings: Codings) -> list[Coding]:
         """For each row, all that is stored, such as its memo and time."""
@@ -113,6 +144,11 @@ class CodedText:
 
     def every(self, kind: type[Coding | Rejection]) -> Codings:
         """With no place, a row's document is `NOWHERE`. With no code, its code is -1."""
+        if kind not in self._every:
+            self._every[kind] = self._read(kind)
+        return self._every[kind]
+
+    def _read(self, kind: type[Coding | Rejection]) -> Codings:
         placing = _placing(self.corpus, self.annotations.project.id, kind)
         placed = placing.now(self.annotations)
         rows, texts = placed.rows, np.array(placed.texts, object)
@@ -125,10 +161,16 @@ class CodedText:
             details=texts[rows["detail"]],
         )
 
-    def add(self, new: Iterable[NewCoding], kind: type[Coding | Rejection] = Coding) -> int:
+    def add(
+        self,
+        new: Iterable[NewCoding],
+        kind: type[Coding | Rejection] = Coding,
+        repeats: bool = True,
+    ) -> int:
         """Store them, within a `codes.step`, and say how many.
 
-        One with no id of its own is left out if its coder has given that code to that very text.
+        One is left out if its coder has given that code to that very text, unless it has an id of
+        its own and `repeats` are allowed.
         """
         finder, now, wanted = finder_of(self.corpus), time.time(), list(new)
         current = CodedText(self.annotations, self.corpus)
@@ -141,12 +183,18 @@ class CodedText:
             current.codebook.require(code)
             values = {**defaults, **given}
             key = (document, start, stop, code, values["coder"])
-            if id or key not in known:
+            if (id and repeats) or key not in known:
                 known.add(key)
                 span = finder.span(document, start, stop)
                 records[id or codes.new_id()] = kind(span=span, code=code, **values)
         self.annotations.add(records)
         return len(records)
+
+    def _shown(self, kind: type[Coding | Rejection]) -> Codings:
+        placed = _placed(self.every(kind))
+        if self._only is None:
+            return placed
+        return placed[np.isin(placed.coder, np.flatnonzero([c == self._only for c in self.coders]))]
 
     def _known(
         self, kind: type[Coding | Rejection], wanted: Sequence[NewCoding]
@@ -179,4 +227,5 @@ def _has_place(codings: Codings) -> Bools:
 
 
 def _placed(codings: Codings) -> Codings:
-    return codings[_has_place(codings)]
+    has_place = _has_place(codings)
+    return codings if has_place.all() else codings[has_place]

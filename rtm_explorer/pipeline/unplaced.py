@@ -8,6 +8,7 @@ from rtm_explorer import models
 from rtm_explorer.annotations.store import Unplaced
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.coding import CodedText
 from rtm_explorer.pipeline.corrections import listed_unplaced
 from rtm_explorer.pipeline.named_model import NamedModel
 
@@ -22,7 +23,25 @@ def unplaced(analysis: Analysis) -> list[Unplaced]:
         if analysis.has(steps.TRAINING[name])
         for row in NamedModel(analysis, name).edits.listed_unplaced(title)
     ]
-    return rows + listed_unplaced(analysis)
+    return rows + listed_unplaced(analysis) + unplaced_codings(CodedText.of(analysis))
+
+
+def unplaced_codings(text: CodedText) -> list[Unplaced]:
+    """Those with a memo come first."""
+    paths = dict(zip(text.codebook.ids, text.codebook.paths, strict=True))
+    return [
+        Unplaced(
+            "Coding",
+            paths.get(old.code, "(a deleted code)"),
+            old.memo,
+            old.span.anchor.document,
+            old.span.opening,
+        )
+        for old in sorted(
+            text.unplaced.values(),
+            key=lambda old: (not old.memo, old.span.anchor.document, old.span.anchor.offset),
+        )
+    ]
 
 
 def unplaced_table(analysis: Analysis) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rtm._core.wording import listed
 from rtm_explorer import models
+from rtm_explorer.exports.methods.coding import coding_sentences
 from rtm_explorer.exports.methods.corpus import preparation_sentences, text_sentences
 from rtm_explorer.exports.methods.segments import segment_sentences
 from rtm_explorer.exports.methods.settings import settings_lines
@@ -66,3 +67,4 @@ def _sentences(analysis: Analysis, model: models.Model, tasks: list[Task]) -> It
         yield from topic_sentences(NamedModel(analysis, model.id))
     if analysis.has(steps.SEGMENTS):
         yield from segment_sentences(analysis, described=model)
+    yield from coding_sentences(analysis)

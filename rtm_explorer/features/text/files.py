@@ -75,8 +75,9 @@ def _outcome(analysis: Analysis, request: _Request) -> None:
         count = plural(len(unread), "file")
         literal.notice(f"{count} gave no text; see “What was read”. {unread[0]}", "warning")
     if lost := len(unplaced(analysis)):
-        what = plural(lost, "topic name or correction", "topic names or corrections")
-        literal.notice(f"With no place now, but kept: {what}. See Topics and Changes.", "warning")
+        what = plural(lost, "name, correction or coding", "names, corrections or codings")
+        where = "See Topics, Changes and Codes."
+        literal.notice(f"With no place now, but kept: {what}. {where}", "warning")
 
 
 def _adding(analysis: Analysis, tab: _Tab, met: _Request | None) -> None:

@@ -10,6 +10,7 @@ from rtm_explorer.features.text import roles
 from rtm_explorer.kit import forms, literal, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.coding import CodedText
 from rtm_explorer.pipeline.corrections import listed_unplaced
 
 _ENCODINGS = {
@@ -74,12 +75,16 @@ def show(analysis: Analysis) -> None:
                 form.button(
                     "Choose the roles automatically", guess_again, "guess", type="secondary"
                 )
-    if lost := len(listed_unplaced(analysis)):
-        literal.notice(
-            f"The text as now read has no place for {plural(lost, 'correction')} of yours. "
-            "Nothing is deleted: see the Changes page.",
-            "warning",
-        )
+    for lost, noun, page in (
+        (len(listed_unplaced(analysis)), "correction", "Changes"),
+        (CodedText.of(analysis).count_unplaced(), "coding", "Codes"),
+    ):
+        if lost:
+            literal.notice(
+                f"The text as now read has no place for {plural(lost, noun)} of yours. "
+                f"Nothing is deleted: see the {page} page.",
+                "warning",
+            )
     _first_documents(reading.documents)
 
 

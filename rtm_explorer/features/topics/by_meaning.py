@@ -1,6 +1,5 @@
 """The passages about a question, or like another passage, whatever their wording."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -16,9 +15,8 @@ from rtm.explore.meaning_ranking import Ranking
 from rtm.explore.meaning_search import CLOSEST, excerpt_of, ranked_excerpts, ranked_table
 from rtm.explore.palette import NEUTRAL
 from rtm.meaning import identify
-from rtm_explorer.features.topics import citations, place
+from rtm_explorer.features.topics import citations, passages, place
 from rtm_explorer.kit import document_picker, downloads, forms, literal, meaning
-from rtm_explorer.kit.component import browser_view
 from rtm_explorer.kit.place import get, segmented
 from rtm_explorer.pipeline.meaning import Choice
 from rtm_explorer.pipeline.named_model import NamedModel
@@ -108,8 +106,8 @@ def _results(named: NamedModel, ranking: Ranking, heading: str, which: str) -> N
         downloads.table(
             "closest-passages", lambda: ranked_table(corpus, ranking, _DOWNLOADED, cited)
         )
-    cards = _cards(corpus, ranking, _AT_A_TIME * (place.page() + 1), cited)
-    note = first_of(len(cards), total, "passage", which)
+    excerpts = ranked_excerpts(corpus, ranking, _AT_A_TIME * (place.page() + 1), cited)
+    note = first_of(len(excerpts), total, "passage", which)
     if total > _DOWNLOADED:
         note += f" Data holds the {which} {_DOWNLOADED:,}."
     if which == "closest":
@@ -117,27 +115,7 @@ def _results(named: NamedModel, ranking: Ranking, heading: str, which: str) -> N
             f"This puts {plural(total, 'passage')} in order, and counts nothing: some come first "
             "even if none is about it."
         )
-    data = {
-        "note": note if cards else "There is no such passage.",
-        "cards": cards,
-        "styles": {CLOSEST: {"colour": NEUTRAL, "label": "The closest part of the passage"}},
-        "more": {"page": place.page() + 1} if len(cards) < total else None,
-    }
-    browser_view("topics/passages", data, "closest-passages", place.go)
-
-
-def _cards(corpus: Corpus, ranking: Ranking, n: int, cited: Sequence[str]) -> list[dict[str, Any]]:
-    return [
-        {
-            **excerpt._asdict(),
-            "share": "",
-            "quotation": excerpt.quotation,
-            "move": {
-                "view": "document",
-                "document": excerpt.document,
-                "focus": [excerpt.first, excerpt.stop],
-                "marks": -1,
-            },
-        }
-        for excerpt in ranked_excerpts(corpus, ranking, n, cited)
-    ]
+    note = note if excerpts else "There is no such passage."
+    styles = {CLOSEST: {"colour": NEUTRAL, "label": "The closest part of the passage"}}
+    has_more = len(excerpts) < total
+    passages.show_cards(named, excerpts, "closest-passages", note, has_more, styles, marks=-1)

@@ -1,6 +1,7 @@
 """A whole document in its own wording, with its topics marked."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -18,12 +19,14 @@ from rtm.explore.marking import Stretch
 from rtm.explore.neighbours import distinctive_words
 from rtm.explore.palette import NEUTRAL
 from rtm.explore.quoting import cut_before, sentence_edges, speaker_label
+from rtm_explorer.annotations import anchors
 from rtm_explorer.features.changes.events import open_at
 from rtm_explorer.features.topics import citations, lists, place, tables
-from rtm_explorer.kit import downloads, literal
-from rtm_explorer.kit.component import browser_view
+from rtm_explorer.kit import coding, downloads, literal, meaning
+from rtm_explorer.kit.component import Editable, browser_view
 from rtm_explorer.kit.document_picker import pick_document
 from rtm_explorer.kit.place import get
+from rtm_explorer.pipeline.items import stretch_of
 from rtm_explorer.pipeline.named_model import NamedModel
 
 _PAGE_TOKENS = 4000
@@ -61,9 +64,18 @@ def show(named: NamedModel) -> None:
     text, summary = st.columns([3, 1], gap="medium")
     with text:
         data = _reader(named, document, marks, cited)
-        browser_view("topics/reader", data, "topics-reader", place.go)
+        edits = Editable(named.analysis.project, "codes")
+        browser_view("topics/reader", data, "topics-reader", partial(_move, corpus), edits=edits)
     with summary:
         _summary(named, document)
+
+
+def _move(corpus: Corpus, event: dict[str, Any]) -> None:
+    if "likeText" in event:
+        document, start, stop = event["likeText"]
+        first, last = anchors.tokens_at(corpus, document, [start, stop - 1]).tolist()
+        event = {"view": "meaning", "like": [first, min(last + 1, corpus.tokens_of(document).stop)]}
+    place.go(event)
 
 
 def _summary(named: NamedModel, document: int) -> None:
@@ -127,6 +139,11 @@ def _reader(
         "page": page,
         "place": [index, *focus],
         "quotable": _quotable(stretch, quoted, cited),
+        "quoted": coding.place(corpus, stretch_of(corpus, *quoted))
+        if focus[0] < focus[1]
+        else None,
+        "coding": coding.of_tokens(named.analysis, stretch),
+        "hasMeaning": meaning.is_offered(named.analysis),
     }
 
 

@@ -25,7 +25,7 @@ from rtm_explorer.features.topics import (
     place,
     steering,
 )
-from rtm_explorer.kit import literal, terms
+from rtm_explorer.kit import literal, terms, topic_codes
 from rtm_explorer.kit.place import get
 from rtm_explorer.pipeline.named_model import NamedModel
 
@@ -39,6 +39,7 @@ def show(named: NamedModel) -> None:
         naming.edit(named, topic)
     with st.container(horizontal=True, vertical_alignment="center"):
         steering.controls(named, topic)
+        topic_codes.button(named, topic)
         literal.caption(_measures(named, topic))
     vocabulary, evidence = st.columns([2, 3], gap="medium")
     with vocabulary:

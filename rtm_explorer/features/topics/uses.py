@@ -15,10 +15,12 @@ from rtm.explore.matches import Matches
 from rtm.explore.neighbours import NEARBY
 from rtm.explore.searching import Search
 from rtm.explore.uses import Order, in_order, use_table
-from rtm_explorer.features.topics import place
-from rtm_explorer.kit import downloads, literal
-from rtm_explorer.kit.component import browser_view
+from rtm_explorer.annotations.anchors import Stretch
+from rtm_explorer.features.topics import place, search_coding
+from rtm_explorer.kit import coding, downloads, literal, session
+from rtm_explorer.kit.component import Editable, browser_view
 from rtm_explorer.kit.place import current, segmented
+from rtm_explorer.pipeline.coding import CodedText
 
 _LINES = 25
 _SHAPE = "at_search_shape"
@@ -37,7 +39,7 @@ def show(
         literal.heading(f"{plural(len(matches), 'use')}{where}")
         shape = segmented("Show uses as", _SHAPES, _SHAPE)
     if shape == "lines":
-        _lines(corpus, matches, cited, bar)
+        _lines(corpus, matches, cited, bar, search.name + where)
     elif shape == "tree":
         tree = word_graphs.word_tree(corpus, search, matches)
         note = _about_tree(tree[tree["depth"] == 1], len(matches))
@@ -71,7 +73,9 @@ def _about_tree(first_branches: pd.DataFrame, n_uses: int) -> str:
     )
 
 
-def _lines(corpus: Corpus, matches: Matches, cited: Sequence[str], bar: Any) -> None:
+def _lines(corpus: Corpus, matches: Matches, cited: Sequence[str], bar: Any, name: str) -> None:
+    analysis = session.analysis()
+    assert analysis
     with bar:
         order = place.select(
             "Sort uses", list(_ORDERS), "at_search_order", _ORDERS.__getitem__, 150
@@ -81,6 +85,8 @@ def _lines(corpus: Corpus, matches: Matches, cited: Sequence[str], bar: Any) -> 
     pages = -(-len(ordered) // _LINES)
     page = min(place.page(), max(pages - 1, 0))
     shown, lines = ordered[page * _LINES :][:_LINES], []
+    extents = search_coding.extents(corpus)
+    around = {extent: search_coding.around(corpus, shown, extent) for extent in extents}
     for row, (index, start, end) in enumerate(shown.spans()):
         document = corpus.documents[index]
         lines.append(
@@ -89,7 +95,25 @@ def _lines(corpus: Corpus, matches: Matches, cited: Sequence[str], bar: Any) -> 
                 "source": document.id,
                 "details": details(document, cited, start),
                 "move": reading_at(corpus, shown[row : row + 1]),
+                "use": coding.place(corpus, Stretch(index, start, end)),
+                "places": {name: coding.place(corpus, each[row]) for name, each in around.items()},
             }
         )
-    data = {"lines": lines, "page": page, "pages": pages}
-    browser_view("topics/concordance", data, "search-concordance", place.go)
+
+    def move(event: dict[str, Any]) -> None:
+        if "code" in event:
+            search_coding.code_all(CodedText.of(analysis), matches, name, **event)
+        else:
+            place.go(event)
+
+    on_show = (stretch for each in around.values() for stretch in each)
+    data = {
+        "lines": lines,
+        "page": page,
+        "pages": pages,
+        "extents": extents,
+        "all": "Code it" if len(matches) == 1 else f"Code all {len(matches):,}",
+        "coding": coding.payload(CodedText.on_show(analysis), on_show),
+    }
+    edits = Editable(analysis.project, "codes")
+    browser_view("topics/concordance", data, "search-concordance", move, edits=edits)

@@ -78,7 +78,9 @@ function boundary(view, segment, token) {
   const label = view.isFile ? html("bdi", { class: "name" }, view.nameOf(segment)) : view.field("label", about, { label: "Label", value: segment.label, placeholder: `Label: ${segment.keywords}` });
   const note = !view.isFile && view.field("note", about, { label: "Note", value: segment.note, placeholder: "Note", isLong: true });
   const top = heading(view, `Segment ${index + 1}`, ...steps, label);
-  if (!index) return [top, note, html("p", { class: "muted" }, "The text starts here.")];
+  const codes = view.coding && html("div", { class: "row", style: { "flex-wrap": "wrap" } },
+    view.coding.button(view.placeOf(segment), "Code this segment"), view.coding.undoButton());
+  if (!index) return [top, note, codes, html("p", { class: "muted" }, "The text starts here.")];
 
   const { sentences } = data.text;
   const shift = (text, target) => button(text, () => view.move(segment, target), {
@@ -89,6 +91,7 @@ function boundary(view, segment, token) {
   return [
     top,
     note,
+    codes,
     !view.isFile && html("div", { class: "row edits" },
       button(segment.accepted ? "Accepted ✓" : "Accept", () => view.edit("accept", about), { class: "primary", disabled: segment.accepted }),
       shift("← Earlier", sentences[lastAtMost(sentences, token - 1)]), shift("Later →", sentences[lastAtMost(sentences, token) + 1]),

@@ -33,6 +33,7 @@ export function textPane(view) {
       speaker ? html("b", { class: "speaker", "data-name": speaker }) : "", gap.slice(split), span);
   });
   body.append(data.text.gaps.at(-1));
+  view.coding?.watch(body, data.coding.place);
 
   const more = (text, token) => !view.isFile && html("button", { class: "more", onclick: () => view.goTo(token) }, text);
   const element = html("div", {

@@ -1,5 +1,6 @@
 // One document: a toolbar, the chart, the text and a side panel, linked through a shared `view`.
 
+import { Coding } from "../../../kit/browser/coding.js";
 import { html } from "../../../kit/browser/dom.js";
 import { isBeingTypedIn, savedField } from "../../../kit/browser/field.js";
 import * as outbox from "../../../kit/browser/outbox.js";
@@ -32,7 +33,7 @@ export default function draw(root, stored, { send, save, unstored, memory, isFil
     },
     redraw(shouldReveal = false) {
       undo?.();
-      undo = drawParts(root, withEdits(stored, made), tools, shouldReveal);
+      undo = drawParts(root, { ...withEdits(stored, made), coding: stored.coding }, tools, shouldReveal);
     },
   };
   const dropRefused = () => betweenPresses(() => {
@@ -77,6 +78,14 @@ function drawParts(root, data, { send, save, redraw, memory, isFile }, hasMoved)
     data,
     memory,
     isFile,
+    /** Absent from a saved file, and for two joined texts. */
+    coding: data.coding && new Coding(root, data.coding, memory),
+    /** A segment's text, to code. */
+    placeOf(segment) {
+      const next = data.segments.find(({ index }) => index === segment.index + 1);
+      const stop = next?.offset ?? data.coding.offsets.find((at) => at >= data.coding.place.stop);
+      return { ...data.coding.place, start: segment.offset, stop };
+    },
     on: (name, listener) => listeners[name].push(listener),
     emit: (name, ...values) => listeners[name].forEach((listener) => listener(...values)),
     holds: (token) => token !== null && token >= data.first && token < data.stop,
@@ -141,6 +150,7 @@ function drawParts(root, data, { send, save, redraw, memory, isFile }, hasMoved)
     parts.chart.element,
     html("div", { class: "below" }, parts.text.element, parts.panel),
   );
+  view.coding?.show();
   parts.chart.start();
   parts.text.start(hasMoved);
   view.emit("select");
@@ -155,6 +165,7 @@ function drawParts(root, data, { send, save, redraw, memory, isFile }, hasMoved)
     memory.panelTop = parts.panel.scrollTop;
     memory.listTop = root.querySelector(".unplaced ul")?.scrollTop;
     view.isGone = true;
+    view.coding?.stop();
     parts.chart.stop();
   };
 }

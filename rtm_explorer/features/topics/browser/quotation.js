@@ -1,5 +1,7 @@
 // A quotation of the reader's text: its words, who says them, and where they were cut.
 
+import { charactersOf, selectionIn } from "../../../kit/browser/selection.js";
+
 /**
  * Offsets count code points of the text on show.
  * @typedef {object} Turn
@@ -24,10 +26,10 @@ const LETTER = /[\p{L}\p{N}]/u;
  * @param {Quotable} quotable
  */
 export function quotation(element, { source, turns, edges, focus }) {
-  const characters = textUpTo(element, element, element.childNodes.length);
+  const characters = charactersOf(element);
   const between = (/** @type {number} */ a, /** @type {number} */ b) =>
     characters.slice(Math.min(a, b), Math.max(a, b)).join("");
-  const selected = selectionIn(element, characters.length);
+  const selected = selectionIn(element);
   const [from, to] = between(...selected).trim() ? selected : focus;
   if (!between(from, to).trim()) return source;
 
@@ -65,43 +67,4 @@ function bySpeaker(turns) {
     else runs.push([turn]);
   }
   return runs;
-}
-
-/**
- * The offsets of the selection, cut to `element`, since a drag can run on over the page's buttons.
- * @param {HTMLElement} element
- * @param {number} length
- * @returns {[number, number]}
- */
-function selectionIn(element, length) {
-  const shadow = /** @type {ShadowRoot} */ (element.getRootNode());
-  const selection = getSelection();
-  if (!selection?.rangeCount) return [0, 0];
-  const range =
-    selection.getComposedRanges?.({ shadowRoots: [shadow] })[0] ?? selection.getRangeAt(0);
-  const offsetOf = (/** @type {Node} */ node, /** @type {number} */ offset) => {
-    if (element.contains(node)) return textUpTo(element, node, offset).length;
-    const box = new Range();
-    box.selectNodeContents(shadow.contains(node) ? element : shadow.host);
-    return box.comparePoint(node, offset) < 0 ? 0 : length;
-  };
-  return [
-    offsetOf(range.startContainer, range.startOffset),
-    offsetOf(range.endContainer, range.endOffset),
-  ];
-}
-
-/**
- * The code points of `element` before a point, without the speakers' names that the page added.
- * @param {HTMLElement} element
- * @param {Node} node
- * @param {number} offset
- */
-function textUpTo(element, node, offset) {
-  const range = new Range();
-  range.setStart(element, 0);
-  range.setEnd(node, offset);
-  const copy = range.cloneContents();
-  for (const name of copy.querySelectorAll(".speaker")) name.remove();
-  return [...(copy.textContent ?? "")];
 }

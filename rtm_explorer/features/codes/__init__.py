@@ -1,0 +1,1 @@
+"""The Codes page: coding, gathering and comparing, suggestions, and the codebook."""
