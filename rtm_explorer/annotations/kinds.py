@@ -5,11 +5,13 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from rtm_explorer.annotations import boundaries, codes, names, topics
+from rtm_explorer.annotations import boundaries, codes, intake, names, subjects, topics
 from rtm_explorer.annotations.store import PREFIX, UNDO_PREFIX, Annotation, Values
 
 KINDS: dict[str, type[Annotation]] = {
-    k.kind: k for k in (*topics.KINDS, *boundaries.KINDS, *names.KINDS, *codes.KINDS)
+    kind.kind: kind
+    for module in (topics, boundaries, names, subjects, codes, intake)
+    for kind in module.KINDS
 }
 
 

@@ -36,9 +36,8 @@ class Record(NamedTuple):
         counts = []
         for rows in text.codings.made_by("suggestion"), text.rejections:
             rows = rows if code is None else rows.with_code([code])
-            counts.append(
-                len(set(rows.ids if method is None else rows.ids[rows.details == method]))
-            )
+            is_counted = np.isin(rows.details, [method] if method else list(METHODS))
+            counts.append(len(set(rows.ids[is_counted])))
         return cls(*counts)
 
     @property
