@@ -6,8 +6,10 @@ each share moves past its target (over-relaxation).
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Self
+from operator import call
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -21,7 +23,7 @@ from rtm.topics.fitting import Fit, Stopping, best_start
 from rtm.topics.guidance import Guides, anchoring
 from rtm.topics.merging import merge_plan
 from rtm.topics.pairs import Blocks, Pairs
-from rtm.topics.priors import Priors
+from rtm.topics.priors import Priors, sampled_rows
 from rtm.topics.settings import TopicSettings
 
 Seed = int | np.random.Generator
@@ -41,6 +43,7 @@ _TOLERANCE = 1e-3
 _FIRST_ANCHOR, _ANCHOR = 4.0, 1.0
 _ANCHORED_STEPS = (1.0, 2.0, 2.0)
 _MOST_FINE_SHARES = 700_000_000
+_ALL = slice(None)
 
 
 def fit_collapsed(
@@ -48,7 +51,7 @@ def fit_collapsed(
 ) -> Fit:
     """One run from a random start, or the best of several."""
     n_topics = len(priors.alpha)
-    stopping = Stopping.of(settings, _TOLERANCE, min_iter=8)
+    stopping = Stopping.of(settings, _TOLERANCE, min_iter=5)
 
     def fit(seed: int, progress: Progress) -> Fit:
         state = Collapsed(pairs, _with_spares(n_topics), seed, _share_type(len(pairs), n_topics))
@@ -144,15 +147,15 @@ class Collapsed:
             self.guidance = None if guidance is None else np.asarray(guidance, np.float32)
             self._add_guidance()
 
-    def own_word_counts(self) -> Floats:
+    def own_word_counts(self, rows: Ints | slice = _ALL) -> Floats:
         """(words, topics): n, without the guidance."""
-        counts = self.word_counts[:, : self.n_topics]
-        return (counts if self.guidance is None else counts - self.guidance).clip(0)
+        counts = self.word_counts[rows, : self.n_topics]
+        return (counts if self.guidance is None else counts - self.guidance[rows]).clip(0)
 
-    def own_passage_counts(self) -> Floats:
+    def own_passage_counts(self, rows: Ints | slice = _ALL) -> Floats:
         """(passages, topics): n, without the prior."""
-        counts = self.passage_counts[:, : self.n_topics]
-        return counts if self.passage_prior is None else (counts - self.passage_prior).clip(0)
+        counts = self.passage_counts[rows, : self.n_topics]
+        return counts if self.passage_prior is None else (counts - self.passage_prior[rows]).clip(0)
 
     def parts(self) -> list[Pairs]:
         """For each topic, the pairs of which it has the largest share."""
@@ -184,14 +187,23 @@ class Collapsed:
     def converge(self, priors: Priors, stopping: Stopping, progress: Progress) -> Fit:
         """Sweep, and learn the priors, until the score levels off."""
         scores: list[float] = []
+        n_topics, n_words = self.n_topics, self.pairs.n_distinct
+        passages = sampled_rows(self.pairs.n_passages, n_topics)
+        words = np.flatnonzero(self.pairs.symbol_sizes)[sampled_rows(n_words, n_topics)]
+        guided = 0 if self.guidance is None else self.guidance.clip(0).sum(axis=0, dtype=np.float64)
 
         def iterate(step: float) -> None:
             nonlocal priors
             self.sweep(priors, step)
-            priors = priors.learned(
-                self.own_passage_counts(), self.own_word_counts(), self.pairs.n_distinct
-            )
-            scores.append(self.score(priors))
+            totals = self.totals[:n_topics] - guided
+            side_by_side: list[Callable[[], Any]] = [
+                lambda: priors.next_alpha(self.own_passage_counts(passages)),
+                lambda: priors.next_beta(self.own_word_counts(words), totals, n_words),
+                lambda: self.score(priors),
+            ]
+            alpha, beta, score = threads.run(call, side_by_side)
+            priors = replace(priors, alpha=alpha, beta=beta)
+            scores.append(score)
 
         early = replace(stopping, max_iter=max(stopping.max_iter - _SETTLING_SWEEPS, 0))
         while not early.reached(scores, progress):
@@ -216,8 +228,8 @@ class Collapsed:
         """Move the first `part` of the pairs `step` times the way to their targets."""
 
         def update(block: slice) -> Floats:
-            work, tables = self._work(priors), self._tables(_head(block, part))
-            shares.update(*tables, work, np.float32(priors.beta), np.float32(step))
+            work = self._work(priors)
+            shares.update(self._tables(_head(block, part)), work, priors.beta, step)
             return work[shares.CHANGE]
 
         for shift in range(self.blocks.n_groups):
@@ -267,7 +279,7 @@ class Collapsed:
         self.word_counts = lanes.table(self.pairs.n_symbols, n_topics, np.float32)
         self.totals = np.zeros(self.shares.shape[1])
 
-    def _tables(self, block: slice) -> tuple[Ints, Ints, Floats, Ints, Floats, Floats]:
+    def _tables(self, block: slice) -> shares.Tables:
         return (
             self.blocks.passages[block],
             self.blocks.symbols[block],

@@ -14,7 +14,9 @@ import math
 import numpy as np
 from scipy.sparse import csr_array
 
+from rtm._core import threads
 from rtm._core.arrays import Floats, Ints
+from rtm._core.kernel import kernel
 from rtm.topics.counting import sum_rows
 from rtm.topics.merging import cheapest_merges
 
@@ -30,11 +32,11 @@ _MERGED_AT_ONCE = 1 / 8
 
 def consensus(runs: csr_array, n_runs: int, n_topics: int, n_guided: int = 0) -> Floats:
     """(topics, words): the mean counts of each cluster. A run's first `n_guided` stay in place."""
-    similarity, weights = _similarities(runs), runs.sum(axis=1)
+    similarity, weights = _similarities(runs), runs.sum(axis=1).astype(np.float32)
     n_starts = min(max(_BUDGET // n_topics**2, _FEWEST_STARTS), _MOST_STARTS)
-    tried = (
-        _Clusters(similarity, weights, run, n_guided).reduced_to(n_topics)
-        for run in np.arange(len(weights)).reshape(n_runs, -1)[:n_starts]
+    tried = threads.run(
+        lambda run: _Clusters(similarity, weights, run, n_guided).reduced_to(n_topics),
+        np.arange(len(weights)).reshape(n_runs, -1)[:n_starts],
     )
     best = max(tried, key=lambda clusters: clusters.lengths().sum())
     mean = np.full(len(weights), 1 / n_runs, np.float32)
@@ -56,8 +58,9 @@ class _Clusters:
         self.topics = np.arange(len(weights))
         self.place_in_run = self.topics % len(run)
         self.labels = self._nearest(similarity[run])
-        self.products = sum_rows(similarity, self.labels, len(run), weights)
+        self.products = np.zeros((len(run), len(weights)), np.float32)
         """[c, t]: the sum of cluster c's weighted vectors, times u[t]."""
+        _add_rows(similarity, self.topics, weights, self.labels, self.products)
 
     def reduced_to(self, n_clusters: int) -> "_Clusters":
         self._settle()
@@ -72,33 +75,40 @@ class _Clusters:
 
     def _settle(self) -> None:
         """Move each topic to its nearest cluster, until none moves."""
-        n = len(self.products)
         for _ in range(_MOST_STEPS):
             lengths = self.lengths().astype(np.float32)
             labels = self._nearest(self.products / np.where(lengths > 0, lengths, np.inf)[:, None])
             if not len(moved := np.flatnonzero(labels != self.labels)):
                 return
-            rows, weights = self.similarity[moved], self.weights[moved]
-            self.products += sum_rows(rows, labels[moved], n, weights)
-            self.products -= sum_rows(rows, self.labels[moved], n, weights)
+            _add_rows(self.similarity, moved, self.weights, labels, self.products)
+            _add_rows(self.similarity, moved, -self.weights, self.labels, self.products)
             self.labels = labels
 
     def _merge(self, at_most: int) -> None:
         """Merging clusters with sums a and b loses ‖a‖ + ‖b‖ − ‖a + b‖."""
         n, lengths = len(self.products), self.lengths()
-        between = sum_rows((self.products * self.weights).T, self.labels, n).clip(0)
+        between = np.zeros((n, n), np.float32)
+        _add_rows(self.products.T.copy(), self.topics, self.weights, self.labels, between)
         losses = lengths[:, None] + lengths
-        losses -= np.sqrt(lengths[:, None] ** 2 + lengths**2 + 2 * between)
+        losses -= np.sqrt(lengths[:, None] ** 2 + lengths**2 + 2 * between.clip(0))
         losses[: self.n_guided, : self.n_guided] = np.inf
         leader = np.arange(n)
         for kept, gone in cheapest_merges(losses, at_most):
             leader[gone] = kept
         alive, plan = np.unique(leader, return_inverse=True)
-        self.labels, self.products = (
-            plan[self.labels],
-            sum_rows(self.products, plan, len(alive)).astype(np.float32),
-        )
+        merged = np.zeros((len(alive), len(self.topics)), np.float32)
+        _add_rows(self.products, np.arange(n), np.ones(n, np.float32), plan, merged)
+        self.labels, self.products = plan[self.labels], merged
 
     def _nearest(self, closeness: Floats) -> Ints:
         is_guided = self.place_in_run < self.n_guided
         return np.where(is_guided, self.place_in_run, closeness.argmax(axis=0))
+
+
+@kernel
+def _add_rows(rows: Floats, chosen: Ints, weights: Floats, groups: Ints, sums: Floats) -> None:
+    """In place. There are a thousand such steps, and a sparse product takes longer to set up."""
+    for row in chosen:
+        source, target, weight = rows[row], sums[groups[row]], weights[row]
+        for column in range(len(source)):
+            target[column] += weight * source[column]

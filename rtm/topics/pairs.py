@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Self, TypeVar
 
@@ -12,6 +11,7 @@ from scipy.sparse import csr_array
 from rtm._core import threads
 from rtm._core.arrays import Floats, Ints, starts_of
 from rtm._core.kernel import kernel
+from rtm._core.memo import lazy_property
 
 Result = TypeVar("Result")
 
@@ -47,20 +47,20 @@ class Pairs:
     def n_passages(self) -> int:
         return len(self.passage_starts) - 1
 
-    @cached_property
+    @lazy_property
     def passages(self) -> Ints:
         return np.repeat(np.arange(self.n_passages, dtype=np.int32), np.diff(self.passage_starts))
 
-    @cached_property
+    @lazy_property
     def passage_lengths(self) -> Floats:
         return np.bincount(self.passages, self.counts, self.n_passages).astype(np.float64)
 
-    @cached_property
+    @lazy_property
     def symbol_sizes(self) -> Ints:
         """The number of passages that hold each symbol."""
         return np.bincount(self.symbols, minlength=self.n_symbols)
 
-    @cached_property
+    @lazy_property
     def n_distinct(self) -> int:
         return int(np.count_nonzero(self.symbol_sizes))
 

@@ -1,12 +1,12 @@
 """LDA's Dirichlet priors, and how they are learned from expected counts."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from rtm._core.arrays import Floats
+from rtm._core.arrays import Floats, Ints
 from rtm._core.kernel import kernel
 from rtm._core.special import digamma
 
@@ -32,39 +32,38 @@ class Priors:
         """A prior that is not given starts at its usual value, and may be learned."""
         return cls(np.full(n_topics, alpha or ALPHA), beta or BETA, alpha is None, beta is None)
 
-    def learned(self, passage_counts: Floats, word_counts: Floats, n_words: int) -> Self:
+    def next_alpha(self, passages: Floats) -> Floats:
         """One step of Minka's fixed point (2000, "Estimating a Dirichlet distribution", eq. 55).
 
         A prior becomes the draws that came from it, over the draws that one unit of it would give.
-        Both tables have a column per topic.
+        `passages` has the counts of a sample of the passages, with a column per topic.
         """
-        alpha, beta = self.alpha, self.beta
-        n_topics = len(alpha)
-        if self.learn_alpha:
-            rows, _ = _sample(passage_counts[:, :n_topics])
-            chances = _harmonic(rows.sum(axis=1), alpha.sum())
-            alpha = (_fresh_draws(rows, alpha) + _USUAL_DRAWS) / (chances + _USUAL_DRAWS / ALPHA)
-        if self.learn_beta:
-            rows, share = _sample(word_counts[:, :n_topics])
-            totals = passage_counts.sum(axis=0)[:n_topics].astype(np.float64)
-            draws = _fresh_draws(rows, np.full(n_topics, beta)).sum() / share
-            chances = n_words * _harmonic(totals, n_words * beta)
-            beta = float((draws + _USUAL_DRAWS) / (chances + _USUAL_DRAWS / BETA))
-        return replace(self, alpha=alpha, beta=beta)
+        if not self.learn_alpha:
+            return self.alpha
+        chances = _harmonic(passages.sum(axis=1, dtype=np.float64), self.alpha.sum())
+        draws = _fresh_draws(passages, self.alpha)
+        return (draws + _USUAL_DRAWS) / (chances + _USUAL_DRAWS / ALPHA)
+
+    def next_beta(self, words: Floats, totals: Floats, n_words: int) -> float:
+        """The same step, from the counts of a sample of the words and each topic's total."""
+        if not self.learn_beta:
+            return self.beta
+        draws = _fresh_draws(words, np.full(len(totals), self.beta)).sum() * n_words / len(words)
+        chances = n_words * _harmonic(totals, n_words * self.beta)
+        return float((draws + _USUAL_DRAWS) / (chances + _USUAL_DRAWS / BETA))
 
 
-def _sample(counts: Floats) -> tuple[Floats, float]:
-    """Evenly spread rows, and their share of all. Golden-ratio steps fall in with no pattern."""
-    wanted = max(_SAMPLED_CELLS // counts.shape[1], _FEWEST_ROWS)
-    if wanted >= len(counts):
-        return counts.astype(np.float64, order="C"), 1.0
-    rows = (np.arange(wanted) * ((math.sqrt(5) - 1) / 2) % 1 * len(counts)).astype(np.int64)
-    return counts[rows].astype(np.float64, order="C"), wanted / len(counts)
+def sampled_rows(n_rows: int, n_topics: int) -> Ints:
+    """Enough to learn a prior from, evenly spread. Golden-ratio steps fall in with no pattern."""
+    wanted = max(_SAMPLED_CELLS // n_topics, _FEWEST_ROWS)
+    if wanted >= n_rows:
+        return np.arange(n_rows)
+    return np.sort(np.arange(wanted) * ((math.sqrt(5) - 1) / 2) % 1 * n_rows).astype(np.int64)
 
 
 def _fresh_draws(counts: Floats, prior: Floats) -> Floats:
     draws = np.zeros(len(prior))
-    _add_fresh_draws(counts, prior, draws)
+    _add_fresh_draws(np.ascontiguousarray(counts, np.float32), prior, draws)
     return draws
 
 

@@ -31,10 +31,15 @@ from rtm._core.lanes import (
 
 BATCH = 8
 """This many pairs see the same counts, so that the processor can overlap their updates."""
+MOST_UNROLLED = 6
+"""Rows of more lanes than this gain little from a kernel of their own."""
 # What a banned word weighs. It keeps a sum of targets above 0.
 _NEXT_TO_NOTHING = np.float32(1e-12)
 # Rows of the work table.
 _ALPHA, _TOTAL, _INVERSE, CHANGE, _SCALES, _TARGETS = range(6)
+
+Tables = tuple[Ints, Ints, Floats, Ints, Floats, Floats]
+"""Each pair's passage, word, count and shares; then the counts by passage and by word."""
 
 
 def work_table(alpha: Floats, smoothed_totals: Floats) -> Floats:
@@ -50,8 +55,10 @@ def work_table(alpha: Floats, smoothed_totals: Floats) -> Floats:
 def regroup(shares: Ints, plan: Ints, merged: Ints) -> None:
     whole = np.iinfo(shares.dtype).max
     for pair in range(len(shares)):
+        old, new = shares[pair], merged[pair]
         for k in range(len(plan)):
-            merged[pair, plan[k]] = min(np.int64(merged[pair, plan[k]]) + shares[pair, k], whole)
+            to = np.uint64(plan[k])  # A signed index would be checked for counting from the end.
+            new[to] = min(np.int64(new[to]) + old[k], whole)
 
 
 @kernel
@@ -84,8 +91,15 @@ def _target(
     return in_passage * (in_topic * load(work, _INVERSE, k))
 
 
+def update(tables: Tables, work: Floats, beta: float, step: float) -> None:
+    """Move each pair's shares `step` times the way to their target, and the counts with them."""
+    n_lanes = work.shape[1] // SINGLES
+    unrolled = (0,) * n_lanes if n_lanes <= MOST_UNROLLED else ()
+    _update(*tables, work, np.float32(beta), np.float32(step), unrolled)
+
+
 @kernel
-def update(
+def _update(
     passages: Ints,
     words: Ints,
     counts: Floats,
@@ -95,9 +109,19 @@ def update(
     work: Floats,
     beta: np.float32,
     step: np.float32,
+    unrolled: tuple[int, ...],
 ) -> None:
-    """Move each pair's shares `step` times the way to their target, and the counts with them."""
-    width = shares.shape[1]
+    """A tuple's length is part of its type, so each gets a kernel with no loop over the topics."""
+    width = len(unrolled) * SINGLES or shares.shape[1]
+    # This check also tells the compiler where each row starts.
+    if (
+        not width
+        == shares.shape[1]
+        == passage_counts.shape[1]
+        == word_counts.shape[1]
+        == work.shape[1]
+    ):
+        raise ValueError("The tables differ in width.")
     whole = np.float32(np.iinfo(shares.dtype).max)
     unit = np.float32(1) / whole
     retreat = (step - np.float32(1)) / step * unit

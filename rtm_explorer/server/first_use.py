@@ -25,6 +25,17 @@ def topic_kernels() -> None:
     rtm.LDA(max_iter=3, n_starts=1).fit(corpus).transform(["The harbour wall."])
     rtm.LDA(max_iter=3, short_texts=True).fit(corpus)
     filters.text_tiling(corpus, 0)
+    _sweep_every_width(corpus)
+
+
+def _sweep_every_width(corpus: rtm.Corpus) -> None:
+    from rtm._core.lanes import SINGLES
+    from rtm.topics import collapsed, pairs, priors, shares
+
+    counts = pairs.count_pairs(corpus.token_word, corpus.passage_starts, len(corpus.vocabulary))
+    for n_topics in range(SINGLES, (shares.MOST_UNROLLED + 2) * SINGLES, SINGLES):
+        state = collapsed.Collapsed(counts, n_topics, 0, "uint16")
+        state.sweep(priors.Priors.of(n_topics, None, None))
 
 
 def change_kernels() -> None:

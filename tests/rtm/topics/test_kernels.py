@@ -122,7 +122,7 @@ def test_blocks_hold_every_pair_and_a_diagonal_shares_no_row():
 
 
 @settings(max_examples=25)
-@given(seeds, st.sampled_from([1, 3, 16, 19]), st.sampled_from([1.0, 2.5]))
+@given(seeds, st.sampled_from([1, 3, 16, 19, 100]), st.sampled_from([1.0, 2.5]))
 def test_a_cvb0_sweep_equals_its_twin(seed, n_topics, step):
     random = np.random.default_rng(seed)
     state = Collapsed(random_pairs(random), n_topics, seed, np.uint16)
@@ -173,6 +173,9 @@ def test_merge_losses_equal_the_fall_in_fit(seed):
     by_passage, by_word = counts.sum(axis=1), counts.sum(axis=0)
     table = np.concatenate([by_passage, by_word]).astype(np.float32)
     losses = merge_losses(table, by_word.sum(axis=0))
+    wanted = np.arange(len(losses)) == seed % len(losses)
+    some = merge_losses(table, by_word.sum(axis=0), wanted)
+    assert_allclose(some, np.where(wanted[:, None] | wanted, losses, 0), atol=1e-9)
     for i, j in zip(*np.triu_indices(4, 1), strict=True):
         assert losses[i, j] == pytest.approx(naive.merge_loss(by_passage, by_word, i, j), abs=0.01)
 
@@ -204,11 +207,11 @@ def test_folding_in_equals_its_twin(seed, n_topics):
 def test_a_step_on_alpha_equals_minkas_for_large_counts():
     counts = np.random.default_rng(0).uniform(40, 90, (30, 3)).astype(np.float32)
     alpha = np.array([0.5, 1.0, 2.0])
-    found = Priors(alpha, 0.01, learn_alpha=True).learned(counts, counts, 30)
+    priors = Priors(alpha, 0.01, learn_alpha=True)
     draws = alpha * (digamma(counts + alpha) - digamma(alpha)).sum(axis=0)
     chances = (digamma(counts.sum(axis=1) + alpha.sum()) - digamma(alpha.sum())).sum()
-    assert_allclose(found.alpha, (draws + 2) / (chances + 20), rtol=1e-5)
-    assert found.beta == 0.01
+    assert_allclose(priors.next_alpha(counts), (draws + 2) / (chances + 20), rtol=1e-5)
+    assert priors.next_beta(counts, counts.sum(axis=0), 30) == 0.01
 
 
 def test_a_rule_of_ten_thousand_words_does_not_underflow():
