@@ -26,7 +26,7 @@ _ROOMY = (1180, 520)
 _LARGEST_RADIUS = 60
 _MANY_CIRCLES = 25
 _MOST_DOTS = 3000
-_LONGEST_IN_LEGEND = 40
+_LONGEST_IN_LEGEND = 48
 _NO_UNITS = "Only nearness has meaning, so the axes have no units."
 
 
@@ -202,7 +202,7 @@ def plot_document_map(model: TopicModel, names: Names = None, *, topics: Topics 
     ]
     layout: dict[str, Any] = {"height": height, "xaxis": axis, "yaxis": axis, "showlegend": True}
     cut = [style for style in present.values() if len(style.label) > _LONGEST_IN_LEGEND]
-    return parts.figure([*traces, numbers], notes, "Document map", cut, remarks, **layout)
+    return parts.figure([*traces, numbers], notes, "Document map", cut, remarks, _WIDE[0], **layout)
 
 
 def _middlemost(points: Floats) -> Floats:

@@ -27,7 +27,10 @@ _SYMBOLS = (
     *("circle", "square", "diamond", "triangle-down", "cross"),
     *("x", "star", "hourglass", "bowtie"),
 )
-_DASHES = ("solid", "8px,3px", "2px,2px", "8px,3px,2px,3px", "14px,4px")
+_DASHES = (
+    *("solid", "8px,3px", "2px,2px", "8px,3px,2px,3px", "14px,4px"),
+    *("4px,4px", "8px,2px,2px,2px,2px,2px", "2px,6px"),
+)
 
 
 def figure(

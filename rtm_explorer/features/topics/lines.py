@@ -10,7 +10,7 @@ _WITHIN = "at_topics_within"
 
 
 def pick(named: NamedModel, divided: Grouping) -> Grouping | None:
-    """Put it in a horizontal container. It shows nothing where there are no lines to draw."""
+    """It shows nothing where there are no lines to draw."""
     titles = axes(named.corpus)
     offered = [axis for axis in titles if axis not in (divided.axis, DOCUMENT, POSITION)]
     if divided.kind == "category" or not offered:
@@ -46,6 +46,6 @@ def chart(
         figure,
         name,
         lambda: tables.prevalence(named, divided, [topic], within),
-        on_click=groups.choosing(divided),
+        on_click=groups.choosing(divided, with_topic=True),
         hint="Click a point to read all of the text there.",
     )

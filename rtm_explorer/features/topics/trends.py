@@ -8,7 +8,7 @@ from rtm.explore.estimates import most_varying, topic_prevalence
 from rtm.explore.groups import Grouping
 from rtm.explore.neighbours import distinctive_words
 from rtm.explore.series import charted, not_charted
-from rtm_explorer.features.topics import groups, lists, passages, place, tables
+from rtm_explorer.features.topics import groups, lines, lists, passages, place, tables
 from rtm_explorer.features.topics.topic import pick_topic
 from rtm_explorer.kit import charts, literal
 from rtm_explorer.kit.place import get
@@ -37,7 +37,11 @@ def show(named: NamedModel) -> None:
         passages.show(named, topic, chosen)
     with left:
         _heat_map(named, grouping, topic, chosen.within(grouping) if chosen else None)
-        if compared := _pick_compared(named, grouping):
+        compared = _pick_compared(named, grouping)
+        if len(compared) == 1:
+            within = lines.pick(named, grouping)
+            lines.chart("compared-topics", named, grouping, within, compared[0], chosen)
+        elif compared:
             groups.share_chart("compared-topics", named, grouping, compared, chosen)
 
 
