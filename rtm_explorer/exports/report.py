@@ -4,8 +4,10 @@ from importlib.resources import files
 from typing import Any
 
 import jinja2
+import numpy as np
 
 from rtm._core.wording import percent, plural
+from rtm.errors import InputError
 from rtm.explore import groups, summary
 from rtm.explore.estimates import sizes, topic_prevalence
 from rtm.explore.excerpts import best_passages
@@ -18,6 +20,7 @@ from rtm_explorer.features.topics.sparklines import sparklines
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.citations import cited_columns
+from rtm_explorer.pipeline.effects import Effects, every_effect
 from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.pipeline.unplaced import unplaced
 
@@ -57,6 +60,7 @@ def html_report(analysis: Analysis, model_name: str = models.FIRST.id, quotes: b
         quotes=quotes,
         facts=tables.summary(corpus) | _modelled(named),
         topics=[_topic(named, topic, tabled, quotes) for topic in named.shown],
+        effects=[_effects(subject, found) for subject, found in every_effect(named).items()],
         circles=list(
             zip(
                 shown,
@@ -99,6 +103,43 @@ def _topic(
         "divisions": {one.title: _by_group(named, topic, one) for one in divisions},
         "passages": best_passages(model, topic, _PASSAGES, columns=cited)[0] if quotes else [],
     }
+
+
+def _effects(subject: str, found: Effects | InputError) -> dict[str, Any]:
+    """Places are on one scale, in a box 200 wide."""
+    if isinstance(found, InputError):
+        notes = [f"The chosen comparison has no answer. {found}"]
+        return {"subject": subject, "notes": notes, "comparisons": []}
+    from rtm.explore.adjusting.findings import findings, title
+    from rtm.explore.plots.effects import allowed_for, legend
+
+    answer, every = found.answer, sorted(findings(*found), key=lambda finding: finding.rank)
+    values = [0.0, *(x for f in every for x in (f.estimate, f.low, f.high, *f.run_range))]
+    least, most = np.nanmin(values), np.nanmax(values)
+
+    def placed(*amounts: float) -> list[float]:
+        places = 6 + 188 * (np.array(amounts) - least) / (most - least or 1)
+        return places[np.isfinite(places)].round(1).tolist()
+
+    comparisons = [
+        {
+            "title": f"{answer.rows.compared.name}: {title(answer, comparison)}",
+            "rows": [
+                {
+                    "finding": finding,
+                    "zero": placed(0)[0],
+                    "dot": placed(finding.estimate),
+                    "ends": placed(finding.low, finding.high),
+                    "runs": placed(*finding.run_range),
+                }
+                for finding in every
+                if finding.index == index
+            ],
+        }
+        for index, comparison in enumerate(answer.comparisons)
+    ]
+    notes = [allowed_for(answer), *answer.notes, *legend(answer)]
+    return {"subject": subject, "notes": notes, "comparisons": comparisons}
 
 
 def _by_group(named: NamedModel, topic: int, division: groups.Grouping) -> list[tuple[Any, ...]]:

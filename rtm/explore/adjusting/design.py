@@ -92,20 +92,36 @@ class Design:
     def members(self, level: Level, within: Level | None) -> Bools:
         return level.members & within.members if within else level.members
 
+    def where(self, level: Level, within: Level | None) -> str:
+        """The `members` in words, such as “party is Whig and age is about 30”."""
+        pairs = (self.rows.compared, level), (self.rows.moderator, within)
+        return " and ".join(
+            f"{column.name} is {'about ' * (column.numbers is not None)}{at.label}"
+            for column, at in pairs
+            if column and at
+        )
+
+    def described(self, column: Variable) -> str:
+        """Its name, and how it enters the regression."""
+        if column.numbers is None:
+            return f"{column.name} ({len(column.labels):,} categories)"
+        compared, moderator = self.rows.compared, self.rows.moderator
+        crossed = moderator if column is compared else compared if column is moderator else None
+        n_knots = len(column.knots(_curves_for(crossed) if crossed else 1))
+        shape = f"a natural cubic spline with {n_knots} knots" if n_knots > 2 else "linear"
+        return f"{column.name} ({shape})"
+
     def too_few(self, level: Level, within: Level | None) -> str:
         """Why a group has no interval, if that is for its size."""
         members, cluster = self.members(level, within), self.rows.cluster
         count = len(np.unique(cluster.codes[members])) if cluster else np.count_nonzero(members)
         if count >= FEWEST_DOCUMENTS:
             return ""
-        where = self.rows.compared.is_at(level)
-        if within and self.rows.moderator:
-            where += f" and {self.rows.moderator.is_at(within)}"
         units = plural(count, "document")
         if cluster and count:
             units = f"{plural(count, 'value')} of “{cluster.name}”"
         return (
-            f"The group where {where} is too small: it has {units}, "
+            f"The group where {self.where(level, within)} is too small: it has {units}, "
             f"and an interval needs {FEWEST_DOCUMENTS}."
         )
 

@@ -44,10 +44,18 @@ class Finding:
         return self.adjusted_p <= FALSE_DISCOVERIES
 
     @property
+    def rank(self) -> tuple[float, float]:
+        """Sorts the clearest first."""
+        return float(np.nan_to_num(self.p, nan=2)), -float(np.nan_to_num(abs(self.estimate)))
+
+    @property
     def run_range(self) -> tuple[float, float]:
+        """Over the runs, and the model that pools them."""
         if not len(self.runs):
             return math.nan, math.nan
-        return float(self.runs.min()), float(self.runs.max())
+        return float(self.runs.min(initial=self.estimate)), float(
+            self.runs.max(initial=self.estimate)
+        )
 
     @property
     def depends_on_seed(self) -> bool:

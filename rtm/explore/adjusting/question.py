@@ -60,18 +60,3 @@ class Question:
         return cls(
             compare, tuple(dict.fromkeys(held)), moderator, weights, cluster, first, treatments
         )
-
-    def arguments(self) -> dict[str, Any]:
-        """What `of` takes to make this question, as JSON, less the defaults."""
-        given = vars(self) | {"controls": list(self.controls), "treat_as": dict(self.treat_as)}
-        return {name: value for name, value in given.items() if value}
-
-    def __str__(self) -> str:
-        parts = [
-            f"by {self.compare}",
-            self.moderator and f"within {self.moderator}",
-            self.controls and f"holding {listed(self.controls)} constant",
-            self.weights and "weighted" + f" by {self.weights}" * isinstance(self.weights, str),
-            self.cluster and f"clustered by {self.cluster}",
-        ]
-        return ", ".join(part for part in parts if isinstance(part, str) and part)

@@ -110,13 +110,32 @@ def column_names(corpus: Corpus) -> list[str]:
     ]
 
 
+@remembered
+def usual_comparison(corpus: Corpus) -> str:
+    """The first column of a few large groups, or else the first of numbers or dates."""
+
+    def rank(name: str) -> tuple[bool, bool]:
+        column = variable(corpus, name)
+        is_few = 1 < len(column.labels) <= min(MOST_CODES, len(corpus) / 3)
+        return not is_few or column.is_date, column.numbers is None and not is_few
+
+    return min(column_names(corpus), key=rank)
+
+
 def variable(corpus: Corpus, name: str, treatment: Treatment | None = None) -> Variable:
     if name.endswith(groups.AS_CATEGORIES) and name not in groups.columns(corpus):
         name, treatment = name.removesuffix(groups.AS_CATEGORIES), "categories"
-    return _variable(corpus, name, treatment)
+    if (name, treatment) not in (known := _read(corpus)):
+        known[name, treatment] = _variable(corpus, name, treatment)
+    return known[name, treatment]
 
 
 @remembered
+def _read(corpus: Corpus) -> dict[tuple[str, Treatment | None], Variable]:
+    """The columns read so far. A question can use more than `remembered` would keep."""
+    return {}
+
+
 def _variable(corpus: Corpus, name: str, treatment: Treatment | None) -> Variable:
     codes, distinct = number_distinct(value.strip() for value in _cells(corpus, name))
     numbers, is_date = _numbers(distinct, np.bincount(codes), _is_the_date(corpus, name))

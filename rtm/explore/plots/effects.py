@@ -102,17 +102,17 @@ def effects_figure(
         "line": {"width": 0},
     }
     band["fillcolor"] = parts.translucent(NEUTRAL, 0.2)
-    legend = 20 * len(drawn) * (len(drawn) > 1)
+    room = 20 * len(drawn) * (len(drawn) > 1)
     return parts.figure(
         traces,
-        [*_legend(found), first_of(len(drawn), len(wanted), "comparison")],
+        [*legend(found), first_of(len(drawn), len(wanted), "comparison")],
         f"Differences by {single}",
-        remarks=[_allowed_for(found), *found.notes],
-        height=80 + legend + (10 + 14 * len(drawn)) * max(len(series), 3),
+        remarks=[allowed_for(found), *found.notes],
+        height=80 + room + (10 + 14 * len(drawn)) * max(len(series), 3),
         margin={
             "l": 12 + round(max(text_width(label, 12) for label in labels)),
             "r": 16,
-            "t": 30 + legend,
+            "t": 30 + room,
             "b": 24 + parts.AXIS_TITLE_ROOM,
         },
         xaxis={
@@ -187,7 +187,7 @@ def adjusted_figure(found: Answer, series: Series) -> Figure:
         across |= parts.labelled(
             (at.value for at in shown), (literal(at.label, 20) for at in shown)
         )
-    is_share, legend = found.measures.words is None, 20 * -(-len(lines) // 2) * bool(moderator)
+    is_share, room = found.measures.words is None, 20 * -(-len(lines) // 2) * bool(moderator)
     notes = [
         f"{'Bands' if is_curve else 'Lines'}: 95% intervals.",
         "There is none where too few documents bear on it." * bool(np.isnan(lines[:, 1]).any()),
@@ -197,9 +197,9 @@ def adjusted_figure(found: Answer, series: Series) -> Figure:
         traces,
         notes,
         f"{series.label}, by {compared.name}",
-        remarks=[_allowed_for(found), *found.notes],
-        height=270 + legend,
-        margin={"l": 62, "r": 24, "t": 30 + legend, "b": 24 + parts.AXIS_TITLE_ROOM},
+        remarks=[allowed_for(found), *found.notes],
+        height=270 + room,
+        margin={"l": 62, "r": 24, "t": 30 + room, "b": 24 + parts.AXIS_TITLE_ROOM},
         xaxis=across,
         yaxis={
             "rangemode": "tozero",
@@ -248,7 +248,7 @@ def _dots(own: list[Finding], rows: list[float], place: int | None) -> list[Trac
     return [group | ranges | UNPOINTED, group | dots, *[group | key] * (place is not None)]
 
 
-def _legend(found: Answer) -> list[str]:
+def legend(found: Answer) -> list[str]:
     """Short lines, which fit a phone."""
     tests = plural(found.is_test.sum(), "test")
     return [
@@ -260,7 +260,7 @@ def _legend(found: Answer) -> list[str]:
     ]
 
 
-def _allowed_for(found: Answer) -> str:
+def allowed_for(found: Answer) -> str:
     rows = found.rows
     sentences = [
         f"Held constant: {listed([each.name for each in rows.controls])}." * bool(rows.controls),

@@ -5,6 +5,7 @@ import streamlit as st
 from rtm_explorer import models
 from rtm_explorer.features.topics import (
     by_meaning,
+    effects,
     history,
     maps,
     naming,
@@ -16,7 +17,7 @@ from rtm_explorer.features.topics import (
     topic,
     trends,
 )
-from rtm_explorer.kit import callbacks, frame, topic_history
+from rtm_explorer.kit import callbacks, frame, topic_history, topic_meaning
 from rtm_explorer.kit.place import get, segmented
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -27,6 +28,7 @@ _VIEWS = {
     "topic": ("Topic", topic.show),
     "map": ("Map", maps.show),
     "trends": ("Trends", trends.show),
+    "effects": ("Effects", effects.show),
     "document": ("Document", reader.show),
     "search": ("Search", search.show),
     "meaning": ("By meaning", by_meaning.show),
@@ -51,6 +53,8 @@ def show(analysis: Analysis) -> None:
         with st.container(key="topics-offers"):
             if view in ("overview", "topic"):
                 topic_history.show(named)
+            if view == "overview":
+                topic_meaning.suggest(analysis)
             naming.offer_names(named)
             steering.set_aside_note(named)
         with st.container(key=f"topics-{view}-view"):

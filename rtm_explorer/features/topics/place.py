@@ -13,6 +13,7 @@ from rtm_explorer.kit.place import Option
 VIEW, TOPIC, QUERY, GROUP = "at_topics_view", "at_topic", "at_search", "at_topics_group"
 FOCUS, MARKS, WORD, PAGE = "at_reader_focus", "at_reader_marks", "at_map_word", "at_topics_page"
 QUESTION, LIKE = "at_search_question", "at_search_like"
+EFFECT_ON, COMPARISON = "at_topics_effect_on", "at_topics_comparison"
 
 _KEYS = {
     "view": VIEW,
@@ -26,6 +27,8 @@ _KEYS = {
     "marks": MARKS,
     "word": WORD,
     "page": PAGE,
+    "effect_on": EFFECT_ON,
+    "comparison": COMPARISON,
 }
 
 

@@ -1,0 +1,102 @@
+"""The effects that a project asks for, in its views, tables, report and methods."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from pydantic import BaseModel, ValidationError
+
+from rtm.errors import InputError
+from rtm.explore.adjusting.question import Question, Treatment
+from rtm_explorer.pipeline.named_model import NamedModel
+from rtm_explorer.storage.project import Project
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from rtm._core.arrays import Ints
+    from rtm.explore.adjusting.answer import Answer
+    from rtm.explore.adjusting.measures import Series
+
+Subject = Literal["topics", "searches", "codes"]
+
+_KEY = "effects"
+
+
+class Choice(BaseModel, frozen=True):
+    """A `Question`, and the searches to ask it of. It is also asked of the topics and the codes."""
+
+    compare: str
+    controls: tuple[str, ...] = ()
+    moderator: str | None = None
+    weights: str | None = None
+    cluster: str | None = None
+    baseline: str | None = None
+    treat_as: dict[str, Treatment] = {}
+    searches: tuple[str, ...] = ()
+
+    @property
+    def question(self) -> Question:
+        return Question.of(**self.model_dump(exclude={"searches"}))
+
+    def arguments(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+class Effects(NamedTuple):
+    answer: Answer
+    series: list[Series]
+
+    def table(self) -> pd.DataFrame:
+        from rtm.explore.adjusting.tables import effect_table
+
+        return effect_table(*self)
+
+
+def chosen(project: Project) -> Choice | None:
+    try:
+        return Choice.model_validate(project.get(_KEY))
+    except ValidationError:
+        return None
+
+
+def choose(project: Project, choice: Choice | None) -> None:
+    project.set(_KEY, choice and choice.arguments())
+
+
+def subjects(named: NamedModel, choice: Choice) -> list[Subject]:
+    """What there is to ask the question of."""
+    has: dict[Subject, object] = {"topics": True, "searches": choice.searches}
+    return [subject for subject in has if has[subject]]
+
+
+def effects(named: NamedModel, choice: Choice, subject: Subject = "topics") -> Effects:
+    """Hidden topics count as tests, and are not listed."""
+    from rtm.explore.adjusting.tables import asked  # It loads statsmodels.
+
+    if subject == "searches":
+        return Effects(*asked(named.corpus, choice.question, choice.searches))
+    if not named.shown:
+        raise InputError("Every topic is hidden.")
+    shown = sorted(named.shown)
+    return Effects(*asked(named.model, choice.question, names=named.styles, topics=shown))
+
+
+def every_effect(named: NamedModel) -> dict[Subject, Effects | InputError]:
+    """Of the project's choice, if any. A change to the text since may leave it with no answer."""
+    found: dict[Subject, Effects | InputError] = {}
+    if choice := chosen(named.analysis.project):
+        for subject in subjects(named, choice):
+            try:
+                found[subject] = effects(named, choice, subject)
+            except InputError as error:
+                found[subject] = error
+    return found
+
+
+def tokens_of(named: NamedModel, subject: Subject, series: Series) -> tuple[Ints, Ints]:
+    """The first and stop of each use of a search, or of each passage that has a code."""
+    from rtm.explore.searching import find
+
+    uses = find(named.corpus, series.name).matches.anchored(named.corpus)
+    return uses.firsts, uses.stops
