@@ -19,6 +19,7 @@ REPORTS = {
     "meaning_search": "search by meaning beside BM25, on questions about meetings",
     "intervals": "how often each kind of interval holds the truth, by simulation",
     "effects": "the time that effects take, and their range over runs beside other seeds",
+    "suggestions": "codes suggested from five examples, beside people's labels",
     "stop_lists": "every standard stop list beside word frequencies of its language",
     "mean_shift": "the slides' perplexity table",
     "segment_accuracy": "Pk, WindowDiff and F1 beside NLTK and ruptures",

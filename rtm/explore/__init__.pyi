@@ -2,6 +2,7 @@ from .adjusting.measures import Shares as Shares
 from .adjusting.tables import EffectsWarning as EffectsWarning
 from .adjusting.tables import adjusted_shares as adjusted_shares
 from .adjusting.tables import effects as effects
+from .coders import agreement as agreement
 from .documents import document_shares as document_shares
 from .documents import passage_shares as passage_shares
 from .documents import similar_documents as similar_documents
@@ -36,6 +37,7 @@ from .search_tables import search as search
 from .search_tables import word_forms as word_forms
 from .search_tables import word_links as word_links
 from .search_tables import word_tree as word_tree
+from .suggesting import suggest_codes as suggest_codes
 from .summary import phrase_table as phrase_table
 from .summary import salient_words as salient_words
 from .summary import topic_table as topic_table

@@ -1,7 +1,7 @@
 """Quoting the untouched text: where to cut it, and who speaks there."""
 
 import unicodedata
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
 import numpy as np
@@ -39,6 +39,18 @@ def turn_at(document: Document, offset: int) -> Turn | None:
     """The turn that holds an offset, or else the next."""
     index = bisect_right(document.turns, offset, key=lambda turn: turn.end)
     return document.turns[index] if index < len(document.turns) else None
+
+
+def turns_within(document: Document, start: int, end: int) -> tuple[Turn, ...]:
+    """Those that reach into some characters."""
+    turns = document.turns
+    first = bisect_right(turns, start, key=lambda turn: turn.end)
+    return turns[first : bisect_left(turns, end, key=lambda turn: turn.start)]
+
+
+def speakers_within(document: Document, start: int, end: int) -> str:
+    speakers = (turn.speaker for turn in turns_within(document, start, end))
+    return "; ".join(dict.fromkeys(filter(None, speakers)))
 
 
 def changes_of_speaker(corpus: Corpus, first: int, stop: int) -> Ints:

@@ -1,14 +1,13 @@
 """Segments and per-word change probabilities, with the user's edits."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from filters.segmentation.speaker_labels import before_labels, label_tokens, words_before
-from rtm.document import Turn
+from rtm.explore.documents import describe_documents
+from rtm.explore.quoting import speakers_within, turns_within
 from rtm_explorer.features.changes.collection import Segments, collection
 from rtm_explorer.features.changes.topic_mix import main_topics, trained
 from rtm_explorer.pipeline.analysis import Analysis
@@ -34,7 +33,6 @@ def segment_rows(found: Segments, analysis: Analysis, model_name: str) -> pd.Dat
     cuts = [found.cuts.get(index) for index in range(len(indices))]
     states = ["accepted" if cut and cut.record else "suggested" for cut in cuts]
     columns: dict[str, Any] = {
-        "document": [document.id for document in documents],
         "segment": numbers,
         "label": [cut.label if cut else "" for cut in cuts],
         "keywords": found.keywords(),
@@ -46,10 +44,8 @@ def segment_rows(found: Segments, analysis: Analysis, model_name: str) -> pd.Dat
         "words": found.words(),
     }
     if any(document.turns for document in documents):
-        turns = [_overlapping(document.turns, start, end) for document, start, end in spans]
-        columns["speakers"] = [
-            "; ".join(dict.fromkeys(t.speaker for t in own if t.speaker)) for own in turns
-        ]
+        turns = [turns_within(*span) for span in spans]
+        columns["speakers"] = [speakers_within(*span) for span in spans]
         columns["start_seconds"] = [own[0].start_time if own else None for own in turns]
         columns["end_seconds"] = [own[-1].end_time if own else None for own in turns]
     if named := trained(analysis, model_name):
@@ -57,12 +53,7 @@ def segment_rows(found: Segments, analysis: Analysis, model_name: str) -> pd.Dat
         columns["topic"] = pd.array([styles[k].number if k >= 0 else None for k in topics], "Int64")
         columns["topic_name"] = [styles[k].name if k >= 0 else "" for k in topics]
     columns["text"] = [document.text[start:end] for document, start, end in spans]
-    return pd.DataFrame(columns)
-
-
-def _overlapping(turns: Sequence[Turn], start: int, end: int) -> Sequence[Turn]:
-    first = bisect_right(turns, start, key=lambda turn: turn.end)
-    return turns[first : bisect_left(turns, end, key=lambda turn: turn.start)]
+    return describe_documents(corpus, indices, pd.DataFrame(columns))
 
 
 def word_rows(found: Segments) -> pd.DataFrame:
