@@ -11,6 +11,7 @@ from rtm._core import lanes, threads
 from rtm._core.arrays import Floats, Ints
 from rtm._core.kernel import kernel
 from rtm._core.lanes import DOUBLES, add_to, load, store, total, zeros
+from rtm._core.unrolling import Unrolled, common_width, unrolled
 from rtm.topics.pairs import Blocks
 
 
@@ -51,7 +52,7 @@ class InsideOutside:
             counts = blocks.counts[block]
             psi = np.empty(len(counts))
             pairs = blocks.passages[block], blocks.symbols[block], counts
-            _roots(*pairs, theta, self.inside, passage_outside, self.outside, psi)
+            _roots(*pairs, theta, self.inside, passage_outside, self.outside, psi, unrolled(theta))
             return (np.log(psi, out=psi) * counts).sum()
 
         return sum(blocks.each(visit))
@@ -141,8 +142,9 @@ def _roots(
     passage_outside: Floats,
     outside: Floats,
     psi: Floats,
+    known: Unrolled,
 ) -> None:
-    width = inside.shape[1]
+    width = common_width(known, DOUBLES, theta, inside, passage_outside, outside)
     for pair in range(len(symbols)):
         passage, symbol = passages[pair], symbols[pair]
         joint = zeros(inside)

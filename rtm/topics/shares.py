@@ -28,11 +28,10 @@ from rtm._core.lanes import (
     total,
     zeros,
 )
+from rtm._core.unrolling import Unrolled, common_width, unrolled
 
 BATCH = 8
 """This many pairs see the same counts, so that the processor can overlap their updates."""
-MOST_UNROLLED = 6
-"""Rows of more lanes than this gain little from a kernel of their own."""
 # What a banned word weighs. It keeps a sum of targets above 0.
 _NEXT_TO_NOTHING = np.float32(1e-12)
 # Rows of the work table.
@@ -93,9 +92,7 @@ def _target(
 
 def update(tables: Tables, work: Floats, beta: float, step: float) -> None:
     """Move each pair's shares `step` times the way to their target, and the counts with them."""
-    n_lanes = work.shape[1] // SINGLES
-    unrolled = (0,) * n_lanes if n_lanes <= MOST_UNROLLED else ()
-    _update(*tables, work, np.float32(beta), np.float32(step), unrolled)
+    _update(*tables, work, np.float32(beta), np.float32(step), unrolled(work))
 
 
 @kernel
@@ -109,19 +106,9 @@ def _update(
     work: Floats,
     beta: np.float32,
     step: np.float32,
-    unrolled: tuple[int, ...],
+    known: Unrolled,
 ) -> None:
-    """A tuple's length is part of its type, so each gets a kernel with no loop over the topics."""
-    width = len(unrolled) * SINGLES or shares.shape[1]
-    # This check also tells the compiler where each row starts.
-    if (
-        not width
-        == shares.shape[1]
-        == passage_counts.shape[1]
-        == word_counts.shape[1]
-        == work.shape[1]
-    ):
-        raise ValueError("The tables differ in width.")
+    width = common_width(known, SINGLES, shares, passage_counts, word_counts, work)
     whole = np.float32(np.iinfo(shares.dtype).max)
     unit = np.float32(1) / whole
     retreat = (step - np.float32(1)) / step * unit

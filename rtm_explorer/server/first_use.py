@@ -29,13 +29,15 @@ def topic_kernels() -> None:
 
 
 def _sweep_every_width(corpus: rtm.Corpus) -> None:
-    from rtm._core.lanes import SINGLES
-    from rtm.topics import collapsed, pairs, priors, shares
+    from rtm._core import lanes, unrolling
+    from rtm.topics import collapsed, counting, pairs, priors
 
     counts = pairs.count_pairs(corpus.token_word, corpus.passage_starts, len(corpus.vocabulary))
-    for n_topics in range(SINGLES, (shares.MOST_UNROLLED + 2) * SINGLES, SINGLES):
-        state = collapsed.Collapsed(counts, n_topics, 0, "uint16")
-        state.sweep(priors.Priors.of(n_topics, None, None))
+    for n_lanes in range(1, unrolling.MOST_LANES + 2):
+        n = n_lanes * lanes.SINGLES
+        collapsed.Collapsed(counts, n, 0, "uint16").sweep(priors.Priors.of(n, None, None))
+        ones = lanes.table(max(counts.n_passages, counts.n_symbols), n_lanes * lanes.DOUBLES) + 1
+        counting.count_pair_words(counts, ones[: counts.n_passages], ones[: counts.n_symbols].T)
 
 
 def change_kernels() -> None:
