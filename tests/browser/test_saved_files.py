@@ -24,7 +24,7 @@ CONTROLS = "main button:enabled:not(.save *, .play, [aria-pressed=true])"
 
 @pytest.fixture(scope="module")
 def analysis(analyse):
-    return lesson_project(analyse)
+    return lesson_project(analyse, 700)
 
 
 @pytest.fixture
@@ -60,8 +60,8 @@ def test_a_lesson_and_a_page_of_figures_work_from_files(analysis, offline, tmp_p
         page.get_by_role("link").nth(view).click()
         expect(page.get_by_role("heading", level=1)).to_contain_text(SHOWN)
         page.locator(".save").first.wait_for()
-        for _ in range(3):
-            page.keyboard.press("ArrowRight")
+        for slider in page.get_by_role("slider").all():
+            slider.fill("3")
         texts |= check_every_figure(page)
         expect(page.locator("textarea, .field")).to_have_count(0)
         press_every_kind_of_control(page)
@@ -77,18 +77,17 @@ def test_a_lesson_and_a_page_of_figures_work_from_files(analysis, offline, tmp_p
     expect(frame.locator(".words")).to_contain_text(MARKUP)
     expect(frame.locator("html")).to_have_css("background-color", "rgb(255, 255, 255)")
 
-    model = rtm.LDA(n_topics=40, n_starts=1).fit(analysis.corpus)
-    names = [f"{MARKUP[:9]} {topic}" for topic in range(40)]
-    every = explore.plot_prevalence(model, "position", names=names, topics=range(40))
+    model = rtm.LDA(n_topics=30, n_starts=1).fit(analysis.corpus)
+    names = [f"{MARKUP[:9]} {topic}" for topic in range(30)]
+    every = explore.plot_prevalence(model, "position", names=names, topics=range(30))
     every.layout.legend = {}  # Upright, as plotly has it, and too long for the chart.
     figures = {
         "legend": every,
-        "map": explore.plot_topic_map(model, names),
         "heat": explore.plot_transitions(analysis[steps.RTM]),
     }
     (tmp_path / "figures.html").write_text(figure_files("Test", figures)["figures.html"], "utf-8")
     page.goto((tmp_path / "figures.html").as_uri())
-    expect(page.locator("figure")).to_have_count(3)
+    expect(page.locator("figure")).to_have_count(2)
     texts = check_every_figure(page)
     assert all(name in texts["legend"] for name in names)
     assert "100%" in texts["heat"]

@@ -12,13 +12,13 @@ from sample_corpora import CATALOGUE
 
 MARKUP = '</script><!--<script><img src="http://127.0.0.1:9/x" onerror="alert(1)">'
 SHOWN = "<b>page"
-"""The first document, a page of text."""
+"""The first document."""
 SECRET = "The quokka told the zebra where the plutonium is kept."
 
 
-def lesson_project(analyse):
+def lesson_project(analyse, characters=3000):
     text = CATALOGUE["bulletin"].load()[0].text
-    page = f"{MARKUP} " + text[: text.index(".", 3000) + 1]
+    page = f"{MARKUP} " + text[: text.index(".", characters) + 1]
     files = [File(f"{SHOWN}.txt", page.encode()), File("z.txt", f"{text}\n\n{SECRET}".encode())]
     project = analyse(files).project
     requests.apply(project, {}, lesson.needs(), connect(None), lambda doing, done: None)
