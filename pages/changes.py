@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from rtm_explorer import models
 from rtm_explorer.features.changes import document, joiner, strips
 from rtm_explorer.features.changes.events import VIEW
 from rtm_explorer.kit import frame, place
@@ -34,7 +35,7 @@ analysis = frame.open_page(
     "Changes",
     "Each word is shaded by the chance that a new subject starts there, as the curve shows. "
     "Click a boundary to see the words behind it, or to correct it.",
-    FORMULA,
+    f"{FORMULA}\n**{models.SUBJECTS.as_context}: HM-DM and HM-LDA.**{models.SUBJECTS.formula}",
     needs=[steps.CORPUS],
 )
 corpus = analysis.corpus

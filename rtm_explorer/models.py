@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+import filters
 import rtm
 from rtm._core.wording import plural
 from rtm.settings import Settings
@@ -226,6 +227,20 @@ def _mixture_sentences(fitted: rtm.DirichletMixture, training: Training) -> Iter
     yield _iterations("it", fitted, training, {"stretch_length": "a longest stretch of about"})
 
 
+def _subject_sentences(fitted: filters.HiddenMarkov, training: Training) -> Iterator[str]:
+    chosen = " (a number set automatically)" * ("n_states" in training.automatic)
+    yield (
+        f"That model, HM-{fitted.settings.context.upper()}, had "
+        f"{plural(fitted.n_states_, 'subject')}{chosen} and was fitted to all documents at once by "
+        f"{training.method}."
+    )
+    yield _iterations("it", fitted, training, {})
+    if fitted.given_:
+        yield f"It took our boundaries in {plural(len(fitted.given_), 'document')} as given."
+    if not fitted.recurs_:
+        yield "No subjects recurred clearly, so each document kept its own boundaries."
+
+
 LDA = Model(
     id="lda",
     title="LDA",
@@ -319,6 +334,35 @@ $$
     automatic=_mixture_values,
     sentences=_mixture_sentences,
 )
+
+SUBJECTS = Model(
+    id="hm",
+    title="HM-DM",
+    name="a hidden Markov model of the collection's subjects",
+    purpose="Subjects that recur, and their order.",
+    formula=r"""
+Each segment has a subject $k$, and the next one's depends on it, by $T_{kk'}$. Subjects are learned
+from the segments, and segments from the subjects. A document is left out of the counts $c$ that it
+is read with, so a word $y$ speaks for a subject only as far as other documents agree:
+
+$$
+\text{lift}_k(y) = \frac{c_{ky} + a}{E[c_{ky}] + a}
+$$
+""",
+    part="subject",
+    step="subjects",
+    estimator=lambda: filters.HiddenMarkov,
+    settings=lambda: filters.HiddenMarkovSettings,
+    to_save_memory="Use less text",
+    as_context="Recurring subjects",
+    method=lambda settings: (
+        "EM with forward–backward inference over sentences or interview exchanges, leaving each "
+        "document out of its own counts"
+    ),
+    automatic=lambda fitted, corpus: {"n_states": fitted.n_states_},
+    sentences=_subject_sentences,
+)
+"""It is trained only when asked for on the Changes page, so it is not among `MODELS`."""
 
 MODELS = {model.id: model for model in (RTM, LDA, MIXTURE)}
 TOPIC_MODELS = {model.id: model for model in MODELS.values() if model.has_topics}

@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from filters.hidden_markov.units import CHANGES, STAYS
+from filters.hidden_markov.units import CHANGES, FREE
+from rtm._core import lanes
 from rtm._core.arrays import Floats, Ints
-from rtm._core.kernel import kernel, vector_kernel
+from rtm._core.kernel import kernel
+from rtm._core.lanes import DOUBLES, add_to, load, store, total, zeros
 
 
 class Chain(NamedTuple):
@@ -38,110 +40,144 @@ class Posterior(NamedTuple):
     """(2, ages): the expected segments that end at each age, and that reach it."""
 
 
+class _Tables(NamedTuple):
+    """With a column for each subject, padded to whole lanes."""
+
+    first: Floats
+    onward: Floats
+    """The transitions, and below them those at a change that a person has placed."""
+    back: Floats
+    """Both transposed."""
+    likelihood: Floats
+    forward: Floats
+    """For each unit of a run and each age, p(age, subject | units up to it)."""
+    leaving: Floats
+    """For each unit of a run, p(a subject ends just before it | units before it)."""
+    behind: Floats
+    """For each age, the likelihood of the later units, scaled as `forward` is."""
+    subjects: Floats
+    moves: Floats
+    """Before they are multiplied by `onward`."""
+
+
 def infer(
     chain: Chain, likelihood: Floats, runs: Ints, kinds: Ints, cues: Floats, given: Ints
 ) -> Posterior:
     """`likelihood` is p(unit | subject), and `kinds` says which hazards each run has."""
-    n_units, size = likelihood.shape
-    posterior = Posterior(
-        np.zeros((n_units, size), np.float32),
-        np.zeros(n_units),
-        np.zeros(len(runs) - 1),
-        np.zeros((size, size)),
-        np.zeros(chain.hazards.shape),
-        np.zeros(chain.hazards.shape),
+    (n_units, size), ages = likelihood.shape, chain.hazards.shape[1]
+    longest = np.diff(runs).max(initial=0)
+    # A person may part two segments on one subject, which the chain by itself never does.
+    parted = chain.transitions * (1 - 1 / size) + np.eye(size) / size
+    onward = np.vstack((chain.transitions, parted))
+    tables = _Tables(
+        *map(lanes.padded, (chain.first[None], onward, np.vstack((chain.transitions.T, parted.T)))),
+        lanes.padded(likelihood),
+        *(lanes.table(n, size) for n in (longest * ages, longest, ages + 1, n_units, 2 * size)),
     )
-    longest, ages = np.diff(runs).max(initial=0), chain.hazards.shape[1]
-    forward, hazards = np.zeros((longest, ages, size)), np.zeros((longest, ages))
-    _infer(
-        chain, likelihood, runs, kinds.astype(np.int64), cues, given, forward, hazards, posterior
-    )
-    return posterior
+    change, totals = np.zeros(n_units), np.zeros(len(kinds))
+    ended, reached = np.zeros((2, *chain.hazards.shape))
+    odds = chain.hazards / (1 - chain.hazards)
+    kinds, factors = kinds.astype(np.int64), np.exp(cues)
+    _infer(tables, runs, kinds, odds, factors, given, change, totals, ended, reached)
+    moves = (tables.moves[:, :size] * onward).reshape(2, size, size).sum(axis=0)
+    subjects = tables.subjects[:, :size].astype(np.float32)
+    return Posterior(subjects, change, totals, moves, ended, reached)
 
 
 @kernel
-def _set_hazards(usual: Floats, cue: float, given: int, hazards: Floats) -> None:
-    factor = math.exp(cue)
-    for age, chance in enumerate(usual):
-        hazards[age] = chance * factor / (chance * factor + 1 - chance)
-        if given in (CHANGES, STAYS):
-            hazards[age] = given == CHANGES
-
-
-@vector_kernel
 def _infer(
-    chain: Chain,
-    likelihood: Floats,
+    tables: _Tables,
     runs: Ints,
     kinds: Ints,
-    cues: Floats,
+    odds: Floats,
+    factors: Floats,
     given: Ints,
-    forward: Floats,
-    hazards: Floats,
-    out: Posterior,
+    change: Floats,
+    totals: Floats,
+    ended: Floats,
+    reached: Floats,
 ) -> None:
-    """`forward[t]` is p(age, subject | units up to t), and `behind` the rest's likelihood."""
-    ages, size = forward.shape[1:]
-    # A person may part two segments on one subject, which the chain by itself never does.
-    parted = chain.transitions * (1 - 1 / size) + np.eye(size) / size
-    leaving, scales = np.zeros((len(forward), size)), np.zeros(len(forward))
-    behind, entering, onward = np.zeros((ages, size)), np.zeros(size), np.zeros(size)
-    for run in range(len(kinds)):
-        first, kind = runs[run], kinds[run]
-        for t in range(runs[run + 1] - first):
-            now = forward[t]
-            now[:] = 0.0
-            if t == 0:
-                for k in range(size):
-                    now[0, k] = chain.first[k]
-            else:
-                _set_hazards(chain.hazards[kind], cues[first + t], given[first + t], hazards[t])
-                transitions = parted if given[first + t] == CHANGES else chain.transitions
-                leaving[t] = 0.0
-                for age in range(ages):
-                    hazard, older = hazards[t, age], min(age + 1, ages - 1)
-                    for k in range(size):
-                        leaving[t, k] += forward[t - 1, age, k] * hazard
-                        now[older, k] += forward[t - 1, age, k] * (1 - hazard)
-                for j in range(size):
-                    share = leaving[t, j]
-                    for k in range(size):
-                        now[0, k] += share * transitions[j, k]
-            total = 0.0
+    ages = odds.shape[1]
+    hazards, scales = np.zeros((len(tables.leaving), ages)), np.zeros(len(tables.leaving))
+    for run, kind in enumerate(kinds):
+        own = slice(runs[run], runs[run + 1])
+        for t, verdict in enumerate(given[own]):
             for age in range(ages):
-                for k in range(size):
-                    now[age, k] *= likelihood[first + t, k]
-                    total += now[age, k]
-            now *= 1 / total
-            scales[t] = total
-            out.log_likelihood[run] += math.log(total)
+                raised = odds[kind, age] * factors[runs[run] + t]
+                hazards[t, age] = raised / (1 + raised) if verdict == FREE else verdict == CHANGES
+        totals[run] = _forward(tables, runs[run], given[own], hazards, scales)
+        _backward(
+            tables, runs[run], given[own], hazards, scales, change, ended[kind], reached[kind]
+        )
 
-        behind[:] = 1.0
-        for t in range(runs[run + 1] - first - 1, -1, -1):
+
+@kernel
+def _forward(tables: _Tables, first: int, given: Ints, hazards: Floats, scales: Floats) -> float:
+    """Returns the run's log likelihood."""
+    forward, leaving, onward = tables.forward, tables.leaving, tables.onward
+    size, width, ages, log_likelihood = len(onward) // 2, onward.shape[1], hazards.shape[1], 0.0
+    for t in range(len(given)):
+        now, last, kind = t * ages, (t - 1) * ages, size * (given[t] == CHANGES)
+        for k in range(0, width, DOUBLES):
+            ending = zeros(forward)
             for age in range(ages):
-                for k in range(size):
-                    out.subjects[first + t, k] += forward[t, age, k] * behind[age, k]
-                    behind[age, k] *= likelihood[first + t, k] / scales[t]
-            if t == 0:
-                break
-            transitions = parted if given[first + t] == CHANGES else chain.transitions
-            for k in range(size):
-                entering[k] = behind[0, k]
+                store(forward, now + age, k, zeros(forward))
+            for age in range(ages if t else 0):
+                before = load(forward, last + age, k)
+                ending = ending + before * hazards[t, age]
+                add_to(forward, now + min(age + 1, ages - 1), k, before * (1 - hazards[t, age]))
+            store(leaving, t, k, ending)
+        every = zeros(forward)
+        for k in range(0, width, DOUBLES):
+            entering = zeros(forward) if t else load(tables.first, 0, k)
             for j in range(size):
-                total, share = 0.0, leaving[t, j]
-                for k in range(size):
-                    step = transitions[j, k] * entering[k]
-                    out.moves[j, k] += share * step
-                    total += step
-                onward[j] = total
+                entering = entering + load(onward, kind + j, k) * leaving[t, j]
+            add_to(forward, now, k, entering)
             for age in range(ages):
-                hazard, older = hazards[t, age], min(age + 1, ages - 1)
-                ended = stayed = 0.0
-                for k in range(size):
-                    ends, stays = hazard * onward[k], (1 - hazard) * behind[older, k]
-                    ended += forward[t - 1, age, k] * ends
-                    stayed += forward[t - 1, age, k] * stays
-                    behind[age, k] = ends + stays
-                out.change[first + t] += ended
-                out.ended[kind, age] += ended
-                out.reached[kind, age] += ended + stayed
+                every = every + load(forward, now + age, k) * load(tables.likelihood, first + t, k)
+        scales[t] = 1 / total(every)
+        log_likelihood -= math.log(scales[t])
+        for k in range(0, width, DOUBLES):
+            read = load(tables.likelihood, first + t, k) * scales[t]
+            for age in range(ages):
+                store(forward, now + age, k, load(forward, now + age, k) * read)
+    return log_likelihood
+
+
+@kernel
+def _backward(
+    tables: _Tables,
+    first: int,
+    given: Ints,
+    hazards: Floats,
+    scales: Floats,
+    change: Floats,
+    ended: Floats,
+    reached: Floats,
+) -> None:
+    """The last row of `behind` keeps the first's value for a new segment while that changes."""
+    forward, behind, back = tables.forward, tables.behind, tables.back
+    size, width, ages = len(back) // 2, back.shape[1], hazards.shape[1]
+    behind[:] = 1.0
+    for t in range(len(given) - 1, -1, -1):
+        now, last, kind = t * ages, (t - 1) * ages, size * (given[t] == CHANGES)
+        for k in range(0, width, DOUBLES):
+            read = load(tables.likelihood, first + t, k) * scales[t]
+            for age in range(ages):
+                later = load(behind, age, k)
+                add_to(tables.subjects, first + t, k, load(forward, now + age, k) * later)
+                store(behind, age, k, later * read)
+            store(behind, ages, k, load(behind, 0, k))
+        for k in range(0, width if t else 0, DOUBLES):
+            entering, after_change = load(behind, ages, k), zeros(behind)
+            for j in range(size):
+                add_to(tables.moves, kind + j, k, entering * tables.leaving[t, j])
+                after_change = after_change + load(back, kind + j, k) * behind[ages, j]
+            for age in range(ages):
+                ends = after_change * hazards[t, age]
+                either = ends + load(behind, min(age + 1, ages - 1), k) * (1 - hazards[t, age])
+                store(behind, age, k, either)
+                ending = total(load(forward, last + age, k) * ends)
+                change[first + t] += ending
+                ended[age] += ending
+                reached[age] += total(load(forward, last + age, k) * either)

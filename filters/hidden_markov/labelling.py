@@ -76,7 +76,7 @@ def sort_segments(
         labels = search.pair_off(distances, max((labels.max() + 1 - size) // 4, 1), 0)[labels]
     while labels.max() + 1 < min(size, len(labels)):
         rows = np.flatnonzero(labels == np.bincount(labels).argmax())
-        along = search.main_direction(segments.bags[rows], np.arange(len(rows)), rng)
+        along = search.main_directions(segments.bags[rows], np.arange(len(rows)), 0 * rows, rng)
         n_moved = np.clip((along > 0).sum(), 1, len(rows) - 1)
         labels[rows[np.argsort(-along, kind="stable")[:n_moved]]] = labels.max() + 1
     labels = np.argsort(np.argsort(_positions(segments, labels), kind="stable"))[labels]

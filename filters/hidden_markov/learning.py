@@ -1,30 +1,21 @@
 """Leave-one-out EM for the subjects' words and for the chain.
 
-    E step   weigh each unit's terms under each subject, and run the `chain`
-    M step   count each subject's terms, the moves between subjects and the segments' lengths
-
-A subject uses a term some multiple of the collection's rate, its *lift*: (count + a) / (expected
-count + a). Each run is left out of the counts that it is read with, so a subject lives only on what
-recurs in other documents, and the likelihood can compare different numbers of subjects.
+E step   weigh each unit's terms under each subject, and run the `chain`
+M step   count each subject's terms, the moves between subjects and the segments' lengths
 """
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from filters.hidden_markov.chain import Chain, Posterior, infer
+from filters.hidden_markov.evidence import count, weigh
 from filters.hidden_markov.units import Units
 from rtm._core import integrity
-from rtm._core.arrays import Floats, Ints
-from rtm._core.kernel import vector_kernel
+from rtm._core.arrays import Floats
 from rtm.storable import storable
 
-LIFT_PRIOR = 0.5
-"""a, above."""
-INDEPENDENT_TERMS = 5.0
-"""A unit's words are not independent: its log likelihood is scaled by 1 / √(1 + n / this)."""
 ASIDE, COARSE_ASIDE = 0.1, 0.002
 """The chance that a sentence, or a longer unit, is on any subject, whatever its segment's."""
 AGES = 10
@@ -79,7 +70,7 @@ def from_shares(units: Units, shares: Floats, moves: Floats | None = None) -> Fi
         units, shares, np.zeros((size, size)) if moves is None else moves, *[nothing] * 2
     )
     openings = np.ones(units.bags.shape[1])
-    return expect(units, SubjectChain(*chain, _counts(units, shares), openings), shares)
+    return expect(units, SubjectChain(*chain, count(units, shares), openings), shares)
 
 
 def improve(units: Units, fit: Fit, rounds: int, tolerance: float = 1e-3) -> Fit:
@@ -98,7 +89,7 @@ def step(units: Units, posterior: Posterior) -> Fit:
 def maximise(units: Units, posterior: Posterior) -> SubjectChain:
     shares = posterior.subjects
     chain = _chain(units, shares, posterior.moves, posterior.ended, posterior.reached)
-    return SubjectChain(*chain, _counts(units, shares), _openings(units, posterior.change))
+    return SubjectChain(*chain, count(units, shares), _openings(units, posterior.change))
 
 
 def expect(units: Units, subjects: SubjectChain, own: Floats | None = None) -> Fit:
@@ -115,87 +106,6 @@ def expect(units: Units, subjects: SubjectChain, own: Floats | None = None) -> F
     chain = Chain(subjects.first, subjects.transitions, subjects.hazards)
     posterior = infer(chain, likelihood, units.runs, units.is_coarse, cues, units.given)
     return Fit(subjects, posterior, evidence)
-
-
-def weigh(units: Units, counts: Floats, own: Floats | None) -> Floats:
-    bags, size = units.bags, counts.shape[1]
-    evidence = np.zeros((bags.shape[0], size), np.float32)
-    _weigh(
-        units.runs,
-        bags.indptr.astype(np.int64),
-        bags.indices.astype(np.int32, copy=False),
-        bags.data,
-        np.zeros_like(evidence) if own is None else _counted(units, own),
-        np.ascontiguousarray(counts, np.float32),
-        counts.sum(axis=0, dtype=np.float64),
-        LIFT_PRIOR,
-        evidence,
-    )
-    evidence /= np.sqrt(1 + bags.sum(axis=1) / INDEPENDENT_TERMS)[:, None]
-    return np.clip(evidence, -40, 40, out=evidence)
-
-
-@vector_kernel
-def _weigh(
-    runs: Ints,
-    rows: Ints,
-    terms: Ints,
-    weights: Floats,
-    own: Floats,
-    counts: Floats,
-    totals: Floats,
-    prior: float,
-    evidence: Floats,
-) -> None:
-    """Sum each unit's log lifts. `lifts` first holds the run's own counts of its terms."""
-    size = counts.shape[1]
-    most = 0
-    for run in range(len(runs) - 1):
-        most = max(most, rows[runs[run + 1]] - rows[runs[run]])
-    lifts = np.zeros((min(most, len(counts)), size), np.float32)
-    slots, listed = np.full(len(counts), -1), np.zeros(len(lifts), np.int64)
-    shares = np.zeros(size)
-    for run in range(len(runs) - 1):
-        n_listed = 0
-        for k in range(size):
-            shares[k] = totals[k]
-        for unit in range(runs[run], runs[run + 1]):
-            for at in range(rows[unit], rows[unit + 1]):
-                if slots[terms[at]] < 0:
-                    slots[terms[at]], listed[n_listed] = n_listed, terms[at]
-                    lifts[n_listed] = 0
-                    n_listed += 1
-                slot, weight = slots[terms[at]], weights[at]
-                for k in range(size):
-                    lifts[slot, k] += weight * own[unit, k]
-                    shares[k] -= weight * own[unit, k]
-        elsewhere = 1e-9
-        for k in range(size):
-            shares[k] = max(shares[k], 0.0)
-            elsewhere += shares[k]
-        for slot in range(n_listed):
-            rate = 0.0
-            for k in range(size):
-                lifts[slot, k] = max(counts[listed[slot], k] - lifts[slot, k], 0.0)
-                rate += lifts[slot, k] / elsewhere
-            for k in range(size):
-                lift = (lifts[slot, k] + prior) / (rate * shares[k] + prior)
-                lifts[slot, k] = math.log(np.float32(lift))
-        for unit in range(runs[run], runs[run + 1]):
-            for at in range(rows[unit], rows[unit + 1]):
-                slot, weight = slots[terms[at]], weights[at]
-                for k in range(size):
-                    evidence[unit, k] += weight * lifts[slot, k]
-        for slot in range(n_listed):
-            slots[listed[slot]] = -1
-
-
-def _counted(units: Units, shares: Floats) -> Floats:
-    return np.ascontiguousarray(shares * units.originality[:, None], np.float32)
-
-
-def _counts(units: Units, shares: Floats) -> Floats:
-    return units.bags.T @ _counted(units, shares)
 
 
 def _chain(units: Units, shares: Floats, moves: Floats, ended: Floats, reached: Floats) -> Chain:

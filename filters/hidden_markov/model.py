@@ -95,10 +95,8 @@ class HiddenMarkov(TextModel):
         given = cutting.given_tokens(corpus, boundaries)
         alone = segment_corpus(corpus, executor=executor, progress=portion(progress, 0, 0.3))
         units, terms = read_units(alone, given)
-        rng, sample = np.random.default_rng(settings.seed), search.sample_of(units)
-        fit = search.search(sample, settings.n_states or 0, rng, portion(progress, 0.35, 0.7))
-        if sample.n_runs < units.n_runs:
-            fit = learning.expect(units, fit.subjects)
+        rng = np.random.default_rng(settings.seed)
+        fit = search.search(units, settings.n_states or 0, rng, portion(progress, 0.35, 0.7))
         for n_iter in range(1, settings.max_iter + 1):
             before, fit = fit.log_likelihood, learning.step(units, fit.posterior)
             progress(0.9 - 0.2 * 0.7**n_iter)

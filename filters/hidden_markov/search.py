@@ -9,12 +9,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from filters.hidden_markov.chain import Posterior
-from filters.hidden_markov.learning import Fit, from_shares, improve, step
-from filters.hidden_markov.units import Units
+from filters.hidden_markov.learning import Fit, expect, from_shares, improve, maximise, step
+from filters.hidden_markov.units import Units, joined_rows
+from rtm._core import threads
 from rtm._core.arrays import Bools, Floats, Ints, starts_of
 from rtm.progress import Progress
 
-SAMPLE_TERMS = 60_000
+SAMPLE_TERMS = 40_000
 """The search reads runs until they hold this many terms, so its time has a limit."""
 FEWEST_RUNS = 12
 SUBJECT_COST = 4.0
@@ -29,27 +30,37 @@ _DIMENSIONS = 24
 _REFUSALS = 3
 
 
-def sample_of(units: Units) -> Units:
+def _sample_of(units: Units) -> Units:
     """The runs are in the order of their digests, which is as good as random."""
     enough = np.searchsorted(units.bags.indptr[units.runs], SAMPLE_TERMS)
-    return units.select(np.arange(min(max(enough, FEWEST_RUNS), units.n_runs)))
+    sample = units.select(np.arange(min(max(enough, FEWEST_RUNS), units.n_runs)))
+    terms = np.flatnonzero(np.bincount(sample.bags.indices) > 1)
+    return sample._replace(bags=sample.bags[:, terms], asked=sample.asked[:, terms])
 
 
 def search(units: Units, at_least: int, rng: np.random.Generator, progress: Progress) -> Fit:
     """The best fit found. Its starts have `at_least` so many subjects, if the text has room."""
+    sample = _sample_of(units)
+    fit = _search(sample, at_least, rng, progress)
+    searched = units.select(np.arange(sample.n_runs))
+    own = np.zeros((len(units.tokens), fit.size), np.float32)
+    own[: len(sample.tokens)] = fit.posterior.subjects
+    return expect(units, maximise(searched, fit.posterior), own)
+
+
+def _search(units: Units, at_least: int, rng: np.random.Generator, progress: Progress) -> Fit:
     pieces = _pieces(units)
     n_pieces = pieces[-1] + 1
     size = min(max(min(n_pieces // 12, _MOST_AT_FIRST), 8, at_least), n_pieces)
-    fits = []
-    for guess in (_by_words(units, pieces, size, rng), _by_position(units, size)):
-        fits.append(_merge_down(units, improve(units, from_shares(units, guess), 8)))
-        progress(0.3 * len(fits))
+    guesses = (_by_words(units, pieces, size, rng), _by_position(units, size))
+    fits = threads.run(lambda guess: _settle(units, guess, 8), guesses)
+    progress(0.6)
     best = max(fits, key=lambda fit: _worth(units, fit))
     for round in range(3):
         if best.size > MOST_SUBJECTS // 2:
             break
-        halves = np.hstack([halve(units, best.posterior, k, rng) for k in range(best.size)])
-        fit = _merge_down(units, improve(units, from_shares(units, halves), 5))
+        halves = _halves(units, best.posterior, rng)
+        fit = _settle(units, halves, 5)
         progress(0.7 + 0.1 * round)
         gain = _worth(units, fit) - _worth(units, best)
         best = fit if gain > 0 else best
@@ -58,7 +69,7 @@ def search(units: Units, at_least: int, rng: np.random.Generator, progress: Prog
     return best
 
 
-def merged(posterior: Posterior, groups: Ints) -> Posterior:
+def _merged(posterior: Posterior, groups: Ints) -> Posterior:
     """With the subjects of each group as one."""
     member = np.eye(groups.max() + 1, dtype=np.float32)[groups]
     moves = member.T @ posterior.moves @ member
@@ -73,20 +84,30 @@ def distances(fit: Fit) -> Floats:
     return np.minimum(loss, loss.T) + np.diag(np.full(fit.size, np.inf))
 
 
-def halve(units: Units, posterior: Posterior, subject: int, rng: np.random.Generator) -> Floats:
-    """(units, 2): a subject's shares, parted along the direction in which its pieces vary most."""
-    shares = posterior.subjects[:, subject]
-    rows = np.flatnonzero(posterior.subjects.argmax(axis=1) == subject)
-    is_second = np.zeros(len(shares), np.bool_)
-    if len(rows) > 1:
-        pieces = np.unique(_pieces(units, posterior.change > 0.5)[rows], return_inverse=True)[1]
-        is_second[rows] = main_direction(units.bags[rows], pieces, rng)[pieces] > 0
-    return np.column_stack((shares * ~is_second, shares * is_second))
+def main_directions(
+    bags: csr_array, pieces: Ints, groups: Ints, rng: np.random.Generator
+) -> Floats:
+    """Where each piece lies along the direction in which the pieces of its group vary most."""
+    weighted = _weighted(bags, pieces)
+    # With columns of its own for each group, one power iteration serves them all.
+    columns = weighted.indices + np.repeat(groups, np.diff(weighted.indptr)) * weighted.shape[1]
+    shape = (len(groups), (groups.max() + 1) * weighted.shape[1])
+    apart = csr_array((weighted.data, columns, weighted.indptr), shape)
+    along, sizes, across = rng.standard_normal(len(groups)), np.bincount(groups)[groups], apart.T
+    for _ in range(8):
+        along = apart @ (across @ along)
+        along -= np.bincount(groups, along)[groups] / sizes
+        along /= np.sqrt(np.bincount(groups, along**2))[groups] + 1e-12
+    return along
 
 
-def main_direction(bags: csr_array, pieces: Ints, rng: np.random.Generator) -> Floats:
-    """Where each piece lies along the direction in which they vary most."""
-    return _vectors(bags, pieces, 1, rng)[:, 0]
+def _halves(units: Units, posterior: Posterior, rng: np.random.Generator) -> Floats:
+    """(units, 2 K): each subject's shares, parted in two."""
+    shares, subjects = posterior.subjects, posterior.subjects.argmax(axis=1)
+    pieces = _pieces(units, np.diff(subjects, prepend=-1) != 0)
+    groups = subjects[np.diff(pieces, prepend=-1) > 0]
+    is_second = main_directions(units.bags, pieces, groups, rng)[pieces, None] > 0
+    return np.hstack((shares * ~is_second, shares * is_second))
 
 
 def _worth(units: Units, fit: Fit) -> float:
@@ -95,12 +116,16 @@ def _worth(units: Units, fit: Fit) -> float:
     return float(fit.log_likelihood / (1 + entropy) ** ENTROPY_POWER - SUBJECT_COST * fit.size)
 
 
+def _settle(units: Units, guess: Floats, rounds: int) -> Fit:
+    return _merge_down(units, improve(units, from_shares(units, guess), rounds))
+
+
 def _merge_down(units: Units, fit: Fit) -> Fit:
     """Several pairs at once while that works, then one by one."""
     at_once, refused = max(fit.size // 4, 1), 0
     while fit.size > 1 and refused < min(_REFUSALS, fit.size - 1):
         groups = pair_off(distances(fit), at_once, refused)
-        tried = step(units, step(units, merged(fit.posterior, groups)).posterior)
+        tried = step(units, step(units, _merged(fit.posterior, groups)).posterior)
         if _worth(units, tried) > _worth(units, fit):
             fit, refused, at_once = tried, 0, min(at_once, max(tried.size // 4, 1))
         elif at_once > 1:
@@ -135,21 +160,25 @@ def _pieces(units: Units, is_cut: Bools | None = None) -> Ints:
     return starts_of(parts)[whole] + within * parts[whole] // sizes[whole]
 
 
-def _vectors(bags: csr_array, pieces: Ints, dimensions: int, rng: np.random.Generator) -> Floats:
-    """The pieces' centred tf-idf vectors along their main directions, by subspace iteration."""
-    summed = csr_array((np.ones(len(pieces)), (pieces, np.arange(len(pieces))))) @ bags
-    holders = summed.sign().sum(axis=0)
-    weighted = summed.sqrt() * (np.log((summed.shape[0] + 1) / (holders + 1)) * (holders > 1))
-    weighted = csr_array(weighted / (np.sqrt(weighted.power(2).sum(axis=1))[:, None] + 1e-9))
-    vectors = rng.standard_normal((summed.shape[0], min(dimensions, summed.shape[0])))
-    for _ in range(8):
-        vectors = weighted @ (weighted.T @ np.linalg.qr(vectors - vectors.mean(axis=0))[0])
-    return vectors - vectors.mean(axis=0)
+def _weighted(bags: csr_array, pieces: Ints) -> csr_array:
+    """The pieces' tf-idf vectors, of length 1."""
+    rows = np.searchsorted(pieces, np.arange(pieces[-1] + 2))
+    summed = joined_rows(bags, rows)
+    holders = np.bincount(summed.indices, minlength=bags.shape[1])
+    rarity = np.log(len(rows) / (holders + 1)) * (holders > 1)
+    values = np.sqrt(summed.data) * rarity[summed.indices]
+    owners = np.repeat(np.arange(len(rows) - 1), np.diff(summed.indptr))
+    values /= np.sqrt(np.bincount(owners, values**2))[owners] + 1e-9
+    return csr_array((values.astype(np.float32), summed.indices, summed.indptr), summed.shape)
 
 
 def _by_words(units: Units, pieces: Ints, size: int, rng: np.random.Generator) -> Floats:
-    """Spherical k-means on the pieces, from centres that are far apart."""
-    vectors = _vectors(units.bags, pieces, _DIMENSIONS, rng)
+    """Spherical k-means on the pieces' main directions, from centres that are far apart."""
+    weighted = _weighted(units.bags, pieces)
+    vectors = rng.standard_normal((weighted.shape[0], _DIMENSIONS), np.float32)
+    for _ in range(6):
+        vectors = weighted @ (weighted.T @ np.linalg.qr(vectors - vectors.mean(axis=0))[0])
+    vectors = (vectors - vectors.mean(axis=0)).astype(np.float64)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12
     centres, far = np.zeros((size, vectors.shape[1])), np.full(len(vectors), 2.0)
     for centre in centres:

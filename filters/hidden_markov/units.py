@@ -82,21 +82,29 @@ class Units(NamedTuple):
 
     def joined(self, is_first: Bools) -> Units:
         """With a unit for each segment. A run's first unit must be the first of one."""
-        firsts, n_units = np.flatnonzero(is_first), len(self.tokens)
-        rows = np.append(firsts, n_units)
-        ones = np.ones(n_units, np.float32)
-        bags = csr_array((ones, np.arange(n_units), rows), (len(firsts), n_units)) @ self.bags
-        bags.sort_indices()
+        firsts = np.flatnonzero(is_first)
+        bags = joined_rows(self.bags, np.append(firsts, len(is_first)))
         return Units(
             self.tokens[firsts],
             np.searchsorted(firsts, self.runs),
-            bags.sqrt(),
+            csr_array((np.sqrt(bags.data), bags.indices, bags.indptr), bags.shape),
             csr_array(bags.shape, dtype=np.float32),
-            _originality(bags),
+            np.ones(len(firsts), np.float32),
             np.zeros(len(firsts)),
             np.full(len(firsts), CHANGES),
             np.ones(self.n_runs, np.bool_),
         )
+
+
+def joined_rows(matrix: csr_array, starts: Ints) -> csr_array:
+    """The sum of the rows between each two `starts`."""
+    n_rows = matrix.shape[0]
+    parts = (
+        np.ones(n_rows, np.float32),
+        np.arange(n_rows, dtype=np.int32),
+        starts.astype(np.int32),
+    )
+    return csr_array(parts, (len(starts) - 1, n_rows)) @ matrix
 
 
 class Terms(NamedTuple):
@@ -187,11 +195,12 @@ def _count(rows: Ints, columns: Ints, chosen: Bools, shape: tuple[int, int]) -> 
 def _shared_terms(
     stems: list[str], is_stop: Bools, said: csr_array, asked: csr_array, runs: Ints
 ) -> Terms:
-    n_units = said.shape[0]
-    by_run = csr_array((np.ones(n_units), np.arange(n_units), runs), (len(runs) - 1, n_units))
-    holders = (by_run @ (said + asked)).sign().sum(axis=0)
+    def rows_with_each(matrix: csr_array) -> Ints:
+        return np.bincount(matrix.indices, minlength=len(stems))
+
+    holders = rows_with_each(joined_rows(said + asked, runs))
     shared = sorted(np.flatnonzero(holders > 1).tolist(), key=stems.__getitem__)
-    interviews, questions = (by_run @ asked).sign().sum(axis=0), asked.sign().sum(axis=0)
+    interviews, questions = rows_with_each(joined_rows(asked, runs)), rows_with_each(asked)
     of_guide = (interviews > 1) & (questions <= _USES_PER_INTERVIEW * interviews)
     weights = np.where(is_stop, 0.0, np.where(of_guide, QUESTION_WEIGHT, 1.0))
     return Terms([stems[stem] for stem in shared], weights[shared])

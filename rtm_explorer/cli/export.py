@@ -55,7 +55,8 @@ def _one_table(analysis: Analysis, flags: Namespace, kind: str) -> bytes:
 def _whole(analysis: Analysis, flags: Namespace, kind: str) -> bytes:
     from rtm_explorer.exports import catalogue, methods, report
 
-    needs = [step for table in catalogue.tables_for(flags.model).values() for step in table.needs]
+    tables = catalogue.tables_for(flags.model).values()
+    needs = [step for table in tables if not table.is_on_request for step in table.needs]
     run_steps(analysis, [steps.TRAINING[flags.model], *needs], flags)
     if kind == ".xlsx":
         return catalogue.workbook(analysis, flags.model)

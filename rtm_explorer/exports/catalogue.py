@@ -12,6 +12,7 @@ from rtm.explore import groups, summary
 from rtm_explorer import models
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.exports.methods.settings import settings_table
+from rtm_explorer.features.changes import subjects
 from rtm_explorer.features.changes import tables as segments
 from rtm_explorer.features.grammar import tables as grammar
 from rtm_explorer.features.text import tables as text
@@ -38,6 +39,8 @@ class Table:
     """The topic model that it is about, if any."""
     is_large: bool = False
     """Whether it holds the whole text, and so stays out of the workbook of all tables."""
+    is_on_request: bool = False
+    """Whether an export of everything holds it only if the project has its result already."""
 
     def __call__(self, analysis: Analysis) -> pd.DataFrame:
         return self.build(analysis)
@@ -128,6 +131,20 @@ TABLES: dict[str, Table] = {
         lambda analysis: grammar.rules(analysis[steps.GRAMMAR]),
     ),
     "segments": _segment_table(models.FIRST.id),
+    "subjects": Table(
+        "Subjects",
+        "The subjects that recur across documents, with your names, their sizes and their words.",
+        (steps.SUBJECTS,),
+        subjects.subject_table,
+        is_on_request=True,
+    ),
+    "subject-transitions": Table(
+        "What follows what",
+        "How often each subject follows each other.",
+        (steps.SUBJECTS,),
+        subjects.transition_table,
+        is_on_request=True,
+    ),
     "word-probabilities": Table(
         "Change probabilities",
         "For each word, the probability that the subject changes there.",

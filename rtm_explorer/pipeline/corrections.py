@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import filters
+from rtm_explorer import models
 from rtm_explorer.annotations.anchors import finder_of
 from rtm_explorer.annotations.boundaries import Boundary, Corrections, Cutting, Scope
 from rtm_explorer.annotations.store import Annotations, Unplaced
@@ -41,7 +42,11 @@ def project_method(analysis: Analysis) -> str:
 
 
 def method_id(context: str, any_word: bool) -> str:
-    return DEFAULT_METHOD if context == "none" else context + "-words" * any_word
+    return (
+        DEFAULT_METHOD
+        if context == "none"
+        else context + "-words" * (any_word and context in models.CONTEXTS)
+    )
 
 
 def complete_upgrade(analysis: Analysis, joined: Corpus | None = None) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from dataclasses import replace
 from functools import cache
 from itertools import compress
 from typing import TYPE_CHECKING, Any, Literal
@@ -14,6 +15,7 @@ import rtm
 from rtm._core.wording import plural
 from rtm.settings import Settings
 from rtm_explorer import models
+from rtm_explorer.pipeline import subject_settings
 from rtm_explorer.pipeline.sources import TextSource
 from rtm_explorer.pipeline.step import Step, Work
 from sample_corpora import Sample
@@ -113,11 +115,11 @@ def _segment_settings() -> type[Settings]:
     contexts = " or ".join(f"{model.name} ({model.id})" for model in models.CONTEXTS.values())
 
     class CollectionSettings(filters.SegmentSettings):
-        context: Literal[("none", *models.CONTEXTS)] = Field(  # type: ignore[valid-type]
+        context: Literal[("none", *models.CONTEXTS, models.SUBJECTS.id)] = Field(  # type: ignore[valid-type]
             default="none",
             title="Trained context",
-            description="None reads each text by itself. The others are the mean shift model over "
-            f"{contexts}, as trained on all the texts.",
+            description="None reads each text by itself, and hm by the subjects that recur in all. "
+            f"The others are the mean shift model over {contexts}, as trained on all the texts.",
         )
 
     return CollectionSettings
@@ -125,10 +127,24 @@ def _segment_settings() -> type[Settings]:
 
 def context_needed(settings: Any) -> dict[Step[Any], Settings | None]:
     """The trained model, if any, that a way of segmenting reads with."""
+    if settings.context == models.SUBJECTS.id:
+        return {SUBJECTS: None}
     return {TRAINING[settings.context]: None} if settings.context in models.CONTEXTS else {}
 
 
+def _learn_subjects(work: Work, settings: Any, corpus: rtm.Corpus) -> filters.HiddenMarkov:
+    given, model = (
+        subject_settings.boundaries(settings, corpus),
+        subject_settings.estimator(settings),
+    )
+    return model.fit(corpus, boundaries=given, executor=work.executor, progress=work.progress)
+
+
 def _segment_method(settings: Any) -> str:
+    if settings.context == models.SUBJECTS.id:
+        return (
+            f"{models.SUBJECTS.name}, which extends the mean shift model (IPSJ SIGNL 2005-NL-165)"
+        )
     if settings.context in models.CONTEXTS:
         return "forward–backward inference in the mean shift model (IPSJ SIGNL 2005-NL-165)"
     return "a Bayesian model of word use and local cohesion that reads each document by itself"
@@ -175,6 +191,13 @@ TRAINING = {model.id: _training(model) for model in models.MODELS.values()}
 RTM: Step[rtm.RTM] = TRAINING[models.RTM.id]
 LDA: Step[rtm.LDA] = TRAINING[models.LDA.id]
 MIXTURE: Step[rtm.DirichletMixture] = TRAINING[models.MIXTURE.id]
+SUBJECTS: Step[filters.HiddenMarkov] = replace(
+    _training(models.SUBJECTS),
+    doing="Learning the subjects",
+    settings=cache(subject_settings.settings_class),
+    run=_learn_subjects,
+    memory=lambda settings, corpus: subject_settings.estimator(settings).memory_needed(corpus),
+)
 SEGMENTS = Step(
     "segments",
     "Finding changes of subject",

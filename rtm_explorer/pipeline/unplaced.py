@@ -11,6 +11,7 @@ from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.coding import CodedText
 from rtm_explorer.pipeline.corrections import listed_unplaced
 from rtm_explorer.pipeline.named_model import NamedModel
+from rtm_explorer.pipeline.named_subjects import NamedSubjects
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,6 +24,8 @@ def unplaced(analysis: Analysis) -> list[Unplaced]:
         if analysis.has(steps.TRAINING[name])
         for row in NamedModel(analysis, name).edits.listed_unplaced(title)
     ]
+    if analysis.has(steps.SUBJECTS):
+        rows += NamedSubjects(analysis).unplaced()
     return rows + listed_unplaced(analysis) + unplaced_codings(CodedText.of(analysis))
 
 

@@ -46,6 +46,7 @@ def change_kernels() -> None:
     filters.segment_document(corpus, 0)
     model.filter(corpus.word_ids(0), trace=True)
     model.exact(corpus.word_ids(0))
+    filters.HiddenMarkov().fit(corpus)
 
 
 PARTS = (topic_kernels, change_kernels)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from filters.hidden_markov import chain, learning, predicting
+from filters.hidden_markov import chain, evidence, predicting
 from filters.hidden_markov.units import CHANGES, FREE, STAYS, Units
 from tests.naive import hidden_markov as naive
 
@@ -70,6 +70,8 @@ def test_a_run_is_left_out_of_its_own_counts():
     bags, runs = rng.poisson(0.7, (9, 12)).astype(np.float32), np.array([0, 3, 4, 9])
     shares, ones = rng.dirichlet(np.ones(3), 9).astype(np.float32), np.ones(9, np.float32)
     units = Units(np.arange(9), runs, csr_array(bags), None, ones, None, None, None)
-    wanted = naive.log_lifts(bags, runs, shares, learning.LIFT_PRIOR)
-    wanted /= np.sqrt(1 + bags.sum(axis=1) / learning.INDEPENDENT_TERMS)[:, None]
-    assert learning.weigh(units, bags.T @ shares, shares) == pytest.approx(wanted, abs=1e-4)
+    wanted = naive.log_lifts(bags, runs, shares, evidence.LIFT_PRIOR)
+    wanted /= np.sqrt(1 + bags.sum(axis=1) / evidence.INDEPENDENT_TERMS)[:, None]
+    assert evidence.weigh(units, evidence.count(units, shares), shares) == pytest.approx(
+        wanted, abs=1e-4
+    )

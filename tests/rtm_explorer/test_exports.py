@@ -18,6 +18,7 @@ from rtm_explorer.features.topics.sparklines import sparklines
 from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.citations import cite_columns
+from rtm_explorer.pipeline.compute import compute
 from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.storage import sheets
 from tests.rtm_explorer.test_corrections import Page
@@ -48,6 +49,7 @@ def hostile(analyse, markup):
 @pytest.mark.parametrize("key", ["abc", "interviews", "japanese", "planted"])
 def test_every_table_is_written_whole(analyse, key):
     analysis = analyse(key)
+    compute(analysis, [steps.SUBJECTS], connect(None), lambda *_: None)
     for name, table in catalogue.TABLES.items():
         frame = table(analysis)
         assert frame.columns.is_unique, name

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rtm._core.wording import listed, plural
 from rtm_explorer import models
+from rtm_explorer.exports.methods.subjects import subject_sentences
 from rtm_explorer.exports.methods.topics import training_sentences
 from rtm_explorer.exports.methods.wording import quoted
 from rtm_explorer.features.changes.collection import collection
@@ -30,6 +31,8 @@ def segment_sentences(analysis: Analysis, described: models.Model) -> Iterator[s
     yield f"Changes of subject were sought{places} by {method}."
     if context and context is not described:
         yield from training_sentences(analysis, context)
+    if settings.context == models.SUBJECTS.id:
+        yield from subject_sentences(analysis)
     found = collection(analysis)
     yield from _corrections(found.tally, title_of(project_method(analysis)))
     yield f"The text has {plural(len(found.edges) - 1, 'segment')}."

@@ -27,7 +27,7 @@ class _Row(NamedTuple):
 
 
 def settings_table(analysis: Analysis) -> pd.DataFrame:
-    every = steps.CORPUS, *steps.EVERY_MODEL, COMPARE, SWEEP, *STABILITY.values()
+    every = steps.CORPUS, *steps.EVERY_MODEL, steps.SUBJECTS, COMPARE, SWEEP, *STABILITY.values()
     rows = _rows(analysis, analysis.tasks(filter(analysis.has, every)))
     return pd.DataFrame([row._replace(value=shown(row.value)) for row in rows])
 

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from filters.segmentation import Segmentation, keywords
+from filters.segmentation import Segmentation, Segmentations, keywords
 from filters.segmentation.speaker_labels import words_before
 from filters.texttiling import Tiling
 from rtm._core.arrays import Ints
 from rtm._core.memo import remembered
 from rtm.corpus import Corpus
 from rtm.explore.quoting import cut_before
+from rtm.explore.styles import TopicStyle
+from rtm_explorer import models
 from rtm_explorer.annotations.boundaries import Corrections
 from rtm_explorer.features.changes import methods
 from rtm_explorer.features.changes.curve import Curve
@@ -20,7 +22,8 @@ from rtm_explorer.features.changes.cuts import Cut, cuts_of
 from rtm_explorer.features.changes.tally import Tally, tally
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.corrections import corrections_of
+from rtm_explorer.pipeline.corrections import corrections_of, project_method
+from rtm_explorer.pipeline.named_subjects import NamedSubjects
 
 
 class Segments(NamedTuple):
@@ -35,6 +38,8 @@ class Segments(NamedTuple):
     """By index, where those of edited documents start."""
     curve: Curve
     corrections: Corrections
+    named: NamedSubjects | None = None
+    """If the method is the one that has subjects."""
 
     @property
     def tally(self) -> Tally:
@@ -54,24 +59,55 @@ class Segments(NamedTuple):
     def keywords(self) -> list[str]:
         return _keywords(self.corpus, self.edges.astype(np.int64).tobytes())
 
+    @property
+    def subject_styles(self) -> list[TopicStyle]:
+        return self.named.styles if self.named else []
+
+    def subjects(self) -> Ints:
+        """The subject of each, or -1."""
+        if self.named is None:
+            return np.full(len(self.documents), -1)
+        return self.named.model.segments_.subjects_between(self.edges)
+
+    def suggested_names(self) -> list[str]:
+        """The name of each one's subject, or else its keywords."""
+        subjects, styles = self.subjects().tolist(), self.subject_styles
+        words = self.keywords() if -1 in subjects else []
+        return [styles[k].name if k >= 0 else words[index] for index, k in enumerate(subjects)]
+
     def names(self) -> list[str]:
-        """The user's label, or else the keywords."""
+        """The user's label, or else the suggested name."""
         labels = {index: cut.label for index, cut in self.cuts.items()}
-        return [labels.get(index) or words for index, words in enumerate(self.keywords())]
+        return [labels.get(index) or words for index, words in enumerate(self.suggested_names())]
+
+
+def subjects_of(analysis: Analysis, method: str) -> NamedSubjects | None:
+    has_subjects = method == models.SUBJECTS.id and analysis.has(steps.SUBJECTS)
+    return NamedSubjects(analysis) if has_subjects else None
 
 
 def of_document(
-    corpus: Corpus, document: int, found: Segmentation | Tiling, corrections: Corrections
+    corpus: Corpus,
+    document: int,
+    found: Segmentation | Tiling,
+    corrections: Corrections,
+    named: NamedSubjects | None = None,
 ) -> Segments:
     cuts = cuts_of(corpus, document, found, corrections.of(document))
     edges = np.array([*(cut.token for cut in cuts), corpus.tokens_of(document).stop])
     documents = np.full(len(cuts), document)
-    return Segments(corpus, edges, documents, dict(enumerate(cuts)), Curve.of(found), corrections)
+    return Segments(
+        corpus, edges, documents, dict(enumerate(cuts)), Curve.of(found), corrections, named
+    )
 
 
-def collection(analysis: Analysis, run: range | None = None) -> Segments:
-    """Of a run of documents, or of all, by the project's method."""
-    found, corpus, corrections = analysis[steps.SEGMENTS], analysis.corpus, corrections_of(analysis)
+def collection(
+    analysis: Analysis, run: range | None = None, found: Segmentations | None = None
+) -> Segments:
+    """Of a run of documents, or of all, by the project's method unless `found` by another."""
+    corpus, corrections, named = analysis.corpus, corrections_of(analysis), None
+    if found is None:
+        found, named = analysis[steps.SEGMENTS], subjects_of(analysis, project_method(analysis))
     run = run or range(len(corpus))
     first, stop = corpus.document_starts[[run.start, run.stop]]
     edited = {
@@ -89,7 +125,7 @@ def collection(analysis: Analysis, run: range | None = None) -> Segments:
     order = np.argsort(documents, kind="stable")
     by_index = dict(zip(np.flatnonzero(order < len(cuts)).tolist(), cuts, strict=True))
     edges = np.append(tokens[order], stop)
-    return Segments(corpus, edges, documents[order], by_index, Curve.of(found), corrections)
+    return Segments(corpus, edges, documents[order], by_index, Curve.of(found), corrections, named)
 
 
 @remembered

@@ -7,7 +7,7 @@ import streamlit as st
 
 from rtm.corpus import Corpus
 from rtm_explorer.features.changes import events, methods, payload
-from rtm_explorer.features.changes.collection import Segments, of_document
+from rtm_explorer.features.changes.collection import Segments, of_document, subjects_of
 from rtm_explorer.features.changes.long_document import LONG_DOCUMENT
 from rtm_explorer.features.changes.methods import METHODS, TEXT_TILING
 from rtm_explorer.features.changes.saved import saved_view
@@ -40,7 +40,8 @@ def show(
 
     def segments() -> Segments:
         """With the edits stored by now, which for a download is later than this run."""
-        return of_document(corpus, document, found, corrections_of(analysis, joined))
+        named = subjects_of(analysis, name) if joined is None else None
+        return of_document(corpus, document, found, corrections_of(analysis, joined), named)
 
     with controls:
         downloads.table(
@@ -61,8 +62,9 @@ def show(
 
 
 def _offer_job(analysis: Analysis, document: int, name: str) -> None:
-    step = steps.TRAINING[METHODS[name].context]
-    if not frame.ready(analysis, [step], "Train this method's model"):
+    if not frame.ready(
+        analysis, list(steps.context_needed(METHODS[name])), "Train this method's model"
+    ):
         return
     if session.is_busy(analysis):
         literal.notice("Work is under way. You can use the other methods meanwhile.")

@@ -33,6 +33,7 @@ METHODS = {
         for id, model in models.CONTEXTS.items()
         for any_word, places in ((True, "any word"), (False, "sentences"))
     },
+    models.SUBJECTS.id: Method(str(models.SUBJECTS.as_context), models.SUBJECTS.id),
     TEXT_TILING: Method("TextTiling"),
 }
 
@@ -59,6 +60,11 @@ def find(
     is_own = corpus is analysis.corpus
     if is_own and name == project_method(analysis) and analysis.has(steps.SEGMENTS):
         return stored(analysis[steps.SEGMENTS], document)
+    if name == models.SUBJECTS.id:
+        subjects = analysis.get(steps.SUBJECTS)
+        return subjects and _by_subjects(
+            subjects, corpus, document, analysis.settings(steps.SEGMENTS)
+        )
     if name == DEFAULT_METHOD:
         found = _untrained(corpus, document)
     elif is_own and tokens.stop - tokens.start > LONG:
@@ -89,6 +95,11 @@ def _untrained(corpus: Corpus, document: int) -> Segmentation:
 def _trained(model: Any, corpus: Corpus, document: int, any_word: bool) -> Segmentation:
     settings = filters.SegmentSettings(any_word=any_word)
     return filters.segment_document(corpus, document, settings, _mean_shift(model))
+
+
+@remembered
+def _by_subjects(model: Any, corpus: Corpus, document: int, settings: Any) -> Segmentation:
+    return filters.segment_document(corpus, document, settings, model)
 
 
 @remembered

@@ -48,6 +48,10 @@ def segment_rows(found: Segments, analysis: Analysis, model_name: str) -> pd.Dat
         columns["speakers"] = [speakers_within(*span) for span in spans]
         columns["start_seconds"] = [own[0].start_time if own else None for own in turns]
         columns["end_seconds"] = [own[-1].end_time if own else None for own in turns]
+    if found.named:
+        subjects = [found.subject_styles[k] if k >= 0 else None for k in found.subjects()]
+        columns["subject"] = pd.array([each and each.number for each in subjects], "Int64")
+        columns["subject_name"] = [each.name if each else "" for each in subjects]
     if named := trained(analysis, model_name):
         styles, topics = named.styles, main_topics(named, corpus, found.edges)
         columns["topic"] = pd.array([styles[k].number if k >= 0 else None for k in topics], "Int64")

@@ -1,14 +1,15 @@
 // A strip for each document, a tile for each segment, and a legend that picks out one topic.
+// With a `reader`, the key of a container, the colours are subjects and the legend also opens one there.
 
-import { clamp, html, svg, topicBadge } from "../../../kit/browser/dom.js";
+import { clamp, html, scrollPageTo, svg, topicBadge } from "../../../kit/browser/dom.js";
 import { saveButtons } from "../../../kit/browser/save.js";
 import { topicKey } from "../../../kit/browser/sheet.js";
 import { count, plural } from "../../../kit/browser/wording.js";
 import { NEUTRAL, lastAtMost } from "./values.js";
 
-const [LEFT, NAME_HEIGHT, TALLEST_ROW] = [150, 15, 34];
+const [LEFT, NAME_HEIGHT, TALLEST_ROW, MOST_NAMED_ON_PAPER] = [150, 15, 34, 200];
 
-export default function draw(root, { edges, labels, sizes: words, unit, topics, styles, names, shortNames, starts, corrected }, { send, memory }) {
+export default function draw(root, { edges, labels, sizes: words, unit, topics, styles, names, shortNames, starts, corrected, reader }, { send, memory }) {
   const figure = svg("svg", { tabindex: 0, role: "img", "aria-label": "Segments of every document. Arrow keys move, and Enter opens." });
   const frame = html("div", { class: "strips" }, figure);
   const readout = html("output", {});
@@ -19,16 +20,30 @@ export default function draw(root, { edges, labels, sizes: words, unit, topics, 
   let [width, height, current] = [0, 0, null];
   const span = (row) => (memory.toScale ? longest : sizes[row]);
   const x = (row, token) => LEFT + ((token - starts[row]) / span(row)) * (width - LEFT - 2);
+  const isAligned = () => reader && memory.aligned;
+  const columns = [...new Set(topics)].sort((a, b) => (a < 0) - (b < 0) || a - b);
+  const [cells, fullest] = [new Map(), new Map()];
+  const before = topics.map((topic, segment) => {
+    const cell = `${rowOf(segment)} ${topic}`;
+    const filled = cells.get(cell) ?? 0;
+    cells.set(cell, filled + words[segment]);
+    fullest.set(topic, Math.max(fullest.get(topic) ?? 1, cells.get(cell)));
+    return filled;
+  });
+  const inColumn = (segment, filled) =>
+    LEFT + ((columns.indexOf(topics[segment]) + (0.97 * filled) / fullest.get(topics[segment])) / columns.length) * (width - LEFT - 2);
   const tileOf = (segment) => {
     const row = rowOf(segment);
-    const [from, to] = [x(row, edges[segment]), x(row, edges[segment + 1])];
+    const [from, to] = isAligned()
+      ? [inColumn(segment, before[segment]), inColumn(segment, before[segment] + words[segment])]
+      : [x(row, edges[segment]), x(row, edges[segment + 1])];
     const gap = height > 5 ? 1.5 : 0;
     return { x: from, y: row * height + 1, width: Math.max(to - from - (gap || 0.6), 0.4), height: height - gap };
   };
 
-  function render() {
+  function render(isTall = memory.tall) {
     width = frame.clientWidth;
-    height = memory.tall ? 20 : clamp(Math.floor((frame.clientHeight - 6) / names.length), 2, TALLEST_ROW);
+    height = isTall ? 20 : clamp(Math.floor((frame.clientHeight - 6) / names.length), 2, TALLEST_ROW);
     const layers = new Map();
     topics.forEach((topic, segment) => {
       if (!layers.has(topic)) layers.set(topic, { d: [], texts: [] });
@@ -68,12 +83,21 @@ export default function draw(root, { edges, labels, sizes: words, unit, topics, 
       ` · ${plural(words[segment], unit)} `, style ? topicBadge(style) : "");
   }
 
+  // Thin rows have no numbers, so in greyscale they say nothing. The copy is made before the microtask.
+  function onPaper() {
+    render(memory.tall || (height < NAME_HEIGHT && names.length <= MOST_NAMED_ON_PAPER));
+    queueMicrotask(() => render());
+    return figure;
+  }
+
   function caption() {
     const scale = memory.toScale ? `to scale, where the longest has ${plural(longest, unit)}` : "from 0% to 100% of its length";
+    const colouring = reader ? "subject" : "main topic";
+    const strip = isAligned() ? "with a column for each subject, as wide as its longest treatment" : scale;
     return {
-      title: `${plural(labels.length, "segment")} in ${plural(names.length, "document")}, by main topic`,
+      title: `${plural(labels.length, "segment")} in ${plural(names.length, "document")}, by ${colouring}`,
       key: topicKey(topics.flatMap((topic) => styles[topic] ?? [])),
-      notes: [`A strip is a document, ${scale}. A tile is a segment, numbered for its main topic where there is room.`,
+      notes: [`A strip is a document, ${strip}. A tile is a segment, numbered for its ${colouring} where there is room.`,
         height < NAME_HEIGHT && `One row in ${Math.ceil(NAME_HEIGHT / height)} is named.`],
     };
   }
@@ -86,6 +110,14 @@ export default function draw(root, { edges, labels, sizes: words, unit, topics, 
   }
 
   function segmentAt(row, share) {
+    if (isAligned()) {
+      const at = LEFT + share * (width - LEFT - 2);
+      for (let segment = lastAtMost(edges, starts[row]); edges[segment] < starts[row + 1]; segment++) {
+        const tile = tileOf(segment);
+        if (at >= tile.x && at <= tile.x + tile.width) return segment;
+      }
+      return null;
+    }
     const token = starts[row] + Math.floor(share * span(row));
     return share >= 0 && token < starts[row + 1] ? lastAtMost(edges, token) : null;
   }
@@ -112,18 +144,22 @@ export default function draw(root, { edges, labels, sizes: words, unit, topics, 
 
   const totals = styles.map(() => 0);
   for (const topic of topics) if (topic >= 0) totals[topic] += 1;
-  if (!totals[memory.topic]) memory.topic = null;
+  if (reader || !totals[memory.topic]) memory.topic = null;
   const entries = [...styles.entries()].filter(([index]) => totals[index]).map(([index, style]) => [index,
     html("button", {
       onpointerenter: () => pickOut(index), onpointerleave: () => pickOut(memory.topic),
-      onclick: () => pickOut((memory.topic = memory.topic === index ? null : index)),
+      onclick: () => {
+        if (!reader) return pickOut((memory.topic = memory.topic === index ? null : index));
+        send({ subject: index });
+        scrollPageTo(reader);
+      },
     }, topicBadge(style), html("bdi", {}, style.name), html("span", { class: "total" }, count(totals[index])))]);
   const toggle = (text, name) => html("label", { class: "row muted" },
     html("input", { type: "checkbox", checked: memory[name], onchange: ({ target }) => ((memory[name] = target.checked), render()) }), text);
 
   root.append(
-    html("div", { class: "row bar" }, readout, toggle("True lengths", "toScale"), toggle("Tall rows", "tall"), saveButtons("segments", () => figure, caption)),
-    html("div", { class: "body", style: { "--tallest": `${names.length * TALLEST_ROW + 8}px` } }, frame, html("div", { class: "legend", role: "group", "aria-label": "Topics" }, entries.map(([, entry]) => entry))));
+    html("div", { class: "row bar" }, readout, reader && toggle("Align subjects", "aligned"), toggle("True lengths", "toScale"), toggle("Tall rows", "tall"), saveButtons("segments", onPaper, caption)),
+    html("div", { class: reader ? "body subjects" : "body", style: { "--tallest": `${names.length * TALLEST_ROW + 8}px`, "--entries": entries.length } }, frame, html("div", { class: "legend", role: "group", "aria-label": reader ? "Subjects. Press one to read it." : "Topics" }, entries.map(([, entry]) => entry))));
   const resizing = new ResizeObserver(() => frame.clientWidth !== width && render());
   resizing.observe(frame);
   return () => resizing.disconnect();
