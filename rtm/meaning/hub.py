@@ -67,9 +67,9 @@ def download(model: EncoderId, progress: Progress = silent) -> Path:
                 f"{model.name} is neither a folder nor a public model on the Hugging Face hub "
                 f"that has a {layout.TOKENIZER}."
             ) from None
-        raise _not_downloaded(model, f"the hub answered with error {status}") from None
+        raise _not_downloaded(model, f"Hugging Face answered with error {status}") from None
     except (errors.LocalEntryNotFoundError, httpx2.HTTPError):
-        raise _not_downloaded(model, "there is no working connection to the hub") from None
+        raise _not_downloaded(model, "there is no working connection to Hugging Face") from None
     except OSError as error:
         raise _not_downloaded(model, error.strerror or "the download broke off") from None
     if offer and layout.file_digest(weights) != offer.weights_digest:

@@ -52,8 +52,7 @@ class Layout(NamedTuple):
 def read_layout(folder: Path) -> Layout:
     """Raises `ValueError` with the reason if the model is not one that can be run."""
     config, modules, pooling, sentence, prompting, tokenizer = (
-        json.loads((folder / name).read_bytes()) if (folder / name).is_file() else {}
-        for name in DESCRIPTIONS
+        _json_in(folder / name) for name in DESCRIPTIONS
     )
     if not (folder / TOKENIZER).is_file():
         raise ValueError(f"it has no {TOKENIZER}")
@@ -117,6 +116,10 @@ def file_digest(path: Path) -> str:
 def _file_digest(path: Path, size: int, changed: int) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _json_in(path: Path) -> Any:
+    return json.loads(path.read_bytes()) if path.is_file() else {}
 
 
 def _is_plain_bert(config: dict[str, Any]) -> bool:

@@ -53,7 +53,7 @@ def fetch(choice: Choice, corpus: rtm.Corpus | None = None) -> str:
 
     model = choose(choice, language_of(corpus or ()))
     if not is_present(model):
-        print(f"Downloading {meaning.described(model)} from huggingface.co.", file=sys.stderr)
+        print(f"Downloading {meaning.described(model)} from Hugging Face.", file=sys.stderr)
     return meaning.fetch(choice, corpus, progress_lines()).name
 
 

@@ -51,12 +51,12 @@ def apply(
 
 
 def computed(
-    analysis: Analysis, key: str, label: str, compute: Callable[[Choice], Result]
+    analysis: Analysis, key: str, label: str, compute: Callable[[Choice], Result], bar: Any = st
 ) -> Result | None:
     """`compute(meaning)` for a view, once the project has the vectors that it asks for.
 
     Until then this is None, and shows the offer, whose job runs `compute` to make them. So
-    `compute` must not use Streamlit.
+    `compute` must not use Streamlit. Afterwards the choice of model is folded away in `bar`.
     """
 
     def work(choice: Choice, executor: Executor, report: Report) -> None:
@@ -72,7 +72,7 @@ def computed(
         except InputError as error:  # Such as a folder that has gone. Another model may serve.
             literal.notice(str(error), "warning")
         else:
-            with st.popover("Meaning model", type="tertiary", key=f"meaning-{key}-change"):
+            with bar.popover("Meaning model", type="tertiary", key=f"meaning-{key}-change"):
                 offer(analysis, key, "Use this model", work)
             return result
     if is_busy:
@@ -132,6 +132,7 @@ def _models(analysis: Analysis) -> dict[Choice, EncoderId]:
     allowed = _allowed()
     if allowed is None:
         return suited
+    own: dict[Choice, EncoderId]
     own = {name: EncoderId(name) for name in allowed if not offer_named(name)}
     return {**own, **{choice: model for choice, model in suited.items() if model.name in allowed}}
 
@@ -159,7 +160,7 @@ def _terms(model: EncoderId | None) -> str:
     if loading.is_present(model):
         return f"This uses {named}, which is on this computer. Your text is not sent anywhere."
     return (
-        f"The button downloads {named} from huggingface.co, once. It runs on this computer, and "
+        f"The button downloads {named} from Hugging Face, once. It runs on this computer, and "
         "your text is not sent anywhere."
     )
 

@@ -138,5 +138,5 @@ def test_a_command_downloads_only_by_flag_and_falls_back_to_words(hub, capsys):
     assert found == by_words and "Going on with words alone" in said
     hub.is_down = False
     found, said = search("--question", "coffee", "--meaning", "--passages", "12")
-    assert len(found) == 12 and "(91 MB) from huggingface.co" in said
+    assert len(found) == 12 and "(91 MB) from Hugging Face" in said
     assert loading.is_present(rtm.meaning.identify("english"))

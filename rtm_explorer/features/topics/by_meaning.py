@@ -43,7 +43,9 @@ def show(named: NamedModel) -> None:
             "question", "Question or subject", question, placeholder=example_question, on_change=ask
         )
         form.button("Find passages", _ask)
-    documents = _scope(corpus)
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    with bar:
+        documents = _scope(corpus)
 
     def rank(choice: Choice) -> Ranking | None:
         if example:
@@ -58,7 +60,7 @@ def show(named: NamedModel) -> None:
         literal.notice(f"More like “{shortened(like.text, _EXAMPLE_CHARACTERS)}” ({like.source})")
     elif not question:
         literal.caption(_INTRO)
-    ranking = meaning.computed(named.analysis, "search", _OFFER, rank)
+    ranking = meaning.computed(named.analysis, "search", _OFFER, rank, bar)
     if ranking:
         _results(named, ranking, "Closest in meaning", "closest")
     elif question and not example:
@@ -92,10 +94,9 @@ def _scope(corpus: Corpus) -> Ints | None:
     """Documents of one passage each, such as survey answers, are not worth searching singly."""
     if not 1 < len(corpus) < len(meaning_ranking.cuts_of(corpus).documents) / 2:
         return None
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if segmented("Search in", _SCOPES, _SCOPE, on_change=lambda: place.go({})) == "all":
-            return None
-        return np.array([document_picker.pick_document(corpus)])
+    if segmented("Search in", _SCOPES, _SCOPE, on_change=lambda: place.go({})) == "all":
+        return None
+    return np.array([document_picker.pick_document(corpus)])
 
 
 def _results(named: NamedModel, ranking: Ranking, heading: str, which: str) -> None:
