@@ -1,10 +1,11 @@
 """Tables as CSV and XLSX files that Excel opens whole, with no cell read as a formula."""
 
 import io
-import math
 import re
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import TYPE_CHECKING
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 import pyarrow as pa
@@ -23,8 +24,12 @@ CELL_UNITS = 32_766
 
 _SHEET_NAME_LENGTH = 31
 _WIDEST_COLUMN = 70
+_ZIP_BYTES = 2**31
+"""A larger part needs ZIP64, which some spreadsheet programs take for damage."""
 _FORMULA_START = r"[\t\r]|[\s　]*[=+\-@＝＋－＠]"
 _NUMBER = r"[+-]?[0-9]+(?:\.[0-9]+)?"
+
+Columns = list[tuple[str, pd.Series]]
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
@@ -47,9 +52,10 @@ def to_xlsx(frames: Mapping[str, pd.DataFrame]) -> bytes:
     """One sheet per table, and further sheets for a table with more rows than a sheet holds."""
     from xlsxwriter import Workbook
 
-    file = io.BytesIO()
+    headed = io.BytesIO()
     taken: set[str] = set()
-    with Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+    sheets: list[Columns] = []
+    with Workbook(headed, {"in_memory": True}) as book:
         for title, frame in frames.items():
             columns = list(_columns(frame))
             if len(columns) > SHEET_COLUMNS:
@@ -59,8 +65,9 @@ def to_xlsx(frames: Mapping[str, pd.DataFrame]) -> bytes:
                 )
             for first in range(0, max(len(frame), 1), SHEET_ROWS):
                 part = [(name, cells.iloc[first : first + SHEET_ROWS]) for name, cells in columns]
-                _write_sheet(book, _sheet_name(title, taken), part)
-    return file.getvalue()
+                _head_sheet(book, _sheet_name(title, taken), part)
+                sheets.append(part)
+    return _with_rows(headed, sheets)
 
 
 def file_name(title: str, extension: str) -> str:
@@ -114,7 +121,7 @@ def _sheet_name(title: str, taken: set[str]) -> str:
     return name
 
 
-def _write_sheet(book: "Workbook", name: str, columns: list[tuple[str, pd.Series]]) -> None:
+def _head_sheet(book: "Workbook", name: str, columns: Columns) -> None:
     sheet = book.add_worksheet(name)
     if not columns:
         return
@@ -123,27 +130,33 @@ def _write_sheet(book: "Workbook", name: str, columns: list[tuple[str, pd.Series
         sample = [] if pd.api.types.is_numeric_dtype(column) else column.head(200).dropna()
         width = max(8, len(title), *map(len, sample))
         sheet.set_column(index, index, min(width, _WIDEST_COLUMN) + 3)
-        sheet.write_string(0, index, title, bold)
+        sheet.write_string(0, index, title, bold)  # `write` would make formulas and links.
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(columns[0][1]), len(columns) - 1)
-    # Only the typed writers are used: `write` would turn text into formulas and links.
-    for row, cells in enumerate(zip(*(_values(cells) for _, cells in columns), strict=True), 1):
-        for index, cell in enumerate(cells):
-            if isinstance(cell, str):
-                sheet.write_string(row, index, cell)
-            elif isinstance(cell, bool):
-                sheet.write_boolean(row, index, cell)
-            elif cell is None:
+
+
+def _with_rows(headed: io.BytesIO, sheets: list[Columns]) -> bytes:
+    """The workbook, with each sheet's rows beneath its header."""
+    from rtm_explorer.storage.sheet_rows import rows_xml
+
+    file = io.BytesIO()
+    by_part = {f"xl/worksheets/sheet{n}.xml": columns for n, columns in enumerate(sheets, 1)}
+    with ZipFile(headed) as source, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as book:
+        for name in source.namelist():
+            if not (columns := by_part.get(name)):
+                book.writestr(name, source.read(name))
                 continue
-            elif math.isfinite(cell):
-                sheet.write_number(row, index, cell)
-            else:
-                sheet.write_string(row, index, str(cell))
+            head, end, tail = source.read(name).partition(b"</sheetData>")
+            # Readers trust the stated extent, which so far is the header's.
+            extent = re.sub(rb'(<dimension ref=")[^"]+', rb"\g<1>" + _filtered(tail), head, count=1)
+            values = [pa.array(cells, from_pandas=True) for _, cells in columns]
+            is_huge = sum(5 * cells.nbytes + 100 * len(cells) for cells in values) > _ZIP_BYTES
+            with book.open(name, "w", force_zip64=is_huge) as part:
+                for piece in chain([extent], rows_xml(values, 2), [end, tail]):
+                    part.write(piece)
+    return file.getvalue()
 
 
-def _values(column: pd.Series) -> list[str | float | bool | None]:
-    values = pa.array(column, from_pandas=True)
-    if pa.types.is_float32(values.type):
-        # Through its shortest decimal, or 0.1 would be shown as 0.100000001490116.
-        values = values.cast(pa.string()).cast(pa.float64())
-    return values.to_pylist()
+def _filtered(xml: bytes) -> bytes:
+    """The range of a sheet's filter, which is the whole table."""
+    return re.findall(rb'<autoFilter ref="([^"]+)', xml)[0]

@@ -48,6 +48,18 @@ def test_xlsx_keeps_text_as_typed_with_no_formula_or_link():
     assert b"<hyperlink" not in xml
 
 
+def test_another_reader_finds_every_character_and_row(monkeypatch):
+    monkeypatch.setattr("rtm_explorer.storage.sheet_rows._CELLS_AT_ONCE", 6)
+    texts = [" a & b ", "]]>", "line\r\nbreak", "bell\x07", "_x0041_x0042_", "東京 😀", "\ttab"]
+    frame = pd.DataFrame({"text": texts, "n": np.float32(1e-7) * np.arange(1, 8), "none": None})
+    frame = pd.concat([frame, frame])
+    data = sheets.to_xlsx({"t": frame, "empty": frame[:0], "bare": pd.DataFrame()})
+    found = pd.read_excel(io.BytesIO(data), engine="calamine")
+    assert found["text"].tolist() == texts * 2
+    assert found["n"].tolist() == frame["n"].tolist()
+    assert openpyxl.load_workbook(io.BytesIO(data), read_only=True)["t"].max_row == 15
+
+
 def test_xlsx_keeps_types_and_leaves_missing_values_empty():
     frame = pd.DataFrame(
         {
