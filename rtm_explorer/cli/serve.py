@@ -28,7 +28,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("--host", action="append", metavar="NAME", help="a public host name, as behind a proxy")
     add("--path", metavar="PATH", help="serve under this sub-path, such as /rtm")
     add("--frame-from", action="append", metavar="SITE", help="a site that may frame the app")
-    add("--scheduler", metavar="ADDRESS", help="run sweeps and collections on this Dask cluster")
+    add("--scheduler", metavar="ADDRESS", help="run independent tasks on this Dask cluster")
     meaning.add_host_flags(parser)
 
 

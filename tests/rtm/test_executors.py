@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import time
 from operator import mul, truediv
 
 import pytest
@@ -10,9 +11,13 @@ from numpy.testing import assert_equal
 
 import filters
 import rtm
-from benchmarks.driving.driver import free_port
+from benchmarks.driving.driver import PATIENCE_SECONDS, Server, free_port
+from benchmarks.driving.visitor import Visitor
 from rtm import evaluation
 from rtm.executors import Cluster, connect, task_progress
+from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.storage.workspace import Workspace
 from sample_corpora import CATALOGUE
 
 
@@ -107,6 +112,31 @@ def test_the_results_are_the_same_when_a_worker_is_killed(cluster, grammar):
     result = evaluation.sweep(grammar, counts, executor=remote, progress=kill_one)
     assert killed
     assert_equal(vars(result), vars(evaluation.sweep(grammar, counts)))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGKILL.")
+def test_the_app_trains_on_a_cluster_that_loses_a_worker(cluster, analyse, tmp_path):
+    cluster.wait_for_workers(2)
+    doomed = cluster.workers[1]
+    held, pid = cluster.scheduler.workers[doomed.worker_address].processing, doomed.pid
+    with Server(tmp_path, "--scheduler", cluster.scheduler_address) as server:
+        visitor = Visitor(server.port)
+        visitor.open("Text")
+        os.kill(pid, signal.SIGSTOP)  # So that it is sure to die with a task unfinished.
+        try:
+            visitor.click("Tour")
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while not held:
+                assert time.monotonic() < deadline
+                time.sleep(0.01)
+        finally:
+            os.kill(pid, signal.SIGKILL)
+        visitor.open("Train")
+        visitor.wait_for_jobs()
+        visitor.close()
+    [project] = Workspace.at(tmp_path).projects()
+    there, here = (each[steps.RTM] for each in (Analysis(project), analyse("bulletin")))
+    assert_equal(there.topic_word_, here.topic_word_)
 
 
 def test_a_missing_scheduler_is_named():
