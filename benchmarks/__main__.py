@@ -23,6 +23,7 @@ REPORTS = {
     "stop_lists": "every standard stop list beside word frequencies of its language",
     "mean_shift": "the slides' perplexity table",
     "segment_accuracy": "Pk, WindowDiff and F1 beside NLTK and ruptures",
+    "segment_fit": "refit the segmenter and the filter, and measure them out of sample",
     "subjects": "HM-DM and HM-LDA beside each text alone, and beside MSM-DM",
     "scale": "every step at every size, in Python and on the command line",
     "clicks": "click to paint, beside an empty page",

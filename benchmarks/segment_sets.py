@@ -1,7 +1,9 @@
 """Texts with known boundaries, and the segmenters that are compared on them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -24,25 +26,63 @@ Segmenter = Callable[[Sequence[str]], list[int]]
 
 class Text(NamedTuple):
     sentences: list[str]
+    """Or a transcript's lines, each "Name: words"."""
     boundaries: list[int]
+
+    @classmethod
+    def of(cls, segments: Sequence[Sequence[str]]) -> "Text":
+        starts = starts_of([len(segment) for segment in segments])
+        return cls([line for segment in segments for line in segment], starts[1:-1].tolist())
+
+    def shuffled(self, rng: np.random.Generator) -> "Text":
+        return Text([self.sentences[i] for i in rng.permutation(len(self.sentences))], [])
 
 
 def sets(options: Options) -> Iterator[tuple[str, list[Text]]]:
     """The five sets of the data folder, or else the spliced addresses."""
     if options.data is None:
-        yield "spliced", _spliced()[: 4 if options.quick else None]
+        yield "spliced", spliced_addresses()[: 4 if options.quick else None]
         return
     for name in SETS:
         found = records(options.data, f"segments-{name}")[: 4 if options.quick else None]
-        yield name, [_text(record["segments"]) for record in found]
+        yield name, [Text.of(record["segments"]) for record in found]
 
 
-def _text(segments: list[list[str]]) -> Text:
-    starts = starts_of([len(segment) for segment in segments])
-    return Text([sentence for segment in segments for sentence in segment], starts[1:-1].tolist())
+def meetings(folder: Path) -> dict[str, list[Text]]:
+    """By kind, as typed transcripts."""
+    kinds = defaultdict(list)
+    for record in records(folder, "meetings"):
+        lines = [f"{speaker}: {words}" for speaker, words in record["turns"]]
+        kinds[record["kind"]].append(Text(lines, record["boundaries"]))
+    return kinds
 
 
-def _spliced() -> list[Text]:
+def interviews() -> list[Text]:
+    """The model-written sample, as typed transcripts."""
+    return [
+        Text(
+            [f"{turn.speaker}: {document.text[turn.start : turn.end]}" for turn in document.turns],
+            np.searchsorted([turn.start for turn in document.turns], document.joins).tolist(),
+        )
+        for document in CATALOGUE["interviews"].load()
+    ]
+
+
+def splices(texts: Sequence[Text], count: int, rng: np.random.Generator) -> list[Text]:
+    """Texts of 2 to 12 unrelated passages. Each passage opens a segment of one of `texts`."""
+    made = []
+    for _ in range(count):
+        passages, longest = [], rng.choice([8, 12, 25])
+        for index in rng.permutation(len(texts))[: rng.integers(2, 13)]:
+            sentences, boundaries = texts[index]
+            edges = [0, *boundaries, len(sentences)]
+            at = rng.integers(len(edges) - 1)
+            passages.append(sentences[edges[at] : edges[at + 1]][: rng.integers(3, longest)])
+        made.append(Text.of(passages))
+    return made
+
+
+def spliced_addresses() -> list[Text]:
     corpus, texts = rtm.prepare(CATALOGUE["spliced"].load()), []
     for index, document in enumerate(corpus.documents):
         tokens = corpus.tokens_of(index)

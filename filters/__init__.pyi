@@ -1,5 +1,6 @@
 from . import metrics as metrics
 from .contexts import dirichlet as dirichlet
+from .gaussian import Gaussian as Gaussian
 from .hidden_markov import HiddenMarkov as HiddenMarkov
 from .hidden_markov import HiddenMarkovSettings as HiddenMarkovSettings
 from .mean_shift import FilterSettings as FilterSettings

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from filters.gaussian import Gaussian, advance_gaussian
 from filters.history import KNOWN, PREVIOUS, RANK, UNKNOWN, WORD, earliest_since
-from filters.memory import DISCOUNT, DRIFT, Memory, recall, remember
+from filters.memory import CONSTANTS, Constants, Memory, recall, remember
 from rtm._core import lanes
 from rtm._core.arrays import Bools, Floats, Ints
 from rtm._core.kernel import vector_kernel
@@ -22,7 +23,7 @@ from rtm.mixture import DirichletMixture
 if TYPE_CHECKING:
     from rtm.topics import LDA
 
-MIXTURE, TOPICS = range(2)
+MIXTURE, TOPICS, GAUSSIAN = range(3)
 PREDICTIVE, COUNT, LENGTH, _SCALE = range(4)
 """Rows of `Beam.latest`: p(y | h), n(y), |h|, and work space for what normalises `Beam.state`."""
 
@@ -34,17 +35,20 @@ _LARGEST_TOTAL = 1e150
 class Context(NamedTuple):
     kind: int
     table: Floats
-    """(V, M): α[m, y] of a mixture, or p(y | topic m) of an LDA."""
+    """(V, M): α[m, y] of a mixture, p(y | topic m) of an LDA, or a Gaussian's vectors."""
     prior: Floats
-    """(M,): the mixture's weights λ, or the LDA's α."""
+    """(M,): the mixture's weights λ, the LDA's α, or the Gaussian's prior mean."""
     totals: Floats
     """(M,): Σα[m] of a mixture, or Σα of an LDA."""
     known: Bools
     """(V,): whether the model gives the word any probability."""
     precision: float
-    """The mean of `totals`."""
+    """The mean of `totals`, or the precision of the Gaussian's prior."""
     remembers: bool
     """Whether `filters.memory` applies."""
+    constants: Constants = CONSTANTS
+    trust: float = 1.0
+    """The power to which a Gaussian's densities are raised."""
 
 
 class Beam(NamedTuple):
@@ -52,7 +56,8 @@ class Beam(NamedTuple):
 
     starts: Ints
     state: Floats
-    """(M, columns): a mixture's C_m(h) times the latest p(y | h), or an LDA's α + n."""
+    """(M, columns): a mixture's C_m(h) times the latest p(y | h), an LDA's α + n, or the sum of
+    a Gaussian's vectors."""
     debt: Ints
     """(M, columns): the factors of 1e40 by which `_keep_in_range` has raised the state."""
     latest: Floats
@@ -67,7 +72,7 @@ class Beam(NamedTuple):
             state,
             np.zeros(state.shape, np.int32),
             lanes.table(4, columns),
-            Memory.blank(context.prior),
+            Memory.blank(context.prior, context.constants),
         )
 
 
@@ -83,7 +88,17 @@ def dirichlet(alpha: Floats | list[float]) -> DirichletMixture:
     return DirichletMixture.from_parameters([1.0], np.array([alpha]))
 
 
-def context_of(model: DirichletMixture | LDA | Topics, remembers: bool) -> Context:
+def context_of(
+    model: DirichletMixture | LDA | Topics | Gaussian, memory: bool | Constants
+) -> Context:
+    remembers = bool(memory)
+    if isinstance(model, Gaussian):
+        if remembers:
+            raise InputError("Only a Dirichlet mixture can have a memory, not a Gaussian.")
+        table = np.array(model.vectors, np.float64, order="C")
+        origin, known = np.zeros(table.shape[1]), np.ones(len(table), np.bool_)
+        trust = float(model.trust)
+        return Context(GAUSSIAN, table, origin, origin, known, 1 / model.spread, False, trust=trust)
     if isinstance(model, DirichletMixture) and hasattr(model, "alphas_"):
         kind, rows, prior = MIXTURE, model.alphas_, model.weights_
         totals = rows.sum(axis=1, dtype=np.float64)
@@ -98,7 +113,9 @@ def context_of(model: DirichletMixture | LDA | Topics, remembers: bool) -> Conte
         raise InputError(OUT_OF_RANGE)
     table, prior = np.array(rows.T, np.float64, order="C"), np.array(prior, np.float64)
     precision = float(np.average(totals, weights=prior))
-    return Context(kind, table, prior, totals, table.max(axis=1) > 0, precision, remembers)
+    constants = Constants(*map(float, memory)) if isinstance(memory, Constants) else CONSTANTS
+    known = table.max(axis=1) > 0
+    return Context(kind, table, prior, totals, known, precision, remembers, constants)
 
 
 @vector_kernel
@@ -131,10 +148,16 @@ def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
     """Predict the known word at `t` from each of `n` starts, and add it to their histories."""
     starts, latest = beam.starts, beam.latest
     word, seen, n_known = links[t, WORD], links[t, RANK], links[t, KNOWN]
+    if context.kind == GAUSSIAN:
+        vector, lengths = context.table[word], latest[LENGTH]
+        advance_gaussian(
+            vector, context.precision, context.trust, beam.state, lengths, latest[PREDICTIVE], n
+        )
+        return
     recalled, held = 0.0, 0.0
     if context.remembers:
         each, held = recall(beam.memory, context.precision, n_known)
-        recalled = each * max(seen - DISCOUNT, 0.0)
+        recalled = each * max(seen - context.constants.discount, 0.0)
     at, s = t, n - 1
     while s >= 0:  # Once for each distinct n(y).
         at = earliest_since(links, at, starts[s])
@@ -145,7 +168,7 @@ def advance(context: Context, beam: Beam, n: int, links: Ints, t: int) -> None:
     if context.kind == TOPICS:
         _advance_topics(context.table[word], context.precision, beam.state, latest, n)
         return
-    drift = DRIFT if context.remembers else 0.0
+    drift = context.constants.drift if context.remembers else 0.0
     _advance_mixture(
         context.table[word],
         context.totals,
@@ -235,6 +258,8 @@ def _keep_in_range(beam: Beam, n: int) -> None:
 def next_words(context: Context, beam: Beam, shares: Floats, change: float, words: Ints) -> Floats:
     """The next word's distribution after `words`, if the context goes on from each start with
     probability `shares`, and restarts with probability `change`."""
+    if context.kind == GAUSSIAN:
+        raise InputError("A Gaussian context predicts vectors, so it has no next words.")
     expected = beam.memory.expected[:, None]
     state = np.hstack([beam.state[:, : len(shares)], expected])
     state /= state.sum(axis=0)
@@ -247,11 +272,13 @@ def next_words(context: Context, beam: Beam, shares: Floats, change: float, word
     each = held = 0.0
     if context.remembers:
         each, held = recall(beam.memory, context.precision, int(since[0]))
-        state += DRIFT * (expected - state)
+        state += context.constants.drift * (expected - state)
     # What one count, or one pseudo-count, is worth in the urn of each component and start.
     worth = state * shares / (context.totals[:, None] + since[starts] + held)
     by_position = np.cumsum(np.bincount(starts, worth.sum(axis=0), len(words) + 1))[:-1]
     size = len(context.table)
     counted = np.bincount(words[known], by_position[known], size)
-    recalled = each * np.maximum(np.bincount(words[known], minlength=size) - DISCOUNT, 0)
+    recalled = each * np.maximum(
+        np.bincount(words[known], minlength=size) - context.constants.discount, 0
+    )
     return context.table @ worth.sum(axis=1) + counted + recalled * worth.sum()

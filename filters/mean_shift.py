@@ -14,7 +14,9 @@ from pydantic import Field
 from filters import exact
 from filters.contexts import Topics, context_of
 from filters.forward import Forward
+from filters.gaussian import Gaussian
 from filters.history import UNKNOWN, History
+from filters.memory import Constants
 from filters.particles import ParticleFilter
 from filters.results import ExactResult, FilterResult
 from rtm._core.arrays import Floats
@@ -68,8 +70,9 @@ class FilterSettings(Settings):
 class MeanShift(Estimator):
     """A context model whose history restarts at hidden change points.
 
-    `context` is a fitted `DirichletMixture`, a fitted `LDA` or `filters.dirichlet(alpha)`. `rate`
-    is ρ, and None learns it. Word ids that the context does not have are unknown words.
+    `context` is a fitted `DirichletMixture`, a fitted `LDA`, `filters.dirichlet(alpha)` or a
+    `filters.Gaussian`. `rate` is ρ, and None learns it. Word ids that the context does not have
+    are unknown words.
 
     `memory` lets a mixture keep something of the whole text across changes (`filters.memory`),
     which predicts real text better. It is on for a trained mixture with a learned rate. Give
@@ -80,9 +83,9 @@ class MeanShift(Estimator):
 
     def __init__(
         self,
-        context: DirichletMixture | LDA | Topics,
+        context: DirichletMixture | LDA | Topics | Gaussian,
         rate: float | None = None,
-        memory: bool | None = None,
+        memory: bool | Constants | None = None,
     ) -> None:
         self.context, self.memory = context, memory
         self.rate = FilterSettings(rate=rate).rate
@@ -90,7 +93,7 @@ class MeanShift(Estimator):
             context.require_fitted()
         if memory is None:
             memory = rate is None and isinstance(context, DirichletMixture) and context.is_trained
-        self._context = context_of(context, bool(memory))
+        self._context = context_of(context, memory)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {"context": self.context, "rate": self.rate, "memory": self.memory}
@@ -174,7 +177,7 @@ class MeanShift(Estimator):
         return table
 
     def _encoded(self, X: Any) -> Corpus:
-        if isinstance(self.context, Topics):
+        if isinstance(self.context, Topics | Gaussian):
             raise InputError("This context has no vocabulary. Give word ids to exact instead.")
         if isinstance(self.context, DirichletMixture):
             return self.context.encode(X)

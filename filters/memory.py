@@ -16,20 +16,27 @@ from typing import NamedTuple
 
 import numpy as np
 
+from filters.fitted import FITTED
 from filters.history import KNOWN, RANK, WORD, earliest_since
 from rtm._core.arrays import Floats, Ints
 from rtm._core.kernel import vector_kernel
 
-DRIFT = 0.02
-"""The chance, per word, that a segment draws its component anew."""
-DISCOUNT = 0.6
-"""Taken from each word's count: a word seen once is often not seen again."""
-HALF_WEIGHT = 700.0
-"""The count at which the memory has half of its full strength."""
-RECENT = 200
-"""The strength is learned by how much the memory adds to this many latest words."""
-PRIOR_WORDS = 50.0
-"""How many words the first guesses at the strength and at the components are worth."""
+
+class Constants(NamedTuple):
+    drift: float
+    """The chance, per word, that a segment draws its component anew."""
+    discount: float
+    """Taken from each word's count: a word seen once is often not seen again."""
+    half_weight: float
+    """The count at which the memory has half of its full strength."""
+    recent: float
+    """The strength is learned by how much the memory adds to this many latest words."""
+    prior_words: float
+    """How many words the first guesses at the strength and at the components are worth."""
+
+
+CONSTANTS = Constants(**FITTED["memory"])
+"""They reach the kernels as arguments, so that compiled code never holds stale ones."""
 
 RECALLED, CHANCES, DISTINCT = range(3)
 
@@ -42,17 +49,20 @@ class Memory(NamedTuple):
     tally: Floats
     """The words that the memory has explained; those that it was expected to, per unit of
     strength; and the distinct words. The strength is the first over the second."""
+    constants: Constants
 
     @classmethod
-    def blank(cls, weights: Floats) -> Memory:
-        return cls(weights.copy(), weights.copy(), np.array([PRIOR_WORDS / 2, PRIOR_WORDS, 0.0]))
+    def blank(cls, weights: Floats, constants: Constants) -> Memory:
+        tally = np.array([constants.prior_words / 2, constants.prior_words, 0.0])
+        return cls(weights.copy(), weights.copy(), tally, constants)
 
 
 @vector_kernel
 def recall(memory: Memory, precision: float, n_known: int) -> tuple[float, float]:
     """The pseudo-count that each discounted occurrence gives, and the sum over all words."""
-    held = n_known - DISCOUNT * memory.tally[DISTINCT]
-    each = precision * memory.tally[RECALLED] / memory.tally[CHANCES] / (held + HALF_WEIGHT)
+    held = n_known - memory.constants.discount * memory.tally[DISTINCT]
+    strength = memory.tally[RECALLED] / memory.tally[CHANCES]
+    each = precision * strength / (held + memory.constants.half_weight)
     return each, each * held
 
 
@@ -69,21 +79,21 @@ def remember(
     """Take in the word at `t`, by online EM."""
     word, seen, n_known = links[t, WORD], links[t, RANK], links[t, KNOWN]
     each, held = recall(memory, precision, n_known)
-    recalled = each * max(seen - DISCOUNT, 0.0)
+    expected, current, tally, constants = memory
+    recalled = each * max(seen - constants.discount, 0.0)
 
-    expected, current, tally = memory
     total, in_corpus = 0.0, 0.0
     for m in range(len(weights)):
-        current[m] += DRIFT * (expected[m] - current[m])
+        current[m] += constants.drift * (expected[m] - current[m])
         current[m] *= (table[word, m] + recalled) / (totals[m] + held)
         total += current[m]
         in_corpus += weights[m] * table[word, m]
-    step = 1 / (n_known + 3 * PRIOR_WORDS)
+    step = 1 / (n_known + 3 * constants.prior_words)
     for m in range(len(weights)):
         current[m] /= total
         expected[m] += step * (current[m] - expected[m])
 
-    start = max(t - RECENT, 0)
+    start = max(t - int(constants.recent), 0)
     recent = seen - links[earliest_since(links, t, start), RANK]
     urn = precision + n_known - links[start, KNOWN] + held
     tally[CHANCES] += held / urn * tally[CHANCES] / tally[RECALLED]

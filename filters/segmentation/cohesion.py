@@ -1,46 +1,40 @@
 """How far sentences share their words: across each place, and over a whole text."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from filters.segmentation.places import Sentences
-from rtm._core.arrays import Floats, Ints
-from rtm._core.kernel import kernel
+from rtm._core.arrays import Bools, Floats, Ints
+from rtm._core.kernel import kernel, vector_kernel
 
 # Sentences this close are neighbours; ones this many content words apart are distant.
 _NEAR = 2
 _FAR = (100, 500)
+_SHUFFLES = 40
+# After this many shuffles, a text that is this many deviations ahead of them needs no more.
+_FIRST_SHUFFLES, _BEYOND_DOUBT = 8, 12.0
+# Sentences further apart than this add next to nothing to the test of order.
+_ORDER_DECAY = np.exp(-np.arange(24) / 2.0)
 
 
-class Cohesion(NamedTuple):
-    """Means of the tf-idf cosine of pairs of sentences, one for each sentence."""
+class Uses(NamedTuple):
+    """Which sentences use which words. A word's second use in a sentence does not count."""
 
-    back: Floats
-    """Of this sentence with earlier ones."""
-    ahead: Floats
-    """Of this sentence with later ones."""
-    across: Floats
-    """Of the earlier ones with this and later ones."""
+    counted: Floats
+    """Per token: 1, or 0 for a second use."""
+    holders: Floats
+    """Per word id: the sentences that use it."""
+    weights: Floats
+    """Per token: `counted` times the word's inverse sentence frequency."""
 
-
-def cohesion(text: Sentences, *reaches: float) -> list[Cohesion]:
-    """For each reach, a pair with g sentences between them has the weight exp(−g / reach)."""
-    n_words, n_sentences = len(text.counts), len(text.starts) - 1
-    weights, holders = np.zeros(len(text.words)), np.zeros(n_words)
-    _mark_first_uses(text.words, text.starts, np.full(n_words, -1), weights, holders)
-    weights *= np.log(text.per_word(text.lengths + 1) / holders)[text.words]
-    sentence = np.arange(n_sentences).repeat(text.starts[1:] - text.starts[:-1])
-    weights /= np.sqrt(np.bincount(sentence, weights * weights))[sentence]
-    results = []
-    for reach in reaches:
-        decay = np.exp(-np.arange(text.lengths.max(initial=0) + 1) / reach)
-        means = np.zeros((3, n_sentences))
-        _link(text.words, weights, sentence, decay, np.zeros((2, n_words)), means[0], 1)
-        _link(text.words, weights, sentence, decay, np.zeros((2, n_words)), means[1], -1)
-        _average(text.documents, decay.cumsum() - decay, means)
-        results.append(Cohesion(*means))
-    return results
+    @classmethod
+    def of(cls, text: Sentences) -> "Uses":
+        counted, holders = np.zeros(len(text.words)), np.zeros(len(text.counts))
+        _mark_first_uses(text.words, text.starts, np.full(len(holders), -1), counted, holders)
+        rarity = np.log(text.per_word(text.lengths + 1) / holders)
+        return cls(counted, holders, counted * rarity[text.words])
 
 
 @kernel
@@ -55,38 +49,165 @@ def _mark_first_uses(
                 holders[words[t]] += 1.0
 
 
+def likeness(text: Sentences, weights: Floats, time: Floats) -> Floats:
+    """At each sentence, the cosine of the earlier sentences' words with its own and later ones'.
+
+    Each sentence has a rising `time`, and fades by a factor of e for each unit from the place.
+    """
+    links, sides = np.zeros((2, len(time))), np.zeros((2, len(time)))
+    for side, way in enumerate((1, -1)):
+        work = np.zeros((2, len(text.counts)))
+        _link(text.words, text.starts, weights, time, way, work, links[side])
+    cosines = np.zeros(len(time))
+    _cosines(text.documents, time, text.sum(weights * weights), links, sides, cosines)
+    return cosines
+
+
 @kernel
 def _link(
-    words: Ints, weights: Floats, sentence: Ints, decay: Floats, work: Floats, out: Floats, way: int
+    words: Ints, starts: Ints, weights: Floats, time: Floats, way: int, work: Floats, out: Floats
 ) -> None:
-    """Sum each sentence's cosines with those already passed, from a fading total per word."""
+    """Sum each sentence's products with those already passed, from a fading total per word."""
     total, latest = work[0], work[1]
-    for step in range(len(words)):
-        t = step if way > 0 else len(words) - 1 - step
-        word = words[t]
-        if weights[t] > 0.0:
-            if total[word] > 0.0:
-                gap = abs(sentence[t] - int(latest[word]))
-                out[sentence[t]] += weights[t] * total[word] * decay[gap - 1]
-                total[word] *= decay[gap]
-            total[word] += weights[t]
-            latest[word] = sentence[t]
+    for step in range(len(out)):
+        sentence = step if way > 0 else len(out) - 1 - step
+        for t in range(starts[sentence], starts[sentence + 1]):
+            word = words[t]
+            if weights[t] > 0.0:
+                if total[word] > 0.0:
+                    total[word] *= math.exp(-abs(time[sentence] - latest[word]))
+                    out[sentence] += weights[t] * total[word]
+                total[word] += weights[t]
+                latest[word] = time[sentence]
 
 
 @kernel
-def _average(documents: Ints, reached: Floats, means: Floats) -> None:
-    """A pair crosses every place between its sentences. `reached[n]` sums n sentences' weights."""
+def _cosines(
+    documents: Ints, time: Floats, own: Floats, links: Floats, sides: Floats, out: Floats
+) -> None:
+    """`sides` get the squared lengths of the fading sums up to each sentence, and from it on."""
     for document in range(len(documents) - 1):
         first, stop = documents[document], documents[document + 1]
-        crossing = pairs = 0.0
-        for sentence in range(first, stop):
-            before, after = reached[sentence - first], reached[stop - 1 - sentence]
-            if sentence > first:
-                means[2, sentence] = max(crossing, 0.0) / pairs
-            crossing += means[1, sentence] - means[0, sentence]
-            pairs += after - before
-            means[0, sentence] /= max(before, 1.0)
-            means[1, sentence] /= max(after, 1.0)
+        for s in range(stop - 1, first - 1, -1):
+            sides[1, s] = own[s] + 2 * links[1, s]
+            if s + 1 < stop:
+                sides[1, s] += sides[1, s + 1] * math.exp(2 * (time[s] - time[s + 1]))
+        crossing = 0.0  # A pair of sentences crosses every place between them.
+        for s in range(first, stop):
+            sides[0, s] = own[s] + 2 * links[0, s]
+            if s > first:
+                fade = math.exp(time[s - 1] - time[s])
+                sides[0, s] += sides[0, s - 1] * fade * fade
+                lengths = fade * math.sqrt(sides[0, s - 1] * sides[1, s])
+                out[s] = min(max(crossing, 0.0) / lengths, 1.0) if lengths > 1e-6 else 0.0
+            crossing += links[1, s] - links[0, s]
+
+
+def vector_likeness(vectors: Floats, documents: Ints, time: Floats) -> Floats:
+    """`likeness`, for a vector per sentence."""
+    cosines, before = np.zeros(len(time)), np.zeros(vectors.shape[1], vectors.dtype)
+    _vector_cosines(vectors, documents, time, before, vectors.copy(), cosines)
+    return cosines
+
+
+@vector_kernel
+def _vector_cosines(
+    vectors: Floats, documents: Ints, time: Floats, before: Floats, after: Floats, out: Floats
+) -> None:
+    for document in range(len(documents) - 1):
+        first, stop = documents[document], documents[document + 1]
+        for s in range(stop - 2, first - 1, -1):
+            fade = math.exp(time[s] - time[s + 1])
+            for i in range(len(before)):
+                after[s, i] += fade * after[s + 1, i]
+        for s in range(first + 1, stop):
+            fade = math.exp(time[s - 2] - time[s - 1]) if s > first + 1 else 0.0
+            product = left = right = 0.0
+            for i in range(len(before)):
+                before[i] = fade * before[i] + vectors[s - 1, i]
+                product += before[i] * after[s, i]
+                left += before[i] * before[i]
+                right += after[s, i] * after[s, i]
+            out[s] = product / math.sqrt(left * right + 1e-18)
+
+
+def faded(values: Bools | Ints, time: Floats, documents: Ints) -> Floats:
+    """Two rows: the fading sum of the values before each sentence, and of those from it on."""
+    sums = np.zeros((2, len(time)))
+    _fade(values.astype(np.float64), time, documents, sums)
+    return sums
+
+
+@kernel
+def _fade(values: Floats, time: Floats, documents: Ints, sums: Floats) -> None:
+    for document in range(len(documents) - 1):
+        first, last = documents[document], documents[document + 1] - 1
+        sums[1, last] = values[last]
+        for s in range(first, last):
+            sums[0, s + 1] = (sums[0, s] + values[s]) * math.exp(time[s] - time[s + 1])
+        for s in range(last - 1, first - 1, -1):
+            sums[1, s] = values[s] + sums[1, s + 1] * math.exp(time[s] - time[s + 1])
+
+
+def orderliness(text: Sentences) -> Floats:
+    """Per document, how much more its neighbouring sentences share than in shuffled copies of it.
+
+    In standard deviations of the copies: about 0 for a shuffled text, and 3 to 40 for a real one.
+    """
+    weights = Uses.of(text).weights
+    weights /= np.sqrt(text.sum(weights * weights)).repeat(np.diff(text.starts))
+    scores, order = np.zeros(len(text.lengths)), np.arange(len(text.starts) - 1)
+    # No two uses of a word are near each other until the clock in `_nearness` starts at 0.
+    work = np.zeros(len(text.counts)), np.full(len(text.counts), -len(_ORDER_DECAY))
+    _orderliness(text.words, text.starts, text.documents, weights, order, *work, scores)
+    return scores
+
+
+@kernel
+def _orderliness(
+    words: Ints,
+    starts: Ints,
+    documents: Ints,
+    weights: Floats,
+    order: Ints,
+    total: Floats,
+    latest: Ints,
+    out: Floats,
+) -> None:
+    for document in range(len(out)):
+        own = order[documents[document] : documents[document + 1]]
+        actual = _nearness(words, starts, weights, own, 0, total, latest)
+        mean = squares = 0.0
+        state = 1  # Every document gets the same draws, wherever it stands in the corpus.
+        for count in range(1, _SHUFFLES + 1):
+            for i in range(len(own) - 1, 0, -1):
+                state = state * 48271 % 2147483647
+                j = state % (i + 1)
+                own[i], own[j] = own[j], own[i]
+            clock = count * (len(own) + len(_ORDER_DECAY))
+            excess = _nearness(words, starts, weights, own, clock, total, latest) - mean
+            mean += excess / count
+            squares += excess * excess * (count - 1) / count
+            out[document] = (actual - mean) / math.sqrt(squares / max(count - 1, 1) + 1e-6)
+            if count >= _FIRST_SHUFFLES and out[document] > _BEYOND_DOUBT:
+                break
+
+
+@kernel
+def _nearness(
+    words: Ints, starts: Ints, weights: Floats, order: Ints, clock: int, total: Floats, latest: Ints
+) -> float:
+    """The sum of the cosines of pairs of sentences in this order, fading with their distance."""
+    result = 0.0
+    for sentence in order:
+        for t in range(starts[sentence], starts[sentence + 1]):
+            if weights[t] > 0.0:
+                word, gap = words[t], clock - latest[words[t]]
+                faded = total[word] * _ORDER_DECAY[gap] if gap < len(_ORDER_DECAY) else 0.0
+                result += weights[t] * faded
+                total[word], latest[word] = faded + weights[t], clock
+        clock += 1
+    return result
 
 
 def relatedness(text: Sentences) -> Floats:

@@ -1,90 +1,103 @@
-"""From change probabilities to the boundaries with the least expected error.
+"""From change probabilities to boundaries.
 
-Pk slides a window over the text and asks whether it holds a boundary. A cut is worth making where
-the windows that it would newly fall in probably hold a change. That finds a change
-that is certain to be nearby even when no one place is likely, which the likeliest path misses.
+A text gets about as many cuts as it probably has changes. They go where they lower the expected
+Pk most. Pk slides a window over the text and asks whether it holds a boundary, so that finds a
+change that is certain to be nearby even when no one place is likely.
 """
 
 import heapq
 import math
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from rtm._core.arrays import Bools, Floats, Ints
+from rtm._core.arrays import Floats, Ints
 from rtm._core.kernel import kernel
 
-# A window wants a boundary if the chance that it holds no change is below this.
-_DOUBT = 0.5
+# The cuts fall short of the expected changes by this many standard deviations, before rounding.
+_CAUTION = 0.5
 # The worth of hitting a change exactly, against about 0.5 for being in all of its windows.
 _EXACT_PLACE = 0.5
-_LEAST_WORTH = 0.03
+# A cut that is worth this much is made whatever the count.
+_CLEAR = 0.25
+# A segment of less than this share of the usual length needs a likely change to make it.
+_SLIVER = 0.15
 
 
 def boundaries(probability: Floats) -> Ints:
     """The cuts that are worth making."""
-    is_cut = np.zeros(len(probability), np.bool_)
-    _cut(np.ascontiguousarray(probability), is_cut)
-    return np.flatnonzero(is_cut)
+    probability = np.ascontiguousarray(probability, np.float64)
+    expected, deviation = probability.sum(), math.sqrt(max(probability @ (1 - probability), 0))
+    count = max(round(expected - _CAUTION * deviation), 0)
+    if expected < _CLEAR:
+        return np.zeros(0, np.int64)
+    n = len(probability)
+    window = max(round(n / (expected + 1) / 2), 1)
+    # log p(no change at the places up to each), were they independent
+    unchanged = np.cumsum(np.log(np.maximum(1 - probability, 1e-9)))
+    gains = np.zeros(n + 1)  # Of putting a boundary in each window before i.
+    gains[1 : n + 1 - window] = (0.5 - np.exp(unchanged[window:] - unchanged[:-window])) / window
+    return _split(partial(_best_cut, probability, gains.cumsum(), window), n, [], count, _CLEAR)
 
 
 def refine(probability: Floats, cuts: Ints, count: int) -> Ints:
     """Add cuts until there are `count`: each at the likeliest place that has room around it."""
-    n = len(probability)
+
+    def likeliest(start: int, stop: int) -> tuple[float, int]:
+        before = np.arange(1, stop - start)
+        room = np.sqrt(np.minimum(before, before[::-1]))
+        values = (probability[start + 1 : stop] + 1e-9) * room
+        return values.max(), start + 1 + int(values.argmax())
+
+    return _split(likeliest, len(probability), cuts.tolist(), count)
+
+
+def _split(
+    best: Callable[[int, int], tuple[float, int]],
+    n: int,
+    cuts: list[int],
+    count: int,
+    clear: float = math.inf,
+) -> Ints:
+    """Make the best cut of any segment until there are `count`, and none is worth over `clear`.
+
+    `best` gives the worth and the place of a segment's best cut.
+    """
     queue: list[tuple[float, int, int, int]] = []
 
     def offer(start: int, stop: int) -> None:
         if stop - start > 1:
-            before = np.arange(1, stop - start)
-            room = np.sqrt(np.minimum(before, before[::-1]))
-            values = (probability[start + 1 : stop] + 1e-9) * room
-            best = int(values.argmax())
-            heapq.heappush(queue, (-values[best], start + 1 + best, start, stop))
+            worth, cut = best(start, stop)
+            heapq.heappush(queue, (-worth, cut, start, stop))
 
-    chosen = cuts.tolist()
-    for start, stop in pairwise([0, *chosen, n]):
+    for start, stop in pairwise([0, *cuts, n]):
         offer(start, stop)
-    while queue and len(chosen) < count:
+    while queue and (len(cuts) < count or -queue[0][0] > clear):
         _, cut, start, stop = heapq.heappop(queue)
-        chosen.append(cut)
+        cuts.append(cut)
         offer(start, cut)
         offer(cut, stop)
-    return np.array(sorted(chosen), np.int64)
+    return np.array(sorted(cuts), np.int64)
 
 
 @kernel
-def _cut(probability: Floats, is_cut: Bools) -> None:
-    """Make the best cut, then treat each side alike."""
-    n = len(probability)
-    expected = 1.0
-    unchanged = np.zeros(n + 1)  # log p(no change at places before i), were they independent
-    for i in range(n):
-        expected += probability[i]
-        unchanged[i + 1] = unchanged[i] + math.log(max(1.0 - probability[i], 1e-9))
-    k = max(int(n / expected / 2 + 0.5), 1)
-    gains = np.zeros(n + 1)  # of putting a boundary in each window before i
-    for i in range(n):
-        same = math.exp(unchanged[i + k + 1] - unchanged[i + 1]) if i + k < n else _DOUBT
-        gains[i + 1] = gains[i] + (_DOUBT - same) / k
-
-    pending = [(0, n)]
-    while pending:
-        start, stop = pending.pop()
-        best, cut = _LEAST_WORTH, 0
-        for i in range(start + 1, stop):
-            first = max(i - k, start)
-            windows = gains[max(min(i, stop - k), first)] - gains[first]
-            # Next to a cut, probability is more likely that cut's doubt than another change.
-            # The text's end counts as a cut. Its start does not: introductions can be short.
-            room = min(i - start if start else n, stop - i) / (2 * k)
-            value = windows + _EXACT_PLACE * probability[i] * max(
-                min(room, 1.0), 2 * probability[i] - 1
-            )
-            # Ties go to the middle, which keeps the work near n log n.
-            value += 1e-6 * min(i - start, stop - i) / (stop - start)
-            if value > best:
-                best, cut = value, i
-        if cut:
-            is_cut[cut] = True
-            pending.append((start, cut))
-            pending.append((cut, stop))
+def _best_cut(
+    probability: Floats, gains: Floats, window: int, start: int, stop: int
+) -> tuple[float, int]:
+    best, cut = -math.inf, 0
+    for i in range(start + 1, stop):
+        first, chance = max(i - window, start), probability[i]
+        windows = gains[max(min(i, stop - window), first)] - gains[first]
+        # Next to a cut, probability is more likely that cut's doubt than another change.
+        # The text's end counts as a cut. Its start does not: introductions can be short.
+        room = min(i - start if start else len(probability), stop - i) / (2 * window)
+        value = windows + _EXACT_PLACE * chance * max(min(room, 1.0), 2 * chance - 1)
+        # Pk hardly notices a sliver of a segment, but a reader does.
+        value -= _CLEAR * max(1 - room / _SLIVER, 0.0) * max(1 - 2 * chance, 0.0)
+        # Ties go to the middle, which keeps the work near n log n.
+        value += 1e-6 * min(i - start, stop - i) / (stop - start)
+        if value > best:
+            best, cut = value, i
+    return best, cut

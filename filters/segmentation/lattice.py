@@ -9,6 +9,7 @@ A *band* holds one value per segment: `band[e, n]` is for the n + 1 sentences th
 """
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from rtm._core.kernel import kernel, vector_kernel
 
 LONGEST = 128
 """The most sentences in a segment of the lattice, which keeps time and memory linear."""
+# The expected lengths count for this many segments when they are learned from the text.
+_PRIOR_SEGMENTS = 1.5
 
 
 def empty_band(text: Sentences) -> Floats:
@@ -25,10 +28,10 @@ def empty_band(text: Sentences) -> Floats:
     return np.zeros((len(text.starts) - 1, longest), np.float32)
 
 
-def add_urn(band: Floats, text: Sentences, alpha: Floats, total: Floats, weight: Floats) -> None:
-    """Add `weight` × log p(a segment's words) under a Pólya urn.
+def add_urn(band: Floats, text: Sentences, alpha: Floats, total: Floats) -> None:
+    """Add log p(a segment's words) under a Pólya urn.
 
-    `alpha` is per word id; `total`, Σα, and `weight` are per document. The factor Π α[word] is the
+    `alpha` is per word id; `total`, Σα, is per document. The factor Π α[word] is the
     same for every segmentation and is left out.
     """
     # Each word's α, α + 1, α + 2, ... in its slots.
@@ -45,7 +48,6 @@ def add_urn(band: Floats, text: Sentences, alpha: Floats, total: Floats, weight:
         np.empty(len(text.words), np.int64),
         gains,
         total,
-        weight,
         np.zeros(len(band)),
         np.zeros(text.sizes.max(initial=0) + 1),
     )
@@ -62,7 +64,6 @@ def _add_urn(
     holders: Ints,
     gains: Floats,
     total: Floats,
-    weight: Floats,
     repeats: Floats,
     rising: Floats,
 ) -> None:
@@ -89,7 +90,52 @@ def _add_urn(
             for start in range(last, earliest - 1, -1):
                 gained += repeats[start]
                 size = starts[last + 1] - starts[start]
-                band[last, last - start] += weight[document] * (gained - rising[size])
+                band[last, last - start] += gained - rising[size]
+
+
+def add_gaussian(band: Floats, vectors: Floats, documents: Ints, spread: float) -> None:
+    """Add log p(a segment's vectors) under `filters.Gaussian`, against each one's standing alone.
+
+    With n vectors that sum to S, that is (spread ‖S‖² / (1 + n spread) − d log(1 + n spread)) / 2,
+    but for terms that every segmentation shares. `vectors` are in units of the noise.
+    """
+    for first, stop in pairwise(documents.tolist()):
+        _add_gaussian(band[first:stop], vectors[first:stop], spread, np.zeros(stop - first))
+
+
+@vector_kernel
+def _add_gaussian(band: Floats, vectors: Floats, spread: float, squares: Floats) -> None:
+    """`squares[s]` is ‖S‖² of the segment from sentence s to the latest."""
+    for last in range(len(band)):
+        gained = 0.0
+        for n in range(min(last + 1, band.shape[1])):
+            product = np.float32(0.0)
+            for i in range(vectors.shape[1]):
+                product += vectors[last, i] * vectors[last - n, i]
+            gained += 2 * product if n else product
+            squares[last - n] += gained
+            width = 1 + (n + 1) * spread
+            band[last, n] += (
+                spread * squares[last - n] / width - vectors.shape[1] * math.log(width)
+            ) / 2
+
+
+def changes(
+    band: Floats, documents: Ints, cues: Floats, log_lengths: Floats, learns_lengths: bool
+) -> Floats:
+    """`change_probability`, from each document's mean log length and a deviation of 1.
+
+    With `learns_lengths`, both take one step of EM first.
+    """
+    lengths = np.column_stack((log_lengths, np.ones(len(log_lengths))))
+    probability, moments = change_probability(band, documents, cues, lengths)
+    if not learns_lengths:
+        return probability
+    count = moments[:, 0] + _PRIOR_SEGMENTS
+    mean = (moments[:, 1] + _PRIOR_SEGMENTS * log_lengths) / count
+    spread = moments[:, 2] - 2 * mean * moments[:, 1] + mean**2 * moments[:, 0]
+    lengths = np.column_stack((mean, np.sqrt((spread + _PRIOR_SEGMENTS) / count)))
+    return change_probability(band, documents, cues, lengths)[0]
 
 
 def change_probability(
@@ -98,12 +144,12 @@ def change_probability(
     """p(a segment starts at each sentence | all words), and what that says of the lengths.
 
     `cues` is a log weight for starting at each sentence. Lengths are log-normal: `lengths` has, per
-    document, the mean and the deviation of a log length and a shift of the first segment's mean.
+    document, the mean and the deviation of a log length.
     The second result has, per document, the expected Σ 1, Σ log length and Σ (log length)².
     """
     probability, moments = np.zeros(len(band) + 1), np.zeros((len(lengths), 3))
     log_length = np.log(np.arange(1.0, band.shape[1] + 1))
-    work = np.zeros((3, band.shape[1]))
+    work = np.zeros((2, band.shape[1]))
     forward, shares = np.zeros(len(band) + 1), np.empty_like(band)
     _sum(band, documents, cues, lengths, log_length, work, forward, shares, probability, moments)
     return np.minimum(probability[:-1], 1), moments
@@ -122,15 +168,14 @@ def _sum(
     probability: Floats,
     moments: Floats,
 ) -> None:
-    prior, opening, row = work[0], work[1], work[2]
+    prior, row = work[0], work[1]
     for document in range(len(lengths)):
         first, stop = documents[document], documents[document + 1]
-        mean, deviation, shift = lengths[document, 0], lengths[document, 1], lengths[document, 2]
+        mean, deviation = lengths[document, 0], lengths[document, 1]
         scale = math.log(deviation * math.sqrt(2 * math.pi))
         for n in range(min(stop - first, len(prior))):
             x = log_length[n]
             prior[n] = -0.5 * ((x - mean) / deviation) ** 2 - x - scale
-            opening[n] = -0.5 * ((x - mean - shift) / deviation) ** 2 - x - scale
 
         # forward[s]: the log weight of all ways to reach a change before sentence s.
         # shares[e, n]: p(the segment has n + 1 sentences | it ends with e).
@@ -139,8 +184,7 @@ def _sum(
             width = min(last + 1 - first, len(prior))
             top = -math.inf
             for n in range(width):
-                length = opening[n] if last - n == first else prior[n]
-                row[n] = forward[last - n] + cues[last - n] + length + band[last, n]
+                row[n] = forward[last - n] + cues[last - n] + prior[n] + band[last, n]
                 top = max(top, row[n])
             total = 0.0
             for n in range(width):

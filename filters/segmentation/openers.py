@@ -1,10 +1,13 @@
-"""What a sentence's first words and layout say about its starting a segment."""
+"""What a sentence's wording and layout say about its starting a segment."""
 
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
-from rtm._core.arrays import Bools, Ints
+from filters.segmentation.places import Stretch
+from filters.segmentation.speaker_labels import after_labels
+from rtm._core.arrays import Bools, Floats, Ints
 from rtm.corpus import Break, Corpus
 
 _REFERRING = """
@@ -17,38 +20,71 @@ similarly likewise consequently meanwhile still even both each others here later
 additionally indeed
 """
 _MOVING = "now let let's okay ok alright next today well"
-_REFERS_BACK, _CARRIES_ON, _MOVES_ON = 1, 2, 3
+_STEERING = "next move moving agenda let let's another anyway"
+_CLOSING = "thank thanks okay ok alright right"
+_LISTS = [set(words.split()) for words in (_REFERRING, _CARRYING, _MOVING, _STEERING, _CLOSING)]
+_REFERS_BACK, _CARRIES_ON, _MOVES_ON, _STEERS, _CLOSES = 1, 2, 4, 8, 16
 _ROLES = {
-    word: role
-    for role, words in enumerate((_REFERRING, _CARRYING, _MOVING), _REFERS_BACK)
-    for word in words.split()
+    word: sum(1 << bit for bit, words in enumerate(_LISTS) if word in words)
+    for word in set().union(*_LISTS)
 }
 _OPENING = 5
+_SAMPLE = 1000
 _LONGEST_HEADING = 12
 _FULL_STOPS = frozenset(".!?…。！？؟।")
 
 
 def roles_of(corpus: Corpus) -> Ints:
-    """The list that holds each English form, or 0."""
+    """For each English form, a bit for each list that holds it."""
     if corpus.preparation is None or corpus.preparation.language != "en":
         return np.zeros(len(corpus.forms), np.uint8)
     return np.frombuffer(bytes(map(_ROLES.get, corpus.forms, repeat(0))), np.uint8)
 
 
-def openers(corpus: Corpus, roles: Ints, starts: Ints, stop: int) -> tuple[Bools, Bools]:
-    """Whether each sentence leans on the one before, and whether it announces a turn."""
-    last = np.concatenate((starts[1:], (stop,))) - 1
-    opening = roles[corpus.token_form[np.minimum(starts + np.arange(_OPENING)[:, None], last)]]
-    leans = (opening == _REFERS_BACK).any(axis=0) | (opening[0] == _CARRIES_ON)
-    return leans, opening[0] == _MOVES_ON
+class Wording(NamedTuple):
+    """Per sentence."""
+
+    leans_back: Bools
+    """It opens by referring to the one before: "This", "However"."""
+    refers_back: Bools
+    """It has such a word anywhere."""
+    moves_on: Bools
+    """It opens by announcing a turn: "Now", "Next"."""
+    steers: Bools
+    """It speaks of the order of business: "move on", "agenda"."""
+    closes: Bools
+    """It may round something off: "okay", "thank you"."""
 
 
-def headings(corpus: Corpus, starts: Ints, stop: int) -> Bools:
+def wording(text: Stretch, roles: Ints) -> Wording:
+    forms, last = text.corpus.token_form, text.stops - 1
+    said = after_labels(text.corpus, text.starts)
+    opening = roles[forms[np.minimum(said + np.arange(_OPENING)[:, None], last)]]
+    leans = (opening & _REFERS_BACK).any(axis=0) | (opening[0] & _CARRIES_ON > 0)
+    first = text.starts[0]
+    anywhere = np.bitwise_or.reduceat(roles[forms[first : text.stop]], text.starts - first)
+    refers, steers, closes = (anywhere & role > 0 for role in (_REFERS_BACK, _STEERS, _CLOSES))
+    return Wording(leans, refers, opening[0] & _MOVES_ON > 0, steers, closes)
+
+
+def share_of_names(text: Stretch) -> Floats:
+    """Per document, the share of words with a capital, of those that open no sentence."""
+    corpus, stops, shares = text.corpus, text.stops, []
+    for document, own in text.parts():
+        tokens = slice(text.starts[own.start], stops[own.stop - 1])
+        offsets = corpus.token_start[tokens][corpus.token_break[tokens] < Break.SENTENCE]
+        sample = offsets[:: len(offsets) // _SAMPLE + 1].tolist()
+        shares.append(sum(document.text[at].isupper() for at in sample) / max(len(sample), 1))
+    return np.array(shares)
+
+
+def headings(text: Stretch) -> Bools:
     """Whether each sentence is a short paragraph with no full stop, above a longer sentence."""
+    corpus, starts = text.corpus, text.starts
     breaks, found = corpus.token_break[starts], np.zeros(len(starts), np.bool_)
     if int(Break.PARAGRAPH) not in breaks:
         return found
-    lengths = np.append(starts[1:], stop) - starts
+    lengths = text.stops - starts
     found[:-1] = (breaks[:-1] >= int(Break.PARAGRAPH)) & (breaks[1:] == int(Break.PARAGRAPH))
     found[:-1] &= (lengths[:-1] <= _LONGEST_HEADING) & (lengths[:-1] < lengths[1:])
     for index in np.flatnonzero(found).tolist():

@@ -1,5 +1,7 @@
 """The places at which a segment may start, and the words between them."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -7,9 +9,8 @@ import numpy as np
 from filters.segmentation.speaker_labels import before_labels
 from rtm._core.arrays import Bools, Floats, Ints, ranges, starts_of
 from rtm._core.kernel import kernel
-from rtm._core.memo import remembered
 from rtm.corpus import Break, Corpus
-from rtm.text import Fate, token_fates
+from rtm.document import Document
 
 # A longer "sentence", or one of half this length that is a whole document, is text without
 # punctuation. It is cut into pieces.
@@ -34,22 +35,6 @@ def with_labels_whole(corpus: Corpus, places: Ints) -> Ints:
     return places[np.diff(places, prepend=-1) > 0]
 
 
-def with_questions_joined(corpus: Corpus, places: Ints) -> Ints:
-    """These places, less any that would part what a left-out speaker says from the reply.
-
-    Such words are not read, so a change just after them would look as likely as one before.
-    """
-    if corpus.preparation is None or not corpus.preparation.excluded_speakers:
-        return places
-    opens_document = corpus.token_break[places] == Break.DOCUMENT
-    return places[opens_document | ~_is_by_left_out_speaker(corpus)[places - 1]]
-
-
-@remembered
-def _is_by_left_out_speaker(corpus: Corpus) -> Bools:
-    return token_fates(corpus) == Fate.EXCLUDED_SPEAKER
-
-
 def _sentences(corpus: Corpus, first: int, stop: int) -> Ints:
     starts = first + np.flatnonzero(corpus.token_break[first:stop] >= Break.SENTENCE)
     lengths = np.diff(starts, append=stop)
@@ -57,6 +42,31 @@ def _sentences(corpus: Corpus, first: int, stop: int) -> Ints:
     longest = np.where(opens[:-1] & opens[1:], _LONGEST_SENTENCE // 2, _LONGEST_SENTENCE)
     pieces = np.where(lengths > longest, lengths // _PIECE, 1)
     return np.repeat(starts, pieces) + _PIECE * ranges(np.zeros_like(pieces), pieces)
+
+
+class Stretch(NamedTuple):
+    """Consecutive sentences: those of some whole documents, or a part of a long one."""
+
+    corpus: Corpus
+    starts: Ints
+    """The first token of each sentence."""
+    documents: Ints
+    """The sentences of each document. None is empty."""
+    stop: int
+    """The token after the last sentence."""
+
+    @property
+    def stops(self) -> Ints:
+        return np.append(self.starts[1:], self.stop)
+
+    def parts(self) -> Iterator[tuple[Document, slice]]:
+        """Each document, and its sentences."""
+        indices = self.corpus.document_of(self.starts[self.documents[:-1]]).tolist()
+        for index, span in zip(indices, pairwise(self.documents.tolist()), strict=True):
+            yield self.corpus.documents[index], slice(*span)
+
+    def sentences(self, words: Ints, tokens: Ints) -> "Sentences":
+        return Sentences.of(words, tokens, self.starts, self.documents)
 
 
 class Sentences(NamedTuple):
@@ -95,6 +105,21 @@ class Sentences(NamedTuple):
     def per_word(self, values: Floats | Ints) -> Floats:
         """Each document's value for each of its word ids."""
         return values.astype(np.float64).repeat(self.vocabularies[1:] - self.vocabularies[:-1])
+
+    def per_sentence(self, values: Floats | Ints) -> Floats:
+        """Each document's value for each of its sentences."""
+        return values.astype(np.float64).repeat(self.lengths)
+
+    def sum(self, values: Floats | Bools) -> Floats:
+        """Each sentence's total of a value per word."""
+        sizes = np.diff(self.starts)
+        return np.bincount(np.arange(len(sizes)).repeat(sizes), values, len(sizes)).astype(float)
+
+    def mean(self, values: Floats | Bools, among: Floats | Bools | Ints) -> Floats:
+        """For each sentence, its document's mean of a value per sentence, weighted by `among`."""
+        document = np.arange(len(self.lengths)).repeat(self.lengths)
+        totals = np.bincount(document, values * among) / (np.bincount(document, among) + 1e-9)
+        return totals[document]
 
 
 @kernel

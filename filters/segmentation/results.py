@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from filters.segmentation import explain
+from filters.segmentation.chances import Reason
 from rtm._core import integrity
 from rtm._core.arrays import Bools, Floats, Ints
 from rtm.corpus import Corpus
+from rtm.meaning import EncoderId
 from rtm.storable import storable
 
 
@@ -27,6 +29,10 @@ class Segmentation:
     """The first place of each later segment."""
     filtered: Floats | None = None
     """p(change at each place | the words up to its first), from a trained context."""
+    reasons: Ints | None = None
+    """The `Reason` bits that speak for a change at each place, from the default method."""
+    encoder: EncoderId | None = None
+    """The model that read the sentences' meaning."""
 
     def __repr__(self) -> str:
         return f"<Segmentation: {len(self.boundaries) + 1:,} segments, {len(self.places):,} places>"
@@ -44,6 +50,13 @@ class Segmentation:
     def keywords(self, n: int = 3) -> list[list[str]]:
         """A label for each segment."""
         return explain.keywords(self.corpus, self.edges, n)
+
+    def reasons_at(self, token: int) -> list[Reason]:
+        """What the default method found to speak for a change just before this corpus token."""
+        index = int(np.searchsorted(self.places, token, "right")) - 1
+        if self.reasons is None or index < 0 or self.places[index] != token:
+            return []
+        return [reason for reason in Reason if reason & int(self.reasons[index])]
 
     def evidence(
         self, boundary: int, n: int = 8
@@ -64,6 +77,8 @@ class Segmentations:
     probability: Floats
     is_boundary: Bools
     filtered: Floats | None = None
+    reasons: Ints | None = None
+    encoder: EncoderId | None = None
 
     def is_consistent(self) -> bool:
         has_flags = integrity.are_flags(self.is_boundary, len(self.places))
@@ -85,11 +100,16 @@ class Segmentations:
             self.probability[part],
             np.flatnonzero(self.is_boundary[part]),
             None if self.filtered is None else self.filtered[part],
+            None if self.reasons is None else self.reasons[part],
+            self.encoder,
         )
 
 
 def _has_places(result: Segmentation | Segmentations, tokens: slice) -> bool:
     curves = [result.probability] + ([] if result.filtered is None else [result.filtered])
+    reasons, size = result.reasons, result.places.shape
+    if reasons is not None and not integrity.are_indices(reasons, size, 2 * max(Reason)):
+        return False
     # A sentence with no words shares the next one's place, or lies at the very end.
     return _rises(result.places, slice(tokens.start, tokens.stop + 1)) and all(
         integrity.are_amounts(curve, result.places.shape) for curve in curves

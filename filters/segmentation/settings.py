@@ -1,10 +1,11 @@
-"""How many segments a text is cut into, and where they may start."""
+"""How many segments a text is cut into, where they may start, and what is read."""
 
 import math
+from typing import Annotated
 
 from pydantic import Field
 
-from rtm.settings import EXPERT, Settings
+from rtm.settings import EXPERT, Formerly, Settings
 from rtm.storable import storable
 
 
@@ -28,6 +29,12 @@ class SegmentSettings(Settings):
         title="Change at any word",
         description="Let a trained context change inside a sentence, as in the slides.",
         json_schema_extra=EXPERT,
+    )
+    meaning: Annotated[bool | str, Formerly(False)] = Field(
+        default=False,
+        title="Use meaning",
+        description="Also read what each sentence means, with a sentence encoder. "
+        "A trained context reads words alone.",
     )
 
     def count(self, suggested: int) -> int:

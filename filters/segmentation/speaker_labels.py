@@ -42,6 +42,15 @@ def before_labels(corpus: Corpus, cuts: Ints) -> Ints:
     return np.where(parts, firsts[label], cuts)
 
 
+def after_labels(corpus: Corpus, places: Ints) -> Ints:
+    """The first token that was said at each place: past the label, if one stands there."""
+    firsts, stops, _ = _labels(corpus)
+    if not len(firsts):
+        return places
+    label = np.searchsorted(firsts, places).clip(max=len(firsts) - 1)
+    return np.where(firsts[label] == places, stops[label], places)
+
+
 def _labels(corpus: Corpus) -> _Labels:
     if corpus not in _known:
         found = [np.zeros((0, 2), np.int64)]

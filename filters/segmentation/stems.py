@@ -1,8 +1,7 @@
 """The words as the segmenter reads them.
 
 A word used twice is the best evidence of a segment, so the segmenter keeps the rare words that the
-topic models cut, and it always stems. It obeys the corpus's stop list and exclusions. It reads a
-transcript's filler and spoken names, without which it cuts meetings too often.
+topic models cut, and it always stems. It obeys the corpus's stop list and exclusions.
 """
 
 from itertools import count
@@ -42,11 +41,16 @@ class Stems(NamedTuple):
     roles: Ints
     """Per form: what it says at the start of a sentence."""
     talk: Ints
-    """The tokens that are filler or spoken names, which name no segment."""
+    """The tokens that are filler or spoken names, which tell no subject."""
 
     def content(self, first: int, stop: int) -> Ints:
         """The content words among these tokens, as tokens."""
         return first + np.flatnonzero(self.is_content[self.of_token[first:stop]])
+
+    def telling(self, first: int, stop: int) -> Ints:
+        """The `content` that is not `talk`."""
+        talk = self.talk[slice(*self.talk.searchsorted((first, stop)))]
+        return np.setdiff1d(self.content(first, stop), talk, assume_unique=True)
 
     def function(self, first: int, stop: int) -> Ints:
         """The function words and numbers among these tokens, as tokens."""

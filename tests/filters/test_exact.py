@@ -8,6 +8,7 @@ import filters
 import rtm
 from filters import exact, forward
 from filters.contexts import Topics
+from filters.memory import Constants
 from filters.rates import rate_grid
 from tests.naive import mean_shift as naive
 
@@ -24,7 +25,7 @@ def twins(kind, rng, rate):
         lda = Topics(topic_word_=topic_word, alpha_=weights)
         return filters.MeanShift(lda, rate), naive.lda_context(weights, topic_word)
     if kind == "memory":
-        model = filters.MeanShift(mixture, rate, memory=True)
+        model = filters.MeanShift(mixture, rate, memory=Constants(0.02, 0.6, 700, 200, 50))
         return model, naive.remembering_context(weights, alphas)
     context = filters.dirichlet(alphas[0]) if kind == "plain" else mixture
     return filters.MeanShift(context, rate), naive.mixture_context(weights, alphas)

@@ -1,11 +1,14 @@
+from functools import cache
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import rtm
-from filters.segmentation import decoding, lattice, merging
-from filters.segmentation.cohesion import cohesion, relatedness
+from filters.segmentation import cohesion, decoding, lattice, merging
+from filters.segmentation.cohesion import relatedness
 from filters.segmentation.places import Sentences, count_types
 from filters.segmentation.stems import stems_of
 from rtm._core.arrays import starts_of
@@ -26,25 +29,50 @@ def packed(texts):
 def test_lattice_equals_enumeration(texts, longest, seed):
     rng, text = np.random.default_rng(seed), packed(texts)
     alpha, cues = rng.uniform(0.1, 2, len(text.counts)), rng.normal(size=len(text.starts) - 1)
-    total, weight = rng.uniform(0.2, 1, (2, len(texts))) * [[9], [1]]
-    lengths = rng.uniform([0, 0.4, -1], [2, 1.5, 0], (len(texts), 3))
+    total, lengths = rng.uniform(2, 9, len(texts)), rng.uniform([0, 0.4], [2, 1.5], (len(texts), 2))
+    vectors = rng.normal(size=(len(cues), 2)).astype(np.float32)
     band = np.zeros((len(cues), longest), np.float32)
-    lattice.add_urn(band, text, alpha, total, weight)
+    lattice.add_urn(band, text, alpha, total)
+    lattice.add_gaussian(band, vectors, text.documents, 0.7)
     probability, moments = lattice.change_probability(band, text.documents, cues, lengths)
-    for d, (first, stop) in enumerate(zip(text.documents, text.documents[1:], strict=False)):
+    for d, (first, stop) in enumerate(pairwise(text.documents)):
+
+        @cache
+        def likelihood(start, end, first=first, total=total[d]):
+            words = text.words[text.starts[first + start] : text.starts[first + end]]
+            own = vectors[first + start : first + end]
+            return naive.urn(words, alpha, total) + naive.gaussian(own, 0.7)
+
         if first < stop:
-            own = [text.words[text.starts[s] : text.starts[s + 1]] for s in range(first, stop)]
-            expected = naive.posterior(
-                own, alpha, total[d], weight[d], cues[first:stop], *lengths[d], longest
-            )
-            assert probability[first:stop] == pytest.approx(expected[0], abs=1e-5)
+            own = slice(first, stop)
+            expected = naive.posterior(stop - first, likelihood, cues[own], *lengths[d], longest)
+            assert probability[own] == pytest.approx(expected[0], abs=1e-5)
             assert moments[d] == pytest.approx(expected[1], abs=1e-4)
 
 
-@given(documents, st.sampled_from([1.0, 3.0, 10.0]))
-def test_cohesion_equals_the_mean_over_pairs(texts, reach):
-    expected = np.hstack([naive.cohesion(text, reach) for text in texts])
-    assert np.array(cohesion(packed(texts), reach)[0]) == pytest.approx(expected, abs=1e-9)
+@given(documents.map(lambda texts: [text or [[]] for text in texts]), st.integers(0, 99))
+def test_likeness_equals_the_cosine_of_fading_sums(texts, seed):
+    text, rng = packed(texts), np.random.default_rng(seed)
+    time = rng.uniform(0.05, 1, len(text.starts) - 1).cumsum()
+    vectors, values = rng.normal(size=(len(time), 3)), rng.integers(0, 5, len(time))
+    by_words = cohesion.likeness(text, cohesion.Uses.of(text).weights, time)
+    by_vectors = cohesion.vector_likeness(vectors, text.documents, time)
+    sums = cohesion.faded(values, time, text.documents)
+    for sentences, span in zip(texts, pairwise(text.documents), strict=True):
+        own = slice(*span)
+        expected = naive.likeness(naive.tf_idf(sentences, 6), time[own])
+        assert by_words[own] == pytest.approx(expected, abs=1e-9)
+        assert by_vectors[own] == pytest.approx(naive.likeness(vectors[own], time[own]), abs=1e-6)
+        faded = [naive.faded(values[own], time[own], at) for at in range(len(sentences))]
+        assert pytest.approx(np.array(faded)) == sums[:, own].T
+
+
+@pytest.mark.parametrize("drift", [0, 0.15])
+def test_orderliness_is_the_z_score_among_shuffles_wherever_the_text_stands(drift):
+    rng = np.random.default_rng(0)
+    text = [(rng.integers(0, 20, 4) + int(drift * at)).tolist() for at in range(60)]
+    first, _, last = cohesion.orderliness(packed([text, [[1], [2]], text]))
+    assert first == last == pytest.approx(naive.orderliness(text, 30, rng), rel=0.25, abs=0.4)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -89,6 +117,12 @@ def test_an_unlikely_change_is_not_cut():
     probability = np.full(60, 0.005)
     probability[30] = 0.2
     assert not len(decoding.boundaries(probability))
+
+
+def test_a_long_text_gets_nearly_as_many_cuts_as_it_is_expected_to_have_changes():
+    probability = np.full(4000, 0.01)
+    probability[::10] = 0.15
+    assert 0.9 < len(decoding.boundaries(probability)) / probability.sum() <= 1
 
 
 def test_without_evidence_further_cuts_are_even():

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import combinations, pairwise
 
 import numpy as np
+from scipy.stats import multivariate_normal
 
 
 def urn(words, alpha, total):
@@ -17,9 +18,14 @@ def urn(words, alpha, total):
     return result
 
 
-def posterior(sentences, alpha, total, weight, cues, mean, deviation, shift, longest):
+def gaussian(vectors, spread):
+    """log p(vectors), which share a mean that is drawn with this variance."""
+    covariance = np.eye(len(vectors)) + spread
+    return sum(multivariate_normal.logpdf(column, cov=covariance) for column in vectors.T)
+
+
+def posterior(n, log_likelihood, cues, mean, deviation, longest):
     """p(change before each sentence), and the expected Σ 1, Σ log length and Σ (log length)²."""
-    n = len(sentences)
     probability, moments, norm = np.zeros(n), np.zeros(3), 0.0
     for count in range(n):
         for cuts in combinations(range(1, n), count):
@@ -28,32 +34,40 @@ def posterior(sentences, alpha, total, weight, cues, mean, deviation, shift, lon
                 continue
             mass = 1.0
             for start, stop in spans:
-                words = [word for sentence in sentences[start:stop] for word in sentence]
-                z = (math.log(stop - start) - mean - (shift if start == 0 else 0)) / deviation
+                z = (math.log(stop - start) - mean) / deviation
                 mass *= math.exp(-z * z / 2) / ((stop - start) * deviation * math.sqrt(2 * math.pi))
-                mass *= math.exp(weight * urn(words, alpha, total) + cues[start])
+                mass *= math.exp(log_likelihood(start, stop) + cues[start])
             norm += mass
             probability[list(cuts)] += mass
             moments += mass * sum(math.log(b - a) ** np.arange(3) for a, b in spans)
     return probability / norm, moments / norm
 
 
-def cohesion(sentences, reach):
-    """Weighted mean cosines: back, ahead and across."""
-    n = len(sentences)
-    holders = Counter(word for sentence in sentences for word in set(sentence))
-    vectors = [{word: math.log((n + 1) / holders[word]) for word in s} for s in sentences]
+def tf_idf(sentences, size):
+    """A row for each sentence."""
+    rows = np.array([[word in s for word in range(size)] for s in sentences]).reshape(-1, size)
+    return rows * np.log((len(rows) + 1) / np.maximum(rows.sum(axis=0), 1))
 
-    def mean(pairs):
-        weights = [math.exp(-(b - a - 1) / reach) for a, b in pairs]
-        cosines = [cosine(vectors[a], vectors[b]) for a, b in pairs]
-        return np.dot(weights, cosines) / sum(weights) if pairs else 0.0
 
-    return (
-        [mean([(a, i) for a in range(i)]) for i in range(n)],
-        [mean([(i, b) for b in range(i + 1, n)]) for i in range(n)],
-        [mean([(a, b) for a in range(i) for b in range(i, n)]) for i in range(n)],
-    )
+def faded(rows, time, at):
+    """The sums of the rows before `at` and from it on, each fading with its time from there."""
+    weighted = (rows.T * np.exp(-np.abs(time - time[at]))).T
+    return weighted[:at].sum(axis=0), weighted[at:].sum(axis=0)
+
+
+def likeness(rows, time):
+    sides = [faded(rows, time, at) for at in range(len(rows))]
+    return [cosine(dict(enumerate(left)), dict(enumerate(right))) for left, right in sides]
+
+
+def orderliness(sentences, size, rng, shuffles=400):
+    rows = tf_idf(sentences, size)
+    rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
+    gaps = np.subtract.outer(range(len(rows)), range(len(rows)))
+    weights = np.exp(-np.abs(gaps) / 2) * (gaps > 0)
+    orders = [rows, *(rng.permutation(rows) for _ in range(shuffles))]
+    actual, *others = ((order @ order.T * weights).sum() for order in orders)
+    return (actual - np.mean(others)) / np.std(others)
 
 
 def cosine(first, second):

@@ -1,0 +1,107 @@
+"""Fit every constant of `filters/fitted.json`, and measure the segmenter out of sample.
+
+Choi's texts share their passages, so nothing is ever fitted on them. The model for unrelated
+passages is fitted on splices of the other sets, and on the spliced sample, instead.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks import segment_sets
+from benchmarks.harness import Options
+from benchmarks.segment_fit import filter_constants, tables
+from benchmarks.segment_fit.examples import Example, Outcome
+from benchmarks.segment_fit.fitting import SHUFFLED, SPLICED, fit
+from benchmarks.segment_sets import Text
+from filters.fitted import PATH
+from filters.segmentation.chances import Weights
+from rtm.errors import InputError
+
+_SPLICES = 150
+_FOLDS = 5
+_MEETINGS, _ADDRESSES = "meetings", "spliced addresses"
+
+
+class _Case(NamedTuple):
+    number: int
+    """Within its set."""
+    real: Example
+    shuffled: Example
+
+
+def report(options: Options) -> None:
+    """Writes the file into `--output`, if that is given. `--output filters` refits the product."""
+    if options.data is None:
+        raise InputError("Fitting needs the labelled sets: give --data.")
+    meetings = segment_sets.meetings(options.data)
+    sets = dict(segment_sets.sets(options)) | meetings
+    sets |= {"interviews": segment_sets.interviews(), _ADDRESSES: segment_sets.spliced_addresses()}
+    rng = np.random.default_rng(0)
+    splices = segment_sets.splices(_passages(sets), _SPLICES, rng)
+    fitted = {
+        "gaussian": filter_constants.gaussian(splices),
+        "memory": filter_constants.memory(options),
+    }
+    for name, meaning in (("words", False), ("meaning", True)):
+        study = _Study(sets, meaning, fitted["gaussian"]["spread"])
+        fitted[name] = study.fit(study.cases).as_json()
+        for title, fold in (
+            ("each fifth held out", lambda case: case.number % _FOLDS),
+            ("each set held out", lambda case: case.real.kind),
+        ):
+            real, shuffled = study.held_out(fold)
+            for outcomes in (real, shuffled):
+                outcomes[_MEETINGS] = [each for kind in meetings for each in outcomes[kind]]
+            tables.accuracy(f"By {name}, {title} (%)", real)
+            tables.silence(f"By {name}, {title}: shuffled texts", shuffled)
+            tables.reliability(
+                f"By {name}, {title}", {k: real[k] for k in real if k not in meetings}
+            )
+    if options.output:
+        (options.output / PATH.name).write_text(json.dumps(fitted, indent=1) + "\n", "utf-8")
+
+
+def _passages(sets: dict[str, list[Text]]) -> list[Text]:
+    """The texts to splice from. The lectures are all of one course, and so not unrelated."""
+    return [text for name in ("clinical", "wiki50", "wiki300") for text in sets.get(name, [])]
+
+
+class _Study:
+    def __init__(self, sets: dict[str, list[Text]], meaning: bool, spread: float) -> None:
+        self.meaning, self.spread, rng = meaning, spread, np.random.default_rng(0)
+        self.cases = [
+            _Case(number, self._read(kind, text), self._read(SHUFFLED, text.shuffled(rng)))
+            for kind, texts in sets.items()
+            for number, text in enumerate(texts)
+        ]
+
+    def fit(self, cases: Sequence[_Case]) -> Weights:
+        cases = [case for case in cases if case.real.kind != "choi"]
+        sets = defaultdict(list)
+        for case in cases:
+            sets[case.real.kind].append(case.real.text)
+        rng = np.random.default_rng(0)
+        splices = segment_sets.splices(_passages(sets), _SPLICES, rng) + sets.pop(_ADDRESSES, [])
+        examples = [case.real for case in cases if case.real.kind != _ADDRESSES]
+        examples += [case.shuffled for case in cases]
+        examples += [self._read(SPLICED, text) for text in splices]
+        return fit(examples + [self._read(SHUFFLED, text.shuffled(rng)) for text in splices])
+
+    def held_out(
+        self, fold: Callable[[_Case], Hashable]
+    ) -> tuple[dict[str, list[Outcome]], dict[str, list[Outcome]]]:
+        """Each text and its shuffled copy, segmented with weights fitted on the other folds."""
+        folds = dict.fromkeys(map(fold, self.cases))
+        weights = {k: self.fit([case for case in self.cases if fold(case) != k]) for k in folds}
+        real, shuffled = defaultdict(list), defaultdict(list)
+        for case in self.cases:
+            real[case.real.kind].append(case.real.segmented(weights[fold(case)]))
+            shuffled[case.real.kind].append(case.shuffled.segmented(weights[fold(case)]))
+        return real, shuffled
+
+    def _read(self, kind: str, text: Text) -> Example:
+        return Example.of(kind, text, self.meaning, self.spread)
