@@ -50,5 +50,6 @@ def of_document(analysis: Analysis, document: int, model_name: str = models.FIRS
         raise InputError("This document has no words.")
     found = methods.find(analysis, corpus, document, method)
     assert found is not None
-    segments = collection.of_document(corpus, document, found, corrections_of(analysis))
+    subjects = collection.subjects_of(analysis, method)
+    segments = collection.of_document(corpus, document, found, corrections_of(analysis), subjects)
     return saved_view(analysis, segments, method, payload.Place(model_name=model_name))
