@@ -18,7 +18,11 @@ having that topic. Its **size** is its share of the whole corpus.
 **Prevalence** is the mean share $\bar p_k$ of topic $k$ in a group's $n$ documents.
 Its interval is Student's, on the log-odds scale:
 $\operatorname{logit} \bar p_k \pm t_{n-1} \frac{\sigma / \sqrt n}{\bar p_k (1 - \bar p_k)}$.
+Where shares are skewed it is widened, to allow for one more outlying document than was seen.
 It shows how much the documents differ, and takes the topics as given.
+
+An **effect** is a difference of shares from a least squares regression on the documents' columns,
+with robust errors. It is flagged at a false discovery rate of 5% over all the tests made.
 
 **Coherence** (NPMI, from −1 to 1) is how often a topic's top words share a passage, against chance.
 **Firmness** is the share of the pooled runs that found the topic.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rtm_explorer import models
-from rtm_explorer.cli import export, lesson, search
+from rtm_explorer.cli import effects, export, lesson, search
 from rtm_explorer.cli.command import Command, run_steps
 from rtm_explorer.cli.project import ProjectCommand
 from rtm_explorer.pipeline import steps
@@ -68,6 +68,11 @@ def _read(analysis: Analysis, flags: Namespace) -> None:
 def _search(analysis: Analysis, flags: Namespace) -> None:
     table, brief = search.found(analysis, flags)
     _print_table("results", table, flags, brief)
+
+
+def _effects(analysis: Analysis, flags: Namespace) -> None:
+    table, brief = effects.found(analysis, flags)
+    _print_table("effects", table, flags, brief)
 
 
 def _grammar(analysis: Analysis, flags: Namespace) -> None:
@@ -132,6 +137,13 @@ COMMANDS: dict[str, Command | ProjectCommand] = {
     "topics": Command(
         "Train a topic model and list its topics.", _TOPIC_STEPS, _topics, has_topics=True
     ),
+    "effects": Command(
+        "Compare groups, with other columns held constant.",
+        _TOPIC_STEPS,
+        _effects,
+        effects.add_flags,
+        has_topics=True,
+    ),
     "segment": Command("Find where each document changes subject.", _SEGMENT_STEPS, _segment),
     "compare": Command(
         "Score RTM and LDA on held-out text.", (steps.GRAMMAR, steps.RTM, COMPARE), _compare
@@ -144,7 +156,7 @@ COMMANDS: dict[str, Command | ProjectCommand] = {
         has_topics=True,
     ),
     "export": Command(
-        "Write the app's tables, report or methods paragraph.",
+        "Write the app's tables, report, methods paragraph or record for reviewers.",
         (*_TOPIC_STEPS, *_SEGMENT_STEPS),
         export.write,
         export.add_flags,

@@ -1,7 +1,7 @@
 """Every table that can be exported. The Project page and the command line both list these."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -17,7 +17,7 @@ from rtm_explorer.features.changes import tables as segments
 from rtm_explorer.features.grammar import tables as grammar
 from rtm_explorer.features.text import tables as text
 from rtm_explorer.features.topics import tables as topics
-from rtm_explorer.pipeline import steps
+from rtm_explorer.pipeline import effects, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.pipeline.step import Step
@@ -41,6 +41,8 @@ class Table:
     """Whether it holds the whole text, and so stays out of the workbook of all tables."""
     is_on_request: bool = False
     """Whether an export of everything holds it only if the project has its result already."""
+    applies: Callable[[Analysis], bool] = lambda analysis: True
+    """Whether the project has anything to put in it. If not, it is left out of collections."""
 
     def __call__(self, analysis: Analysis) -> pd.DataFrame:
         return self.build(analysis)
@@ -104,6 +106,14 @@ def _topic_tables(model: models.Model) -> dict[str, Table]:
             is_large=True,
         ),
     }
+    tables["effects"] = replace(
+        table(
+            "Effects",
+            "The comparison chosen under Effects, with intervals, flags and the range over runs.",
+            effects.table,
+        ),
+        applies=lambda analysis: effects.chosen(analysis.project) is not None,
+    )
     if not model.has_phrases:
         del tables["phrases"]
     return {f"{model.id}-{name}": table for name, table in tables.items()}
@@ -193,7 +203,7 @@ def workbook(analysis: Analysis, model_name: str) -> bytes:
     frames = {
         table.title: table(analysis)
         for table in tables_for(model_name).values()
-        if is_ready(analysis, table) and not table.is_large
+        if is_ready(analysis, table) and table.applies(analysis) and not table.is_large
     }
     written = methods(analysis, model_name)
     return to_xlsx(

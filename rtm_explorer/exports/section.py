@@ -32,6 +32,7 @@ def export_section(analysis: Analysis) -> None:
         _tables(analysis, model_name)
     with documents:
         _report(analysis, model_name)
+        _record(analysis, model_name)
         _methods(analysis, model_name)
 
 
@@ -46,6 +47,8 @@ def _tables(analysis: Analysis, model_name: str) -> None:
             help="All but the two largest: passage shares and change probabilities.",
         )
     for name, table in catalogue.tables_for(model_name).items():
+        if not table.applies(analysis):
+            continue
         with st.container(horizontal=True, vertical_alignment="center", key=f"export-{name}"):
             st.markdown(f"**{table.title}**  \n:small[:gray[{table.holds}]]", width="stretch")
             if catalogue.is_ready(analysis, table):
@@ -91,6 +94,28 @@ def _report(analysis: Analysis, model_name: str) -> None:
     literal.caption(
         "One file that opens offline and prints: each topic with its name, note, words, trend and "
         "groups, and the methods."
+    )
+
+
+def _record(analysis: Analysis, model_name: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        literal.heading("Record for reviewers")
+        texts = st.checkbox(
+            "Include the texts",
+            True,
+            help="The original files, with names as they were before any renaming. Without them, "
+            "the record quotes no passage, and its script asks for the files.",
+        )
+
+        def make() -> bytes:
+            from rtm_explorer.exports.record import record
+
+            return record(analysis, model_name, texts)
+
+        is_untrained = not analysis.has(steps.TRAINING[model_name])
+        _download(analysis, "Zip file", "record.zip", make, disabled=is_untrained)
+    literal.caption(
+        "The tables, figures, report and methods, with a short script that reproduces them."
     )
 
 

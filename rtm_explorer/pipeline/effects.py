@@ -4,22 +4,25 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 
+from rtm._core.arrays import Ints, starts_of
 from rtm.errors import InputError
 from rtm.explore.adjusting.question import Question, Treatment
+from rtm_explorer.pipeline.coding import CodedText
 from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.storage.project import Project
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from rtm._core.arrays import Ints
     from rtm.explore.adjusting.answer import Answer
-    from rtm.explore.adjusting.measures import Series
+    from rtm.explore.adjusting.measures import Series, Shares
 
 Subject = Literal["topics", "searches", "codes"]
 
+NONE_CHOSEN = "No comparison has been chosen. Choose one under Effects, or with --compare."
 _KEY = "effects"
 
 
@@ -66,7 +69,11 @@ def choose(project: Project, choice: Choice | None) -> None:
 
 def subjects(named: NamedModel, choice: Choice) -> list[Subject]:
     """What there is to ask the question of."""
-    has: dict[Subject, object] = {"topics": True, "searches": choice.searches}
+    has: dict[Subject, object] = {
+        "topics": True,
+        "searches": choice.searches,
+        "codes": len(CodedText.of(named.analysis).codings),
+    }
     return [subject for subject in has if has[subject]]
 
 
@@ -74,12 +81,33 @@ def effects(named: NamedModel, choice: Choice, subject: Subject = "topics") -> E
     """Hidden topics count as tests, and are not listed."""
     from rtm.explore.adjusting.tables import asked  # It loads statsmodels.
 
+    if subject == "codes":
+        return Effects(*asked(_coded_shares(CodedText.of(named.analysis)), choice.question))
     if subject == "searches":
         return Effects(*asked(named.corpus, choice.question, choice.searches))
     if not named.shown:
         raise InputError("Every topic is hidden.")
     shown = sorted(named.shown)
     return Effects(*asked(named.model, choice.question, names=named.styles, topics=shown))
+
+
+def table(named: NamedModel) -> pd.DataFrame:
+    """The project's effects on all subjects."""
+    import pandas as pd
+
+    from rtm.explore.adjusting.findings import unit
+
+    tables = []
+    for subject, found in (every_effect(named) or {"topics": InputError(NONE_CHOSEN)}).items():
+        if isinstance(found, InputError):
+            tables.append(pd.DataFrame({"on": [subject], "sentence": [str(found)]}))
+            continue
+        own = found.table().drop(columns=["search", "code"], errors="ignore")
+        own.insert(0, "on", subject)
+        own.insert(1, "name", own.pop("name"))
+        measures = found.answer.measures
+        tables.append(own.assign(unit="share" if measures.words is None else unit(measures)))
+    return pd.concat(tables, ignore_index=True)
 
 
 def every_effect(named: NamedModel) -> dict[Subject, Effects | InputError]:
@@ -98,5 +126,27 @@ def tokens_of(named: NamedModel, subject: Subject, series: Series) -> tuple[Ints
     """The first and stop of each use of a search, or of each passage that has a code."""
     from rtm.explore.searching import find
 
+    if subject == "codes":
+        text = CodedText.of(named.analysis)
+        return text.cover([_used_codes(text)[series.column]]).tokens(text.corpus)
     uses = find(named.corpus, series.name).matches.anchored(named.corpus)
     return uses.firsts, uses.stops
+
+
+def _used_codes(text: CodedText) -> list[int]:
+    book = text.codebook
+    return [code for code in range(len(book)) if text.counts[book.family(code)].any()]
+
+
+def _coded_shares(text: CodedText) -> Shares:
+    from rtm.explore.adjusting.measures import Shares
+
+    if not (codes := _used_codes(text)):
+        raise InputError("Nothing is coded yet. Give some passages a code on the Codes page.")
+    book, starts = text.codebook, text.corpus.document_starts
+    words = np.diff(starts)
+    coded = [np.diff(starts_of(text.cover([c]).is_covered(text.corpus))[starts]) for c in codes]
+    shares = np.column_stack(coded) / np.where(words, words, np.nan)[:, None]
+    return Shares(
+        text.corpus, shares, [book.labels[c] for c in codes], [book.colours[c] for c in codes]
+    )

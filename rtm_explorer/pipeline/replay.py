@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from rtm.errors import InputError
 from rtm_explorer import models
 from rtm_explorer.pipeline import progression, steps
-from rtm_explorer.pipeline.analysis import Analysis, Outset
-from rtm_explorer.storage.history import SUMMARY, History
+from rtm_explorer.pipeline.analysis import Analysis, Changes, Outset
+from rtm_explorer.pipeline.sources import TextSource
+from rtm_explorer.storage.history import SUMMARY, History, Stage
 from rtm_explorer.storage.project import Project
 
 
@@ -32,14 +34,28 @@ def replay(project: Project, model_name: str, train: Callable[[Analysis], None])
             by_name[name]: by_name[name].settings().restored(values)
             for name, values in stage.settings.items()
         }
-        analysis = Analysis(project, changes, outsets={step: Outset(history, stage.steering)})
-        train(analysis)
-        progression.keep_summary(analysis, model_name)
-        analysis.save_changes()
-        again = analysis.stage(model_name)
-        if len(again.identities) == len(stage.identities) and again.root == stage.root:
-            again = again.model_copy(update={"identities": stage.identities})
-        history = history.arrive(again)
-        # Or going back to earlier settings would go back to that model, which the user's did not.
-        history = replace(history, visits=history.visits[-1:])
+        history = advance(history, model_name, changes, stage.steering, train, like=stage)
     return len(stages)
+
+
+def advance(
+    history: History,
+    model_name: str,
+    changes: Changes,
+    steering: dict[str, Any] | None,
+    train: Callable[[Analysis], None],
+    source: TextSource | None = None,
+    like: Stage | None = None,
+) -> History:
+    """One more training, whose topics keep the notes of the stage that it is `like`."""
+    outsets = {steps.TRAINING[model_name]: Outset(history, steering)}
+    analysis = Analysis(history.project, changes, source, outsets=outsets)
+    train(analysis)
+    progression.keep_summary(analysis, model_name)
+    analysis.save_changes()
+    again = analysis.stage(model_name)
+    if like and len(again.identities) == len(like.identities) and again.root == like.root:
+        again = again.model_copy(update={"identities": like.identities})
+    history = history.arrive(again)
+    # Or going back to earlier settings would go back to that model, which the user's did not.
+    return replace(history, visits=history.visits[-1:])

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rtm._core.wording import listed
 from rtm_explorer import models
+from rtm_explorer.exports.methods import effects
 from rtm_explorer.exports.methods.coding import coding_sentences
 from rtm_explorer.exports.methods.corpus import preparation_sentences, text_sentences
 from rtm_explorer.exports.methods.segments import segment_sentences
@@ -27,6 +28,7 @@ _REFERENCES = {
     "Sievert and Shirley 2014": "Sievert, C. and Shirley, K. (2014). LDAvis: a method for "
     "visualizing and interpreting topics. Proceedings of the Workshop on Interactive Language "
     "Learning, Visualization, and Interfaces, 63–70.",
+    **effects.REFERENCES,
 } | {cited: full for model in models.MODELS.values() for cited, full in model.references.items()}
 
 
@@ -48,7 +50,10 @@ def methods(analysis: Analysis, model_name: str = models.FIRST.id) -> Methods:
     tasks = analysis.tasks(filter(analysis.has, wanted))
     paragraph = " ".join(_sentences(analysis, models.MODELS[model_name], tasks))
     references = sorted(full for cited, full in _REFERENCES.items() if f"({cited})" in paragraph)
-    return Methods(paragraph, references, settings_lines(analysis, tasks))
+    lines = settings_lines(analysis, tasks)
+    if analysis.has(steps.TRAINING[model_name]):
+        lines += effects.later_changes(NamedModel(analysis, model_name))
+    return Methods(paragraph, references, lines)
 
 
 def _sentences(analysis: Analysis, model: models.Model, tasks: list[Task]) -> Iterator[str]:
@@ -64,7 +69,9 @@ def _sentences(analysis: Analysis, model: models.Model, tasks: list[Task]) -> It
     yield from preparation_sentences(analysis, model)
     if analysis.has(steps.TRAINING[model.id]):
         yield from training_sentences(analysis, model)
-        yield from topic_sentences(NamedModel(analysis, model.id))
+        named = NamedModel(analysis, model.id)
+        yield from topic_sentences(named)
+        yield from effects.effect_sentences(named)
     if analysis.has(steps.SEGMENTS):
         yield from segment_sentences(analysis, described=model)
     yield from coding_sentences(analysis)

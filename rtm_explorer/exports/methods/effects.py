@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rtm._core.wording import listed, percent, plural
 from rtm.errors import InputError
 from rtm.explore.intervals import FEWEST_DOCUMENTS
+from rtm_explorer import __version__
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.effects import Effects, chosen, every_effect
 from rtm_explorer.pipeline.named_model import NamedModel
@@ -16,7 +17,7 @@ REFERENCES = {
     "Seabold and Perktold 2010": "Seabold, S. and Perktold, J. (2010). statsmodels: econometric "
     "and statistical modeling with Python. Proceedings of the 9th Python in Science Conference.",
 }
-WIDENING = (
+_WIDENING = (
     "Each interval is widened where need be to allow for one more outlying document than was seen, "
     f"and a group of under {FEWEST_DOCUMENTS} documents has none."
 )
@@ -27,16 +28,21 @@ _OUTCOMES = {
 }
 
 
-def predates_widening(named: NamedModel) -> bool:
-    """Such a model keeps its paragraph, though intervals are not stored and are drawn anew."""
+def later_changes(named: NamedModel) -> list[str]:
+    """An older model keeps its paragraph, but intervals are not stored and are worked out anew."""
+    is_due = len(named.corpus) > 1 and _predates_widening(named)
+    return [f"Intervals are computed by version {__version__}. {_WIDENING}"] * is_due
+
+
+def _predates_widening(named: NamedModel) -> bool:
     task = named.analysis.task(steps.TRAINING[named.model_name])
     return task.record.release.startswith(_BEFORE_WIDENING)
 
 
 def effect_sentences(named: NamedModel) -> Iterator[str]:
     """They follow the sentence on prevalence."""
-    if len(named.corpus) > 1 and not predates_widening(named):
-        yield WIDENING
+    if len(named.corpus) > 1 and not _predates_widening(named):
+        yield _WIDENING
     every, choice = every_effect(named), chosen(named.analysis.project)
     answered = {
         subject: each for subject, each in every.items() if not isinstance(each, InputError)

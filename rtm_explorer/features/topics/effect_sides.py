@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from rtm._core.wording import first_of, percent, plural
-from rtm_explorer.features.topics import place
+from rtm_explorer.features.topics import passages, place
 from rtm_explorer.kit import literal
-from rtm_explorer.kit.component import browser_view
 from rtm_explorer.pipeline.citations import cited_columns
 from rtm_explorer.pipeline.effects import Subject, tokens_of
 from rtm_explorer.pipeline.named_model import NamedModel
@@ -53,25 +52,14 @@ def _side(
             corpus, spans, series.column, documents, wanted, cited
         )
     literal.heading(f"Where {finding.answer.design.where(level, within)}")
-    cards = [
-        {
-            **excerpt._asdict(),
-            "share": f"{percent(excerpt.share)} of its passage is this topic" * is_topic,
-            "quotation": excerpt.quotation,
-            "move": {
-                "view": "document",
-                "document": excerpt.document,
-                "focus": [excerpt.first, excerpt.stop],
-                "marks": series.column if is_topic else -1,
-            },
-        }
-        for excerpt in excerpts
-    ]
-    shown = first_of(len(cards), total, "passage", "best" if is_topic else "first")
-    data = {
-        "note": f"{plural(documents.sum(), 'document')}. {shown if cards else 'None has any of it.'}",
-        "cards": cards,
-        "styles": {series.column: {"colour": series.colour, "label": series.label}},
-        "more": {"page": place.page() + 1} if len(cards) < total else None,
-    }
-    browser_view("topics/passages", data, key, place.go)
+    shown = first_of(len(excerpts), total, "passage", "best" if is_topic else "first")
+    passages.show_cards(
+        named,
+        excerpts,
+        key,
+        f"{plural(documents.sum(), 'document')}. {shown if total else 'None has any of it.'}",
+        len(excerpts) < total,
+        {series.column: {"colour": series.colour, "label": series.label}},
+        series.column if is_topic else -1,
+        [f"{percent(each.share)} of its passage is this topic" * is_topic for each in excerpts],
+    )

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rtm.explore.adjusting.findings import Finding
 
 _SUBJECT = "at_topics_effects_subject"
-_SUBJECTS: dict[Subject, str] = {"topics": "Topics", "searches": "Searches"}
+_SUBJECTS: dict[Subject, str] = {"topics": "Topics", "searches": "Searches", "codes": "Codes"}
 _ALL_AT_ONCE = 3
 """Of more comparisons than this, one is drawn at a time."""
 
