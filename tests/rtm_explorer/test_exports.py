@@ -190,12 +190,12 @@ def test_the_methods_count_each_boundary_once(analyse):
 
 def test_the_report_marks_cut_intervals_labels_citations_and_counts_what_it_omits(analyse):
     subjects = ["wheat barn harvest plough ", "mast sail harbour anchor "]
-    years = [1900 + row // 10 for row in range(40)] + [1904] * 2
+    years = [1900 + row // 10 for row in range(40)] + [1904] * 3
     table = pd.DataFrame(
         {
-            "text": [subjects[row % 10 == 1] * 5 for row in range(42)],
+            "text": [subjects[row % 10 == 1] * 5 for row in range(43)],
             "year": years,
-            **{name: [f"{name}{row % 2}" for row in range(42)] for name in "abcd"},
+            **{name: [f"{name}{row % 2}" for row in range(43)] for name in "abcd"},
         }
     )
     table.loc[41, "text"] = subjects[0] * 4 + subjects[1]
