@@ -94,8 +94,8 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     )
     with toolbar:
         downloads.table("particles", lambda: per_word(shown))
-        n_parts = len(stretch_starts(corpus, choice.document)) - 1
-        downloads.view("particles", lambda: saved_view(view, choice.kind, choice.part, n_parts))
+    n_parts = len(stretch_starts(corpus, choice.document)) - 1
+    downloads.view("particles", lambda: saved_view(view, choice.kind, choice.part, n_parts))
 
 
 def _pick(
