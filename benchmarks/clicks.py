@@ -121,7 +121,7 @@ def watched_app(browser: Browser, server: Server) -> App:
     return app
 
 
-def _empty_rerun(browser: Browser, folder: Path) -> float:
+def empty_rerun(browser: Browser, folder: Path) -> float:
     (folder / "empty.py").write_text(_EMPTY_PAGE)
     command = (sys.executable, "-m", "streamlit", "run", str(folder / "empty.py"), *_EMPTY_FLAGS)
     with Server(folder, command=(*command, "--server.port")) as server:
@@ -138,7 +138,7 @@ def report(options: Options) -> None:
     sample = "spliced" if options.quick else "sotu"
     with sync_playwright() as playwright, TemporaryDirectory() as folder:
         browser = launch_chromium(playwright)
-        empty = _empty_rerun(browser, Path(folder))
+        empty = empty_rerun(browser, Path(folder))
         with Server(Path(folder)) as server:
             app = watched_app(browser, server)
             start_sample(app, sample)

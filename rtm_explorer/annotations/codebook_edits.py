@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rtm.errors import InputError
-from rtm_explorer.annotations.codebook import Codebook, checked_name, names_in
+from rtm_explorer.annotations.codebook import SEPARATOR, Codebook, checked_name, names_in
 from rtm_explorer.annotations.codes import Code, new_id
 from rtm_explorer.annotations.store import Annotations
 
@@ -25,10 +25,14 @@ def add_code(
 def code_at(annotations: Annotations, path: str, id: str = "") -> str:
     """The id of the code with this name or path. What the codebook lacks is made, with `id`."""
     book = Codebook.of(annotations)
-    if (found := book.find(path)) is not None:
-        return book.ids[found]
+    found = book.find(path)
+    return add_at(annotations, path, id) if found is None else book.ids[found]
+
+
+def add_at(annotations: Annotations, path: str, id: str = "") -> str:
+    """As `code_at`, but a name alone means a code at the top, whatever lies below others."""
     *above, name = names_in(path) or [""]
-    parent = code_at(annotations, " > ".join(above)) if above else ""
+    parent = code_at(annotations, SEPARATOR.join(above)) if above else ""
     book = Codebook.of(annotations)
     if (found := book.child_named(book.number.get(parent), name)) is not None:
         return book.ids[found]
@@ -43,6 +47,10 @@ def chosen_code(annotations: Annotations, id: str, path: str) -> str:
 def rename(annotations: Annotations, id: str, name: str) -> None:
     book = Codebook.of(annotations)
     code, name = book.require(id), checked_name(name)
+    if SEPARATOR in name:
+        raise InputError(
+            "A name cannot hold “ > ”. To put a code under another, use Move it under."
+        )
     _require_free(book, code, book.parents[code], name)
     annotations.change(Code, id, name=name)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -31,31 +32,37 @@ class Placing:
 
     def __init__(self, kind: type[Coding | Rejection], finder: Finder) -> None:
         self._kind, self._finder = kind, finder
-        self._version: Version | None = None
-        self._rows = np.empty(0, _ROW)
+        self._latest: tuple[Version | None, NDArray[np.void]] = None, np.empty(0, _ROW)
         self._texts: list[str] = []
         self._places: dict[str, int] = {}
+        self._lock = threading.Lock()
 
     def now(self, annotations: Annotations) -> Placed:
+        """The database is never asked for under this lock, since an edit holds that first."""
         with annotations.project.store.database.lock:
-            version = annotations.version(self._kind)
-            if version != self._version:
-                changed = self._version and annotations.changed_since(self._kind, self._version)
-                self._replace(changed, annotations.values(self._kind, changed))
-                self._version = version
-            return Placed(self._rows, self._texts, self._places)
+            (known, rows), version = self._latest, annotations.version(self._kind)
+            changed = annotations.changed_since(self._kind, known) if known else None
+            records = annotations.values(self._kind, changed) if version != known else {}
+        if version != known:
+            with self._lock:
+                rows = self._replaced(rows, changed, records)
+                self._latest = version, rows
+        return Placed(rows, self._texts, self._places)
 
-    def _replace(self, changed: set[str] | None, records: Mapping[str, Values]) -> None:
-        kept = self._rows[:0]
+    def _replaced(
+        self, rows: NDArray[np.void], changed: set[str] | None, records: Mapping[str, Values]
+    ) -> NDArray[np.void]:
+        """With no `changed` ids, the `records` are all that there are."""
+        is_kept = np.zeros(len(rows), np.bool_)
         if changed is not None:
-            kept = self._rows[~np.isin(self._rows["id"], list(map(self._place, changed)))]
+            is_kept = ~np.isin(rows["id"], list(map(self._place, changed)))
         new = [
             (self._place(id), *stretch, *(self._place(values.get(name, "")) for name in _NAMED))
             for id, values in records.items()
             for stretch in self._stretches(values.get("span", {})) or [(NOWHERE, 0, 0)]
         ]
-        rows = np.concatenate([kept, np.array(new, _ROW)])
-        self._rows = rows[np.lexsort((rows["stop"], rows["start"], rows["document"]))]
+        rows = np.concatenate([rows[is_kept], np.array(new, _ROW)])
+        return rows[np.lexsort((rows["stop"], rows["start"], rows["document"]))]
 
     def _stretches(self, span: Values) -> list[Stretch]:
         """Most lie in the document that they were made in, and need no `Span` built."""

@@ -65,7 +65,8 @@ def units_for(corpus: Corpus) -> list[Unit]:
     offered: list[Unit] = ["turn"] if any(d.turns for d in corpus.documents) else []
     offered += ["paragraph", "sentence"]
     if len(corpus) > 1 and usual <= _LONGEST_TOKENS:
-        offered.insert(0 if usual <= _ANSWER_TOKENS else len(offered), "document")
+        are_answers = usual <= _ANSWER_TOKENS and all(len(d.turns) < 2 for d in corpus.documents)
+        offered.insert(0 if are_answers else len(offered), "document")
     by_count: dict[int, Unit] = {}
     for unit in offered:
         by_count.setdefault(len(items_of(corpus, unit)), unit)

@@ -1,6 +1,7 @@
 """Every view of every page, with its downloads, on texts and settings that are nearly empty."""
 
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from rtm_explorer.pipeline import requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.named_model import NamedModel
 from sample_corpora import CATALOGUE
+from tests.rtm_explorer.codes.coded import code
 
 PAGES = Path(__file__).parents[2] / "pages"
 LINES = [
@@ -57,6 +59,9 @@ PAST_THE_END = {
     "tree_length": FAR,
     "filter_part": [0, FAR],
     "changes_part": FAR,
+    "codes_cursor": [FAR, "gone", FAR],
+    "codes_gathered": ["gone"],
+    "codes_filters": [["column:gone", None, ["a"]], ["document", None, ["gone"]]],
 }
 
 
@@ -84,6 +89,10 @@ def views(analysis):
         yield "particles", {"at_filter_context": context}
     for method in ("default", "dm-words", "lda", "texttiling"):
         yield "changes", {"at_changes_method": method}
+    for view in ("code", "suggest", "gather", "codebook"):
+        yield "codes", {"at_codes_view": view}
+    for shape, axis in [("together", ""), *product(("counts", "shares"), axes(corpus))]:
+        yield "codes", {"at_codes_view": "compare", "at_codes_shape": shape, "at_codes_axis": axis}
     yield "changes", {"at_changes_view": "all"}
     yield "changes", {"at_changes_view": "join"}
     yield "changes", {"at_changes_view": "join", "at_changes_texts": ["The", "Zzz"]}
@@ -145,6 +154,14 @@ def test_a_tiny_text_shows_on_every_page(faults, analyse, name):
 def test_what_was_stored_passes_the_checks_on_loading(analyse, text):
     analysis = analyse(text)
     assert all(analysis[step].is_consistent() for step in (steps.CORPUS, *steps.EVERY_MODEL))
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_a_tiny_text_can_be_coded(faults, analyse, name):
+    analysis = analyse(TEXTS[name])
+    code(analysis.project, "apples", "Fruit > Apples")
+    code(analysis.project, " ", "Gaps")
+    assert faults(analysis, ("codes",), **PAST_THE_END) == []
 
 
 def test_a_saved_place_may_lie_past_the_end_of_the_text(faults, analyse):

@@ -45,7 +45,8 @@ def apply(project: Project, annotations: Annotations, edit: Edit) -> None:
             codes.work_alone(annotations, edit["isOn"])
         case "add":
             with codes.step(annotations, f"add “{edit['path']}”"):
-                codebook_edits.code_at(annotations, edit["path"], edit["id"])
+                if codebook_edits.add_at(annotations, edit["path"], edit["id"]) != edit["id"]:
+                    raise InputError("The codebook has this code already.")
         case "from-topic":
             _from_topic(annotations, edit)
         case _:

@@ -91,7 +91,8 @@ def _add(annotations: Annotations, rows: list[dict[str, str]]) -> str:
     known = [id for id in changes if id in book.number]
     changed = [id for id in known if annotations.get(Code, id) != book.codes[book.number[id]]]
     added = plural(len(changes) - len(known), "code")
-    return f"Added {added}, and changed {len(changed):,} of the {len(known):,} already here."
+    there = f" Already here: {len(known):,}, of which {len(changed):,} changed."
+    return f"Added {added}.{there if known else ''}"
 
 
 def _paths(rows: list[dict[str, str]], book: Codebook) -> Iterator[list[str]]:

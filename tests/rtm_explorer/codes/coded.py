@@ -5,6 +5,7 @@ from rtm.reading import File
 from rtm_explorer.annotations import codes
 from rtm_explorer.annotations.codebook_edits import code_at
 from rtm_explorer.annotations.store import Annotations
+from rtm_explorer.features.codes import edits
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.coding import CodedText, NewCoding
@@ -65,3 +66,14 @@ def quotations(project):
             rows.document, rows.start, rows.stop, rows.code, strict=True
         )
     )
+
+
+def id_of(project, path):
+    book = coded(project).codebook
+    return book.ids[book.find(path)]
+
+
+def edit(project, action, **values):
+    """As from the browser."""
+    with project.transaction():
+        edits.apply(project, Annotations(project), {"action": action, **values})
