@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import hashlib
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -29,6 +29,9 @@ _BEFORE_LENGTH = 30
 _ENDING_LENGTH = 40
 # Less text than this may stand elsewhere by chance, as "Yes" does among a survey's answers.
 _DISTINCTIVE_LENGTH = 24
+_FEW_DOCUMENTS = 100
+"""More are not searched one by one."""
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
@@ -67,6 +70,8 @@ class Span(BaseModel):
     length: NonNegativeInt = 0
     ending: str = ""
     """Its last characters, by which its end is found in another reading."""
+    twin: tuple[NonNegativeInt, NonNegativeInt] = (0, 1)
+    """Which of how many documents of its file with the very same text, such as "Yes", it is in."""
 
     @property
     def opening(self) -> str:
@@ -119,7 +124,10 @@ class Finder:
 
     def span(self, index: int, start: int, stop: int) -> Span:
         ending = self.documents[index].text[max(stop - _ENDING_LENGTH, start) : stop]
-        return Span(anchor=self.anchor(index, start), length=stop - start, ending=ending)
+        anchor = self.anchor(index, start)
+        twins = self._twins_of(anchor)
+        twin = bisect_left(twins, index), max(len(twins), 1)
+        return Span(anchor=anchor, length=stop - start, ending=ending, twin=twin)
 
     def digest(self, index: int) -> str:
         if index not in self._digests:
@@ -134,6 +142,28 @@ class Finder:
         found: dict[str, list[int]] = {}
         for index in self._worded:
             found.setdefault(self.digest(index), []).append(index)
+        return found
+
+    def _twins_of(self, anchor: Anchor) -> list[int]:
+        """The rows of a project's only table name no file."""
+        file = "" if anchor.file == anchor.document else anchor.file
+        return self._by_file_and_digest.get((file, anchor.digest), [])
+
+    @lazy_property
+    def _by_file_and_digest(self) -> dict[tuple[str, str], list[int]]:
+        found: dict[tuple[str, str], list[int]] = {}
+        for index in self._worded:
+            document = self.documents[index]
+            file = "" if _file_of(document) == document.id else _file_of(document)
+            found.setdefault((file, self.digest(index)), []).append(index)
+        return found
+
+    @lazy_property
+    def _by_word(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index in self._worded:
+            for word in set(_ASCII_WORD.findall(self.documents[index].text)):
+                found.setdefault(word, []).append(index)
         return found
 
     def own_document(self, anchor: Anchor) -> int | None:
@@ -153,17 +183,24 @@ class Finder:
 
     def stretches(self, span: Span) -> list[Stretch]:
         """None if it has no place, and several if its document has been cut into smaller ones."""
-        start = self.locate(span.anchor)
+        same = self._same_document(span)
+        start = self.locate(span.anchor) if same is None else Position(same, span.anchor.offset)
         if start is None:
             return []
         index, stop = start.document, start.offset + span.length
         text = self.documents[index].text
-        is_as_made = self.own_document(span.anchor) is not None or (
-            span.ending and text.endswith(span.ending, 0, stop)
-        )
+        is_as_made = same is not None or (span.ending and text.endswith(span.ending, 0, stop))
         if is_as_made and stop <= len(text):
             return [Stretch(index, start.offset, stop)]
         return self._up_to_ending(span, start)
+
+    def _same_document(self, span: Span) -> int | None:
+        """That in which it was made, under whatever name, as when another column names the rows."""
+        if (own := self.own_document(span.anchor)) is not None:
+            return own
+        twins, (rank, count) = self._twins_of(span.anchor), span.twin
+
+        return twins[rank] if span.ending and rank < count == len(twins) else None
 
     def _up_to_ending(self, span: Span, start: Position) -> list[Stretch]:
         """Line ends and labels may have come or gone, so the nearest to its length is taken."""
@@ -202,13 +239,27 @@ class Finder:
         index, offset = found[0]
         return Position(index, 0) if self.documents[index].text[:offset].isspace() else found[0]
 
-    def _matches(self, anchor: Anchor, documents: Iterable[int]) -> list[Position]:
+    def _matches(self, anchor: Anchor, documents: Sequence[int]) -> list[Position]:
         pattern = _pattern(anchor.quote)
+        if len(documents) > _FEW_DOCUMENTS:
+            documents = self._having_words(anchor, documents)
         return [
             Position(index, match.start())
             for index in documents
             for match in pattern.finditer(self.documents[index].text)
         ]
+
+    def _having_words(self, anchor: Anchor, documents: Sequence[int]) -> Sequence[int]:
+        """Those that have the rarest of the words which the quote's first line holds whole."""
+        line = anchor.quote.strip().partition("\n")[0]
+        words = _ASCII_WORD.findall(line)
+        starts_inside = _ASCII_WORD.match(anchor.before[-1:]) and _ASCII_WORD.match(anchor.quote)
+        may_be_cut = len(anchor.quote) == QUOTE_LENGTH and anchor.quote.endswith(line)
+        whole = words[bool(starts_inside) : len(words) - may_be_cut]
+        having = min((self._by_word.get(word, []) for word in whole), key=len, default=documents)
+        if len(having) >= len(documents):
+            return documents
+        return [i for i in having if bisect_left(documents, i) < bisect_right(documents, i)]
 
     def _follows(self, before: str, position: Position) -> bool:
         """Whether the same text leads up to here: on this line, and on any that both have."""

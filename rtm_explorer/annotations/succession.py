@@ -13,8 +13,9 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 from rtm_explorer.annotations import codes
-from rtm_explorer.annotations.anchors import Anchor, Finder, Span
+from rtm_explorer.annotations.anchors import Anchor, Finder, Span, Stretch
 from rtm_explorer.annotations.boundaries import Boundary, Cutting
+from rtm_explorer.annotations.rewording import Rewording
 from rtm_explorer.annotations.store import UNDO_PREFIX, Annotations
 
 _SCOPE = "text/"
@@ -40,6 +41,7 @@ class Succession:
         for key in (_name_in_file, _text_in_file, _name_and_text, _long_text):
             self.same |= _paired(before, after, key, self.same)
         self._edited = _paired(before, after, _place_in_file, self.same)
+        self._rewordings: dict[int, Rewording] = {}
         arrived = set(range(len(after.uploads))) - set(self.same.values())
         self._arrivals = Finder(self._new.documents, arrived)
         self._files_gone = {
@@ -102,7 +104,7 @@ class Succession:
             whole = self._new.span(*returned, returned[1] + span.length)
             return whole.model_copy(update={"ending": span.ending or whole.ending})
         else:
-            new = self._arrivals.stretches(span)
+            new = self._arrivals.stretches(span) or self._reworded(old)
         if len(new) == 1:
             return self._new.span(*new[0])
         if new:
@@ -110,6 +112,17 @@ class Succession:
         if old or span.anchor.file in self._files_gone:
             return Span(anchor=_without_text(span.anchor), length=span.length)
         return span
+
+    def _reworded(self, old: list[Stretch]) -> list[Stretch]:
+        """Its place in a corrected document, though the correction may lie in it or beside it."""
+        if len(old) != 1 or (new := self._edited.get(old[0].document)) is None:
+            return []
+        document, start, stop = old[0]
+        if document not in self._rewordings:
+            texts = self._old.documents[document].text, self._new.documents[new].text
+            self._rewordings[document] = Rewording(*texts)
+        moved = self._rewordings[document].moved(start, stop)
+        return [Stretch(new, *moved)] if moved else []
 
     def _moved(self, anchor: Anchor) -> Anchor:
         old = self._old.locate(anchor)

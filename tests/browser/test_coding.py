@@ -1,4 +1,4 @@
-"""Coding from the keyboard and by selection, in text that JavaScript and Python count differently."""
+"""Coding from the keyboard and by selection, where JavaScript and Python count differently."""
 
 from playwright.sync_api import expect
 
@@ -15,7 +15,8 @@ SELECT = """(element, words) => {
     const [points, letters] = [[], []];
     while (walker.nextNode()) {
         const node = walker.currentNode;
-        for (let at = 0; at < node.length; at++) points.push([node, at]), letters.push(node.data[at]);
+        for (let at = 0; at < node.length; at++) points.push([node, at]);
+        letters.push(node.data);
     }
     const start = letters.join("").indexOf(words);
     const [node, at] = points[start + words.length - 1];

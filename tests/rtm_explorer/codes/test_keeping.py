@@ -8,12 +8,14 @@ import pytest
 from rtm.executors import connect
 from rtm.reading import File
 from rtm_explorer.annotations import codes
+from rtm_explorer.annotations.codebook_edits import code_at
 from rtm_explorer.annotations.codes import Coding
 from rtm_explorer.annotations.store import Annotations
 from rtm_explorer.pipeline import growth, project_file, requests, steps
+from rtm_explorer.pipeline.coding import NewCoding
 from rtm_explorer.pipeline.file_list import FileChange
 from rtm_explorer.storage.workspace import Workspace
-from tests.rtm_explorer.codes.coded import HARBOUR, MILL, code, coded, quietly, quotations
+from tests.rtm_explorer.codes.coded import HARBOUR, MILL, code, coded, prepared, quietly, quotations
 
 FIRE, LATE = "burned down in the night", "paid late"
 ACROSS = "the weavers went hungry.\n\nIn spring the owner"
@@ -62,6 +64,36 @@ def test_codings_of_a_removed_file_are_kept_without_its_text(project, three, tmp
     assert not any(FIRE.encode() in p.read_bytes() for p in tmp_path.rglob("*") if p.is_file())
     change(project, File("renamed.txt", MILL.data))
     assert quotations(project) == three
+
+
+def test_codings_follow_a_corrected_file_unless_their_text_has_gone(project, three):
+    corrected = MILL.data.replace(b"down in the", b"down in that").replace(b"paid late", b"cut")
+    change(project, File("mill.txt", b"A note.\n\n" + corrected), replaces=True)
+    assert quotations(project) == [("Fire", "burned down in that night"), ("Work", ACROSS)]
+    assert [coding.memo for coding in coded(project).unplaced.values()] == ["Again"]
+
+
+def test_answers_are_found_again_when_renamed_or_joined(workspace):
+    rows = (
+        f"r{n},s{n},{'Yes' if n % 50 < 2 else f'Boat {n} sank'},We {n} swam" for n in range(150)
+    )
+    file = File("rows.csv", "\n".join(["id,other,first,second", *rows]).encode())
+    as_read = {"text_columns": ("first", "second"), "answers": "apart", "id_column": "id"}
+    project = prepared(workspace, [file], {steps.READING: as_read})
+    text = coded(project)
+    yes = [index for index, each in enumerate(text.corpus.documents) if each.text == "Yes"][3]
+    with codes.step(text.annotations, "code"):
+        text.add([NewCoding(yes, 0, 3, code_at(text.annotations, "Yes"))])
+    code(project, "77 swam", "Swam")
+    places = coded(project).codings.document.tolist()
+
+    def read(**change):
+        requests.apply(project, {steps.READING: change}, [steps.CORPUS], connect(), quietly)
+
+    read(id_column="other")
+    assert coded(project).codings.document.tolist() == places
+    read(answers="together")
+    assert ("Swam", "77 swam") in quotations(project)
 
 
 def test_a_colleague_gets_the_codings_and_codes_as_someone_else(workspace, project, three):
