@@ -12,6 +12,7 @@ from .results import Trace as Trace
 from .segmentation import Segmentation as Segmentation
 from .segmentation import Segmentations as Segmentations
 from .segmentation import SegmentSettings as SegmentSettings
+from .segmentation import memory_needed as memory_needed
 from .segmentation import segment as segment
 from .segmentation import segment_corpus as segment_corpus
 from .segmentation import segment_document as segment_document

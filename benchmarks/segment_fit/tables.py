@@ -55,7 +55,8 @@ def _bins(outcomes: Sequence[Outcome]) -> Iterator[str]:
     for low, high in (*pairwise(_BINS), (0, _BINS[-1])):
         taken = (low <= stated) & (stated < high)
         if taken.any():
-            yield f"{100 * stated[taken].mean():.1f} → {100 * true[taken].mean():.1f} ({taken.sum():,})"
+            means = (f"{100 * values[taken].mean():.1f}" for values in (stated, true))
+            yield f"{' → '.join(means)} ({taken.sum():,})"
         else:
             yield ""
 

@@ -53,10 +53,7 @@ class Segmentation:
 
     def reasons_at(self, token: int) -> list[Reason]:
         """What the default method found to speak for a change just before this corpus token."""
-        index = int(np.searchsorted(self.places, token, "right")) - 1
-        if self.reasons is None or index < 0 or self.places[index] != token:
-            return []
-        return [reason for reason in Reason if reason & int(self.reasons[index])]
+        return [] if self.reasons is None else reasons_at(self.places, self.reasons, token)
 
     def evidence(
         self, boundary: int, n: int = 8
@@ -103,6 +100,13 @@ class Segmentations:
             None if self.reasons is None else self.reasons[part],
             self.encoder,
         )
+
+
+def reasons_at(places: Ints, bits: Ints, token: int) -> list[Reason]:
+    """Of places that share a token, the last is the one with words."""
+    index = int(np.searchsorted(places, token, "right")) - 1
+    is_place = index >= 0 and places[index] == token
+    return [reason for reason in Reason if is_place and reason & int(bits[index])]
 
 
 def _has_places(result: Segmentation | Segmentations, tokens: slice) -> bool:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from filters.segmentation import Segmentation
     from rtm.corpus import Corpus
 
-DEFAULT_METHOD = "default"
+DEFAULT_METHOD, MEANING_METHOD = "default", "meaning"
 
 _LONG_AGO = 1.0
 """As the time of an edit, so that any edit by the user is later."""
@@ -38,6 +38,8 @@ def listed_unplaced(analysis: Analysis) -> list[Unplaced]:
 def project_method(analysis: Analysis) -> str:
     """The id of the method that segments the whole collection."""
     settings = analysis.settings(steps.SEGMENTS)
+    if settings.meaning and settings.context == "none":
+        return MEANING_METHOD
     return method_id(settings.context, settings.any_word)
 
 

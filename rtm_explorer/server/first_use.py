@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import sys
 
+import numpy as np
+
 import filters
 import rtm
 from sample_corpora import CATALOGUE
@@ -41,9 +43,17 @@ def _sweep_every_width(corpus: rtm.Corpus) -> None:
 
 
 def change_kernels() -> None:
+    from filters.segmentation.curves import untrained_curves
+    from filters.segmentation.places import find_places
+    from filters.segmentation.stems import stems_of
+
     corpus = _corpus()
     model = filters.MeanShift(rtm.DirichletMixture(max_iter=3).fit(corpus))
     filters.segment_document(corpus, 0)
+    talk = rtm.prepare(CATALOGUE["interviews"].load()[:1])
+    sentences = find_places(talk, 0, talk.n_tokens)
+    vectors = np.eye(len(sentences), dtype=np.float32)  # In place of an encoder's.
+    list(untrained_curves(talk, stems_of(talk), talk.document_starts, sentences, vectors))
     model.filter(corpus.word_ids(0), trace=True)
     model.exact(corpus.word_ids(0))
     filters.HiddenMarkov().fit(corpus)

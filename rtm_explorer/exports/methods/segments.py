@@ -29,6 +29,11 @@ def segment_sentences(analysis: Analysis, described: models.Model) -> Iterator[s
         method += f", asked for {2.0**settings.detail:g} times as many segments as it suggests"
     places = " at any word" if settings.any_word and context else ""
     yield f"Changes of subject were sought{places} by {method}."
+    if encoder := analysis[steps.SEGMENTS].encoder:
+        yield (
+            "Its evidence included a Gaussian mean shift model over the sentences' vectors, from "
+            f"the encoder {encoder}."
+        )
     if context and context is not described:
         yield from training_sentences(analysis, context)
     if settings.context == models.SUBJECTS.id:

@@ -12,22 +12,25 @@ from rtm_explorer.features.changes.long_document import LONG_DOCUMENT
 from rtm_explorer.features.changes.methods import METHODS, TEXT_TILING
 from rtm_explorer.features.changes.saved import saved_view
 from rtm_explorer.features.changes.tables import segment_rows, word_rows
-from rtm_explorer.kit import callbacks, downloads, frame, literal, place, session
+from rtm_explorer.kit import callbacks, downloads, frame, literal, meaning, place, session
 from rtm_explorer.kit.component import Editable, browser_view
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.corrections import corrections_of, project_method
+from rtm_explorer.pipeline.corrections import MEANING_METHOD, corrections_of, project_method
+
+_BUSY = "Work is under way. You can use the other methods meanwhile."
 
 
 def show(
     analysis: Analysis, corpus: Corpus, document: int, controls: AbstractContextManager[object]
 ) -> None:
     """Its own controls go at the end of the row `controls`."""
+    offered = methods.offered(analysis, corpus)
     st.session_state[events.METHOD] = place.current(
-        events.METHOD, METHODS, project_method(analysis)
+        events.METHOD, offered, project_method(analysis)
     )
     with controls:
-        name = place.select("Method", list(METHODS), events.METHOD, methods.title_of, 220)
+        name = place.select("Method", offered, events.METHOD, methods.title_of, 220)
     if (tokens := corpus.tokens_of(document)).start == tokens.stop:
         literal.notice("This document holds no words.")
         return
@@ -62,16 +65,37 @@ def show(
 
 
 def _offer_job(analysis: Analysis, document: int, name: str) -> None:
+    if name == MEANING_METHOD:
+        _offer_meaning(analysis)
+        return
     if not frame.ready(
         analysis, list(steps.context_needed(METHODS[name])), "Train this method's model"
     ):
         return
     if session.is_busy(analysis):
-        literal.notice("Work is under way. You can use the other methods meanwhile.")
+        literal.notice(_BUSY)
         return
     literal.notice("This text is long, so this method takes a few seconds, once.")
     run = partial(session.apply, analysis, [LONG_DOCUMENT], methods.long_job(name, document))
     st.button("Run this method", type="primary", on_click=callbacks.lasting(run))
+
+
+def _offer_meaning(analysis: Analysis) -> None:
+    if session.is_busy(analysis):
+        literal.notice(_BUSY)
+        return
+    literal.notice(
+        "This also reads what each sentence means, and so sees one subject under different words. "
+        "It reads all the documents once. “All documents” and the exports then use it too."
+    )
+    settings = analysis.settings(steps.SEGMENTS).replace(context="none", any_word=False)
+    meaning.apply(
+        analysis,
+        "changes",
+        "Find changes with meaning",
+        [steps.SEGMENTS],
+        lambda choice: {steps.SEGMENTS: settings.replace(meaning=choice)},
+    )
 
 
 def _offer_adoption(analysis: Analysis, name: str) -> None:
@@ -80,6 +104,8 @@ def _offer_adoption(analysis: Analysis, name: str) -> None:
         st.caption(f"“All documents” and the project's exports use “{title}”.", width="content")
         if name != TEXT_TILING:
             _, context, any_word = METHODS[name]
-            settings = analysis.settings(steps.SEGMENTS).replace(context=context, any_word=any_word)
+            settings = analysis.settings(steps.SEGMENTS).replace(
+                context=context, any_word=any_word, meaning=False
+            )
             adopt = partial(session.apply, analysis, [steps.SEGMENTS], {steps.SEGMENTS: settings})
             st.button("Use this method there too", on_click=callbacks.lasting(adopt))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import filters
 from filters.segmentation import Segmentation, Segmentations, resize
+from filters.segmentation.places import has_words
 from filters.texttiling import Tiling
 from rtm._core.memo import remembered
 from rtm.corpus import Corpus
@@ -13,7 +14,12 @@ from rtm_explorer import models
 from rtm_explorer.features.changes.long_document import LONG_DOCUMENT, LongDocumentSettings
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.corrections import DEFAULT_METHOD, method_id, project_method
+from rtm_explorer.pipeline.corrections import (
+    DEFAULT_METHOD,
+    MEANING_METHOD,
+    method_id,
+    project_method,
+)
 
 LONG = 40_000
 """A trained context reads a document of more tokens in a job."""
@@ -28,6 +34,7 @@ class Method(NamedTuple):
 TEXT_TILING = "texttiling"
 METHODS = {
     DEFAULT_METHOD: Method("Default: this text alone"),
+    MEANING_METHOD: Method("This text alone, with meaning"),
     **{
         method_id(id, any_word): Method(f"{model.as_context}, at {places}", id, any_word)
         for id, model in models.CONTEXTS.items()
@@ -40,6 +47,12 @@ METHODS = {
 
 def title_of(name: str) -> str:
     return METHODS.get(name, Method(name)).title
+
+
+def offered(analysis: Analysis, corpus: Corpus) -> list[str]:
+    """Meaning is for the project's own text, and only if that has words."""
+    can_encode = corpus is analysis.corpus and has_words(corpus)
+    return [name for name in METHODS if can_encode or name != MEANING_METHOD]
 
 
 def long_job(name: str, document: int) -> dict[Any, Any]:
@@ -60,6 +73,8 @@ def find(
     is_own = corpus is analysis.corpus
     if is_own and name == project_method(analysis) and analysis.has(steps.SEGMENTS):
         return stored(analysis[steps.SEGMENTS], document)
+    if name == MEANING_METHOD:  # The encoder reads all the texts in one job.
+        return None
     if name == models.SUBJECTS.id:
         subjects = analysis.get(steps.SUBJECTS)
         return subjects and _by_subjects(

@@ -31,6 +31,7 @@ from rtm_explorer.features.changes.collection import Segments
 from rtm_explorer.features.changes.curve import Curve
 from rtm_explorer.features.changes.scores import score_table
 from rtm_explorer.features.changes.topic_mix import hidden_topics, main_topics, topic_words, trained
+from rtm_explorer.kit import coding
 from rtm_explorer.pipeline.analysis import Analysis
 
 if TYPE_CHECKING:
@@ -73,6 +74,7 @@ def of_document(analysis: Analysis, segments: Segments, method: str, place: Plac
         "stop": window.stop - origin,
         "focus": focus - origin,
         "text": _text(corpus, window),
+        "coding": coding.of_segments(analysis, window, segments.starts()),
         "method": method,
         "curve": _curve(segments.curve, origin, window),
         "tiling": _curve(Curve.of(tiling), origin, window) | {"cutoff": tiling.cutoff},
@@ -198,6 +200,7 @@ def _segments(segments: Segments, window: Stretch) -> list[Json]:
         }
         if index >= max(first, 1):
             sides = evidence(corpus, edges[index - 1], cut.token, edges[index + 1], _EVIDENCE_WORDS)
+            row["reasons"] = segments.curve.reasons_at(cut.token)
             row["evidence"] = [
                 [word._asdict() | {"tokens": _within(window, word.tokens, origin)} for word in side]
                 for side in sides

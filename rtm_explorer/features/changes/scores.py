@@ -28,12 +28,16 @@ def score_table(
         return {"segments": len(cuts) + 1, **scores._asdict()}
 
     rows: list[dict[str, Any]] = []
-    for name, method in methods.METHODS.items():
+    for name in methods.offered(analysis, corpus):
         found = methods.find(analysis, corpus, document, name)
         if count and isinstance(found, Segmentation):
             found = methods.resized(found, 0, count)
         rows.append(
-            {"name": name, "title": method.title, **(scored(found.edges[1:-1]) if found else {})}
+            {
+                "name": name,
+                "title": methods.title_of(name),
+                **(scored(found.edges[1:-1]) if found else {}),
+            }
         )
     rows.append({"name": None, "title": "No boundaries at all", **scored(truth[:0])})
     return {"truth": (truth - tokens.start).tolist(), "rows": rows, "tolerance": wording}

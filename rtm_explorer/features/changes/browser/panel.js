@@ -98,7 +98,9 @@ function boundary(view, segment, token) {
       button("Delete", () => view.edit("delete", about))),
     html("p", { class: "verdict" }, html("b", {}, "Why here? "),
       isFromOtherMethod && `“${data.methodTitles[data.keptMethod]}” suggested it. Now: `,
-      isFromOtherMethod ? verdict : verdict[0].toUpperCase() + verdict.slice(1), "."),
+      isFromOtherMethod ? verdict : verdict[0].toUpperCase() + verdict.slice(1), ".",
+      segment.reasons?.length > 0 && ` For it: ${segment.reasons.join("; ")}.`,
+      segment.reasons?.length === 0 && " No single clue stands out."),
     segment.evidence && evidence(view, segment),
   ];
 }
