@@ -6,7 +6,6 @@ from rtm._core.wording import listed
 from rtm_explorer import models
 from rtm_explorer.pipeline import stages, steps
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.setting_fields import fields_of
 from rtm_explorer.storage.history import SUMMARY, History, summary_key
 from rtm_explorer.storage.project import Project
 
@@ -63,7 +62,7 @@ def done(analysis: Analysis, model_name: str) -> str:
     if latest is None or stage.key in (each.key for each in history.with_same_topics(latest)):
         return ""
     wanted, clauses = stage.settings[step.name], []
-    titles = {field.name: field.title for field in fields_of(step.settings())}
+    titles = {name: field.title for name, field in step.settings().model_fields.items()}
     reasons = [
         f"{titles[name]}: {'automatic' if wanted[name] is None else wanted[name]}"
         for name in stages.needs_fresh_start(latest.settings[step.name], wanted)

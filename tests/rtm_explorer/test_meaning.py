@@ -11,13 +11,18 @@ import rtm
 from rtm.executors import Local
 from rtm.meaning import loading
 from rtm.meaning.errors import ModelAbsentError, NotEncodedError
+from rtm.meaning.spans import passage_texts
+from rtm.reading import File
 from rtm_explorer.cli import main
-from rtm_explorer.pipeline import meaning, project_file
+from rtm_explorer.pipeline import growth, meaning, project_file, requests, steps
+from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.file_list import FileChange
 from rtm_explorer.server.jobs import Jobs
 from rtm_explorer.server.options import Options
 from rtm_explorer.server.service import Service
 from rtm_explorer.storage.store import LOCAL_OWNER
 from rtm_explorer.storage.workspace import Workspace
+from sample_corpora import CATALOGUE
 from tests.rtm.meaning.tiny import count_encoded, hub_with_tiny_english
 
 TEXTS = [f"The {thing} is late again." for thing in ("bus", "train", "pay", "doctor")]
@@ -140,3 +145,28 @@ def test_a_command_downloads_only_by_flag_and_falls_back_to_words(hub, capsys):
     found, said = search("--question", "coffee", "--meaning", "--passages", "12")
     assert len(found) == 12 and "(91 MB) from Hugging Face" in said
     assert loading.is_present(rtm.meaning.identify("english"))
+
+
+def test_topics_encode_only_added_text_and_open_without_the_model(
+    hub, analyse, tmp_path, monkeypatch
+):
+    read, workspace = count_encoded(monkeypatch), Workspace.at(tmp_path / "workspace")
+    first, second = (
+        File(f"{d.id}.txt", d.text.encode()) for d in CATALOGUE["interviews"].load()[:2]
+    )
+    analysis = analyse([first], {steps.CORPUS: {"passage_length": 30}}, workspace)
+    project, wanted = analysis.project, {steps.LDA: {"meaning": True}}
+    with pytest.raises(ModelAbsentError):
+        requests.apply(project, wanted, [steps.LDA], Local(), unheard)
+    assert hub.requests == []
+
+    meaning.fetch(True, analysis.corpus, unheard)
+    requests.apply(project, wanted, [steps.LDA], Local(), unheard)
+    growth.change_files(project, FileChange([second]), Local(), unheard)
+    assert sorted(read) == sorted(set(passage_texts(Analysis(project).corpus)))
+
+    shutil.rmtree(tmp_path / "cache")
+    loading._network.cache_clear()
+    opened = project_file.add_to(workspace, io.BytesIO(project_file.to_bytes(project)))
+    requests.apply(opened, {steps.LDA: {"seed": 5}}, [steps.LDA], Local(), unheard)
+    assert Analysis(opened)[steps.LDA].meanings_.encoder.name == "tests/tiny"
