@@ -19,7 +19,6 @@ LIFT_PRIOR = 0.5
 """a, above."""
 INDEPENDENT_TERMS = 5.0
 """A unit's n terms are not independent, so their log lifts are divided by √(1 + n / this)."""
-_SUREST = 40.0
 _TERMS_AT_ONCE = 8000
 
 
@@ -47,7 +46,7 @@ def weigh(units: Units, counts: Floats, shares: Floats | None) -> Floats:
         n = _lifts(runs, rows, terms, weights, own, table, totals, LIFT_PRIOR, latest, slots, lifts)
         np.log(lifts[:n], out=lifts[:n])  # NumPy's is vectorised, and a kernel's is not.
         _add_up(runs[0], runs[-1], rows, weights, slots, lifts, INDEPENDENT_TERMS, evidence)
-    return np.clip(evidence[:, :size], -_SUREST, _SUREST)
+    return np.ascontiguousarray(evidence[:, :size])
 
 
 def _arrays(units: Units) -> tuple[Ints, Ints, Floats]:

@@ -4,7 +4,7 @@ E step   weigh each unit's terms under each subject, and run the `chain`
 M step   count each subject's terms, the moves between subjects and the segments' lengths
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +18,16 @@ from rtm.storable import storable
 
 ASIDE, COARSE_ASIDE = 0.1, 0.002
 """The chance that a sentence, or a longer unit, is on any subject, whatever its segment's."""
+QUESTION_WEIGHT = 2.0
+"""Of the guide's questions. They have counts of their own, so that having none is no evidence."""
+CUE_POWER = 0.35
+"""To which the single-text segmenter's odds of a change are raised."""
 AGES = 10
 FIRST_HAZARDS = (0.12, 0.4)
 """Before any are learned, among sentences and among exchanges."""
 YOUNG_HAZARDS = (0.005, 0.05)
 """The most after one sentence and after two. Left free, each sentence would be a segment."""
+_SUREST = 40.0
 _PRIOR_SEGMENTS = 10.0
 _OPENING_PRIOR = 2.0
 
@@ -36,15 +41,20 @@ class SubjectChain:
     transitions: Floats
     hazards: Floats
     counts: Floats
-    """(terms, K)"""
+    question_counts: Floats
+    """(terms, K): in all that is said, and in the guide's questions."""
     openings: Floats
     """Per term, the factor on the odds of a change where an interviewer says it."""
 
     def is_consistent(self) -> bool:
         n_terms, size = self.counts.shape
-        shapes = ((size,), (size, size), (2, AGES), (n_terms, size), (n_terms,))
-        arrays = (self.first, self.transitions, self.hazards, self.counts, self.openings)
-        return size > 0 and all(map(integrity.are_amounts, arrays, shapes))
+        shapes = ((size,), (size, size), (2, AGES), (n_terms, size), (n_terms, size), (n_terms,))
+        arrays = (getattr(self, field.name) for field in fields(self))
+        return (
+            size > 0
+            and 0 <= self.cue_power <= 1
+            and all(map(integrity.are_amounts, arrays, shapes))
+        )
 
 
 class Fit(NamedTuple):
@@ -70,7 +80,7 @@ def from_shares(units: Units, shares: Floats, moves: Floats | None = None) -> Fi
         units, shares, np.zeros((size, size)) if moves is None else moves, *[nothing] * 2
     )
     openings = np.ones(units.bags.shape[1])
-    return expect(units, SubjectChain(*chain, count(units, shares), openings), shares)
+    return expect(units, SubjectChain(*chain, *_counts(units, shares), openings), shares)
 
 
 def improve(units: Units, fit: Fit, rounds: int, tolerance: float = 1e-3) -> Fit:
@@ -89,23 +99,30 @@ def step(units: Units, posterior: Posterior) -> Fit:
 def maximise(units: Units, posterior: Posterior) -> SubjectChain:
     shares = posterior.subjects
     chain = _chain(units, shares, posterior.moves, posterior.ended, posterior.reached)
-    return SubjectChain(*chain, count(units, shares), _openings(units, posterior.change))
+    return SubjectChain(*chain, *_counts(units, shares), _openings(units, posterior.change))
 
 
 def expect(units: Units, subjects: SubjectChain, own: Floats | None = None) -> Fit:
     """`own` are the units' shares in the counts, if they have any."""
     evidence = weigh(units, subjects.counts, own)
-    likelihood = np.exp(evidence)
+    if units.questions.nnz:
+        questions = units._replace(bags=units.questions)
+        evidence += QUESTION_WEIGHT * weigh(questions, subjects.question_counts, own)
+    likelihood = np.exp(np.clip(evidence, -_SUREST, _SUREST))
     aside = np.where(units.is_coarse, COARSE_ASIDE, ASIDE)[units.run_of, None].astype(np.float32)
     usual = (subjects.counts.sum(axis=0) + 1e-9).astype(np.float32)
     likelihood = (1 - aside) * likelihood + aside * (likelihood @ (usual / usual.sum()))[:, None]
-    cues = units.cues
+    cues = units.cues(CUE_POWER)
     if units.asked.nnz:
         n_asked = np.maximum(np.diff(units.asked.indptr), 1)
         cues = cues + units.asked @ np.log(subjects.openings) / np.sqrt(n_asked)
     chain = Chain(subjects.first, subjects.transitions, subjects.hazards)
     posterior = infer(chain, likelihood, units.runs, units.is_coarse, cues, units.given)
     return Fit(subjects, posterior, evidence)
+
+
+def _counts(units: Units, shares: Floats) -> tuple[Floats, Floats]:
+    return count(units, shares), count(units._replace(bags=units.questions), shares)
 
 
 def _chain(units: Units, shares: Floats, moves: Floats, ended: Floats, reached: Floats) -> Chain:

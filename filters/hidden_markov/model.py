@@ -14,11 +14,12 @@ from filters.hidden_markov.cutting import Boundaries
 from filters.hidden_markov.labelling import NO_SUBJECT, SubjectSegments
 from filters.hidden_markov.learning import SubjectChain
 from filters.hidden_markov.settings import HiddenMarkovSettings
-from filters.hidden_markov.units import Terms, read_units
+from filters.hidden_markov.units import PROMPT, Terms, read_units
 from filters.segmentation import (
     Segmentation,
     Segmentations,
     SegmentSettings,
+    memory_needed,
     resize,
     segment_corpus,
 )
@@ -65,7 +66,7 @@ class HiddenMarkov(TextModel):
     """What knowing the subjects gains for a sentence, in nats. 0 if they do not recur."""
     n_iter_: int
     stems_: list[str]
-    question_weights_: Floats
+    roles_: Ints
     cutter_: SubjectChain
     """Finds the boundaries, with as many subjects as recur."""
     labeller_: SubjectChain
@@ -98,7 +99,10 @@ class HiddenMarkov(TextModel):
         rng = np.random.default_rng(settings.seed)
         fit = search.search(units, settings.n_states or 0, rng, portion(progress, 0.35, 0.7))
         for n_iter in range(1, settings.max_iter + 1):
-            before, fit = fit.log_likelihood, learning.step(units, fit.posterior)
+            before, fit = (
+                fit.log_likelihood,
+                learning.step(units, fit.posterior),
+            )
             progress(0.9 - 0.2 * 0.7**n_iter)
             if fit.log_likelihood - before <= _TOLERANCE * abs(before):
                 break
@@ -116,7 +120,7 @@ class HiddenMarkov(TextModel):
         self.corpus_, self.segments_, self.given_ = corpus, found, sorted(given)
         self.first_, self.transitions_ = _order_of_subjects(found, size)
         self.alphas_, self.topic_word_, self.gain_ = alphas, topic_word, gain
-        self.stems_, self.question_weights_ = terms
+        self.stems_, self.roles_ = terms
         self.cutter_, self.labeller_, self.n_iter_ = fit.subjects, labeller, n_iter
         return self
 
@@ -146,7 +150,7 @@ class HiddenMarkov(TextModel):
         alone = segment_corpus(corpus, executor=executor, progress=portion(progress, 0, 0.7))
         if not corpus.n_tokens:
             return SubjectSegments(alone, np.zeros(0, np.int64))
-        units, _ = read_units(alone, given, Terms(self.stems_, self.question_weights_))
+        units, _ = read_units(alone, given, Terms(self.stems_, self.roles_))
         cuts = cutting.cut(alone, given, units, learning.expect(units, self.cutter_), self.gain_)
         return labelling.label_segments(units, cuts, self.labeller_)
 
@@ -257,7 +261,8 @@ class HiddenMarkov(TextModel):
         corpus = self._prepared(corpus)
         size = max(self.settings.n_states or 0, search.MOST_SUBJECTS)
         n_units = max(np.count_nonzero(corpus.token_break >= Break.SENTENCE), corpus.n_tokens // 60)
-        return 60 * corpus.n_tokens + (200 + 32 * size) * n_units + 32 * size * len(corpus.forms)
+        own = 50 * corpus.n_tokens + (200 + 40 * size) * n_units + 24 * size * len(corpus.forms)
+        return max(own, memory_needed(corpus))
 
     def is_consistent(self) -> bool:
         size, n_words, topics = len(self.first_), len(self.corpus_.vocabulary), self.topic_word_
@@ -269,7 +274,7 @@ class HiddenMarkov(TextModel):
             )
             and (topics is None or integrity.are_amounts(topics, (max(len(topics), 1), n_words)))
             and integrity.are_all(self.stems_, str)
-            and integrity.are_amounts(self.question_weights_, (len(self.stems_),))
+            and integrity.are_indices(self.roles_, (len(self.stems_),), PROMPT + 1)
             and len(self.cutter_.counts) == len(self.labeller_.counts) == len(self.stems_)
             and len(self.labeller_.first) == size > self.segments_.subjects.max(initial=0)
             and self.segments_.edges[-1] == self.corpus_.n_tokens

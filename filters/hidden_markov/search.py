@@ -9,7 +9,16 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from filters.hidden_markov.chain import Posterior
-from filters.hidden_markov.learning import Fit, expect, from_shares, improve, maximise, step
+from filters.hidden_markov.learning import (
+    CUE_POWER,
+    QUESTION_WEIGHT,
+    Fit,
+    expect,
+    from_shares,
+    improve,
+    maximise,
+    step,
+)
 from filters.hidden_markov.units import Units, joined_rows
 from rtm._core import threads
 from rtm._core.arrays import Bools, Floats, Ints, starts_of
@@ -24,6 +33,8 @@ ENTROPY_POWER = 0.4
 """The gain is divided by the subjects' entropy to this power: the halves of a subject must differ
 by some share of what parts the subjects from each other."""
 MOST_SUBJECTS = 64
+_AMPLE_GAIN = 3.0
+"""A gain of more nats a unit than this asks no more of a further subject."""
 _MOST_AT_FIRST = 40
 _PIECE = 4
 _DIMENSIONS = 24
@@ -35,7 +46,8 @@ def _sample_of(units: Units) -> Units:
     enough = np.searchsorted(units.bags.indptr[units.runs], SAMPLE_TERMS)
     sample = units.select(np.arange(min(max(enough, FEWEST_RUNS), units.n_runs)))
     terms = np.flatnonzero(np.bincount(sample.bags.indices) > 1)
-    return sample._replace(bags=sample.bags[:, terms], asked=sample.asked[:, terms])
+    bags, asked, questions = (m[:, terms] for m in (sample.bags, sample.asked, sample.questions))
+    return sample._replace(bags=bags, asked=asked, questions=questions)
 
 
 def search(units: Units, at_least: int, rng: np.random.Generator, progress: Progress) -> Fit:
@@ -106,14 +118,16 @@ def _halves(units: Units, posterior: Posterior, rng: np.random.Generator) -> Flo
     shares, subjects = posterior.subjects, posterior.subjects.argmax(axis=1)
     pieces = _pieces(units, np.diff(subjects, prepend=-1) != 0)
     groups = subjects[np.diff(pieces, prepend=-1) > 0]
-    is_second = main_directions(units.bags, pieces, groups, rng)[pieces, None] > 0
+    is_second = main_directions(_stressed(units), pieces, groups, rng)[pieces, None] > 0
     return np.hstack((shares * ~is_second, shares * is_second))
 
 
 def _worth(units: Units, fit: Fit) -> float:
     sizes = fit.posterior.subjects.sum(axis=0, dtype=np.float64) + 1e-9
     entropy = -(sizes / sizes.sum()) @ np.log(sizes / sizes.sum())
-    return float(fit.log_likelihood / (1 + entropy) ** ENTROPY_POWER - SUBJECT_COST * fit.size)
+    at_stake = min(fit.log_likelihood, _AMPLE_GAIN * len(units.tokens))
+    cost = at_stake * (1 - (1 + entropy) ** -ENTROPY_POWER) + SUBJECT_COST * fit.size
+    return float(fit.log_likelihood - cost)
 
 
 def _settle(units: Units, guess: Floats, rounds: int) -> Fit:
@@ -148,8 +162,8 @@ def pair_off(distance: Floats, n_pairs: int, skipped: int) -> Ints:
 
 def _pieces(units: Units, is_cut: Bools | None = None) -> Ints:
     """Each unit's piece: an exchange, or a few sentences between likely changes."""
-    cues = np.pad(units.cues, 1, constant_values=-np.inf)
-    is_first = (units.cues > np.maximum(cues[:-2], cues[2:])) & (units.cues > 0)
+    cues = np.pad(units.cues(CUE_POWER), 1, constant_values=-np.inf)
+    is_first = cues[1:-1] > np.maximum(cues[:-2], cues[2:]).clip(0)
     is_first = (is_first if is_cut is None else is_cut) | units.is_coarse[units.run_of]
     is_first[units.runs[:-1]] = True
     firsts = np.flatnonzero(is_first)
@@ -158,6 +172,11 @@ def _pieces(units: Units, is_cut: Bools | None = None) -> Ints:
     whole = np.repeat(np.arange(len(sizes)), sizes)
     within = np.arange(len(is_first)) - firsts[whole]
     return starts_of(parts)[whole] + within * parts[whole] // sizes[whole]
+
+
+def _stressed(units: Units) -> csr_array:
+    """The bags with the guide's questions. `_weighted` takes the root of each weight."""
+    return units.bags + (1 + QUESTION_WEIGHT) ** 2 * units.questions
 
 
 def _weighted(bags: csr_array, pieces: Ints) -> csr_array:
@@ -174,7 +193,7 @@ def _weighted(bags: csr_array, pieces: Ints) -> csr_array:
 
 def _by_words(units: Units, pieces: Ints, size: int, rng: np.random.Generator) -> Floats:
     """Spherical k-means on the pieces' main directions, from centres that are far apart."""
-    weighted = _weighted(units.bags, pieces)
+    weighted = _weighted(_stressed(units), pieces)
     vectors = rng.standard_normal((weighted.shape[0], _DIMENSIONS), np.float32)
     for _ in range(6):
         vectors = weighted @ (weighted.T @ np.linalg.qr(vectors - vectors.mean(axis=0))[0])

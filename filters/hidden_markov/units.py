@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from filters.hidden_markov.interviews import read_talk
+from filters.hidden_markov.interviews import read_interviews
 from filters.segmentation import Segmentations
 from rtm._core.arrays import Bools, Floats, Ints, ranges, starts_of
 from rtm.corpus import REMOVED, Corpus
@@ -22,16 +22,15 @@ from rtm.text import Fate, token_fates
 
 FREE, CHANGES, STAYS = range(3)
 """What is known of the place before a unit, from a person or from the turns of talk."""
+PLAIN, GUIDE, PROMPT = range(3)
+"""A guide's word is asked in several interviews, about once in each. One that keeps coming back, as
+in "Tell me more", is a prompt, and says nothing of the subject."""
 
 LONGEST_RUN = 1000
 FUNCTION_WEIGHT = 0.5
 """Of a stop word, against a content word."""
-QUESTION_WEIGHT = 4.0
-"""Of a content word that interviewers say in several interviews, and about once in each."""
-CUE_WEIGHT = 0.35
-"""The power to which the single-text segmenter's odds of a change are raised."""
 _SUREST = 0.005
-_USES_PER_INTERVIEW = 1.5
+_USES_PER_INTERVIEW = 1.3
 _READ_FATES = (Fate.MODELLED, Fate.STOP_WORD, Fate.RARE)
 
 
@@ -44,10 +43,12 @@ class Units(NamedTuple):
     """(units, terms): a term's weight in a unit, which grows as the root of its uses."""
     asked: csr_array
     """(units, terms): 1 for each term that an interviewer says."""
+    questions: csr_array
+    """The same for those of the guide's questions alone."""
     originality: Floats
     """1 over the number of units with the very same terms, which count as one together."""
-    cues: Floats
-    """By how much the text by itself raises the log odds of a change before each."""
+    odds: Floats
+    """Of a change before each, by its text alone."""
     given: Ints
     """`FREE`, `CHANGES` or `STAYS`."""
     is_coarse: Bools
@@ -67,6 +68,11 @@ class Units(NamedTuple):
         runs = self.run_of
         return (np.arange(len(runs)) - self.runs[runs] + 0.5) / np.diff(self.runs)[runs]
 
+    def cues(self, power: float) -> Floats:
+        """Log factors on the odds of a change. They say where, not how many: a run's mean is 1."""
+        odds, sizes = self.odds**power, np.diff(self.runs)
+        return np.log(odds / np.repeat(np.add.reduceat(odds, self.runs[:-1]) / sizes, sizes))
+
     def select(self, runs: Ints) -> Units:
         rows = ranges(self.runs[runs], self.runs[runs + 1])
         return Units(
@@ -74,8 +80,9 @@ class Units(NamedTuple):
             starts_of(np.diff(self.runs)[runs]),
             self.bags[rows],
             self.asked[rows],
+            self.questions[rows],
             self.originality[rows],
-            self.cues[rows],
+            self.odds[rows],
             self.given[rows],
             self.is_coarse[runs],
         )
@@ -83,14 +90,16 @@ class Units(NamedTuple):
     def joined(self, is_first: Bools) -> Units:
         """With a unit for each segment. A run's first unit must be the first of one."""
         firsts = np.flatnonzero(is_first)
-        bags = joined_rows(self.bags, np.append(firsts, len(is_first)))
+        rows = np.append(firsts, len(is_first))
+        bags = joined_rows(self.bags, rows)
         return Units(
             self.tokens[firsts],
             np.searchsorted(firsts, self.runs),
             csr_array((np.sqrt(bags.data), bags.indices, bags.indptr), bags.shape),
             csr_array(bags.shape, dtype=np.float32),
+            joined_rows(self.questions, rows),
             np.ones(len(firsts), np.float32),
-            np.zeros(len(firsts)),
+            np.ones(len(firsts)),
             np.full(len(firsts), CHANGES),
             np.ones(self.n_runs, np.bool_),
         )
@@ -111,8 +120,8 @@ class Terms(NamedTuple):
     """Those that two runs or more use, in alphabetical order."""
 
     stems: list[str]
-    question_weights: Floats
-    """The weight of each where an interviewer says it."""
+    roles: Ints
+    """What each is where an interviewer says it: `PLAIN`, `GUIDE` or `PROMPT`."""
 
 
 def read_units(
@@ -121,7 +130,7 @@ def read_units(
     """`alone` is the corpus segmented text by text, and `given` has the tokens at which the
     segments of some documents start. Runs come in an order that depends on their text alone."""
     corpus = alone.corpus
-    talk = read_talk(corpus, alone.places)
+    talk = read_interviews(corpus, alone.places)
     opens = np.unique(corpus.document_starts[:-1][np.diff(corpus.document_starts) > 0])
     changes = np.concatenate([opens[:0], *given.values()])
     free = alone.places[talk.may_open]
@@ -140,14 +149,15 @@ def read_units(
     known = np.array([(index[s], at) for at, s in enumerate(terms.stems) if s in index], np.int32)
     own, columns = known.reshape(-1, 2).T
 
-    def as_terms(counts: csr_array, weights: Floats) -> csr_array:
+    def as_terms(counts: csr_array, weights: Floats | Bools) -> csr_array:
         shape = (len(stems), len(terms.stems))
         return counts @ csr_array((weights.astype(np.float32), (own, columns)), shape)
 
     bags = as_terms(said.sqrt(), np.where(is_stop[own], FUNCTION_WEIGHT, 1.0))
-    bags += as_terms(asked.sign(), terms.question_weights[columns])
+    bags += as_terms(asked.sign(), terms.roles[columns] != PROMPT)
+    questions = as_terms(asked.sign(), terms.roles[columns] == GUIDE)
     asked = as_terms(asked.sign(), np.ones(len(own)))
-    for matrix in (bags, asked):
+    for matrix in (bags, asked, questions):
         matrix.sort_indices()
     verdicts = np.where(np.isin(tokens, changes), CHANGES, STAYS)
     is_free = np.isin(tokens, free) & ~np.isin(documents, list(given))
@@ -156,8 +166,9 @@ def read_units(
         runs,
         bags,
         asked,
+        questions,
         _originality(bags),
-        _cues(alone, tokens, runs),
+        _odds(alone, tokens),
         np.where(is_free, FREE, verdicts),
         talk.is_interview[documents[runs[:-1]]],
     )
@@ -200,10 +211,12 @@ def _shared_terms(
 
     holders = rows_with_each(joined_rows(said + asked, runs))
     shared = sorted(np.flatnonzero(holders > 1).tolist(), key=stems.__getitem__)
-    interviews, questions = rows_with_each(joined_rows(asked, runs)), rows_with_each(asked)
-    of_guide = (interviews > 1) & (questions <= _USES_PER_INTERVIEW * interviews)
-    weights = np.where(is_stop, 0.0, np.where(of_guide, QUESTION_WEIGHT, 1.0))
-    return Terms([stems[stem] for stem in shared], weights[shared])
+    interviews = rows_with_each(joined_rows(asked, runs))
+    # A question that follows up the last with the same word is no new use of it.
+    uses = rows_with_each(asked) - rows_with_each(csr_array(asked[1:] * asked[:-1]))
+    roles = np.where(uses > _USES_PER_INTERVIEW * interviews, PROMPT, GUIDE)
+    roles = np.where(is_stop, PROMPT, np.where(interviews > 1, roles, PLAIN))
+    return Terms([stems[stem] for stem in shared], roles[shared])
 
 
 def _originality(bags: csr_array) -> Floats:
@@ -212,15 +225,11 @@ def _originality(bags: csr_array) -> Floats:
     return (1 / copies[kinds]).astype(np.float32)
 
 
-def _cues(alone: Segmentations, tokens: Ints, runs: Ints) -> Floats:
-    """They say where changes are, not how many: in each run their mean odds are 1."""
-    if not len(tokens):
-        return np.zeros(0)
+def _odds(alone: Segmentations, tokens: Ints) -> Floats:
     at = np.minimum(np.searchsorted(alone.places, tokens), len(alone.places) - 1)
     # Rounded, so that no last digit that depends on a document's neighbours reaches the model.
     chance = np.clip(alone.probability[at].round(5), _SUREST, 1 - _SUREST)
-    odds, sizes = (chance / (1 - chance)) ** CUE_WEIGHT, np.diff(runs)
-    return np.log(odds / np.repeat(np.add.reduceat(odds, runs[:-1]) / sizes, sizes))
+    return chance / (1 - chance)
 
 
 def _content_order(units: Units) -> Ints:

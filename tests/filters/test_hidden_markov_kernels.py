@@ -69,7 +69,7 @@ def test_a_run_is_left_out_of_its_own_counts():
     rng = np.random.default_rng(0)
     bags, runs = rng.poisson(0.7, (9, 12)).astype(np.float32), np.array([0, 3, 4, 9])
     shares, ones = rng.dirichlet(np.ones(3), 9).astype(np.float32), np.ones(9, np.float32)
-    units = Units(np.arange(9), runs, csr_array(bags), None, ones, None, None, None)
+    units = Units(np.arange(9), runs, csr_array(bags), None, None, ones, None, None, None)
     wanted = naive.log_lifts(bags, runs, shares, evidence.LIFT_PRIOR)
     wanted /= np.sqrt(1 + bags.sum(axis=1) / evidence.INDEPENDENT_TERMS)[:, None]
     assert evidence.weigh(units, evidence.count(units, shares), shares) == pytest.approx(

@@ -65,6 +65,11 @@ def of_document(analysis: Analysis, segments: Segments, method: str, place: Plac
     focus, places = max(place.focus, origin), find_places(corpus, origin, end)
     window = Stretch(corpus, document, *_window(places, focus, end))
     named, tiling = trained(analysis, place.model_name), methods.tiling(corpus, document)
+    styles = named.styles if named else []
+    if segments.named:  # The subjects' styles follow the topics'.
+        tiles = [k + len(styles) * (k >= 0) for k in segments.subjects().tolist()]
+    else:
+        tiles = main_topics(named, corpus, segments.edges)
     return _editing(analysis, segments, method) | {
         "source": corpus.documents[document].id,
         "length": end - origin,
@@ -81,9 +86,9 @@ def of_document(analysis: Analysis, segments: Segments, method: str, place: Plac
         "overview": _overview(segments.curve, origin, end),
         # A segment past the last token is drawn at that token.
         "edges": [*(segments.edges[:-1].clip(max=end - 1) - origin).tolist(), end - origin],
-        "topics": main_topics(named, corpus, segments.edges),
+        "topics": tiles,
         "segments": _segments(segments, window),
-        "styles": [asdict(style) for style in named.styles] if named else [],
+        "styles": [asdict(style) for style in (*styles, *segments.subject_styles)],
         "band": named and _band(named.model, hidden_topics(named), origin, window),
         "places": len(places),
         "hasJoins": bool(corpus.documents[document].joins),
@@ -181,7 +186,7 @@ def _overview(curve: Curve, origin: int, end: int) -> list[float]:
 
 def _segments(segments: Segments, window: Stretch) -> list[Json]:
     """Those that start in the window, and the one before, which a deletion would bring into it."""
-    corpus, edges, keywords = segments.corpus, segments.edges.tolist(), segments.keywords()
+    corpus, edges, keywords = segments.corpus, segments.edges.tolist(), segments.suggested_names()
     corrections, origin = segments.corrections, edges[0]
     document_id = corrections.document_id(window.document)
     starts = segments.edges[:-1].clip(max=edges[-1] - 1)
