@@ -23,9 +23,12 @@ $$p(y \mid h) = \dfrac{\alpha_y + n(y)}{\sum \alpha + |h|}$$
 **Smoothed** is $p(\text{change at } t \mid \text{all words})$, a sum over every $B$ that cuts
 at $t$. **Filtered** is $p(\text{change at } t \mid \text{words up to } t)$, so it is weak and late.
 
-**The default** needs no training. It changes only between sentences, trusts the urn less when
-distant sentences share words anyway, and adds local cues: few words shared across the place, a new
-paragraph, or an opening such as "However".
+**The default** needs no training on your texts. It changes only between sentences, and never
+between a question and its answer. Unless the text is a splice of unrelated passages, the urn is one
+clue among several: few words shared across the place, an opening such as "Now", a new paragraph
+and, in a transcript, questions, pauses and who is speaking. Their weights were fitted on texts with
+known boundaries. A text whose sentences could as well be shuffled gets no boundary. **With
+meaning**, a Gaussian whose mean shifts also reads an encoder's vector for each sentence.
 
 **TextTiling** takes the cosine of the word counts on either side of each gap, and cuts at the
 deepest valleys.

@@ -50,11 +50,7 @@ class SubjectChain:
         n_terms, size = self.counts.shape
         shapes = ((size,), (size, size), (2, AGES), (n_terms, size), (n_terms, size), (n_terms,))
         arrays = (getattr(self, field.name) for field in fields(self))
-        return (
-            size > 0
-            and 0 <= self.cue_power <= 1
-            and all(map(integrity.are_amounts, arrays, shapes))
-        )
+        return size > 0 and all(map(integrity.are_amounts, arrays, shapes))
 
 
 class Fit(NamedTuple):

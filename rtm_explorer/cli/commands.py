@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rtm.executors import connect
 from rtm_explorer import models
 from rtm_explorer.cli import effects, export, lesson, search
 from rtm_explorer.cli.command import Command, run_steps
+from rtm_explorer.cli.progress import progress_lines
 from rtm_explorer.cli.project import ProjectCommand
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.compute import compute
 from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
 from rtm_explorer.pipeline.steps import SEGMENTS
 
@@ -101,8 +104,21 @@ def _segment(analysis: Analysis, flags: Namespace) -> None:
     from rtm_explorer.features.changes.tables import segments
 
     run_steps(analysis, [SEGMENTS], flags)
-    brief = ["document", "segment", "start", "end", "keywords"]
+    brief = ["document", "segment", "start", "end", "keywords", "subject", "subject_name"]
     _print_table("segments", segments(analysis), flags, brief)
+
+
+def _subjects(analysis: Analysis, flags: Namespace) -> None:
+    from rtm_explorer.features.changes import subjects
+
+    run_steps(analysis, [steps.CORPUS], flags)
+    changes = {step: analysis.settings(step) for step in (steps.READING, steps.CORPUS)}
+    changes |= subjects.learning(analysis, analysis.settings(steps.SUBJECTS))
+    learned = Analysis(analysis.project, changes, analysis.source)
+    compute(learned, [SEGMENTS], connect(flags.scheduler), progress_lines())
+    if not learned[steps.SUBJECTS].recurs_:
+        print(subjects.NOTHING_RECURS, file=sys.stderr)
+    _print_table("subjects", subjects.subject_table(learned), flags)
 
 
 def _compare(analysis: Analysis, flags: Namespace) -> None:
@@ -128,7 +144,7 @@ def _stability(analysis: Analysis, flags: Namespace) -> None:
 
 
 _TOPIC_STEPS = (steps.GRAMMAR, *(steps.TRAINING[name] for name in models.TOPIC_MODELS))
-_SEGMENT_STEPS = (SEGMENTS, *(steps.TRAINING[name] for name in models.CONTEXTS))
+_SEGMENT_STEPS = (SEGMENTS, *(steps.TRAINING[name] for name in models.CONTEXTS), steps.SUBJECTS)
 
 COMMANDS: dict[str, Command | ProjectCommand] = {
     "read": Command("Show the documents and words found in files.", (), _read),
@@ -145,6 +161,9 @@ COMMANDS: dict[str, Command | ProjectCommand] = {
         has_topics=True,
     ),
     "segment": Command("Find where each document changes subject.", _SEGMENT_STEPS, _segment),
+    "subjects": Command(
+        "Learn the subjects that recur across documents.", [steps.SUBJECTS], _subjects
+    ),
     "compare": Command(
         "Score RTM and LDA on held-out text.", (steps.GRAMMAR, steps.RTM, COMPARE), _compare
     ),

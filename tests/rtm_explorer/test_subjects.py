@@ -1,8 +1,11 @@
+import json
+
 import pytest
 
 import rtm
 from rtm.executors import connect
 from rtm_explorer.annotations.store import Annotations
+from rtm_explorer.cli import main
 from rtm_explorer.exports import catalogue
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.features.changes import collection, edits, subject_edits, subjects, tables
@@ -87,3 +90,11 @@ def test_corrected_documents_are_given_to_the_model(project):
     found = analysis[steps.SEGMENTS][1]
     assert analysis.corpus.token_start[found.edges[:-1]].tolist() == wanted
     assert "took our boundaries in 1 document as given" in methods(analysis).paragraph
+
+
+def test_the_commands(capsys):
+    main(["subjects", "--sample", "interviews", "--n-states", "3", "--json"])
+    assert [row["subject"] for row in json.loads(capsys.readouterr().out)["subjects"]] == [1, 2, 3]
+    main(["segment", "--sample", "interviews", "--context", "hm", "--json"])
+    rows = json.loads(capsys.readouterr().out)["segments"]
+    assert (len(rows), len({row["subject_name"] for row in rows})) == (24, 5)
