@@ -1,5 +1,6 @@
 """What was said on each of my themes?"""
 
+from rtm_explorer.exports.section import coded_work
 from rtm_explorer.features.codes import page
 from rtm_explorer.kit import frame
 from rtm_explorer.pipeline import steps
@@ -10,4 +11,4 @@ analysis = frame.open_page(
     "Then gather all that was said on it, and compare who said it.",
     needs=[steps.CORPUS],
 )
-page.show(analysis)
+page.show(analysis, coded_work)

@@ -18,6 +18,8 @@ workspace = session.workspace()
 projects.project_list(workspace, analysis.project if analysis else None)
 sharing.offer_visitors_work(workspace)
 projects.file_opener(workspace)
+if analysis:
+    projects.left_behind(analysis)
 projects.unclaimed_files(workspace)
 sharing.link_list(workspace)
 if analysis:

@@ -28,7 +28,7 @@ from rtm.refi.sources import (
     plain_selections,
     sources_in,
 )
-from rtm.refi.study import Code, Coding, Note, Study, derived_guid
+from rtm.refi.study import Code, Coding, DistinctNames, Note, Study, derived_guid
 from rtm.refi.supplement import Supplement
 from rtm.refi.variables import Columns
 
@@ -204,8 +204,11 @@ class _Reader:
         columns.add_cases(self.root, wholly_coded)
         columns.add_sets(self.root)
         self.study.date_column = columns.date_column()
-        for index, source in enumerate(sources):
-            name, text, metadata = self._spelt(source.name), source.text, columns.metadata(index)
+        names = list(map(DistinctNames(), (self._spelt(source.name) for source in sources)))
+        if len({source.name for source in sources}) < len(sources):
+            self.study.remarks.append("Sources of one name are numbered (2), (3) and so on.")
+        for index, (name, source) in enumerate(zip(names, sources, strict=True)):
+            text, metadata = source.text, columns.metadata(index)
             facts = self.own.documents.get(guid_of(source.element)) if self.own else None
             if facts and facts.fit(text):
                 document = Document(name, text, metadata, facts.date, facts.turns, facts.joins)

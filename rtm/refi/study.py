@@ -3,6 +3,7 @@
 import uuid
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from rtm.document import Document
@@ -75,6 +76,22 @@ def derived_guid(*parts: object) -> str:
     return str(uuid.uuid5(_NAMESPACE, ascii(parts)))
 
 
+class DistinctNames:
+    """Numbers a name that it has given before: "a", "a (2)", "a (3)"."""
+
+    def __init__(self) -> None:
+        self._uses: Counter[str] = Counter()
+
+    def __call__(self, wanted: str) -> str:
+        name = wanted
+        while name in self._uses:
+            self._uses[wanted] += 1
+            name = f"{wanted} ({self._uses[wanted]})"
+        self._uses[name] = 1
+        return name
+
+
+@lru_cache(4096)
 def as_guid(written: str) -> str:
     """In one spelling. Programs differ in case and braces, and some ids are no GUIDs at all."""
     try:

@@ -21,7 +21,7 @@ from rtm.document import Document
 from rtm.refi import positions, supplement
 from rtm.refi.codebooks import add, add_codes, as_bytes
 from rtm.refi.elements import Element
-from rtm.refi.study import Coding, Note, Study, derived_guid
+from rtm.refi.study import Coding, DistinctNames, Note, Study, derived_guid
 from rtm.refi.supplement import DocumentFacts, Supplement
 
 _NAMESPACE = "urn:QDA-XML:project:1.0"
@@ -76,7 +76,7 @@ class _Writer:
 
     def _codes(self, codebook: Element) -> None:
         names = {code.guid: code.name for code in self.study.codes}
-        uses, taken = Counter(names.values()), set[str]()
+        uses, taken = Counter(names.values()), DistinctNames()
         codes = []
         for code in self.study.codes:
             wanted = code.name
@@ -189,7 +189,7 @@ class _Writer:
 
     def _notes(self, root: Element) -> None:
         """QualCoder needs a time on each."""
-        notes, taken = add(root, "Notes") if self.notes else None, set[str]()
+        notes, taken = add(root, "Notes") if self.notes else None, DistinctNames()
         for note in self.notes:
             name = self._distinct(note.guid, note.title, note.title or "Memo", taken)
             add(
@@ -209,13 +209,8 @@ class _Writer:
         if description:
             add(element, "Description").text = self._spelt(description)
 
-    def _distinct(self, guid: str, true_name: str, wanted: str, taken: set[str]) -> str:
-        name, number = wanted, 1
-        while name in taken:
-            number += 1
-            name = f"{wanted} ({number})"
-        taken.add(name)
-        if name != true_name:
+    def _distinct(self, guid: str, true_name: str, wanted: str, taken: DistinctNames) -> str:
+        if (name := taken(wanted)) != true_name:
             self.supplement.names[guid] = true_name
         return name
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from rtm.errors import InputError
 from rtm.executors import connect
+from rtm.reading import File
 from rtm.settings import SettingError, Settings
 from rtm_explorer.cli import flags as setting_flags
 from rtm_explorer.cli import meaning, renaming, steering
@@ -21,7 +22,7 @@ from rtm_explorer.pipeline import progression, project_file, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.compute import compute
 from rtm_explorer.pipeline.meaning import working
-from rtm_explorer.pipeline.sources import PathSource, SampleSource
+from rtm_explorer.pipeline.sources import PathSource, SampleSource, UploadSource
 from rtm_explorer.pipeline.step import Step
 from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.workspace import Workspace
@@ -141,7 +142,21 @@ def opened_project(path: Path) -> Iterator[Project]:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         workspace = Workspace.at(Path(folder))
         with closing(workspace.database):  # Or Windows cannot delete it.
-            yield project_file.add_to(workspace, BytesIO(bytes_of(path)))
+            if path.suffix.lower() != project_file.REFI_PROJECT:
+                yield project_file.add_to(workspace, BytesIO(bytes_of(path)))
+                return
+            project, file = workspace.create(path.stem), File(path.name, bytes_of(path))
+            project.set("source", UploadSource.keep(project, [file]).identity)
+            _take_in_codings(project, [path])
+            compute(Analysis(project), [steps.CORPUS], connect(), lambda doing, done: None)
+            yield project
+
+
+def _take_in_codings(project: Project, paths: Sequence[Path]) -> None:
+    if coded := [path for path in paths if path.suffix.lower() == project_file.REFI_PROJECT]:
+        from rtm_explorer.pipeline.exchange.files import take_in_sources
+
+        take_in_sources(project, [File(path.name, bytes_of(path)) for path in coded])
 
 
 @contextmanager
@@ -157,4 +172,5 @@ def _opened(flags: argparse.Namespace) -> Iterator[Analysis]:
         yield Analysis(project, steps.suited_to(source.sample), source)
     else:
         project = Workspace.in_memory().create(flags.files[0].stem)
+        _take_in_codings(project, flags.files)
         yield Analysis(project, source=PathSource(flags.files))

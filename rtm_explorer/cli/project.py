@@ -11,8 +11,9 @@ from rtm.errors import InputError
 from rtm.executors import connect
 from rtm.reading import File
 from rtm_explorer.cli import renaming
-from rtm_explorer.cli.command import opened_project, progress_lines, require_writable
+from rtm_explorer.cli.command import opened_project, require_writable
 from rtm_explorer.cli.flags import bytes_of
+from rtm_explorer.cli.progress import progress_lines
 from rtm_explorer.pipeline import file_list, growth, project_file, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.compute import compute
@@ -22,23 +23,31 @@ from rtm_explorer.storage.project import Project
 
 
 class ProjectCommand:
-    help = "List a saved project's files, add or remove some, or rename values and speakers."
+    help = "List a saved project's files, add or remove some, rename, or take in codings."
 
     def add_flags(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("project", type=Path, metavar="PROJECT", help=f"a {project_file.SUFFIX} file")
+        add("project", type=Path, metavar="PROJECT", help=f"{project_file.SUFFIX} or .qdpx")
         several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
         add("--add", type=Path, metavar="FILE", help="files, folders or zips", **several)
         add(
             "--remove", metavar="NAME", help="listed files, or ZIP/FILE for one in a zip", **several
         )
         add("--replace", action="store_true", help="an added file replaces one of the same name")
+        add(
+            "--take-in",
+            type=Path,
+            metavar="FILE",
+            help="a colleague's .rtmproject or .qdpx, or a codebook (.qdc)",
+            **several,
+        )
         renaming.add_flags(parser)
         add("--to", type=Path, metavar="FILE", help="where to write the changed project")
         add("--overwrite", action="store_true", help="replace that file if it exists")
 
     def run(self, flags: Namespace) -> None:
-        if flags.to or flags.add or flags.remove or flags.rename_value or flags.rename_speaker:
+        changes = flags.add, flags.remove, flags.take_in, flags.rename_value, flags.rename_speaker
+        if flags.to or any(changes):
             if flags.to is None or flags.to.suffix != project_file.SUFFIX:
                 raise InputError(f"Say where to write the result: --to NAME{project_file.SUFFIX}.")
             require_writable(flags.to, flags.overwrite)
@@ -47,6 +56,8 @@ class ProjectCommand:
             if added or flags.remove:
                 _change_files(project, FileChange(added, flags.remove, flags.replace))
             renaming.apply(project, source_of(project), flags)
+            for path in flags.take_in:
+                _take_in(Analysis(project), File(path.name, bytes_of(path)))
             if flags.to:
                 with replacing(flags.to) as file:
                     file.write(project_file.to_bytes(project))
@@ -76,6 +87,13 @@ def _change_files(project: Project, change: FileChange) -> None:
         remarks.append(unplaced_notice(count))
     for line in filter(None, [str(analysis[steps.READING].report), *remarks]):
         print(line, file=sys.stderr)
+
+
+def _take_in(analysis: Analysis, file: File) -> None:
+    from rtm_explorer.pipeline.exchange.files import take_in_file
+
+    compute(analysis, [steps.CORPUS], connect(), lambda doing, done: None)
+    print(*take_in_file(analysis, file), sep="\n", file=sys.stderr)
 
 
 def _list_files(analysis: Analysis) -> None:

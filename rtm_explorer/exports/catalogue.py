@@ -10,15 +10,19 @@ from rtm import explore
 from rtm._core.wording import plural
 from rtm.explore import groups, summary
 from rtm_explorer import models
+from rtm_explorer.exports.codings import codings_table
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.exports.methods.settings import settings_table
 from rtm_explorer.features.changes import subjects
 from rtm_explorer.features.changes import tables as segments
+from rtm_explorer.features.codes.sheet import codebook_table
 from rtm_explorer.features.grammar import tables as grammar
 from rtm_explorer.features.text import tables as text
 from rtm_explorer.features.topics import tables as topics
 from rtm_explorer.pipeline import effects, steps
+from rtm_explorer.pipeline.agreement import agreement_table
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.coding import CodedText
 from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.pipeline.step import Step
 from rtm_explorer.pipeline.unplaced import unplaced_table
@@ -122,7 +126,7 @@ def _topic_tables(model: models.Model) -> dict[str, Table]:
 def _segment_table(model_name: str) -> Table:
     return Table(
         "Segments",
-        "Text, offsets, speakers, times, and your labels and notes.",
+        "Text, offsets, metadata, speakers, times, and your labels and notes.",
         (steps.SEGMENTS, steps.TRAINING[model_name]),
         lambda analysis: segments.segments(analysis, model_name),
     )
@@ -162,6 +166,24 @@ TABLES: dict[str, Table] = {
         segments.word_probabilities,
         is_large=True,
     ),
+    "codebook": Table(
+        "Codebook",
+        "Each code's parent, colour, definition, memo and counts.",
+        (steps.CORPUS,),
+        codebook_table,
+    ),
+    "codings": Table(
+        "Codings",
+        "Each coded passage, its document's metadata, and who or what coded it.",
+        (steps.CORPUS,),
+        codings_table,
+    ),
+    "agreement": Table(
+        "Agreement",
+        "Cohen's kappa and Krippendorff's alpha by code, for every two coders.",
+        (steps.CORPUS,),
+        lambda analysis: agreement_table(CodedText.of(analysis)),
+    ),
     "left-out": Table(
         "Left out",
         "The files, rows and words that were left out or set aside, and why.",
@@ -170,7 +192,7 @@ TABLES: dict[str, Table] = {
     ),
     "unplaced": Table(
         "Unplaced",
-        "Your names, notes and boundaries that have no place since a retraining or a new reading.",
+        "Names, notes, boundaries and codings with no place since a retraining or a new reading.",
         (steps.CORPUS,),
         unplaced_table,
     ),
@@ -190,7 +212,9 @@ def tables_for(model_name: str) -> dict[str, Table]:
 
 
 def unplaced_notice(count: int) -> str:
-    which = plural(count, "name, note or boundary has", "names, notes or boundaries have")
+    which = plural(
+        count, "name, note, boundary or coding has", "names, notes, boundaries or codings have"
+    )
     return f"{which} no place in the present results."
 
 

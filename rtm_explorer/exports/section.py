@@ -6,11 +6,14 @@ from functools import partial
 import streamlit as st
 
 from rtm_explorer import models
-from rtm_explorer.exports import catalogue
+from rtm_explorer.exports import catalogue, codings
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.kit import callbacks, downloads, literal, place, session
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.coding import CodedText
+from rtm_explorer.pipeline.exchange.files import codebook_file
+from rtm_explorer.pipeline.exchange.quotations import quotations_file
 from rtm_explorer.pipeline.unplaced import unplaced
 from rtm_explorer.storage import sheets
 
@@ -31,9 +34,47 @@ def export_section(analysis: Analysis) -> None:
     with tables:
         _tables(analysis, model_name)
     with documents:
+        coded_work(analysis)
         _report(analysis, model_name)
         _record(analysis, model_name)
         _methods(analysis, model_name)
+
+
+def coded_work(analysis: Analysis) -> None:
+    """The files for other programs. The Codes page offers them too."""
+    text = CodedText.of(analysis)
+    literal.heading("Codes and codings")
+    as_nvivo = codings.has_wide_characters(text.corpus) and place.checkbox(
+        "The project is for NVivo",
+        "at_for_nvivo",
+        help="This text has emoji or rare characters. NVivo counts each as two, where the standard "
+        "counts one, and would show the codings after it shifted.",
+    )
+    with st.container(horizontal=True):
+        _download(
+            analysis,
+            "Project (.qdpx)",
+            "coded.qdpx",
+            lambda: codings.refi_project(analysis, as_nvivo),
+        )
+        _download(
+            analysis,
+            "Codebook (.qdc)",
+            "codebook.qdc",
+            lambda: codebook_file(text.annotations),
+            disabled=not len(text.codebook),
+        )
+        _download(
+            analysis,
+            "Quotations for Word",
+            "quotations.docx",
+            lambda: quotations_file(CodedText.of(analysis)),
+            disabled=not len(text.codebook),
+        )
+    literal.caption(
+        "A .qdpx is for NVivo, MAXQDA, ATLAS.ti or QualCoder. It holds the whole texts, their "
+        "metadata, codes, codings, memos and labelled segments, but no models."
+    )
 
 
 def _tables(analysis: Analysis, model_name: str) -> None:

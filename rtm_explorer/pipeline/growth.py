@@ -21,6 +21,7 @@ from rtm_explorer.annotations.succession import Edition, Succession
 from rtm_explorer.pipeline import file_list, progression, steps, zipped
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.compute import Report, compute
+from rtm_explorer.pipeline.exchange.files import take_in_sources
 from rtm_explorer.pipeline.file_list import FileChange, Plan, uploads_of
 from rtm_explorer.pipeline.requests import portion, set_out
 from rtm_explorer.pipeline.sources import EDITION, UploadSource
@@ -61,7 +62,9 @@ def change_files(project: Project, change: FileChange, executor: Executor, repor
             if not project.holds(file_list.key_of(file)):
                 project.add_upload(file.data)
         after = _analyse(project, planned, executor, report)
-        _move(_AsRead(project), after)
+        with project.transaction():
+            _move(_AsRead(project), after)
+            take_in_sources(project, change.added)
     except BaseException:
         project.release(project.holdings().keys() - held.keys())
         now.records.drop_unused()

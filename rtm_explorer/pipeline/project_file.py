@@ -17,6 +17,7 @@ from rtm_explorer.storage.upgrades import upgraded
 from rtm_explorer.storage.workspace import Workspace
 
 SUFFIX = ".rtmproject"
+REFI_PROJECT, REFI_CODEBOOK = ".qdpx", ".qdc"
 MAX_UNPACKED_BYTES = 16_000_000_000
 MAX_FILES = 250_000
 
@@ -40,22 +41,9 @@ def add_to(workspace: Workspace, source: io.BytesIO) -> Project:
     """Add the project in a file to the workspace, whole or not at all."""
     origin = hashlib.file_digest(source, "sha256").hexdigest()
     with archive.opened(source) as file:
-        unpacked = sum(info.file_size for info in file.infolist())
-        if unpacked > MAX_UNPACKED_BYTES or len(file.infolist()) > MAX_FILES:
-            raise InputError(
-                f"A project may unpack to {MAX_UNPACKED_BYTES // 10**9} GB and hold "
-                f"{MAX_FILES:,} files. This one is larger."
-            )
-        workspace.require_room(unpacked)
-        value, version = archive.read_versioned(file)
-        if not isinstance(value, dict) or "project" not in value:
-            raise InputError("This file holds a saved model, not a project. Use rtm.load on it.")
-        contents = value["project"]
-        entries, files = contents["entries"], contents["files"]
-        if version < archive.VERSION:
-            entries = upgraded(entries, files)
-        _check(entries, files)
-        project = workspace.create(str(contents["name"]), origin)
+        workspace.require_room(_unpacked_size(file))
+        name, entries, files = _contents(file)
+        project = workspace.create(name, origin)
         try:
             with project.transaction():
                 for key, kind in reversed(files.items()):
@@ -68,6 +56,36 @@ def add_to(workspace: Workspace, source: io.BytesIO) -> Project:
             project.delete()
             raise
     return project
+
+
+def entries_in(source: io.BytesIO) -> dict[str, Any]:
+    """Those of the project in a file, with none of its texts or results unpacked."""
+    with archive.opened(source) as file:
+        _unpacked_size(file)
+        return _contents(file)[1]
+
+
+def _unpacked_size(file: zipfile.ZipFile) -> int:
+    unpacked = sum(info.file_size for info in file.infolist())
+    if unpacked > MAX_UNPACKED_BYTES or len(file.infolist()) > MAX_FILES:
+        raise InputError(
+            f"A project may unpack to {MAX_UNPACKED_BYTES // 10**9} GB and hold "
+            f"{MAX_FILES:,} files. This one is larger."
+        )
+    return unpacked
+
+
+def _contents(file: zipfile.ZipFile) -> tuple[str, dict[str, Any], dict[str, str]]:
+    """The project's name, its entries, and the kind of each of its files."""
+    value, version = archive.read_versioned(file)
+    if not isinstance(value, dict) or "project" not in value:
+        raise InputError("This file holds a saved model, not a project. Use rtm.load on it.")
+    contents = value["project"]
+    entries, files = contents["entries"], contents["files"]
+    if version < archive.VERSION:
+        entries = upgraded(entries, files)
+    _check(entries, files)
+    return str(contents["name"]), entries, files
 
 
 def _unpack(file: zipfile.ZipFile, key: str, project: Project) -> None:

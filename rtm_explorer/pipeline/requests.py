@@ -43,6 +43,10 @@ def start(
         analysis = Analysis(draft, changes)
         compute(analysis, [steps.CORPUS], executor, portion(report, 0, _READING_SHARE))
         analysis.save_changes()
+        if not isinstance(text, str):
+            from rtm_explorer.pipeline.exchange.files import take_in_sources  # It loads numba.
+
+            take_in_sources(draft, text)
     except BaseException:
         draft.delete()
         raise

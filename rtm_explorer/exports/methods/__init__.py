@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rtm._core.wording import listed
 from rtm_explorer import models
-from rtm_explorer.exports.methods import effects
+from rtm_explorer.exports.methods import agreement, effects
 from rtm_explorer.exports.methods.coding import coding_sentences
 from rtm_explorer.exports.methods.corpus import preparation_sentences, text_sentences
 from rtm_explorer.exports.methods.segments import segment_sentences
@@ -21,6 +21,7 @@ from rtm_explorer.pipeline.named_model import NamedModel
 from rtm_explorer.pipeline.step import Task
 
 _REFERENCES = {
+    **agreement.REFERENCES,
     "IPSJ SIGNL 2005-NL-165": "IPSJ SIGNL 2005-NL-165. Slides on the mean shift model. "
     "Information Processing Society of Japan.",
     "Larsson and Moffat 2000": "Larsson, N. J. and Moffat, A. (2000). Off-line dictionary-based "

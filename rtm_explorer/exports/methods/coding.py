@@ -6,8 +6,10 @@ import numpy as np
 
 from rtm._core.wording import listed, plural
 from rtm_explorer.annotations.codes import MAKERS, Maker
+from rtm_explorer.exports.methods.agreement import agreement_sentences
 from rtm_explorer.exports.methods.wording import quoted
 from rtm_explorer.features.codes.suggesting import METHODS, Record
+from rtm_explorer.pipeline.agreement import active_coders
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.coding import CodedText, Codings
 
@@ -24,7 +26,7 @@ def coding_sentences(analysis: Analysis) -> Iterator[str]:
     text = CodedText.of(analysis)
     book, codings = text.codebook, text.codings
     if len(codings):
-        coders = len(np.unique(codings.coder[codings.coder >= 0]))
+        coders = len(active_coders(text))
         who = f"{coders:,} coders" if coders > 1 else "One coder" if coders else "We"
         levels = f" on {max(book.depths) + 1} levels" * any(book.depths)
         used = np.count_nonzero(text.counts)
@@ -34,6 +36,7 @@ def coding_sentences(analysis: Analysis) -> Iterator[str]:
             f"{f'{used:,} of ' * int(used < len(book))}{plural(len(book), 'code')}{levels}."
         )
         yield from _origins(text)
+        yield from agreement_sentences(text)
     if lost := text.count_unplaced():
         yield f"Not counted, as their text is no longer in the corpus: {plural(lost, 'coding')}."
 

@@ -16,7 +16,10 @@ from rtm_explorer.annotations.codes import Memo
 from rtm_explorer.features.codes import place, sheet
 from rtm_explorer.kit import coding, downloads, fields, forms, literal
 from rtm_explorer.kit.component import browser_view
+from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.coding import CodedText
+from rtm_explorer.pipeline.exchange.files import take_in_file
+from rtm_explorer.pipeline.project_file import REFI_CODEBOOK
 from rtm_explorer.pipeline.unplaced import unplaced_codings
 from rtm_explorer.storage import sheets
 
@@ -29,7 +32,7 @@ _MOST_REMOVED = 20_000
 def show(page: place.Page) -> None:
     analysis, text = page.analysis, CodedText.of(page.analysis)
     with page.bar:
-        _import(text)
+        _import(analysis, text)
         downloads.table("codebook", lambda: sheet.codebook_table(analysis), "CSV")
         downloads.button(
             "Export for Excel",
@@ -64,23 +67,26 @@ def _entries(text: CodedText) -> dict[str, dict[str, str]]:
     return entries
 
 
-def _import(text: CodedText) -> None:
+def _import(analysis: Analysis, text: CodedText) -> None:
     key = f"codebook-file-{text.annotations.project.id}"
 
     def read(_: dict[str, Any]) -> str:
         if not (upload := st.session_state.get(key)):
             raise InputError("Choose a file first.")
-        return sheet.read(text.annotations, File(upload.name, upload.getvalue()))
+        file = File(upload.name, upload.getvalue())
+        if file.name.lower().endswith(REFI_CODEBOOK):
+            return " ".join(take_in_file(analysis, file))
+        return sheet.read(text.annotations, file)
 
     with (
         st.popover("Import", key="codebook-import"),
         st.container(width=380),
         forms.Form("codebook-import") as form,
     ):
-        st.file_uploader("A codebook as a sheet: CSV, Excel or OpenDocument", key=key)
+        st.file_uploader("A codebook: CSV, Excel, OpenDocument or REFI-QDA (.qdc)", key=key)
         literal.caption(
-            "It needs a column “code”, and may have “parent”, “colour”, “definition” and “memo”. "
-            "It adds to your codes, and deletes none."
+            "A sheet needs a column “code”, and may have “parent”, “colour”, “definition” and "
+            "“memo”. It adds to your codes, and deletes none."
         )
         form.button("Import the codes", read)
 

@@ -16,6 +16,7 @@ from rtm_explorer.kit.component import browser_view
 from rtm_explorer.kit.place import get, select
 from rtm_explorer.pipeline.citations import cited_columns
 from rtm_explorer.pipeline.coding import CodedText
+from rtm_explorer.pipeline.exchange.quotations import quotations_file
 
 _AT_A_TIME = 20
 _PAGE, _CONTEXT = "at_codes_page", "at_codes_context"
@@ -42,6 +43,12 @@ def show(page: place.Page) -> None:
         literal.heading(f"{plural(len(found), 'passage')} in {documents}")
         context = select("Context", list(_CONTEXTS), _CONTEXT, lambda c: _CONTEXTS[c][0], 160)
         downloads.table("gathered-passages", lambda: gathering.passage_table(text, found, cited))
+        downloads.button(
+            "For Word",
+            "gathered-passages.docx",
+            lambda: quotations_file(text, query.codes, found),
+            "gathered-docx",
+        )
     with st.container():
         if len(query.codes) == 1 and (definition := text.codebook.codes[query.codes[0]].definition):
             literal.caption(definition)

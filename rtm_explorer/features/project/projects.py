@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 from functools import partial
+from pathlib import PurePath
+from typing import Any
 
 import streamlit as st
 
 from rtm._core.wording import plural
 from rtm.errors import InputError
+from rtm.reading import File
 from rtm_explorer.kit import callbacks, downloads, fields, literal, recovery, session, sharing
 from rtm_explorer.kit.component import Editable
 from rtm_explorer.kit.hosting import service
-from rtm_explorer.pipeline import project_file
+from rtm_explorer.pipeline import project_file, steps
+from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.storage import unclaimed
 from rtm_explorer.storage.project import Project
 from rtm_explorer.storage.sheets import file_name
@@ -54,17 +58,39 @@ def file_opener(workspace: Workspace) -> None:
         if opener.files_tried == tried and (upload := st.session_state.get(key)):
             opener.files_tried, opener.project = tried + 1, None
             try:
-                opener.project = project_file.add_to(workspace, upload)
+                opener.project = _opened(workspace, upload)
             except InputError as error:
                 opener.problem = f"{upload.name}: {error}"
         if opener.project:
             session.switch_to(opener.project)
 
-    label = f"Open a project file ({project_file.SUFFIX})"
+    label = (
+        f"Open a project file ({project_file.SUFFIX}), "
+        f"or one from NVivo, MAXQDA, ATLAS.ti or QualCoder ({project_file.REFI_PROJECT})"
+    )
     st.file_uploader(label, key=key, on_change=callbacks.lasting(open_file))
     if opener.problem:
         literal.notice(opener.problem, "error")
         opener.problem = ""
+
+
+def _opened(workspace: Workspace, upload: Any) -> Project | None:
+    """None for another program's, which is read in a job. The tab moves to it when that is done."""
+    path = PurePath(upload.name)
+    if path.suffix.lower() not in (project_file.REFI_PROJECT, project_file.REFI_CODEBOOK):
+        return project_file.add_to(workspace, upload)
+    session.start(path.stem, [File(upload.name, upload.getvalue())])
+    return None
+
+
+def left_behind(analysis: Analysis) -> None:
+    """What this project could not hold of another program's."""
+    uploads = getattr(analysis.source, "uploads", ())
+    names = {name for name, _ in uploads if name.lower().endswith(project_file.REFI_PROJECT)}
+    reading = analysis.get(steps.READING) if names else None
+    if notes := reading and [note for note in reading.report.left_out if note.source in names]:
+        with st.expander("Left out of the other program's project", expanded=True):
+            literal.table(("File", "What"), [(n.source, n.place or n.reason) for n in notes])
 
 
 def unclaimed_files(workspace: Workspace) -> None:

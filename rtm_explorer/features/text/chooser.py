@@ -22,7 +22,8 @@ _SOURCES = {
 _FORMATS = (
     "".join(f"**{family}:** {', '.join(titles)}. " for family, titles in formats.TITLES.items())
     + "Or a zip of them. A table that lists your files by name adds its columns to them. "
-    f"A saved project ({project_file.SUFFIX}) opens as it was."
+    f"A saved project ({project_file.SUFFIX}) opens as it was, "
+    f"and one from NVivo or the like ({project_file.REFI_PROJECT}) with its codes."
 )
 _SAMPLE = "text-sample"
 

@@ -31,6 +31,6 @@ FORMATS = (
         within=(".txt",),
         opening=rf"From .*+\n[\w-]++:|{_MAIL_HEADER}*?(?i:Message-ID|MIME-Version|Received): ",
     ),
-    Format("REFI-QDA projects", "refi", (".qdpx",)),
+    Format("REFI-QDA projects", "refi", (".qdpx", ".qdc")),
 )
 PASSES = ("nexis", "factiva", "whatsapp")

@@ -11,6 +11,7 @@ from rtm.reading.content import SourceFile
 from rtm.reading.dates import read_dates
 from rtm.reading.limits import Allowance
 from rtm.reading.report import Note
+from rtm.reading.sources import suffix
 from rtm.reading.speakers import find_turns
 from rtm.refi.elements import check_size, damaged
 from rtm.refi.reading import read_project
@@ -18,6 +19,8 @@ from rtm.refi.study import Study
 
 
 def read(source: SourceFile) -> list[Document]:
+    if suffix(source.name) == ".qdc":
+        raise InputError("This is a codebook, which has no text. Add it on the Codes page.")
     study = study_in(source.data, source.allowance)
     if not any(document.text.strip() for document in study.documents):
         raise InputError("The project holds no text.")

@@ -1,0 +1,1 @@
+"""Coded work that comes from, or goes to, a colleague or another program."""
