@@ -22,15 +22,20 @@ _CAUTION = 0.5
 _EXACT_PLACE = 0.5
 # A cut that is worth this much is made whatever the count.
 _CLEAR = 0.25
+_SLIGHT = 0.03
 # A segment of less than this share of the usual length needs a likely change to make it.
 _SLIVER = 0.15
 
 
-def boundaries(probability: Floats) -> Ints:
-    """The cuts that are worth making."""
+def boundaries(probability: Floats, is_calibrated: bool = True) -> Ints:
+    """The cuts that are worth making.
+
+    Unless the chances are calibrated their sum is no guide, and each cut must lower the error.
+    """
     probability = np.ascontiguousarray(probability, np.float64)
     expected, deviation = probability.sum(), math.sqrt(max(probability @ (1 - probability), 0))
     count = max(round(expected - _CAUTION * deviation), 0)
+    count, least = (count, _CLEAR) if is_calibrated else (0, _SLIGHT)
     if expected < _CLEAR:
         return np.zeros(0, np.int64)
     n = len(probability)
@@ -39,7 +44,7 @@ def boundaries(probability: Floats) -> Ints:
     unchanged = np.cumsum(np.log(np.maximum(1 - probability, 1e-9)))
     gains = np.zeros(n + 1)  # Of putting a boundary in each window before i.
     gains[1 : n + 1 - window] = (0.5 - np.exp(unchanged[window:] - unchanged[:-window])) / window
-    return _split(partial(_best_cut, probability, gains.cumsum(), window), n, [], count, _CLEAR)
+    return _split(partial(_best_cut, probability, gains.cumsum(), window), n, [], count, least)
 
 
 def refine(probability: Floats, cuts: Ints, count: int) -> Ints:

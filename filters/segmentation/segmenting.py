@@ -236,7 +236,8 @@ def _segment_run(job: _Job, run: tuple[int, int]) -> tuple[Ints, Floats, Bools, 
 
 
 def _boundaries(stems: Stems, curve: Curve, stop: int, settings: SegmentSettings) -> Ints:
-    return _resized(stems, curve, decoding.boundaries(curve.probability), stop, settings)
+    suggested = decoding.boundaries(curve.probability, is_calibrated=curve.reasons is not None)
+    return _resized(stems, curve, suggested, stop, settings)
 
 
 def _resized(
