@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rtm._core.arrays import Bools, Ints
+from rtm._core.arrays import Bools, Floats, Ints, starts_of
 from rtm._core.memo import lazy_property, remembered
 from rtm.errors import InputError
 from rtm.explore.covers import Cover
@@ -127,6 +127,12 @@ class CodedText:
             is_wanted[self.codebook.family(code)] = True
         rows = np.flatnonzero(is_wanted[codings.code])
         return Cover.of(codings.document[rows], codings.start[rows], codings.stop[rows])
+
+    def shares(self, numbers: Iterable[int], starts: Ints) -> Floats:
+        """Consecutive spans of tokens by codes: the share that is covered. 0 for an empty span."""
+        covered = (self.cover([code]).is_covered(self.corpus) for code in numbers)
+        words = np.column_stack([np.diff(starts_of(each)[starts]) for each in covered])
+        return words / np.diff(starts).clip(1)[:, None]
 
     @lazy_property
     def unplaced(self) -> dict[str, Coding]:

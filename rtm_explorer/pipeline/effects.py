@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from rtm._core.arrays import Ints, starts_of
+from rtm._core.arrays import Ints
 from rtm.errors import InputError
 from rtm.explore.adjusting.question import Question, Treatment
 from rtm_explorer.pipeline.coding import CodedText
@@ -144,9 +144,7 @@ def _coded_shares(text: CodedText) -> Shares:
     if not (codes := _used_codes(text)):
         raise InputError("Nothing is coded yet. Give some passages a code on the Codes page.")
     book, starts = text.codebook, text.corpus.document_starts
-    words = np.diff(starts)
-    coded = [np.diff(starts_of(text.cover([c]).is_covered(text.corpus))[starts]) for c in codes]
-    shares = np.column_stack(coded) / np.where(words, words, np.nan)[:, None]
+    shares = np.where(np.diff(starts)[:, None] > 0, text.shares(codes, starts), np.nan)
     return Shares(
         text.corpus, shares, [book.labels[c] for c in codes], [book.colours[c] for c in codes]
     )

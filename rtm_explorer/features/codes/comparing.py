@@ -93,6 +93,7 @@ def _shares(text: CodedText, codes: list[int], divided: Grouping) -> None:
         on_click=lambda point: _gather_in(text, point[2], divided, point[1]),
         hint="Click to read the passages. Text that you have not read yet counts as uncoded.",
     )
+    literal.caption("To hold other columns constant, use Effects on the Topics page.")
 
 
 def _together(text: CodedText, used: list[int], by_document: bool) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rtm._core.arrays import Floats, Ints, starts_of
+from rtm._core.arrays import Floats, Ints
 from rtm.explore.covers import Cover
 from rtm.explore.estimates import Estimates, share_estimates
 from rtm.explore.groups import Grouping
@@ -32,12 +32,7 @@ def by_group(text: CodedText, codes: Sequence[int], divided: Grouping) -> Ints:
 
 def prevalence(text: CodedText, codes: Sequence[int], divided: Grouping) -> Estimates:
     """The mean share of a group's documents' words that has each code, as for a topic."""
-    words = np.diff(divided.starts)
-    coded = [
-        np.diff(starts_of(text.cover([code]).is_covered(text.corpus))[divided.starts])
-        for code in codes
-    ]
-    return share_estimates(divided, np.column_stack(coded) / words.clip(1)[:, None], words)
+    return share_estimates(divided, text.shares(codes, divided.starts), np.diff(divided.starts))
 
 
 def together(text: CodedText, codes: Sequence[int], by_document: bool) -> Floats:

@@ -17,6 +17,7 @@ from rtm_explorer.features.codes import gathering, place
 from rtm_explorer.kit import coding, literal
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.kit.place import get
+from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.citations import cited_columns
 from rtm_explorer.pipeline.items import Items
 
@@ -52,7 +53,15 @@ def show(page: place.Page) -> None:
         "items": _rows(items, shown, numbers.start, cited),
         "total": len(passing),
         "current": current,
-        "visit": str([page.analysis.project.id, get(place.VISIT, int), items.unit, filters]),
+        "visit": str(
+            [
+                page.analysis.key(steps.CORPUS),
+                items.unit,
+                page.analysis.project.id,
+                get(place.VISIT, int),
+                filters,
+            ]
+        ),
         "unit": items.unit,
         "progress": f"Coded: {plural(is_coded.sum(), items.unit)}.",
         "coding": coding.payload(text, map(items.stretch, shown)),

@@ -8,9 +8,9 @@
 
 import { CodeEdits, overlap } from "./code-edits.js";
 import { paint } from "./code-marks.js";
-import { codePicker, swatch } from "./code-picker.js";
-import { clamp, html } from "./dom.js";
-import { savedField } from "./field.js";
+import { details, float } from "./code-panel.js";
+import { codePicker } from "./code-picker.js";
+import { html } from "./dom.js";
 import * as outbox from "./outbox.js";
 import { betweenPresses } from "./press.js";
 import { charactersOf, selectedRange, selectionIn } from "./selection.js";
@@ -33,11 +33,10 @@ import { charactersOf, selectedRange, selectionIn } from "./selection.js";
  * @property {string} [opener] The key of what gets the keyboard back.
  * @property {string} [typed]
  *
- * @typedef {{panel?: Panel, focused?: string}} State
+ * @typedef {{panel?: Panel, focused?: string, hasEdited?: boolean}} State
  */
 
 const SETTLED_MS = 120;
-const MARGIN = 8;
 
 const styles = new CSSStyleSheet();
 /** Not on import, since a view that is saved as a file has no server. */
@@ -88,6 +87,7 @@ export class Coding {
   stop() {
     const focused = this.shadow.activeElement;
     this.state.focused = focused instanceof HTMLElement ? focused.dataset.key : undefined;
+    this.state.hasEdited ||= this.edits.made.length > 0;
     this.listening.abort();
     clearTimeout(this.timer);
   }
@@ -185,6 +185,8 @@ export class Coding {
   }
 
   resume() {
+    const selected = this.state.panel?.isWaiting && this.state.panel.place;
+    if (selected && !this.watched.some(({ place }) => overlap(place, selected))) this.close();
     const { panel, focused } = this.state;
     this.root.append(this.status);
     if (panel) panel.isWaiting = false; // The selection went with the old text.
@@ -225,17 +227,7 @@ export class Coding {
     this.element?.remove();
     const content = panel.coding ? this.details(panel) : this.picker(panel);
     if (!content) return this.close();
-    const attributes = { class: "code-panel", popover: "manual", role: "dialog" };
-    const element = html("div", { ...attributes, "aria-label": "Coding" }, content);
-    this.element = element;
-    this.root.append(element);
-    element.showPopover();
-    const { left, top, bottom } = panel.beside;
-    const isAbove = bottom > 0.6 * innerHeight;
-    const edge = clamp(isAbove ? innerHeight - top : bottom, 0, 0.6 * innerHeight) + MARGIN / 2;
-    element.classList.toggle("above", isAbove);
-    element.style[isAbove ? "bottom" : "top"] = `${edge}px`;
-    element.style.left = `${clamp(left, MARGIN, innerWidth - element.offsetWidth - MARGIN)}px`;
+    this.element = float(this.root, content, panel.beside);
   }
 
   /** Shift keeps it open for another code. @param {Panel} panel */
@@ -262,29 +254,13 @@ export class Coding {
     const coding = this.edits.codings.find(({ id }) => id === panel.coding);
     const code = this.codes?.get(coding?.code ?? "");
     if (!coding || !code) return undefined;
-    const { id, memo, about } = coding;
-    const edit = { action: "coding-memo", id };
-    const field = { label: "Memo", placeholder: "Memo", value: memo, slot: id, edit, isLong: true };
-    const box = savedField(field, this.edits.save);
-    box.dataset.key = "memo";
-    box.addEventListener("keydown", (event) => event.stopPropagation());
     const remove = () => {
-      this.edits.save({ action: "uncode", ids: [id] });
+      this.edits.save({ action: "uncode", ids: [coding.id] });
       this.status.textContent = `Removed ${code.path}.`;
       this.close();
     };
     const add = () => this.open({ ...panel, coding: undefined });
-    return [
-      html("b", { class: "row" }, swatch(code.colour), html("bdi", {}, code.path)),
-      html("p", { class: "muted", dir: "auto" }, [code.definition, about].join("\n").trim()),
-      html(
-        "div",
-        { class: "row" },
-        html("button", { onclick: add, "data-key": "add" }, "Add another code"),
-        html("button", { onclick: remove, "data-key": "remove" }, "Remove"),
-      ),
-      box,
-    ];
+    return details(coding, code, { save: this.edits.save, add, remove });
   }
 
   selectionChanged() {
@@ -333,16 +309,17 @@ export class Coding {
     const hasCommand = (event.ctrlKey && !event.altKey) || event.metaKey;
     if (event.key === "Escape" && !this.state.panel?.typed) return this.close();
     if (hasCommand && event.key === "z" && !(isTyping && target.value)) {
-      if (!(target instanceof Node && this.root.contains(target))) return;
+      // Where nothing was coded, the keys must not take back something unseen.
+      const isMeant = this.home || this.state.hasEdited || this.edits.made.length;
+      if (!(isMeant && target instanceof Node && this.root.contains(target))) return;
       event.preventDefault();
       return this.edits.save({ action: "undo" });
     }
-    const isLetter = /^(\S|Dead|Process|Enter)$/u.test(event.key);
+    const isLetter = /^(\S|Dead|Process)$/u.test(event.key);
     if (isTyping || hasCommand || !isLetter || this.element?.matches(":focus-within")) return;
     this.offerSelection();
     if (!this.state.panel || this.state.panel.coding) return;
     event.stopPropagation();
-    if (event.key === "Enter") event.preventDefault();
     this.element?.querySelector("input")?.focus();
   }
 

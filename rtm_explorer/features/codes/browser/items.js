@@ -24,11 +24,16 @@ import { count } from "../../../kit/browser/wording.js";
  * @property {string} progress
  * @property {import("../../../kit/browser/code-edits.js").Payload} coding
  *
+ * @typedef {import("../../../kit/browser/code-picker.js").Choice} Choice
+ * @typedef {{at: number, from: number}} Run
+ *
  * @typedef {object} Cursor It lasts from one drawing to the next.
  * @property {string} visit
  * @property {number} at
  * @property {number} from The other end of a run of items.
  * @property {number} [height] Of the current item, in the pane.
+ * @property {(Run & {code: Choice})[]} waiting Codes for items that have not come yet.
+ * @property {number} [timer]
  * @property {number} [sideTop]
  * @property {string} [typed]
  */
@@ -36,6 +41,8 @@ import { count } from "../../../kit/browser/wording.js";
 const NEAR_THE_EDGE = 12;
 const REST_MS = 1500;
 const PAGE = 10;
+/** As many as the page sends before the current item. */
+const LONGEST_RUN = 20;
 
 /**
  * @param {HTMLElement} root
@@ -45,18 +52,21 @@ const PAGE = 10;
 export default function draw(root, data, { send, memory }) {
   const { items, total, current, visit, unit } = data;
   const old = /** @type {Cursor | undefined} */ (memory.cursor);
-  const cursor = old?.visit === visit ? old : { visit, at: current, from: current };
+  if (old?.visit !== visit) clearTimeout(old?.timer);
+  /** @type {Cursor} */
+  const cursor = old?.visit === visit ? old : { visit, at: current, from: current, waiting: [] };
   memory.cursor = cursor;
   const coding = new Coding(root, data.coding, memory);
   const [first, last] = [items[0]?.number ?? 0, items.at(-1)?.number ?? 0];
-  const chosen = () => items.filter(({ number: n }) => (n - cursor.at) * (n - cursor.from) <= 0);
-  let timer = 0;
+  const chosen = (/** @type {Run} */ { at, from } = cursor) =>
+    items.filter(({ number }) => (number - at) * (number - from) <= 0);
+  const holds = (/** @type {Run} */ { at }) => first <= at && at <= last;
 
   const picker = codePicker({
     label: `Type a code for this ${unit}`,
     codes: () => coding.edits.codes,
     memory: cursor,
-    onPick: give,
+    onPick: (code) => give(code, cursor),
     onOtherKey(event) {
       const steps = { ArrowDown: 1, Enter: 1, ArrowUp: -1, PageDown: PAGE, PageUp: -PAGE };
       const step = steps[/** @type {keyof typeof steps} */ (event.key)];
@@ -83,18 +93,32 @@ export default function draw(root, data, { send, memory }) {
     rows[index],
   ]);
   const pane = html("ol", { class: "items", "aria-label": `The ${unit}s` }, listed);
+  const coming = html("li", {});
   const position = html("span", { class: "muted", role: "status" });
   const side = html("nav", { "aria-label": `Give this ${unit} a code` });
 
-  /** Items that follow each other are coded as one. @param {{id: string, path: string}} code */
-  function give(code) {
+  /**
+   * Items that follow each other are coded as one. A typist may be ahead of those that have come.
+   * @param {Choice} code
+   * @param {Run} run
+   */
+  function give(code, { at, from }) {
+    if (!holds({ at, from })) return cursor.waiting.push({ at, from, code });
     /** @type {Item["place"][]} */
     const places = [];
-    for (const { place, follows } of chosen()) {
+    for (const { place, follows } of chosen({ at, from })) {
       const before = follows && places.pop();
       places.push(before ? { ...before, stop: place.stop } : place);
     }
     for (const place of places) coding.code(place, code);
+  }
+
+  /** To the selected words, if there are any. @param {Choice} code */
+  function giveFromList(code) {
+    const selected = coding.selected()?.place;
+    coding.close();
+    if (selected) coding.code(selected, code);
+    else give(code, cursor);
     picker.input.focus({ preventScroll: true });
   }
 
@@ -108,16 +132,24 @@ export default function draw(root, data, { send, memory }) {
 
   /** @param {number} number */
   function move(number, isExtending = false, isByPointer = false) {
-    cursor.at = clamp(number, first, last);
+    const reach = isExtending ? LONGEST_RUN : Infinity;
+    cursor.at = clamp(clamp(number, cursor.from - reach, cursor.from + reach), 0, total - 1);
     if (!isExtending) cursor.from = cursor.at;
     const row = place();
     picker.input.focus({ preventScroll: true });
     if (row && !isByPointer) reveal(row);
+    tell();
+  }
+
+  /** Has the place kept, and more items sent before they run out. */
+  function tell() {
+    const { at } = cursor.waiting[0] ?? cursor;
     const runsOut =
-      (last < total - 1 && last - cursor.at < NEAR_THE_EDGE) ||
-      (first > 0 && cursor.at - first < NEAR_THE_EDGE / 2);
-    clearTimeout(timer);
-    timer = setTimeout(send, runsOut ? 0 : REST_MS, { item: cursor.at });
+      (last < total - 1 && last - at < NEAR_THE_EDGE) ||
+      (first > 0 && at - first < NEAR_THE_EDGE / 2);
+    clearTimeout(cursor.timer);
+    const sendIfHere = () => coding.shadow.host.isConnected && send({ item: at });
+    cursor.timer = setTimeout(sendIfHere, runsOut ? 0 : REST_MS);
   }
 
   function place() {
@@ -126,7 +158,7 @@ export default function draw(root, data, { send, memory }) {
       rows[index].classList.toggle("current", within.has(item));
     }
     const row = rows[cursor.at - first];
-    row?.append(picker.element);
+    (row ?? coming).append(picker.element);
     picker.input.setAttribute("aria-description", items[cursor.at - first]?.text ?? "");
     position.textContent = `${count(cursor.at + 1)} of ${count(total)}. ${data.progress}`;
     return row;
@@ -145,7 +177,8 @@ export default function draw(root, data, { send, memory }) {
         {
           title: code.definition || null,
           style: { "padding-inline-start": `${0.4 + 0.9 * code.depth}rem` },
-          onclick: () => give(code),
+          onmousedown: (/** @type {Event} */ event) => event.preventDefault(),
+          onclick: () => giveFromList(code),
         },
         swatch(code.colour),
         html("bdi", {}, code.name),
@@ -156,13 +189,19 @@ export default function draw(root, data, { send, memory }) {
     side.replaceChildren(...buttons, buttons.length ? "" : html("p", { class: "muted" }, help));
   });
 
+  /** @param {object} event */
+  const go = (event) => {
+    clearTimeout(cursor.timer);
+    send(event);
+  };
   /** @param {string} label @param {boolean} isShown @param {object} event */
   const jump = (label, isShown, event) =>
-    html("button", { class: "quiet jump", hidden: !isShown, onclick: () => send(event) }, label);
+    html("button", { class: "quiet jump", hidden: !isShown, onclick: () => go(event) }, label);
   pane.prepend(html("li", {}, jump("Earlier", first > 0, { jump: first - 1 })));
   pane.append(html("li", {}, jump("Later", last < total - 1, { jump: last + 1 })));
+  pane.append(coming);
   const uncoded = html("button", { class: "quiet jump" }, "Next uncoded");
-  uncoded.onclick = () => send({ uncodedAfter: cursor.at });
+  uncoded.onclick = () => go({ uncodedAfter: cursor.at });
   const keys =
     "↓ ↑ move, and with Shift take in more. Enter gives the code; on an empty box it moves on. " +
     "Delete takes a code off. Select any words to code only those.";
@@ -172,7 +211,8 @@ export default function draw(root, data, { send, memory }) {
     html("p", { class: "muted keys" }, keys),
   );
 
-  cursor.at = clamp(cursor.at, first, last);
+  for (const run of cursor.waiting.splice(0)) give(run.code, run);
+  if (cursor.waiting.length || !holds(cursor)) tell();
   const row = place();
   // After the codings are shown, since their tags take room.
   queueMicrotask(() => {
@@ -182,9 +222,8 @@ export default function draw(root, data, { send, memory }) {
     if (cursor !== old && isFree) picker.input.focus({ preventScroll: true });
   });
   return () => {
-    cursor.height = rows[cursor.at - first]?.offsetTop - pane.scrollTop;
+    cursor.height = holds(cursor) ? rows[cursor.at - first].offsetTop - pane.scrollTop : undefined;
     cursor.sideTop = side.scrollTop;
-    if (!root.isConnected) clearTimeout(timer);
     coding.stop();
   };
 }
