@@ -127,16 +127,19 @@ def _pick_values(divided: Grouping, filters: list[Filter]) -> None:
     division, state = (divided.axis, divided.period), st.session_state
     others = [each for each in filters if each[:2] != division]
     chosen = [label for each in filters if each[:2] == division for label in each.labels]
-    widget = f"filter-{division}"
+    # A widget in a closed popover would miss a new value, so one that is out of step is replaced.
+    serial = state.get("_filter-widgets", 0)
+    if state.get(f"filter-{division}-{serial}", chosen) != chosen:
+        serial = state["_filter-widgets"] = serial + 1
+    widget = f"filter-{division}-{serial}"
 
     def keep() -> None:
         state[FILTERS] = [*others, Filter(*division, tuple(state[widget]))]
 
-    if state.get(widget) != chosen:
-        state[widget] = chosen
     st.multiselect(
         "Only these",
         list(dict.fromkeys([*divided.labels[:_MOST_LISTED], *chosen])),
+        chosen,
         key=widget,
         placeholder="All",
         accept_new_options=len(divided.labels) > _MOST_LISTED,

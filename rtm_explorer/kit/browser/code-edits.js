@@ -101,7 +101,8 @@ export class CodeEdits {
    * @param {Choice} code
    * @param {string} [method] How it was suggested, if it was.
    */
-  code(place, code, method) {
+  code(place, { id, path }, method) {
+    const code = { id, path };
     const isThere = this.codings.some(
       (row) => row.code === code.id && !row.other && isSameText(row, place),
     );
