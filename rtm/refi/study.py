@@ -76,6 +76,11 @@ def derived_guid(*parts: object) -> str:
     return str(uuid.uuid5(_NAMESPACE, ascii(parts)))
 
 
+def qualified(name: str, parent: str) -> str:
+    """What other programs are given as the name of a code that has a namesake."""
+    return f"{name} ({parent})"
+
+
 class DistinctNames:
     """Numbers a name that it has given before: "a", "a (2)", "a (3)"."""
 

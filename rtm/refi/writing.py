@@ -21,7 +21,7 @@ from rtm.document import Document
 from rtm.refi import positions, supplement
 from rtm.refi.codebooks import add, add_codes, as_bytes
 from rtm.refi.elements import Element
-from rtm.refi.study import Coding, DistinctNames, Note, Study, derived_guid
+from rtm.refi.study import Coding, DistinctNames, Note, Study, derived_guid, qualified
 from rtm.refi.supplement import DocumentFacts, Supplement
 
 _NAMESPACE = "urn:QDA-XML:project:1.0"
@@ -81,7 +81,7 @@ class _Writer:
         for code in self.study.codes:
             wanted = code.name
             if uses[wanted] > 1 and code.parent:
-                wanted += f" ({names[code.parent]})"
+                wanted = qualified(wanted, names[code.parent])
             codes.append(replace(code, name=self._distinct(code.guid, code.name, wanted, taken)))
         for code, element in add_codes(codebook, codes, self._spelt):
             self._describe(element, code.definition)

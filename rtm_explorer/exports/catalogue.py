@@ -20,7 +20,7 @@ from rtm_explorer.features.grammar import tables as grammar
 from rtm_explorer.features.text import tables as text
 from rtm_explorer.features.topics import tables as topics
 from rtm_explorer.pipeline import effects, steps
-from rtm_explorer.pipeline.agreement import agreement_table
+from rtm_explorer.pipeline.agreement import active_coders, agreement_table
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.coding import CodedText
 from rtm_explorer.pipeline.named_model import NamedModel
@@ -171,18 +171,21 @@ TABLES: dict[str, Table] = {
         "Each code's parent, colour, definition, memo and counts.",
         (steps.CORPUS,),
         codebook_table,
+        applies=lambda analysis: len(CodedText.of(analysis).codebook) > 0,
     ),
     "codings": Table(
         "Codings",
         "Each coded passage, its document's metadata, and who or what coded it.",
         (steps.CORPUS,),
         codings_table,
+        applies=lambda analysis: len(CodedText.of(analysis).codings) > 0,
     ),
     "agreement": Table(
         "Agreement",
         "Cohen's kappa and Krippendorff's alpha by code, for every two coders.",
         (steps.CORPUS,),
         lambda analysis: agreement_table(CodedText.of(analysis)),
+        applies=lambda analysis: len(active_coders(CodedText.of(analysis))) > 1,
     ),
     "left-out": Table(
         "Left out",

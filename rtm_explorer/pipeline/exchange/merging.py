@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from rtm._core.wording import listed, plural, shortened
+from rtm.refi.study import qualified
 from rtm_explorer.annotations import codes
 from rtm_explorer.annotations.anchors import Finder, Span, digest_of
 from rtm_explorer.annotations.codebook import Codebook, folded
@@ -106,9 +107,11 @@ class _Merger:
 
     def _match_codes(self, theirs: Codebook) -> None:
         ours = Codebook(self.here.codes)
-        by_place = {
-            (code.parent, folded(code.name)): id for id, code in reversed(self.here.codes.items())
-        }
+        by_place: dict[tuple[str, str], str] = {}
+        for id, code in zip(ours.ids, ours.codes, strict=True):
+            parent = self.here.codes.get(code.parent, Code())
+            for name in code.name, qualified(code.name, parent.name):
+                by_place.setdefault((code.parent, folded(name)), id)
         # A code that one side has moved is still known by a name that only it has.
         by_label = {folded(label): id for id, label in zip(ours.ids, ours.labels, strict=True)}
         for id, code, label in zip(theirs.ids, theirs.codes, theirs.labels, strict=True):
@@ -154,8 +157,9 @@ class _Merger:
         """Another program gives a coder a new id, and two people may share a default name."""
         names = codes.coder_names(self.annotations)
         ours, theirs = _signatures(self.here.marks), _signatures(marks)
+        active = {mark.coder for mark in marks.values()}
         for id, coder in self.work.coders.items():
-            if self._own(id) in names:
+            if self._own(id) in names or (self.here.coders and id not in active):
                 continue
             self.same.pop(id, None)
             namesakes = [own for own, name in names.items() if coder.name and coder.name in name]

@@ -84,6 +84,14 @@ def test_both_sets_are_kept_and_a_second_time_adds_nothing(project, theirs, send
     assert rows(project) == expected
 
 
+def test_our_own_work_is_known_again_after_another_program(project):
+    code(project, "paid late", "Work > Other")
+    code(project, "no boat", "Weather > Other")
+    before = rows(project)
+    assert "that are new" in take_in(project, through_another_program(project))
+    assert rows(project) == before
+
+
 def test_two_people_of_one_name_stay_apart(workspace, project):
     other = prepared(workspace, [HARBOUR, MILL])
     for each, words in (project, "paid late"), (other, "Wages stopped"):
