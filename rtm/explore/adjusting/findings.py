@@ -81,6 +81,10 @@ class Finding:
         return f"{size}, 95% interval {self._signed(self.low)} to {self._signed(self.high)}"
 
     @property
+    def _is_clear(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+    @property
     def _n_runs(self) -> int:
         return 0 if self.answer.by_run is None else len(self.answer.by_run)
 
@@ -95,7 +99,7 @@ class Finding:
         among = f" when {rows.moderator.is_at(within)}" if rows.moderator and within else ""
         if math.isnan(self.estimate):
             return f"{name} cannot be compared {here} and {there}{among}. {self.reason}"
-        is_clear = self.low > 0 or self.high < 0
+        is_clear = self._is_clear
         way = "higher" if self.estimate > 0 else "lower"
         verb = "is" if self.is_flagged else "may be"
         if other:
@@ -134,6 +138,8 @@ class Finding:
                 f"It depends on the seed: {self._n_contrary} of {found} runs "
                 f"find{'s' * (self._n_contrary == 1)} the opposite sign ({low} to {high})."
             )
+        if not self._is_clear:  # Or their agreement would read as evidence of a difference.
+            return ""
         which = (
             f"All {found} runs" if found == self._n_runs else f"The {found} runs with this topic"
         )

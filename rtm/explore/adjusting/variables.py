@@ -25,6 +25,7 @@ COMPARED_AT = (0.1, 0.5, 0.9)
 
 _LEAST_NUMERIC = 0.8
 _TRIED_AS_DATES = 20
+_MOST_IN_A_CLUSTER = 20
 _DECIMAL_COMMA = re.compile(r"-?\d+,(\d{1,2}|\d{4,})|-?0,\d+")
 _NUMBER_WITH_COMMAS = re.compile(r"-?\d+(,\d+)+(\.\d+)?")
 _NO_VALUE = frozenset({"", "na", "n/a", "nan", "null", "none", ".", "-"})
@@ -122,6 +123,17 @@ def usual_comparison(corpus: Corpus) -> str:
     return min(column_names(corpus), key=rank)
 
 
+@remembered
+def likely_cluster(corpus: Corpus) -> str | None:
+    """A column of many names that each have a few documents, as respondents do."""
+    for name in column_names(corpus):
+        column = variable(corpus, name)
+        is_many = max(len(corpus) / _MOST_IN_A_CLUSTER, 2 * MOST_CODES) < len(column.labels)
+        if column.numbers is None and is_many and len(column.labels) < 0.8 * len(corpus):
+            return name
+    return None
+
+
 def variable(corpus: Corpus, name: str, treatment: Treatment | None = None) -> Variable:
     if name.endswith(groups.AS_CATEGORIES) and name not in groups.columns(corpus):
         name, treatment = name.removesuffix(groups.AS_CATEGORIES), "categories"
@@ -149,7 +161,7 @@ def _variable(corpus: Corpus, name: str, treatment: Treatment | None) -> Variabl
     if not is_read.any() or (treatment == "categories" and not (is_read | is_blank).all()):
         labels, order = groups.categories(distinct, may_pool=False)
         order[[not value for value in distinct]] = -1
-        return Variable(name, "categories", labels, order[codes])
+        return Variable(name, "categories", labels[: order.max() + 1], order[codes])
     # By number, so that 1 and 1.0 are one value.
     at, firsts = np.unique(numbers[is_read], return_index=True)
     labels = [distinct[index] for index in np.flatnonzero(is_read)[firsts]]

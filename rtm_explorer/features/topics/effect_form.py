@@ -1,18 +1,22 @@
 """Choosing what to compare, and what to allow for. A change is saved with the project at once."""
 
+import re
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from rtm.corpus import Corpus
 from rtm.errors import InputError
+from rtm.explore.adjusting.design import MOST_LEVELS
 from rtm.explore.adjusting.variables import column_names, usual_comparison, variable
-from rtm_explorer.kit import callbacks, forms, literal
+from rtm_explorer.features.topics import place
+from rtm_explorer.kit import callbacks, forms
 from rtm_explorer.pipeline.effects import Choice, choose, chosen
 from rtm_explorer.storage.project import Project
 
 _MOST_SEARCHES = 20
+_MARKDOWN = re.compile(r"[\W_]+")
+"""A label is read as Markdown, so a column's name keeps only its letters and digits there."""
 _TREATMENTS = {"curve": "A smooth curve", "line": "A straight line", "categories": "Categories"}
 _HELP = {
     "controls": "Groups are compared as if they were alike in these columns.",
@@ -23,14 +27,14 @@ _HELP = {
 
 
 def pick(project: Project, corpus: Corpus, with_searches: bool) -> Choice:
-    """The project's choice or, until the user makes one, a likely comparison."""
+    """The project's choice or, until the user makes one, a likely comparison.
+
+    Put it in a horizontal container.
+    """
     stored = chosen(project) or Choice(compare=usual_comparison(corpus))
     columns = {name: name for name in column_names(corpus)}
-    with (
-        forms.Form("effects") as form,
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    ):
-        compare = form.choice("compare", "Compare", columns, stored.compare, width=200)
+    with forms.Form("effects") as form:
+        compare = form.choice("compare", "Compare", columns, stored.compare, width=180)
         form.several(
             "controls",
             "Holding constant",
@@ -38,7 +42,7 @@ def pick(project: Project, corpus: Corpus, with_searches: bool) -> Choice:
             stored.controls,
             placeholder="Nothing",
             help=_HELP["controls"],
-            width=320,
+            width=300,
         )
         if with_searches:
             form.several(
@@ -49,32 +53,29 @@ def pick(project: Project, corpus: Corpus, with_searches: bool) -> Choice:
                 placeholder="Type a word or phrase",
                 accept_new_options=True,
                 max_selections=_MOST_SEARCHES,
-                width=280,
+                width=260,
             )
         with st.popover("More choices", key="effects-more"):
             more = _more(form, corpus, stored, columns, compare)
-    entered = form.values()
+        entered = form.take() or {}
     choice = Choice(
         compare=compare,
-        controls=entered["controls"],
+        controls=entered.get("controls", stored.controls),
         searches=entered.get("searches", stored.searches),
         **more,
     )
     if choice != stored:
         choose(project, choice)
+        place.go(place.NO_EFFECT)
     return choice
 
 
-def saved_note(project: Project, choice: Choice) -> None:
-    """Put it in a horizontal container."""
+def report_button(project: Project, choice: Choice) -> None:
+    """A suggestion joins the report only when it is changed or added, not for being looked at."""
     is_saved = chosen(project) is not None
-    literal.caption(
-        "This comparison is in the report, the tables and the methods paragraph."
-        if is_saved
-        else "This is a suggestion. Change it or keep it, and it joins the report and the methods."
-    )
     st.button(
-        "Take it out" if is_saved else "Keep it",
+        "Take out of the report" if is_saved else "Add to the report",
+        help="The comparison that you chose is in the report, the tables and the methods.",
         key=f"effects-{'drop' if is_saved else 'keep'}",
         type="tertiary",
         on_click=callbacks.lasting(lambda: choose(project, None if is_saved else choice)),
@@ -94,13 +95,11 @@ def _more(
     treat_as = {}
     for name in (name for name in used if name in columns and _has_numbers(corpus, name)):
         usual = variable(corpus, name).treatment
-        literal.caption(f"Treat {name} as")
         treatment = form.choice(
             f"treat-{name}",
-            f"Treatment of column {list(columns).index(name) + 1}",
+            f"Treat {_MARKDOWN.sub(' ', name)} as",
             _TREATMENTS,
             stored.treat_as.get(name, usual),
-            label_visibility="collapsed",
         )
         treat_as |= {name: treatment} if treatment != usual else {}
     return more | {
@@ -118,10 +117,7 @@ def _baseline(
     column = variable(corpus, compare, treat_as.get(compare))
     if column.numbers is not None:
         return None
-    labels = {None: "The first"} | {
-        column.labels[code]: column.labels[code]
-        for code in np.unique(column.codes[column.codes >= 0])[:100]
-    }
+    labels = {None: "The first", **{label: label for label in column.labels[:MOST_LEVELS]}}
     baseline = stored.baseline if stored.compare == compare else None
     return form.choice(f"baseline-{compare}", "Compare with", labels, baseline)
 

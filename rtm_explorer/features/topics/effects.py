@@ -15,6 +15,7 @@ from rtm_explorer.pipeline.effects import Effects, Subject, effects
 from rtm_explorer.pipeline.named_model import NamedModel
 
 if TYPE_CHECKING:
+    from rtm.explore.adjusting.answer import Answer
     from rtm.explore.adjusting.findings import Finding
 
 _SUBJECT = "at_topics_effects_subject"
@@ -35,10 +36,12 @@ def show(named: NamedModel) -> None:
         )
         return
     project = named.analysis.project
-    subject = segmented("Effects on", _SUBJECTS, _SUBJECT)
-    choice = effect_form.pick(project, named.corpus, subject == "searches")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        effect_form.saved_note(project, choice)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        subject = segmented(
+            "Effects on", _SUBJECTS, _SUBJECT, on_change=lambda: place.go(place.NO_EFFECT)
+        )
+        choice = effect_form.pick(project, named.corpus, subject == "searches")
+        effect_form.report_button(project, choice)
     if subject == "searches" and not choice.searches:
         literal.notice("Type a word or phrase under Searches, to compare how often it is used.")
         return
@@ -47,16 +50,17 @@ def show(named: NamedModel) -> None:
     except InputError as error:
         literal.notice(str(error), "warning")
         return
-    literal.caption(" ".join(found.answer.notes))
     _results(named, subject, found)
 
 
 def _results(named: NamedModel, subject: Subject, found: Effects) -> None:
     from rtm.explore.adjusting.findings import findings, title
     from rtm.explore.adjusting.tables import adjusted_table
-    from rtm.explore.plots.effects import adjusted_figure, effects_figure
+    from rtm.explore.plots.effects import adjusted_figure, allowed_for, effects_figure
 
     answer = found.answer
+    notes = allowed_for(answer), *answer.notes, _cluster_hint(answer)
+    literal.caption(" ".join(filter(None, notes)))
     every = sorted(findings(*found), key=lambda finding: finding.rank)
     titles = [title(answer, comparison) for comparison in answer.comparisons]
     left, right = st.columns(2, gap="medium")
@@ -84,8 +88,19 @@ def _results(named: NamedModel, subject: Subject, found: Effects) -> None:
         )
         literal.heading("In words")
         sentences = (each.sentence for each in every if each.index in drawn)
-        items = "".join(f'<li dir="auto">{escape(sentence)}</li>' for sentence in sentences)
-        st.html(f'<ul class="rtm-effects">{items}</ul>')
+        items = "".join(
+            f'<li dir="auto" style="margin-bottom: 0.6rem">{escape(sentence)}</li>'
+            for sentence in sentences
+        )
+        st.html(f"<ul>{items}</ul>")
+
+
+def _cluster_hint(answer: Answer) -> str:
+    from rtm.explore.adjusting.variables import likely_cluster
+
+    if answer.rows.cluster or not (name := likely_cluster(answer.measures.corpus)):
+        return ""
+    return f"If “{name}” names people with several documents, cluster by it under More choices."
 
 
 def _pick_finding(every: list[Finding], titles: list[str]) -> Finding:

@@ -14,6 +14,8 @@ VIEW, TOPIC, QUERY, GROUP = "at_topics_view", "at_topic", "at_search", "at_topic
 FOCUS, MARKS, WORD, PAGE = "at_reader_focus", "at_reader_marks", "at_map_word", "at_topics_page"
 QUESTION, LIKE = "at_search_question", "at_search_like"
 EFFECT_ON, COMPARISON = "at_topics_effect_on", "at_topics_comparison"
+NO_EFFECT = {"effect_on": None, "comparison": None}
+"""The move after which the Effects view shows its clearest effect."""
 
 _KEYS = {
     "view": VIEW,
