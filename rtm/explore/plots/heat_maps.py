@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from plotly.graph_objects import Figure
 
-from rtm._core.arrays import Floats
+from rtm._core.arrays import Floats, Ints
 from rtm._core.wording import percent, plural
 from rtm.errors import InputError
 from rtm.explore.estimates import require_groups, topic_prevalence
@@ -136,7 +136,7 @@ def plot_transitions(
 
 
 def plot_counts(
-    counts: Floats,
+    counts: Floats | Ints,
     rows: Sequence[tuple[str, str]],
     columns: list[str],
     title: str,
@@ -184,7 +184,7 @@ def _cells(shades: Floats, worded: list[list[str]], key: Trace, pointed: Trace) 
     length = min(max(_ROW_HEIGHT * len(shades), 70 if len(key["tickvals"]) <= 3 else 130), 200)
     cells = {
         "type": "heatmap",
-        "z": np.where(np.isnan(shades), None, shades.round(3)).tolist(),
+        "z": [parts.with_gaps(row) for row in shades.round(3)],
         "zmin": 0,
         "zmax": 1,
         "colorscale": _SHADES,

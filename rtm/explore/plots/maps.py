@@ -147,8 +147,9 @@ def plot_word_map(model: TopicModel, names: Names = None, *, topics: Topics = No
         f"No room for {plural((~fits).sum(), 'more word')}." * (not fits.all()),
     ]
     remarks = ["A word grows with its uses, and is numbered for its main topic.", _NO_UNITS]
-    plane = _plane(_ROOMY) | {"barmode": "overlay"}
-    return parts.figure([trace], notes, "Word map", main, remarks, **plane)
+    return parts.figure(
+        [trace], notes, "Word map", main, remarks, barmode="overlay", **_plane(_ROOMY)
+    )
 
 
 def plot_document_map(model: TopicModel, names: Names = None, *, topics: Topics = None) -> Figure:

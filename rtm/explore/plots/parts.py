@@ -1,11 +1,13 @@
 """What all the figures are made of."""
 
+import math
 import textwrap
 from collections.abc import Iterable
 from typing import Any
 
 from plotly.graph_objects import Figure
 
+from rtm._core.arrays import Floats
 from rtm.explore.labels import literal
 from rtm.explore.styles import TopicStyle
 
@@ -119,6 +121,11 @@ def hover(title: str, *lines: str) -> str:
 def labelled(places: Iterable[float], labels: Iterable[str]) -> dict[str, Any]:
     """For an axis of names. They stand at numbers, so equal names and "2020" keep their places."""
     return {"tickvals": list(places), "ticktext": list(labels), "ticks": ""}
+
+
+def with_gaps(values: Floats) -> list[float | None]:
+    """Plotly leaves a gap for None, which JSON has, unlike NaN."""
+    return [None if math.isnan(value) else value for value in values.tolist()]
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from plotly.graph_objects import Figure
 
-from rtm._core.arrays import Floats, Ints
+from rtm._core.arrays import Ints
 from rtm._core.wording import first_of, listed, percent, plural
 from rtm.corpus import Corpus
 from rtm.errors import InputError
@@ -330,7 +330,7 @@ class _Chart:
         has_symbols = self.is_bars and len(self.series) > 1
         if not has_symbols and not np.isfinite(high).any():
             return None
-        reach = {"array": _listed(high - mean), "arrayminus": _listed(mean - low)}
+        reach = {"array": parts.with_gaps(high - mean), "arrayminus": parts.with_gaps(mean - low)}
         colour = MARK if self.is_bars else self.series[column].colour
         return UNPOINTED | {
             "type": "scatter",
@@ -339,7 +339,7 @@ class _Chart:
             "legendgroup": str(column),
             "showlegend": has_symbols,
             "x": self._x(column, points),
-            "y": _listed(mean),
+            "y": parts.with_gaps(mean),
             "marker": self._marker(column, 7) | {"opacity": int(has_symbols)},
             "error_y": {"type": "data", **reach, "color": colour, "thickness": 1.5, "width": 2},
         }
@@ -369,7 +369,7 @@ class _Chart:
             "type": "scatter",
             "mode": "markers",
             "x": self._x(0, points) * len(self.series),
-            "y": _listed(self.mean[:, points[0]]),
+            "y": parts.with_gaps(self.mean[:, points[0]]),
             "marker": {"symbol": "circle-open", "size": 16, "color": MARK, "line": {"width": 3}},
             "cliponaxis": False,
         }
@@ -414,7 +414,3 @@ class _Chart:
         slant = math.radians(angle)
         left = widths[0] * math.cos(slant) - 150 / max(n, 4) if angle else 0
         return axis, round(left), 24 + round(max(widths) * math.sin(slant))
-
-
-def _listed(values: Floats) -> list[float | None]:
-    return [None if math.isnan(value) else value for value in values.tolist()]
