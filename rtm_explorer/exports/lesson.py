@@ -1,12 +1,11 @@
 """The teaching views of a document, each as one file, and a set of them as a lesson."""
 
-import io
-import zipfile
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from rtm.errors import InputError
 from rtm_explorer import models
+from rtm_explorer.exports.zips import zipped
 from rtm_explorer.features.changes import saved as changes
 from rtm_explorer.features.grammar import saved as grammar
 from rtm_explorer.features.particles import saved as particles
@@ -63,14 +62,4 @@ def lesson(
         views=views,
         allowed_scripts="'none'",
     )
-    return _zipped({"index.html": index} | {name: as_html(each) for name, each in views.items()})
-
-
-def _zipped(files: dict[str, str]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, text in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = 0o644 << 16  # Or a web server could not read it once unzipped.
-            archive.writestr(entry, text, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
+    return zipped({"index.html": index} | {name: as_html(each) for name, each in views.items()})

@@ -68,11 +68,7 @@ def figure(
     }
     defaults = {
         "title": heading(title),
-        "meta": {
-            "key": [_key_entry(style) for style in sorted(set(key), key=lambda one: one.number)],
-            "notes": [literal(remark, len(remark)) for remark in remarks if remark],
-            "width": saved_width,
-        },
+        "meta": when_saved(key, remarks, saved_width),
         "height": height,
         "margin": margin | {"b": margin["b"] + room},
         "annotations": [caption] if lines else [],
@@ -92,6 +88,17 @@ def heading(title: str) -> dict[str, Any]:
     """A figure's `title`, from plain text. It makes its own room."""
     place = {"x": 0, "xanchor": "left", "yref": "container", "automargin": True}
     return {"text": literal(title, _LONGEST_TITLE), "font": {"size": 14}, **place}
+
+
+def when_saved(
+    key: Iterable[TopicStyle] = (), remarks: Iterable[str] = (), width: int | None = None
+) -> dict[str, Any]:
+    """A figure's `meta`, which only the app's saved copies read."""
+    return {
+        "key": [_key_entry(style) for style in sorted(set(key), key=lambda one: one.number)],
+        "notes": [literal(remark, len(remark)) for remark in remarks if remark],
+        "width": width,
+    }
 
 
 def titled(text: str) -> dict[str, Any]:

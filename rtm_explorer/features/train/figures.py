@@ -7,7 +7,7 @@ from plotly.graph_objects import Bar, Figure, Scatter
 
 from rtm.explore.labels import literal
 from rtm.explore.palette import NEUTRAL, topic_colour
-from rtm.explore.plots.parts import heading
+from rtm.explore.plots.parts import heading, when_saved
 from rtm.explore.styles import TopicStyle
 from rtm_explorer.features.train.tables import CHARGED, COHERENCE, FREE_ENERGY, NATS
 
@@ -74,7 +74,7 @@ def sweep_figure(table: pd.DataFrame) -> Figure:
     figure = Figure(layout={"height": 290, "margin": _MARGIN, "showlegend": False})
     suggested = table["topics"][table["suggested"]].item()
     figure.layout.title = heading(f"Numbers of topics compared: the dotted line is at {suggested}")
-    figure.layout.meta = {"width": 1000}
+    figure.layout.meta = when_saved(width=1000)
     for index, (column, title) in enumerate(_CRITERIA.items()):
         axis, left = index + 1 if index else "", 0.355 * index
         figure.add_scatter(
@@ -133,7 +133,10 @@ def stability_figure(table: pd.DataFrame, styles: Sequence[TopicStyle], same: fl
         [bars, dots],
         {
             "title": heading("How steadily each topic comes back from other seeds"),
-            "meta": {"notes": [f"Bars: means. Dots: single seeds. Dotted line: {same} alike."]},
+            "meta": when_saved(
+                [style for style in shown if len(style.label) > _LONGEST_LABEL],
+                [f"Bars: means. Dots: single seeds. Dotted line: {same} alike."],
+            ),
             "height": 70 + 22 * len(table),
             "margin": _MARGIN,
             "showlegend": False,

@@ -27,7 +27,12 @@ const LEGEND_BELOW = {
   y: 0,
   yanchor: "bottom",
 };
-const AXIS = { automargin: true, gridcolor: "#dddddd", zerolinecolor: "#999999" };
+const AXIS = {
+  automargin: true,
+  title: { standoff: 10 },
+  gridcolor: "#dddddd",
+  zerolinecolor: "#999999",
+};
 const TEMPLATE = {
   layout: { font: { family: FONT, size: 12, color: INK }, xaxis: AXIS, yaxis: AXIS },
 };

@@ -74,7 +74,7 @@ def test_a_chart_draws_its_tables_numbers(model, by):
 
 @pytest.mark.parametrize("by", ["date", "era"])
 def test_an_interval_that_leaves_the_chart_is_marked_with_its_end(by):
-    uses = {"1901": [20, 22, 21, 19], "1902": [1, 1, 60], "1903": [10, 12, 11]}
+    uses = {"1901": [20, 22, 21, 19] * 10, "1902": [1, 1, 60], "1903": [10, 12, 11] * 10}
     documents = [
         Document(f"{year}-{i}", "care " * n + "barn " * (1000 - n), {"era": f"e{year}"}, year)
         for year, counts in uses.items()
