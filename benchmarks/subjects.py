@@ -77,7 +77,9 @@ def pk(collection: Collection, found: filters.Segmentations | None, first: int =
     scores = []
     pairs = zip(collection.sentences[first:], collection.boundaries[first:], strict=True)
     for index, (sentences, truth) in enumerate(pairs):
-        offsets = [] if found is None else found.corpus.token_start[found[index].edges[1:-1]]
+        offsets = (
+            np.zeros(0) if found is None else found.corpus.token_start[found[index].edges[1:-1]]
+        )
         cuts = np.searchsorted(sentences, offsets, "right") - 1
         scores.append(metrics.pk(truth, cuts[cuts > 0], len(sentences)))
     return 100 * float(np.mean(scores))

@@ -12,7 +12,7 @@ import numpy as np
 
 from filters.hidden_markov.units import CHANGES, FREE
 from rtm._core import lanes
-from rtm._core.arrays import Floats, Ints
+from rtm._core.arrays import Bools, Floats, Ints
 from rtm._core.kernel import kernel
 from rtm._core.lanes import DOUBLES, add_to, load, store, total, zeros
 
@@ -61,7 +61,7 @@ class _Tables(NamedTuple):
 
 
 def infer(
-    chain: Chain, likelihood: Floats, runs: Ints, kinds: Ints, cues: Floats, given: Ints
+    chain: Chain, likelihood: Floats, runs: Ints, kinds: Ints | Bools, cues: Floats, given: Ints
 ) -> Posterior:
     """`likelihood` is p(unit | subject), and `kinds` says which hazards each run has."""
     (n_units, size), ages = likelihood.shape, chain.hazards.shape[1]
@@ -70,9 +70,15 @@ def infer(
     parted = chain.transitions * (1 - 1 / size) + np.eye(size) / size
     onward = np.vstack((chain.transitions, parted))
     tables = _Tables(
-        *map(lanes.padded, (chain.first[None], onward, np.vstack((chain.transitions.T, parted.T)))),
-        lanes.padded(likelihood),
-        *(lanes.table(n, size) for n in (longest * ages, longest, ages + 1, n_units, 2 * size)),
+        first=lanes.padded(chain.first[None]),
+        onward=lanes.padded(onward),
+        back=lanes.padded(np.vstack((chain.transitions.T, parted.T))),
+        likelihood=lanes.padded(likelihood),
+        forward=lanes.table(longest * ages, size),
+        leaving=lanes.table(longest, size),
+        behind=lanes.table(ages + 1, size),
+        subjects=lanes.table(n_units, size),
+        moves=lanes.table(2 * size, size),
     )
     change, totals = np.zeros(n_units), np.zeros(len(kinds))
     ended, reached = np.zeros((2, *chain.hazards.shape))

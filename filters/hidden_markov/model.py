@@ -213,10 +213,12 @@ class HiddenMarkov(TextModel):
         words, allowed = corpus.content.words, predicting.sentence_starts(corpus)
         if not len(words):
             raise InputError("These texts hold too few of the model's words to be scored.")
-        total = 0.0
+        counts = self.corpus_.word_counts * ~corpus.is_stop + 0.01
+        usual, total = counts[words] / counts.sum(), 0.0
         for first, stop in pairwise(corpus.content.document_starts.tolist()):
             chances = predicting.predict(contexts, words[first:stop], allowed[first:stop])
-            total += float(np.log(predicting.with_memory(words[first:stop], chances)).sum())
+            mixed = predicting.with_memory(words[first:stop], chances, usual[first:stop])
+            total += float(np.log(mixed).sum())
         return total / len(words)
 
     def perplexity(self, X: Any) -> float:
@@ -260,7 +262,7 @@ class HiddenMarkov(TextModel):
         """Roughly the peak bytes that `fit` takes."""
         corpus = self._prepared(corpus)
         size = max(self.settings.n_states or 0, search.MOST_SUBJECTS)
-        n_units = max(np.count_nonzero(corpus.token_break >= Break.SENTENCE), corpus.n_tokens // 60)
+        n_units = max(int((corpus.token_break >= Break.SENTENCE).sum()), corpus.n_tokens // 60)
         own = 50 * corpus.n_tokens + (200 + 40 * size) * n_units + 24 * size * len(corpus.forms)
         return max(own, memory_needed(corpus))
 

@@ -28,7 +28,7 @@ from rtm.mixture.passages import Passages
 HISTORIES = 200
 _DISCOUNT = 0.6
 _MEMORY_SPANS = (15.0, 100.0)
-_FIRST_RECALL, _PRIOR_WORDS = 0.03, 30.0
+_FIRST_RECALL, _FIRST_USUAL, _PRIOR_WORDS = 0.02, 0.1, 15.0
 
 
 class Contexts(NamedTuple):
@@ -166,23 +166,24 @@ def _predict(
             weights[h] /= after
 
 
-def with_memory(words: Ints, chances: Floats) -> Floats:
-    """A word may also repeat an earlier one of its document, whatever the segment.
+def with_memory(words: Ints, chances: Floats, usual: Floats) -> Floats:
+    """A word may also repeat an earlier one of its document, whatever the segment, or come with
+    its `usual` chance in the collection.
 
     One memory holds all the words, less a discount, and the others fade. How much each is used
     is learned while reading.
     """
     distinct, numbered = np.unique(words, return_inverse=True)
-    return _with_memory(numbered, chances, len(distinct))
+    return _with_memory(numbered, chances, usual, len(distinct))
 
 
 @kernel
-def _with_memory(words: Ints, chances: Floats, n_words: int) -> Floats:
+def _with_memory(words: Ints, chances: Floats, usual: Floats, n_words: int) -> Floats:
     n_fading = len(_MEMORY_SPANS)
     counts, latest = np.zeros(n_words), np.zeros(n_words, np.int64)
     faded, totals, held = np.zeros((n_words, n_fading)), np.zeros(n_fading), 0.0
-    uses, parts = np.full(n_fading + 2, _FIRST_RECALL * _PRIOR_WORDS), np.zeros(n_fading + 2)
-    uses[-1] = _PRIOR_WORDS
+    uses, parts = np.full(n_fading + 3, _FIRST_RECALL * _PRIOR_WORDS), np.zeros(n_fading + 3)
+    uses[-2], uses[-1] = _FIRST_USUAL * _PRIOR_WORDS, _PRIOR_WORDS
     mixed = chances.copy()
     for t, word in enumerate(words):
         for at, span in enumerate(_MEMORY_SPANS):
@@ -191,7 +192,8 @@ def _with_memory(words: Ints, chances: Floats, n_words: int) -> Floats:
         if t:
             for at in range(n_fading):
                 parts[at] = uses[at] * faded[word, at] / totals[at]
-            parts[-2] = uses[-2] * max(counts[word] - _DISCOUNT, 0.0) / held
+            parts[-2] = uses[-2] * usual[t]
+            parts[-3] = uses[-3] * max(counts[word] - _DISCOUNT, 0.0) / held
             parts[-1] = uses[-1] * chances[t]
             total = parts.sum()
             mixed[t] = total / uses.sum()

@@ -43,7 +43,7 @@ _REFUSALS = 3
 
 def _sample_of(units: Units) -> Units:
     """The runs are in the order of their digests, which is as good as random."""
-    enough = np.searchsorted(units.bags.indptr[units.runs], SAMPLE_TERMS)
+    enough = int(np.searchsorted(units.bags.indptr[units.runs], SAMPLE_TERMS))
     sample = units.select(np.arange(min(max(enough, FEWEST_RUNS), units.n_runs)))
     terms = np.flatnonzero(np.bincount(sample.bags.indices) > 1)
     bags, asked, questions = (m[:, terms] for m in (sample.bags, sample.asked, sample.questions))

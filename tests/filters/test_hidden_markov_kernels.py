@@ -53,16 +53,16 @@ def test_prediction_sums_every_path(n_topics):
     def last(word):
         text = np.array([*words[:-1], word])
         pruned = predicting.predict(contexts, text, np.array(allowed), most=2)
-        return predicting.with_memory(text, pruned)[-1]
+        return predicting.with_memory(text, pruned, np.full(len(text), 0.25))[-1]
 
     assert sum(map(last, range(4))) == pytest.approx(1)
 
 
 def test_the_memory_is_that_of_its_twin():
     rng = np.random.default_rng(0)
-    words, chances = rng.integers(0, 9, 40), rng.uniform(0.01, 0.3, 40)
-    wanted = naive.with_memory(words.tolist(), chances, (15, 100), 0.6, [0.9, 0.9, 0.9, 30])
-    assert predicting.with_memory(words, chances) == pytest.approx(wanted)
+    words, chances = rng.integers(0, 9, 40), rng.uniform(0.01, 0.3, (2, 40))
+    wanted = naive.with_memory(words.tolist(), *chances, (15, 100), 0.6, [0.3, 0.3, 0.3, 1.5, 15])
+    assert predicting.with_memory(words, *chances) == pytest.approx(wanted)
 
 
 def test_a_run_is_left_out_of_its_own_counts():

@@ -77,13 +77,13 @@ def log_lifts(bags, runs, shares, prior):
     return sums
 
 
-def with_memory(words, chances, spans, discount, uses):
+def with_memory(words, chances, usual, spans, discount, uses):
     mixed, uses = [chances[0]], np.array(uses, float)
     for t in range(1, len(words)):
         fading = [np.exp((np.arange(t) - t) / span) for span in spans]
         parts = [each[np.equal(words[:t], words[t])].sum() / each.sum() for each in fading]
         count = max(words[:t].count(words[t]) - discount, 0)
-        joint = uses * [*parts, count / (t - discount * len(set(words[:t]))), chances[t]]
+        joint = uses * [*parts, count / (t - discount * len(set(words[:t]))), usual[t], chances[t]]
         mixed.append(joint.sum() / uses.sum())
         uses += joint / joint.sum()
     return mixed

@@ -76,7 +76,7 @@ def find(
     if name == MEANING_METHOD:  # The encoder reads all the texts in one job.
         return None
     if name == models.SUBJECTS.id:
-        subjects = analysis.get(steps.SUBJECTS)
+        subjects: Any = analysis.get(steps.SUBJECTS)
         return subjects and _by_subjects(
             subjects, corpus, document, analysis.settings(steps.SEGMENTS)
         )

@@ -32,7 +32,11 @@ export default function draw(root, { cards, note, more }, { send }) {
         {},
         html("bdi", { class: "source" }, source),
         html("bdi", { class: "muted" }, details.join(" · ")),
-        html("button", { class: "quiet", "aria-label": `Open ${source}`, onclick: () => send({ token }) }, "Open"),
+        html(
+          "button",
+          { class: "quiet", "aria-label": `Open ${source}`, onclick: () => send({ token }) },
+          "Open",
+        ),
       ),
       html("blockquote", { dir: "auto" }, text, html("span", { class: "muted" }, rest)),
     );
