@@ -7,7 +7,7 @@ from rtm_explorer.kit.view_file import SavedView, shown_styles
 from rtm_explorer.pipeline.analysis import Analysis
 
 _INTRO = (
-    "The Repetitive Topic Model (RTM) gives a topic to every word and every phrase. Each circle "
+    "The Repair Topic Model (RTM) gives a topic to every word and every phrase. Each circle "
     "shows its likeliest topic, ringed by the odds of the others: click one to see why."
 )
 
