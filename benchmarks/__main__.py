@@ -30,6 +30,7 @@ REPORTS = {
     "pages": "start-up, and the pages at every size",
     "reading": "each file format at every size",
     "workbench": "search and exports at every size",
+    "coding": "coding and gathering among 50,000 codings on two million words",
     "classroom": "thirty visitors at once",
 }
 """Modules with `report(options)`, and what each prints."""

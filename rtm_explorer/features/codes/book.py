@@ -94,11 +94,11 @@ def _import(analysis: Analysis, text: CodedText) -> None:
 def _memos(text: CodedText) -> None:
     """There is always one to write in. Others may have come from a colleague or another program."""
     annotations = text.annotations
-    first = str(uuid.uuid5(uuid.NAMESPACE_OID, annotations.project.id))
     memos = sorted(annotations.of(Memo).items(), key=lambda each: (each[1].time, each[0]))
     own = codes.own_coder(annotations)
     if not any(memo.coder == own and not (memo.span or memo.title) for _, memo in memos):
-        memos.insert(0, (first, Memo()))
+        unused = uuid.uuid5(uuid.NAMESPACE_OID, f"{annotations.project.id}/{len(memos)}")
+        memos.insert(0, (str(unused), Memo()))
     with st.expander("Memos on the project", key="codes-memos"):
         pages = -(-len(memos) // _MEMOS_AT_A_TIME)
         number = st.pagination(pages, key=f"memo-page-{pages}") if pages > 1 else 1

@@ -34,7 +34,7 @@ def show(page: place.Page) -> None:
         literal.notice("Nothing is coded yet. Give a few passages a code, and they gather here.")
         return
     with page.bar:
-        filters = place.pick_filters(corpus)
+        filters = place.pick_filters(corpus, place.GATHER_FILTERS)
     query = _pick_query(text)._replace(filters=filters)
     found = gathering.gather(text, query)
     cited = cited_columns(page.analysis.project, corpus)

@@ -29,6 +29,9 @@ GATHERED, COMBINATION, WITHOUT, SUGGESTED = (
     f"at_codes_{name}" for name in ("gathered", "combination", "without", "suggested")
 )
 
+GATHER_FILTERS = "at_codes_gather_filters"
+"""Apart from `FILTERS`, so that a click on a chart does not narrow what is being coded."""
+
 _FILTERED_AXIS = "at_codes_filtered_axis"
 _MOST_LISTED = 2000
 _LONGEST_SUMMARY = 120
@@ -49,7 +52,7 @@ def gather(
     ids: Sequence[str], combination: Combination = "any", filters: Sequence[Filter] = ()
 ) -> None:
     moved = {VIEW: "gather", GATHERED: list(ids), COMBINATION: combination, WITHOUT: []}
-    st.session_state.update(moved | {FILTERS: list(filters)})
+    st.session_state.update(moved | {GATHER_FILTERS: list(filters)})
 
 
 def keep_cursor(corpus: Corpus, document: int, offset: int) -> None:
@@ -106,24 +109,24 @@ def pick_grouping(corpus: Corpus, key: str, axes: Mapping[str, str]) -> Grouping
     return groups.grouping(corpus, axis, period)
 
 
-def pick_filters(corpus: Corpus) -> list[Filter]:
+def pick_filters(corpus: Corpus, key: str = FILTERS) -> list[Filter]:
     """Put it in a horizontal container."""
     axes = {axis: title for axis, title in groups.axes(corpus).items() if axis != groups.POSITION}
-    filters = _filters(corpus)
+    filters = _filters(corpus, key)
     if axes:
         with st.popover("Filter", icon=":material/filter_list:", key="codes-filter"):
             with st.container(horizontal=True, width=340):
-                _pick_values(pick_grouping(corpus, _FILTERED_AXIS, axes), filters)
+                _pick_values(pick_grouping(corpus, _FILTERED_AXIS, axes), filters, key)
             literal.caption("Choose from several columns, and the text must match them all.")
     if filters:
         said = (f"{_grouping(corpus, f).title} {listed(f.labels, 'or')}" for f in filters)
         literal.caption(shortened(f"Only {'; '.join(said)}", _LONGEST_SUMMARY))
-        clear = callbacks.lasting(lambda: st.session_state.update({FILTERS: []}))
+        clear = callbacks.lasting(lambda: st.session_state.update({key: []}))
         st.button("Clear the filter", type="tertiary", on_click=clear)
     return filters
 
 
-def _pick_values(divided: Grouping, filters: list[Filter]) -> None:
+def _pick_values(divided: Grouping, filters: list[Filter], key: str) -> None:
     division, state = (divided.axis, divided.period), st.session_state
     others = [each for each in filters if each[:2] != division]
     chosen = [label for each in filters if each[:2] == division for label in each.labels]
@@ -134,7 +137,7 @@ def _pick_values(divided: Grouping, filters: list[Filter]) -> None:
     widget = f"filter-{division}-{serial}"
 
     def keep() -> None:
-        state[FILTERS] = [*others, Filter(*division, tuple(state[widget]))]
+        state[key] = [*others, Filter(*division, tuple(state[widget]))]
 
     st.multiselect(
         "Only these",
@@ -150,10 +153,10 @@ def _pick_values(divided: Grouping, filters: list[Filter]) -> None:
         literal.caption(f"{cut} Type any other in full.")
 
 
-def _filters(corpus: Corpus) -> list[Filter]:
+def _filters(corpus: Corpus, key: str) -> list[Filter]:
     """As far as the text still has their columns and values."""
     found = []
-    for saved in place.get(FILTERS, list[Filter], []):
+    for saved in place.get(key, list[Filter], []):
         try:
             known = set(_grouping(corpus, saved).labels)
         except InputError:
