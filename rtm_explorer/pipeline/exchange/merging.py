@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from rtm._core.wording import listed, plural, shortened
-from rtm.refi.study import qualified
+from rtm.refi.study import derived_guid, qualified
 from rtm_explorer.annotations import codes
 from rtm_explorer.annotations.anchors import Finder, Span, digest_of
 from rtm_explorer.annotations.codebook import Codebook, folded
@@ -179,9 +179,14 @@ class _Merger:
         by_content = {_content(mark): id for id, mark in here.marks.items()}
         visitors = {mark.coder for id, mark in here.marks.items() if id in self.digests}
         local_coders = here.coders.keys() - visitors
-        for id, given in marks.items():
+        for their_id, given in marks.items():
             mark = given.model_copy(update={"coder": self._own(given.coder)})
-            digest = digest_of(repr(self.work.marks[id].model_dump(exclude={"time"})))
+            digest = digest_of(repr(self.work.marks[their_id].model_dump(exclude={"time"})))
+            # Some programs' ids are distinct only within one file.
+            is_taken = (
+                not isinstance(mark, Memo) and here.marks.get(their_id, mark).coder != mark.coder
+            )
+            id = derived_guid(their_id, mark.coder) if is_taken else their_id
             own_id = id if id in here.marks else by_content.get(_content(mark), "")
             was_deleted = id in here.deleted and (id in self.digests or mark.coder in local_coders)
             if not (own_id or was_deleted):
