@@ -18,8 +18,8 @@ from rtm.topics import collapsed, neighbours, pooling, variational
 from rtm.topics.count_matrix import corpus_of_counts, is_count_matrix
 from rtm.topics.history import unsteered
 from rtm.topics.keywords import KeywordWarning
+from rtm.topics.meanings import Meanings
 from rtm.topics.model import TopicModel, require_words, worth_training
-from rtm.topics.neighbours import Meanings
 from rtm.topics.ordering import OrderedText
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.settings import LDASettings
@@ -61,7 +61,7 @@ class LDA(TopicModel):
         require_words(self._stream(corpus))
         if settings.meaning and is_count_matrix(X):
             raise InputError("Meaning needs the texts themselves, not a matrix of counts.")
-        if meanings is not None and len(meanings.vectors) != corpus.n_passages:
+        if meanings is not None and not meanings.suits(corpus):
             raise InputError("These meanings are those of another text.")
         modelled = ~corpus.is_stop | settings.keep_stop_words
         if settings.as_in_paper:
@@ -75,7 +75,7 @@ class LDA(TopicModel):
             text = OrderedText(corpus, self._pairs(corpus))
             if settings.meaning and meanings is None:
                 part, progress = portion(progress, 0, 0.9), portion(progress, 0.9, 1)
-                meanings = _meanings_if_possible(corpus, settings.meaning, part)
+                meanings = _meanings_if_possible(corpus, settings, part)
             training = Training(text, settings, meanings if settings.meaning else None)
             if earlier is None:
                 outcome = training.afresh(executor or Local(), progress)
@@ -135,10 +135,10 @@ class LDA(TopicModel):
 
 
 def _meanings_if_possible(
-    corpus: Corpus, wanted: bool | str, progress: Progress
+    corpus: Corpus, settings: LDASettings, progress: Progress
 ) -> Meanings | None:
     try:
-        return Meanings.of(corpus, wanted, progress)
+        return Meanings.of(corpus, settings.meaning, counts_as_short(corpus, settings), progress)
     except DownloadError as error:
         warnings.warn(f"{error} Words alone were used.", stacklevel=3)
         return None

@@ -24,7 +24,8 @@ from rtm.topics.completion import TURN, halves, log_completion
 from rtm.topics.counting import count_pair_words, count_words
 from rtm.topics.folding import fold_in, proportions
 from rtm.topics.history import History, WithHistory, unsteered
-from rtm.topics.neighbours import Meanings, Neighbourhood
+from rtm.topics.meanings import Meanings
+from rtm.topics.neighbours import Neighbourhood
 from rtm.topics.ordering import OrderedText
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.ranking import RELEVANCE, SMALLEST_TOPIC, Ranking
@@ -112,7 +113,7 @@ class TopicModel(TextModel, WithHistory):
             and (counted is None or integrity.are_amounts(counted, by_passage))
             and (prior is None or integrity.are_amounts(prior, by_passage))
             and isinstance(meanings, Meanings | None)
-            and (meanings is None or len(meanings.vectors) == self.corpus_.n_passages)
+            and (meanings is None or meanings.suits(self.corpus_))
             and integrity.are_amounts(self.alpha_, (n_topics,))
             and bool(self.alpha_.min() > 0 and 0 < self.beta_ < np.inf)
             and self.history_.describes(n_topics)
@@ -290,9 +291,8 @@ class TopicModel(TextModel, WithHistory):
         if corpus is self.corpus_:
             return self.passage_prior_
         near, known = self._neighbourhood, self.meanings_
-        counts = near.text.renumbered(self._word_pairs(corpus))
-        meanings = known and Meanings.of(corpus, known.encoder)
-        return near.spread(self.passage_prior_[near.passages], counts, meanings)
+        meanings = known and Meanings.of(corpus, known.encoder, self.short_texts_)
+        return near.spread(self.passage_prior_[near.passages], corpus, meanings)
 
     def _word_pairs(self, corpus: Corpus) -> Pairs:
         words = np.where(self.modelled_[corpus.kept.words], corpus.kept.words, REMOVED)

@@ -5,22 +5,18 @@ a prior of its own, m[d], which is added to α: θ[d] ~ Dirichlet(α + m[d]).
 """
 
 import math
-from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from rtm import meaning
 from rtm._core import threads
 from rtm._core.arrays import Floats, Ints
 from rtm._core.memo import lazy_property
 from rtm.corpus import Corpus
-from rtm.meaning.catalogue import EncoderId, Meaning
-from rtm.progress import Progress, silent
-from rtm.storable import storable
 from rtm.topics import similarity
+from rtm.topics.counting import sum_rows
 from rtm.topics.folding import fold_in, proportions
+from rtm.topics.meanings import Meanings, Sentences
 from rtm.topics.ordering import OrderedText
 from rtm.topics.pairs import Pairs
 from rtm.topics.priors import ALPHA, BETA
@@ -33,8 +29,9 @@ WORDS_PART = 0.3
 """Beside meaning, words make up this part of likeness. They tell apart terms new to the encoder."""
 _NEIGHBOURS_PER_ROOT = 0.9
 _DIMENSIONS = 100
-_SMOOTHING_STEPS, _SHARING_STEPS = 4, 2
-_SHARPNESS = 3
+_SMOOTHING_STEPS = 4
+_SHARPNESS = 2
+_SENTENCES_PART = 0.8
 _SHORT_WORDS, _FEWEST_TEXTS = 30, 30
 
 
@@ -51,28 +48,6 @@ def memory_needed(n_passages: int, n_topics: int | None, has_meaning: bool) -> i
     return n_passages * by_passage + 12_000 * min(n_passages, similarity.MOST_CANDIDATES)
 
 
-@storable
-@dataclass(frozen=True, eq=False, repr=False)
-class Meanings:
-    """An encoder's vector for each passage. A model keeps them, to be steered without it."""
-
-    encoder: EncoderId
-    vectors: Ints
-    """Only their directions count, so a byte a number is enough."""
-
-    @classmethod
-    def of(cls, corpus: Corpus, wanted: Meaning, progress: Progress = silent) -> Self:
-        encoder = meaning.identify(wanted, corpus, lambda done: progress(0.0))
-        vectors = meaning.encode_passages(corpus, encoder, progress=progress)
-        largest = np.abs(vectors).max(axis=1, keepdims=True).clip(np.finfo(np.float32).tiny)
-        return cls(encoder, np.rint(vectors / largest * 127).astype(np.int8))
-
-    def is_consistent(self) -> bool:
-        vectors = self.vectors
-        is_table = isinstance(vectors, np.ndarray) and (vectors.ndim, vectors.dtype) == (2, np.int8)
-        return is_table and isinstance(self.encoder, EncoderId)
-
-
 class Neighbourhood:
     """The graph of a text's distinct passages, its *nodes*. Of very many, a sample are nodes.
 
@@ -86,15 +61,17 @@ class Neighbourhood:
         is_short: bool,
         most_nodes: int = similarity.MOST_CANDIDATES,
     ) -> None:
-        self.text, self.meanings = text, meanings
-        counts = text.in_corpus_order
+        self.text, self.meanings, corpus = text, meanings, text.corpus
+        counts = text.counts_in(corpus, corpus.passage_starts[:-1], corpus.passage_starts[1:])
+        encoded = meanings and meanings.vectors
         keys, firsts, copies = np.unique(
-            self._keys(counts, meanings), return_index=True, return_counts=True
+            self._keys(counts, encoded), return_index=True, return_counts=True
         )
         chosen = np.sort(np.argsort(keys / copies, kind="stable")[:most_nodes])
         self._node_keys, self.passages, self.copies = keys[chosen], firsts[chosen], copies[chosen]
         self.counts = counts[self.passages]
         """(nodes, words)."""
+        self._encoded = None if encoded is None else encoded[self.passages]
         self._letters = similarity.letter_groups(text.spellings) if is_short else None
         self._rarities = similarity.rarities(self._features(self.counts))
         self._n_neighbours = math.ceil(_NEIGHBOURS_PER_ROOT * math.sqrt(len(chosen)))
@@ -126,22 +103,36 @@ class Neighbourhood:
         likelihoods = proportions(topics.T, BETA).T
         alpha = np.full(topics.shape[1], ALPHA / 2)
         shares = as_shares(fold_in(Pairs.of(self.counts), likelihoods, alpha)).astype(np.float32)
-        for _ in range(_SHARING_STEPS):
-            shares = as_shares(self._graph @ shares)
-        by_node = PRIOR_WORDS * as_shares(shares**_SHARPNESS)
-        return self.spread(by_node, self.text.in_corpus_order, self.meanings)
+        return self.spread(_sharpened(self._graph @ shares), self.text.corpus, self.meanings)
 
-    def spread(self, by_node: Floats, counts: csr_array, meanings: Meanings | None) -> Floats:
-        """For any passages, the row of the node that each is, or else the mean of its nearest."""
+    def spread(self, by_node: Floats, corpus: Corpus, meanings: Meanings | None) -> Floats:
+        """A row for each passage of any corpus in this vocabulary, from the nodes most like it.
+
+        An answer may change its subject with each sentence, so most of its row is its sentences'.
+        """
+        counts = self.text.counts_in(corpus, corpus.passage_starts[:-1], corpus.passage_starts[1:])
+        rows = self._rows(by_node, counts, meanings and meanings.vectors)
+        if meanings and meanings.sentence_vectors is not None:
+            starts, stops, passages = Sentences.of(corpus)
+            counts = self.text.counts_in(corpus, starts, stops)
+            lengths = counts.sum(axis=1)
+            parts = lengths / np.bincount(passages, lengths)[passages]
+            rows[np.unique(passages)] *= 1 - _SENTENCES_PART
+            own = self._rows(by_node, counts, meanings.sentence_vectors)
+            rows += sum_rows(own, passages, len(rows), _SENTENCES_PART * parts)
+        return rows
+
+    def _rows(self, by_node: Floats, counts: csr_array, encoded: Ints | None) -> Floats:
+        """For each text, the row of the node that it is, or else the mean of its nearest nodes'."""
         keys, firsts, distinct = np.unique(
-            self._keys(counts, meanings), return_index=True, return_inverse=True
+            self._keys(counts, encoded), return_index=True, return_inverse=True
         )
         nodes = np.searchsorted(self._node_keys, keys).clip(max=len(self) - 1)
         rows = by_node[nodes]
         if len(others := np.flatnonzero(self._node_keys[nodes] != keys)):
-            vectors = self._vectors(counts[firsts[others]], meanings, firsts[others])
+            vectors = self._vectors(counts, encoded, firsts[others])
             found = similarity.nearest(vectors, self._node_vectors, self._n_neighbours)
-            rows[others] = as_shares(similarity.ranked_links(*found, len(self))) @ by_node
+            rows[others] = _sharpened(similarity.ranked_links(*found, len(self)) @ by_node)
         return rows[distinct]
 
     @lazy_property
@@ -150,13 +141,13 @@ class Neighbourhood:
 
     @lazy_property
     def _node_vectors(self) -> Vectors:
-        return self._vectors(self.counts, self.meanings, self.passages)
+        return self._vectors(self.counts, self._encoded, np.arange(len(self)))
 
     @lazy_property
     def _usual_meaning(self) -> Floats:
         """What all the passages share, which tells none apart."""
-        assert self.meanings is not None
-        return unit_rows(self.meanings.vectors[self.passages].astype(np.float32)).mean(axis=0)
+        assert self._encoded is not None
+        return unit_rows(self._encoded.astype(np.float32)).mean(axis=0)
 
     @lazy_property
     def _reduced(self) -> list[Floats]:
@@ -176,17 +167,22 @@ class Neighbourhood:
     def _features(self, counts: csr_array) -> csr_array:
         return counts if self._letters is None else counts @ self._letters
 
-    def _vectors(self, counts: csr_array, meanings: Meanings | None, passages: Ints) -> Vectors:
-        words = similarity.word_vectors(self._features(counts), self._rarities)
-        if meanings is None:
+    def _vectors(self, counts: csr_array, encoded: Ints | None, chosen: Ints) -> Vectors:
+        words = similarity.word_vectors(self._features(counts[chosen]), self._rarities)
+        if encoded is None:
             return [words]
-        own = unit_rows(meanings.vectors[passages].astype(np.float32)) - self._usual_meaning
+        own = unit_rows(encoded[chosen].astype(np.float32)) - self._usual_meaning
         return [math.sqrt(WORDS_PART) * words, math.sqrt(1 - WORDS_PART) * unit_rows(own)]
 
-    def _keys(self, counts: csr_array, meanings: Meanings | None) -> Ints:
+    def _keys(self, counts: csr_array, encoded: Ints | None) -> Ints:
         """Equal for passages with the same words and meaning."""
         keys = self.text.fingerprints(counts)
-        if meanings is not None:
-            codes = np.random.PCG64(0).random_raw(meanings.vectors.shape[1])
-            keys += np.einsum("pd,d->p", meanings.vectors.view(np.uint8), codes)
+        if encoded is not None:
+            codes = np.random.PCG64(0).random_raw(encoded.shape[1])
+            keys += np.einsum("pd,d->p", encoded.view(np.uint8), codes)
         return keys
+
+
+def _sharpened(shares: Floats) -> Floats:
+    """A prior from neighbours' shares. The powers keep a few stray neighbours from counting."""
+    return PRIOR_WORDS * as_shares(as_shares(shares) ** _SHARPNESS)

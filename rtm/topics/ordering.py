@@ -5,21 +5,23 @@ result. In this order, the same texts give the same topics however their files o
 """
 
 from dataclasses import replace
-from hashlib import blake2b
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from rtm._core.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints, ranges, starts_of
 from rtm._core.memo import lazy_property, remembered
 from rtm.corpus import REMOVED, Corpus
 from rtm.errors import InputError
-from rtm.topics.counting import sum_rows
 from rtm.topics.fitting import Fit
 from rtm.topics.leading_words import LeadingWords
-from rtm.topics.pairs import Pairs
+from rtm.topics.pairs import Pairs, count_pairs
+
+# 2⁶⁴ over the golden ratio, which is odd.
+_STIRRER = np.uint64(0x9E3779B97F4A7C15)
 
 
 @remembered
@@ -44,19 +46,11 @@ class OrderedText:
         # The extra entry is the one that REMOVED indexes.
         self._numbers = np.full(len(sizes) + 1, REMOVED, np.int32)
         self._numbers[self.words] = np.arange(len(self.words))
-        counts = self.renumbered(pairs)
+        counts = self._renumbered(pairs)
         filled = np.flatnonzero(np.diff(counts.indptr))
         self.passages = filled[np.argsort(self.fingerprints(counts)[filled], kind="stable")]
         """Each passage's index in the corpus."""
         self.pairs = Pairs.of(counts[self.passages])
-
-    @lazy_property
-    def in_corpus_order(self) -> csr_array:
-        """(passages, words): the counts of every passage of the corpus, empty or not."""
-        n = len(self.passages)
-        return sum_rows(
-            self.pairs.matrix(), self.passages, self.corpus.n_passages, np.ones(n, np.float32)
-        ).sorted_indices()
 
     @lazy_property
     def spellings(self) -> list[str]:
@@ -66,8 +60,12 @@ class OrderedText:
         """The corpus's ids as they are numbered here: `REMOVED` for a word that is not modelled."""
         return self._numbers[word_ids]
 
-    def renumbered(self, pairs: Pairs) -> csr_array:
-        """(passages, words): the counts of any passages in the corpus's vocabulary."""
+    def counts_in(self, corpus: Corpus, starts: Ints, stops: Ints) -> csr_array:
+        """(spans, words), for the tokens `starts[i]:stops[i]` of any corpus in this vocabulary."""
+        words = corpus.token_word[ranges(starts, stops)]
+        return self._renumbered(count_pairs(words, starts_of(stops - starts), len(self.modelled)))
+
+    def _renumbered(self, pairs: Pairs) -> csr_array:
         numbers = self._numbers[pairs.symbols]
         counts = np.where(numbers == REMOVED, 0, pairs.counts)
         matrix = Pairs(pairs.passage_starts, numbers.clip(0), counts, len(self.words)).matrix()
@@ -83,8 +81,10 @@ class OrderedText:
 
     @lazy_property
     def _hashes(self) -> Ints:
-        encoded = (word.encode(errors="replace") for word in self.spellings)
-        return np.frombuffer(b"".join(blake2b(w, digest_size=8).digest() for w in encoded), "<u8")
+        """Each word's CRC, stirred so that sums of different words differ."""
+        crcs = (crc32(word.encode(errors="replace")) for word in self.spellings)
+        hashes = np.fromiter(crcs, np.uint64, len(self.words)) * _STIRRER
+        return (hashes ^ hashes >> np.uint64(32)) * _STIRRER
 
     def counts_of(self, topics: LeadingWords) -> Floats:
         """(words, topics): topics of any corpus, scaled to hold as many words as this text."""

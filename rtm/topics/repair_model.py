@@ -26,8 +26,8 @@ from rtm.topics.folding import proportions
 from rtm.topics.history import unsteered
 from rtm.topics.inside_outside import InsideOutside
 from rtm.topics.lda import LDA
+from rtm.topics.meanings import Meanings
 from rtm.topics.model import TopicModel, require_words, with_empty_columns, worth_training
-from rtm.topics.neighbours import Meanings
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.phrases import Phrase, Phrasebook
 from rtm.topics.priors import Priors

@@ -21,7 +21,8 @@ from rtm.topics.grouping import group
 from rtm.topics.guidance import Guides, anchoring
 from rtm.topics.history import History, Marks, Origin
 from rtm.topics.keywords import look_up, quoted, why_missing
-from rtm.topics.neighbours import Meanings, Neighbourhood, are_short
+from rtm.topics.meanings import Meanings
+from rtm.topics.neighbours import Neighbourhood, are_short
 from rtm.topics.ordering import OrderedText
 from rtm.topics.pooling import pool
 from rtm.topics.priors import ALPHA, Priors
@@ -30,6 +31,10 @@ from rtm.topics.settings import TopicSettings
 from rtm.topics.steering import Step
 from rtm.topics.summary import TopicSummary, as_anchor
 from rtm.topics.topic_count import choose_count
+
+# Short texts' priors hold their topics in place. A light anchor lets an answer's words leave its
+# group for a second topic.
+_SHORT_ANCHOR = 0.1
 
 
 @dataclass(frozen=True)
@@ -128,7 +133,8 @@ class Training:
         start = topics[:, trained], banned[:, trained]
         prior = self.near.prior(anchoring(*start, 1).clip(0)) if self.near else None
         ordered = None if prior is None else prior[self.text.passages]
-        fit = collapsed.refine(self.text.pairs, *start, priors, settings, progress, ordered)
+        anchor = start[0] * (_SHORT_ANCHOR if self.is_short else 1), start[1]
+        fit = collapsed.refine(self.text.pairs, *anchor, priors, settings, progress, ordered)
         outcome = self._outcome(fit, trained, history, banned)
         return replace(outcome, passage_prior=prior, meanings=self.meanings, is_short=self.is_short)
 
