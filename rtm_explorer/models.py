@@ -128,8 +128,8 @@ def _likeness(fitted: rtm.LDA | rtm.RTM, training: Training) -> Iterator[str]:
         by = f"the tf-idf vectors of their words{letters}"
         if meanings:
             by += (
-                " (30%) and of their vectors from the sentence encoder "
-                f"{meanings.encoder} (70%; Reimers and Gurevych 2019)"
+                ", weighted 30%, and that of their sentence embeddings (Reimers and Gurevych "
+                f"2019) from the encoder {meanings.encoder}, weighted 70%"
             )
         yield f"Passages were linked to their nearest neighbours by the cosine of {by}."
         if origin.is_grouped:
@@ -142,6 +142,8 @@ def _likeness(fitted: rtm.LDA | rtm.RTM, training: Training) -> Iterator[str]:
             "Besides α, each passage had a prior of its own, from its neighbours' topics, that "
             f"weighed as much as {plural(round(fitted.passage_prior_.sum(axis=1).max()), 'word')}."
         )
+        if meanings and meanings.sentence_vectors is not None:
+            yield "In a passage of several sentences, 80% of it came from their own neighbours."
         if meanings:
             yield "In shares, a passage with no modelled word counts as one word, by that prior."
     if origin.counted_by and "n_topics" in training.automatic:
@@ -306,8 +308,10 @@ child from $\pi^R_{\text{left sibling}}$, and a leaf emits $w \sim \phi_z$.
     automatic=lambda fitted, grammar: _topic_values(fitted, grammar) | {"gamma": fitted.gamma_},
     sentences=_rtm_sentences,
     references={
-        "Ishihata and Iwata": "Ishihata, M. and Iwata, T. Repair Topic Model: a new topic model "
-        "for huge sequential data. NTT Communication Science Laboratories.",
+        "Ishihata and Iwata": "Ishihata, M. and Iwata, T. (n.d.). Repair Topic Model: "
+        "大規模系列データのための系列トピックモデル "
+        "[Repair Topic Model: a new topic model for huge sequential data]. "
+        "NTT Communication Science Laboratories. In Japanese.",
     },
 )
 

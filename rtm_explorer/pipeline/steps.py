@@ -147,7 +147,10 @@ def _segment_method(settings: Any) -> str:
         )
     if settings.context in models.CONTEXTS:
         return "forward–backward inference in the mean shift model (IPSJ SIGNL 2005-NL-165)"
-    return "a Bayesian model of word use and local cohesion that reads each document by itself"
+    return (
+        "a mean shift model of word use, weighed with local cohesion, wording and a transcript's "
+        "turns by fitted logistic regressions, which reads each document by itself"
+    )
 
 
 def _segment(
@@ -205,6 +208,9 @@ SEGMENTS = Step(
     (CORPUS,),
     _segment,
     also_needs=context_needed,
+    memory=lambda settings, corpus, *context: filters.memory_needed(
+        corpus, settings, bool(context)
+    ),
     share=0.3,
     method=_segment_method,
 )

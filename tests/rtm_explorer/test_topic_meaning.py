@@ -37,7 +37,7 @@ def test_meaning_is_described_can_be_taken_back_and_lasts_as_the_text_grows(anal
     first = with_meaning(plain.project, True)
     model = first[steps.RTM]
     assert model.n_continued_ == 0
-    assert f"the sentence encoder {model.meanings_.encoder}" in methods(first).paragraph
+    assert f"the encoder {model.meanings_.encoder}" in methods(first).paragraph
     assert "Reimers, N." in str(methods(first).references)
     assert with_meaning(plain.project, False).key(steps.RTM) == plain.key(steps.RTM)
     assert with_meaning(plain.project, True).key(steps.RTM) == first.key(steps.RTM)
