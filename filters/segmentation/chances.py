@@ -16,6 +16,7 @@ from scipy.special import expit, logit
 
 from filters.fitted import FITTED
 from filters.segmentation.clues import Clues, Measures
+from filters.segmentation.cohesion import faded
 from rtm._core.arrays import Bools, Floats, Ints
 
 LAYOUT = {"paragraph": 2.5, "heading": 2.0, "under_heading": -6.0, "pause": 1.0, "guest": -2.5}
@@ -58,7 +59,6 @@ _CLUES_BEHIND = {
     Reason.HEADING: ("heading",),
     Reason.PAUSE: ("pause",),
     Reason.SPEAKERS: ("new_voices",),
-    Reason.QUESTION: ("question", "guest"),
     Reason.LULL: ("lull_before", "lull_after"),
 }
 
@@ -121,12 +121,25 @@ def on_one_subject(
     is_turn = turn_places(clues)
     is_place = is_turn | prose_places(clues)
     terms, odds = prose.terms(clues.prose), prose.log_odds(clues.prose)
+    as_prose = expit(odds)
+    is_interview = _total(clues, clues.talk.is_interviewed) > 0
     if is_turn.any():
-        spoken = conversation.terms(clues.conversation)
-        terms = {k: np.where(is_turn, spoken.get(k, 0), terms.get(k, 0)) for k in terms | spoken}
+        spoken, is_meeting = conversation.terms(clues.conversation), is_turn & ~is_interview
+        terms = {k: np.where(is_meeting, spoken.get(k, 0), terms.get(k, 0)) for k in terms | spoken}
         odds = np.where(is_turn, conversation.log_odds(clues.conversation), odds)
+    expected = _total(clues, expit(odds) * is_place)
+    if (is_interview & is_turn).any():
+        # A meeting has a few items however long it is. An interview moves on as prose does: each
+        # question gets the chances of the sentences around it, and its own wording.
+        expected = np.maximum(expected, _total(clues, as_prose) * is_interview)
+        nearby = faded(as_prose, np.arange(len(odds), dtype=float), clues.text.documents)
+        said = sum(spoken[name] for name in _CLUES_BEHIND[Reason.WORDING]) * is_interview
+        terms["steering"] += said
+        odds = np.where(is_interview & is_turn, np.log(nearby.sum(axis=0) + 1e-9) + said, odds)
     layout = {name: weight * clues.layout[name] for name, weight in LAYOUT.items()}
-    odds = _moved(clues, odds, np.sum(list(layout.values()), axis=0), is_place)
+    cues = np.sum(list(layout.values()), axis=0)
+    if cues.any():
+        odds = _shifted(clues, odds + cues, is_place, expected)
     return expit(odds) * np.where(is_place, 1, _INSIDE_TURN * _are_open(clues)), terms | layout
 
 
@@ -160,18 +173,27 @@ def _are_open(clues: Clues) -> Bools:
     return is_open
 
 
-def _moved(clues: Clues, odds: Floats, cues: Floats, is_place: Bools) -> Floats:
-    """The log odds with these cues added, and each document's expected changes as they were."""
-    wanted, odds = clues.text.mean(expit(odds), is_place), odds + cues
-    for _ in range(_NEWTON_STEPS if cues.any() else 0):
-        chance = expit(odds)
-        slope = clues.text.mean(chance * (1 - chance), is_place) + 1e-12
-        odds += ((wanted - clues.text.mean(chance, is_place)) / slope).clip(-1, 1)
+def _total(clues: Clues, values: Floats | Bools) -> Floats:
+    """For each sentence, the sum over its document."""
+    return clues.text.per_sentence(np.add.reduceat(values + 0.0, clues.text.documents[:-1]))
+
+
+def _shifted(clues: Clues, odds: Floats, is_place: Bools, expected: Floats) -> Floats:
+    """The log odds, raised or lowered until each document has its `expected` changes.
+
+    So layout says where changes are, and not how many.
+    """
+    for _ in range(_NEWTON_STEPS):
+        chance = expit(odds) * is_place
+        slope = _total(clues, chance * (1 - chance)) + 1e-12
+        odds = odds + ((expected - _total(clues, chance)) / slope).clip(-1, 1)
     return odds
 
 
 def _reasons(clues: Clues, terms: Measures, is_place: Bools) -> Ints:
-    reasons = np.zeros(len(is_place), np.int32)
+    # In an interview every place is a question, so this one is not judged against the others.
+    is_question = clues.talk.asks & clues.talk.is_led & clues.talk.opens_turn
+    reasons = is_question * np.int32(Reason.QUESTION)
     for reason, names in _CLUES_BEHIND.items():
         if found := [terms[name] for name in names if name in terms]:
             total = np.sum(found, axis=0)

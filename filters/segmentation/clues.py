@@ -19,6 +19,7 @@ from filters.segmentation.cohesion import (
     orderliness,
     relatedness,
     vector_likeness,
+    vector_orderliness,
 )
 from filters.segmentation.conversation import Talk
 from filters.segmentation.openers import Wording, headings, share_of_names, wording
@@ -105,7 +106,7 @@ def read_clues(
         reader.conversation(words, talk) if talk.is_conversation.any() else {},
         _layout(stretch, talk),
         reader.splicing(expit(prose["urn"])) | {"relatedness": related},
-        _order(stretch, content, tokens, talk),
+        _order(stretch, content, tokens, talk, reader.points),
     )
 
 
@@ -120,15 +121,20 @@ def _layout(stretch: Stretch, talk: Talk) -> Measures:
     }
 
 
-def _order(stretch: Stretch, content: Sentences, tokens: Ints, talk: Talk) -> Measures:
+def _order(
+    stretch: Stretch, content: Sentences, tokens: Ints, talk: Talk, points: Floats | None
+) -> Measures:
     """A conversation is tested by its lines, as a turn hangs together wherever it stands."""
     is_speeches = content.mean(talk.is_in_speech, np.ones(len(stretch.starts))) > 0.5
     is_unit = ~talk.is_conversation | talk.opens_line | (talk.is_in_speech & is_speeches)
     documents = starts_of(is_unit)[stretch.documents]
     units = Sentences.of(content.words, tokens, stretch.starts[is_unit], documents)
-    sizes = np.diff(stretch.documents)
+    sizes, scores = np.diff(stretch.documents), orderliness(units)
+    if points is not None:
+        parts = np.split(np.add.reduceat(points, np.flatnonzero(is_unit)), documents[1:-1])
+        scores = np.maximum(scores, [vector_orderliness(p - p.mean(axis=0)) for p in parts])
     return {
-        "orderliness": np.maximum(orderliness(units).repeat(sizes), talk.alternation),
+        "orderliness": np.maximum(scores.repeat(sizes), talk.alternation),
         "sentences": np.log(units.lengths).repeat(sizes),
     }
 

@@ -17,6 +17,7 @@ _SHUFFLES = 40
 _FIRST_SHUFFLES, _BEYOND_DOUBT = 8, 12.0
 # Sentences further apart than this add next to nothing to the test of order.
 _ORDER_DECAY = np.exp(-np.arange(24) / 2.0)
+_VECTOR_REACH = 8
 
 
 class Uses(NamedTuple):
@@ -131,7 +132,7 @@ def _vector_cosines(
             out[s] = product / math.sqrt(left * right + 1e-18)
 
 
-def faded(values: Bools | Ints, time: Floats, documents: Ints) -> Floats:
+def faded(values: Bools | Ints | Floats, time: Floats, documents: Ints) -> Floats:
     """Two rows: the fading sum of the values before each sentence, and of those from it on."""
     sums = np.zeros((2, len(time)))
     _fade(values.astype(np.float64), time, documents, sums)
@@ -161,6 +162,24 @@ def orderliness(text: Sentences) -> Floats:
     work = np.zeros(len(text.counts)), np.full(len(text.counts), -len(_ORDER_DECAY))
     _orderliness(text.words, text.starts, text.documents, weights, order, *work, scores)
     return scores
+
+
+def vector_orderliness(vectors: Floats) -> float:
+    """`orderliness` for one document's vectors, which are about their own mean.
+
+    Here shuffling needs no trial: the products of all pairs give its mean and its deviation.
+    """
+    if (n := len(vectors)) < 4:
+        return 0.0
+    own = np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64)
+    square = vectors @ vectors.T if n < vectors.shape[1] else vectors.T @ vectors
+    mean = (np.square(vectors.sum(axis=0), dtype=np.float64).sum() - own.sum()) / (n * (n - 1))
+    variance = (np.square(square, dtype=np.float64).sum() - own @ own) / (n * (n - 1)) - mean**2
+    gaps = np.arange(1, min(n, _VECTOR_REACH))
+    sums = np.array([np.vdot(vectors[gap:], vectors[:-gap]) for gap in gaps])
+    weights, pairs = _ORDER_DECAY[gaps], n - gaps
+    spread = weights**2 @ pairs - (weights @ pairs) ** 2 / (n * (n - 1) / 2)
+    return float(weights @ (sums - mean * pairs) / math.sqrt(max(variance, 0) * spread + 1e-6))
 
 
 @kernel

@@ -53,7 +53,7 @@ class Talk(NamedTuple):
     pause: Floats
     """The seconds of silence before it, as far as the transcript shows."""
     alternation: Floats
-    """How far from chance interviewers and guests follow each other, in standard deviations."""
+    """How far from chance the speakers of a led conversation take turns, in standard deviations."""
 
     @classmethod
     def of(cls, text: Stretch) -> "Talk":
@@ -106,8 +106,10 @@ def _read(corpus: Corpus, document: Document, starts: Ints, stops: Ints, out: Ta
         is_asking[:] = False
     else:
         out.is_led[:] = True
-        out.is_interviewed[:] = ~is_asking[turn] & (is_asker.sum() <= _MOST_INTERVIEWERS)
-        out.alternation[:] = abs(_runs_test(is_asker[speakers]))
+        has_most_questions = (is_asking & is_full).sum() >= 2 * (asks & ~is_asking).sum()
+        if has_most_questions and is_asker.sum() <= _MOST_INTERVIEWERS:
+            out.is_interviewed[:] = ~is_asking[turn]
+        out.alternation[:] = abs(_runs_test(speakers))
     out.asks[:] = (asks | (is_asking & is_full))[turn]
     # A guest's question, such as "Is that what you meant?", needs no answer from the interviewer.
     is_put = is_question[:-1] & ~(out.opens_turn & is_asking[turn])[1:]
@@ -127,11 +129,12 @@ def _asks_most(speaker: Ints, asks: Bools, n_speakers: int) -> Bools:
     return is_asker & (own >= _ASKING_RATIO * rest)
 
 
-def _runs_test(flags: Bools) -> float:
-    """Wald and Wolfowitz's z for the number of runs."""
-    n, pairs = len(flags), 2.0 * flags.sum() * (~flags).sum()
-    variance = pairs * (pairs - n) / (n * n * (n - 1))
-    return float((np.count_nonzero(np.diff(flags)) - pairs / n) / np.sqrt(variance + 1e-9))
+def _runs_test(speakers: Ints) -> float:
+    """How often a line has the last one's speaker, in standard deviations from shuffled lines."""
+    n, counts = len(speakers), np.bincount(speakers).astype(np.float64)
+    pairs, triples = counts @ (counts - 1), (counts * (counts - 1)) @ (counts - 2)
+    variance = (pairs * (n - 3) + pairs**2 / n - 2 * triples) / (n * (n - 1))
+    return float(((np.diff(speakers) == 0).sum() - pairs / n) / np.sqrt(variance + 1e-9))
 
 
 def _pauses(lines: Sequence[Turn]) -> Floats:

@@ -85,6 +85,15 @@ def test_relatedness_equals_counting_pairs(seed):
     assert relatedness(packed(texts)) == pytest.approx([naive.relatedness(t) for t in texts])
 
 
+def test_vector_orderliness_is_a_z_score_among_shuffles():
+    rng = np.random.default_rng(0)
+    vectors = rng.normal(size=(40, 20)) + rng.normal(size=(4, 20)).repeat(10, axis=0)
+    vectors -= vectors.mean(axis=0)
+    scores = [cohesion.vector_orderliness(rng.permutation(vectors)) for _ in range(500)]
+    assert (np.mean(scores), np.std(scores)) == pytest.approx((0, 1), abs=0.15)
+    assert cohesion.vector_orderliness(vectors) > 8
+
+
 def test_types_are_averaged_over_windows():
     words, (types, once) = np.array([0, 0, 1, 2, 3, 4, 4, 4]), np.zeros((2, 2))
     count_types(words, np.array([0, 6, 8]), 3, np.zeros(5, np.int64), types, once)

@@ -1,14 +1,20 @@
 """The Particles page's controls, and its player."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
+import pandas as pd
 import streamlit as st
 from pydantic import NonNegativeInt
 
 import filters
-from rtm_explorer.features.particles.payload import replay_view
+from filters.segmentation.places import has_words
+from rtm.corpus import Corpus
+from rtm_explorer.features.particles.payload import replay_view, sentence_view
 from rtm_explorer.features.particles.replay import (
     CONTEXTS,
+    MEANING,
     MODELS,
     PARTICLES,
     default_context,
@@ -17,8 +23,9 @@ from rtm_explorer.features.particles.replay import (
     stretch_starts,
 )
 from rtm_explorer.features.particles.saved import saved_view
-from rtm_explorer.features.particles.tables import per_word
-from rtm_explorer.kit import downloads, forms, frame, literal, place
+from rtm_explorer.features.particles.sentences import sentence_parts, sentence_replay
+from rtm_explorer.features.particles.tables import per_sentence, per_word
+from rtm_explorer.kit import downloads, forms, frame, literal, meaning, place
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.kit.document_picker import pick_document
 from rtm_explorer.kit.place import Option
@@ -26,12 +33,16 @@ from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
 _KEY = "particles-player"
-_SETTINGS, _PART = "at_filter", "at_filter_part"
+_SETTINGS, _PART, _CONTEXT = "at_filter", "at_filter_part", "at_filter_context"
 _COUNTS = (5, 20, 200, 1000)
 _CONTEXT_HELP = (
     "How a particle predicts from the words since its last change. **MSM-DM** counts them, and "
-    "knows which words go together. **MSM-LDA** follows their topics. **Plain** only counts them."
+    "knows which words go together. **MSM-LDA** follows their topics. **Plain** only counts them. "
+    "**Meaning** reads whole sentences, and expects the next to mean much what they did."
 )
+
+Shown = tuple[dict[str, Any], Callable[[], pd.DataFrame]]
+"""What the player draws, and its table."""
 
 
 class Choice(NamedTuple):
@@ -48,10 +59,11 @@ def controls(analysis: Analysis, toolbar: Any) -> Choice | None:
     saved = place.get(_SETTINGS, filters.FilterSettings, filters.FilterSettings())
     with forms.SettingsForm("filter", saved) as form, toolbar:
         document = pick_document(corpus)
-        part = _pick_part(len(stretch_starts(corpus, document)) - 1, document)
-        default = default_context(corpus)
-        kind = _pick("Context", CONTEXTS, "at_filter_context", default, _CONTEXT_HELP)
-        can_remember = not MODELS[kind].has_topics
+        offered = {k: name for k, name in CONTEXTS.items() if k != MEANING or has_words(corpus)}
+        kind = place.current(_CONTEXT, offered, default_context(corpus))
+        part = _pick_part(_count_parts(corpus, document, kind), document)
+        kind = _pick("Context", offered, _CONTEXT, kind, _CONTEXT_HELP)
+        can_remember = kind != MEANING and not MODELS[kind].has_topics
         count = _pick("Particles", {n: f"{n:,}" for n in _COUNTS}, "at_filter_particles", PARTICLES)
         with st.popover("Settings"):
             form.fields(skip=["n_particles"])
@@ -76,26 +88,45 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     if not len(corpus.word_ids(choice.document)):
         literal.notice("This document has no modelled words. Choose another.")
         return
-    step = steps.TRAINING[MODELS[choice.kind].id]
-    if not frame.ready(analysis, [step], "Train this model"):
+    found = (_by_meaning if choice.kind == MEANING else _by_words)(analysis, choice)
+    if found is None:
         return
-    stretch = stretch_of(corpus, analysis[step], choice.kind, choice.document, choice.part)
-    shown = replay(stretch, choice.settings, choice.memory)
+    view, table = found
     where = f"{analysis.key(steps.CORPUS)}/{choice.document}/{choice.part}"
+    where += f"/{MEANING}" * (choice.kind == MEANING)
     # The player is not told of its own moves, which would redraw it.
     if _KEY not in state or state.get("_particles-opened", [None])[0] != where:
         saved_where, word = place.get("at_word", tuple[str, NonNegativeInt], (None, None))
         state["_particles-opened"] = (where, word if saved_where == where else None)
-    view = replay_view(shown, analysis.sample.truth if analysis.sample else None)
     word = state["_particles-opened"][1]
-    data = {**view, "where": where, "position": word and min(word, len(stretch.words) - 1)}
+    data = {**view, "where": where, "position": word and min(word, len(view["words"]) - 1)}
     browser_view(
         "particles/player", data, _KEY, lambda word: state.update(at_word=[where, int(word)])
     )
     with toolbar:
-        downloads.table("particles", lambda: per_word(shown))
-    n_parts = len(stretch_starts(corpus, choice.document)) - 1
+        downloads.table("particles", table)
+    n_parts = _count_parts(corpus, choice.document, choice.kind)
     downloads.view("particles", lambda: saved_view(view, choice.kind, choice.part, n_parts))
+
+
+def _by_words(analysis: Analysis, choice: Choice) -> Shown | None:
+    step = steps.TRAINING[MODELS[choice.kind].id]
+    if not frame.ready(analysis, [step], "Train this model"):
+        return None
+    stretch = stretch_of(analysis.corpus, analysis[step], choice.kind, choice.document, choice.part)
+    shown = replay(stretch, choice.settings, choice.memory)
+    view = replay_view(shown, analysis.sample.truth if analysis.sample else None)
+    return view, partial(per_word, shown)
+
+
+def _by_meaning(analysis: Analysis, choice: Choice) -> Shown | None:
+    run = partial(sentence_replay, analysis.corpus, choice.document, choice.part, choice.settings)
+    shown = meaning.computed(analysis, "particles", "Read this with meaning", run)
+    return shown and (sentence_view(shown), partial(per_sentence, shown))
+
+
+def _count_parts(corpus: Corpus, document: int, kind: str) -> int:
+    return len((sentence_parts if kind == MEANING else stretch_starts)(corpus, document)) - 1
 
 
 def _pick(

@@ -8,8 +8,10 @@ import numpy as np
 
 from rtm._core.arrays import Floats, Ints
 from rtm._core.memo import remembered
+from rtm.corpus import Corpus
 from rtm.explore.palette import topic_colour
-from rtm_explorer.features.particles.replay import Replay, Stretch
+from rtm_explorer.features.particles.replay import Replay, Run, Stretch
+from rtm_explorer.features.particles.sentences import SentenceReplay
 from sample_corpora import Truth
 
 LISTED = 6
@@ -24,43 +26,67 @@ def replay_view(replay: Replay, sample_truth: Callable[[], Truth] | None) -> dic
     stretch, run, exact = replay.stretch, replay.run, replay.exact
     corpus = stretch.corpus
     truth = _truth(stretch, sample_truth() if sample_truth else None)
-    return {
-        "source": corpus.documents[stretch.document].id,
-        "text": _text(stretch),
+    return _run_view(replay, corpus, stretch.document) | {
+        "text": _text(
+            corpus,
+            stretch.document,
+            corpus.token_start[stretch.tokens],
+            corpus.token_end[stretch.tokens],
+        ),
         "unit": "letter"
         if corpus.preparation and corpus.preparation.units == "characters"
         else "word",
         "vocabulary": [corpus.vocabulary[word] for word in stretch.vocabulary],
         "words": stretch.words.tolist(),
-        "particles": _particles(replay),
-        "resampleBelow": replay.settings.resample_below * replay.settings.n_particles,
-        "isRateLearned": replay.settings.rate is None,
-        "effectiveSize": _numbers(run.effective_size),
-        "change": {"particles": _numbers(run.change), "exact": _numbers(exact.change)},
-        "rate": {"particles": _numbers(run.rate), "exact": _numbers(exact.rate)},
         "perplexity": {
             "particles": _running_perplexity(run.log_predictive),
             "exact": _running_perplexity(exact.log_predictive),
             "unforgetting": _running_perplexity(stretch.unforgetting_log_predictive),
         },
-        "exactStarts": _packed(_quantiles(replay.last_change)),
-        "gaps": _numbers(gaps := replay.gaps),
-        "meanGap": float(gaps.mean()),
         "next": {
             "particles": _likeliest(replay.next_words, stretch.words),
             "unforgetting": _likeliest(stretch.unforgetting, stretch.words),
         },
         "tracked": _tracked(replay, truth[2]),
         "truth": [{"start": start, "name": name} for start, name in zip(*truth[:2], strict=True)],
+    }
+
+
+@remembered
+def sentence_view(replay: SentenceReplay) -> dict[str, Any]:
+    """With no `next`, and nothing `tracked`: a Gaussian predicts no words."""
+    corpus, starts = replay.corpus, replay.starts
+    joins = np.searchsorted(starts, corpus.documents[replay.document].joins)
+    inside = np.unique(joins[(joins > 0) & (joins < len(starts))]).tolist()
+    return _run_view(replay, corpus, replay.document) | {
+        "text": _text(corpus, replay.document, starts, replay.ends),
+        "unit": "sentence",
+        "words": list(range(len(starts))),
+        "tracked": [],
+        "truth": [{"start": start, "name": ""} for start in [0] * bool(inside) + inside],
+    }
+
+
+def _run_view(replay: Run, corpus: Corpus, document: int) -> dict[str, Any]:
+    run, exact = replay.run, replay.exact
+    return {
+        "source": corpus.documents[document].id,
+        "particles": _particles(replay),
+        "resampleBelow": replay.settings.resample_below * replay.settings.n_particles,
+        "isRateLearned": replay.settings.rate is None,
+        "effectiveSize": _numbers(run.effective_size),
+        "change": {"particles": _numbers(run.change), "exact": _numbers(exact.change)},
+        "rate": {"particles": _numbers(run.rate), "exact": _numbers(exact.rate)},
+        "exactStarts": _packed(_quantiles(replay.last_change)),
+        "gaps": _numbers(gaps := replay.gaps),
+        "meanGap": float(gaps.mean()),
         "opening": _opening(replay),
     }
 
 
-def _text(stretch: Stretch) -> list[tuple[str, str]]:
-    """Each word as it was written, after the text that leads up to it."""
-    corpus = stretch.corpus
-    text = corpus.documents[stretch.document].text
-    starts, ends = corpus.token_start[stretch.tokens], corpus.token_end[stretch.tokens]
+def _text(corpus: Corpus, document: int, starts: Ints, ends: Ints) -> list[tuple[str, str]]:
+    """Each word or sentence as it was written, after the text that leads up to it."""
+    text = corpus.documents[document].text
     pieces = []
     for before, start, end in zip([0, *ends[:-1]], starts, ends, strict=True):
         gap = text[before:start]
@@ -71,7 +97,7 @@ def _text(stretch: Stretch) -> list[tuple[str, str]]:
     return pieces
 
 
-def _particles(replay: Replay) -> dict[str, Any]:
+def _particles(replay: Run) -> dict[str, Any]:
     """The weights, and the events from which starts and ancestry follow."""
     trace = replay.run.trace
     assert trace is not None
@@ -149,9 +175,9 @@ def _tracked(replay: Replay, levels: Floats | None) -> list[dict[str, Any]]:
     ]
 
 
-def _opening(replay: Replay) -> int:
+def _opening(replay: Run) -> int:
     """A word worth opening on: a little after the clearest change in the middle of the stretch."""
-    size = len(replay.stretch.words)
+    size = len(replay.last_change)
     low, high = size // 3, max(4 * size // 5, size // 3 + 1)
     return min(low + int(replay.exact.smoothed[low:high].argmax()) + max(size // 25, 5), size - 1)
 

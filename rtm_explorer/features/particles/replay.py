@@ -15,9 +15,12 @@ from rtm_explorer import models
 
 PLAIN = "plain"
 """The context that only counts words."""
+MEANING = "meaning"
+"""The Gaussian context, which reads sentences: see `sentences`."""
 MODELS = {model.step: model for model in models.CONTEXTS.values()} | {PLAIN: models.MIXTURE}
 """The model that each context is made from, by the id that its place stores."""
-CONTEXTS = {kind: str(model.as_context) for kind, model in MODELS.items()} | {PLAIN: "Plain"}
+CONTEXTS = {kind: str(model.as_context) for kind, model in MODELS.items()}
+CONTEXTS |= {PLAIN: "Plain", MEANING: "Meaning"}
 PARTICLES = 200
 
 _FEW_SYMBOLS = 5
@@ -49,12 +52,11 @@ class Stretch:
 
 
 @dataclass(frozen=True, eq=False)
-class Replay:
-    stretch: Stretch
+class Run:
+    """The particles beside the exact answer, whether they read words or sentences."""
+
     settings: filters.FilterSettings
     run: filters.FilterResult
-    next_words: Floats
-    """(words, vocabulary), after each word."""
     exact: filters.ExactResult
     last_change: Floats
 
@@ -69,14 +71,24 @@ class Replay:
         return np.abs((sampled - self.last_change).cumsum(axis=1)).sum(axis=1)
 
 
+@dataclass(frozen=True, eq=False)
+class Replay(Run):
+    stretch: Stretch
+    next_words: Floats
+    """(words, vocabulary), after each word."""
+
+
 def default_context(corpus: rtm.Corpus) -> str:
     return PLAIN if (~corpus.is_stop).sum() <= _FEW_SYMBOLS else models.MIXTURE.step
 
 
 def stretch_starts(corpus: rtm.Corpus, document: int) -> Ints:
     """The document's modelled words, cut into equal parts. Ends with their number."""
-    size = len(corpus.word_ids(document))
-    parts = max(-(-size // LONGEST_STRETCH), 1)
+    return equal_parts(len(corpus.word_ids(document)), LONGEST_STRETCH)
+
+
+def equal_parts(size: int, longest: int) -> Ints:
+    parts = max(-(-size // longest), 1)
     return np.arange(parts + 1) * size // parts
 
 
@@ -127,11 +139,11 @@ def _replay(
     model = filters.MeanShift(stretch.context, settings.rate, memory)
     swarm = (settings.n_particles, settings.seed, settings.resample_below)
     return Replay(
-        stretch,
         settings,
         model.stream(*swarm).update(stretch.words, trace=True),
-        _next_words(model.stream(*swarm), stretch.words),
         *_exact(corpus, stretch, settings.rate, memory),
+        stretch,
+        _next_words(model.stream(*swarm), stretch.words),
     )
 
 

@@ -22,28 +22,33 @@ from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
 _INTRO = (
-    "The text is read a word at a time, and each particle is one guess at where the subject last "
+    "The text is read a {unit} at a time, and each particle is one guess at where the subject last "
     "changed. Guesses that predict well gain weight. Press Play, or step with the arrow keys."
 )
 
 
 def saved_view(data: dict[str, Any], context: str, part: int, n_parts: int) -> SavedView:
-    """`data` is from `replay_view`. The player starts at the first word."""
-    listed = [np.ravel(model["words"]) for model in data["next"].values()]
-    shown = {*np.concatenate([data["words"], *listed]).tolist()}
-    shown.update(tracked["word"] for tracked in data["tracked"])
-    vocabulary = [word if index in shown else "" for index, word in enumerate(data["vocabulary"])]
+    """`data` is from `payload`. The player starts at the first word."""
+    if "next" in data:
+        data = data | {"vocabulary": _shown_words(data)}
     notes = [
         f"Context: {CONTEXTS[context]}. {plural(data['particles']['count'], 'particle')}.",
         f"This is part {part + 1:,} of the document's {n_parts:,}." * (n_parts > 1),
     ]
     return SavedView(
         "particles/player",
-        data | {"vocabulary": vocabulary, "where": "file", "position": 0},
+        data | {"where": "file", "position": 0},
         f"The particle filter on “{data['source']}”",
-        _INTRO,
+        _INTRO.format(unit=data["unit"]),
         notes,
     )
+
+
+def _shown_words(data: dict[str, Any]) -> list[str]:
+    listed = [np.ravel(model["words"]) for model in data["next"].values()]
+    shown = {*np.concatenate([data["words"], *listed]).tolist()}
+    shown.update(tracked["word"] for tracked in data["tracked"])
+    return [word if index in shown else "" for index, word in enumerate(data["vocabulary"])]
 
 
 def of_document(analysis: Analysis, document: int) -> SavedView:

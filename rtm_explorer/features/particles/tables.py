@@ -1,9 +1,12 @@
 """The numbers behind the Particles page."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from rtm_explorer.features.particles.replay import Replay
+from rtm_explorer.features.particles.replay import Replay, Run
+from rtm_explorer.features.particles.sentences import SentenceReplay
 
 
 def per_word(replay: Replay) -> pd.DataFrame:
@@ -18,11 +21,30 @@ def per_word(replay: Replay) -> pd.DataFrame:
             "probability": np.exp(run.log_predictive),
             "probability_exact": np.exp(exact.log_predictive),
             "probability_never_forgetting": np.exp(stretch.unforgetting_log_predictive),
-            "change": run.change,
-            "change_exact": exact.change,
-            "rate": run.rate,
-            "rate_exact": exact.rate,
-            "effective_particles": run.effective_size,
-            "resampled": run.resampled,
+            **_beliefs(replay),
         }
     )
+
+
+def per_sentence(replay: SentenceReplay) -> pd.DataFrame:
+    """The same for the context that reads meaning."""
+    text, spans = (
+        replay.corpus.documents[replay.document].text,
+        zip(replay.starts, replay.ends, strict=True),
+    )
+    sentences = [text[start:end] for start, end in spans]
+    return pd.DataFrame(
+        {"sentence": sentences, "start": replay.starts, "end": replay.ends, **_beliefs(replay)}
+    )
+
+
+def _beliefs(replay: Run) -> dict[str, Any]:
+    run, exact = replay.run, replay.exact
+    return {
+        "change": run.change,
+        "change_exact": exact.change,
+        "rate": run.rate,
+        "rate_exact": exact.rate,
+        "effective_particles": run.effective_size,
+        "resampled": run.resampled,
+    }

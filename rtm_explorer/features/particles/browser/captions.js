@@ -1,6 +1,6 @@
 // What the saved copies of the player's figures say around them.
 
-import { count, plural } from "../../../kit/browser/wording.js";
+import { clipped, count, plural } from "../../../kit/browser/wording.js";
 
 /**
  * @typedef {object} Payload The part of payload.py's that is read here.
@@ -16,7 +16,7 @@ import { count, plural } from "../../../kit/browser/wording.js";
  * @returns {Record<string, import("../../../kit/browser/sheet.js").About>} By the figure's name.
  */
 export function captions({ source, unit, text, particles }, t) {
-  const moment = `after ${unit} ${count(t + 1)}, “${text[t]?.[1]}”`;
+  const moment = `after ${unit} ${count(t + 1)}, “${clipped(text[t]?.[1] ?? "", 40)}”`;
   const run = `${plural(particles.count, "particle")}, on “${source}”.`;
   return {
     particles: {

@@ -21,7 +21,7 @@ export default function draw(root, data, { send, memory }) {
 
   const controls = player({
     last, interval: STEP_MS, show, settled: send,
-    label: (t) => `${data.unit === "word" ? "Word" : "Letter"} ${count(t + 1)} of ${count(last + 1)}`,
+    label: (t) => `${data.unit[0].toUpperCase()}${data.unit.slice(1)} ${count(t + 1)} of ${count(last + 1)}`,
   });
   const seek = (t) => {
     controls.pause();
@@ -31,12 +31,12 @@ export default function draw(root, data, { send, memory }) {
   const story = html("div", { class: "story" });
   const [main, next, family] = ["The particles along the text", "The likeliest next words", "The particles' family tree"]
     .map((name) => svg("svg", { role: "group", "aria-label": name }));
-  next.style.height = `${nextHeight(data)}px`;
+  if (data.next) next.style.height = `${nextHeight(data)}px`;
   const titled = (title, name, chart) => html("div", { class: "row heading" }, title, saveButtons(name, () => chart, () => captions(data, memory.position)[name]));
   const body = html("div", { class: "body" },
     html("div", { class: "column" }, text.element, titled(story, "particles", main), html("div", { class: "fill timeline" }, main)),
     html("div", { class: "column" },
-      titled(html("b", {}, `The next ${data.unit}`), "next-words", next), html("div", { class: "next" }, next),
+      data.next && [titled(html("b", {}, `The next ${data.unit}`), "next-words", next), html("div", { class: "next" }, next)],
       titled(html("b", {}, "Family tree ", html("span", { class: "muted" }, html("i", { class: "dot" }), " restart")), "family-tree", family),
       html("div", { class: "fill family" }, family)));
   root.append(controls.element, body);
@@ -63,7 +63,7 @@ export default function draw(root, data, { send, memory }) {
 
   controls.seek(memory.position);
   const stopWatching = whenSized(body, () => {
-    charts = [timeline(main, data, trace, { seek, hover }), nextWords(next, data), familyTree(family, data, trace, hover)];
+    charts = [timeline(main, data, trace, { seek, hover }), data.next && nextWords(next, data), familyTree(family, data, trace, hover)].filter(Boolean);
     show(memory.position);
   });
   return () => {

@@ -13,7 +13,7 @@ export function timeline(element, data, trace, { seek, hover }) {
   const { width, height } = element.getBoundingClientRect();
   const size = data.words.length, right = width - RIGHT;
   const x = scale([0, size], [LEFT, right]);
-  const bands = layOut(height);
+  const bands = layOut(height, data.tracked.length > 0);
   const contexts = contextsPanel(data, trace, { x, right, ...bands.contexts });
   const readouts = [];
 
@@ -41,7 +41,7 @@ export function timeline(element, data, trace, { seek, hover }) {
   }
 
   const ends = [...data.truth.slice(1).map(({ start }) => start), size];
-  const tracked = strip("tracked", "Chance of coming next",
+  const tracked = bands.tracked && strip("tracked", "Chance of coming next",
     ceiling(data.tracked.flatMap((word) => [...word.probabilities, ...word.truth])), percent,
     (y, under) => data.tracked.map(({ word, colour, probabilities, truth }, i) => {
       const looks = { stroke: colour, "stroke-dasharray": DASHES[i] };
@@ -63,11 +63,11 @@ export function timeline(element, data, trace, { seek, hover }) {
     svg("title", {}, `How far the particles' starts lie from the exact ones: now, and on average over the text.`),
     readout(top + 25, "gap", (t) => `${data.gaps[t].toFixed(1)} ${data.unit}s off (mean ${data.meanGap.toFixed(1)})`));
   const floor = height - AXIS;
-  const veil = svg("rect", { class: "veil", y: bands.tracked.top - 1, height: floor - bands.tracked.top + 2 });
+  const veil = svg("rect", { class: "veil", y: bottom + GAP - 1, height: floor - bottom - GAP + 2 });
   const cursor = line(0, top, 0, floor, { class: "cursor" });
   element.replaceChildren(
     svg("rect", { class: "band", x: LEFT, y: top, width: right - LEFT, height: bottom - top }),
-    key(data, top), gap, tracked, againstExact("change", "A change just here?", data.change), effective,
+    key(data, top), gap, tracked ?? svg("g"), againstExact("change", "A change just here?", data.change), effective,
     againstExact("rate", data.isRateLearned ? "Learned change rate" : "Fixed change rate", data.rate),
     veil, cursor, ...ticks(size, right - LEFT).map((n) => label(x(n - 0.5), height - 7, count(n), { class: "tick middle" })),
     label(0, height - 7, `Position, in ${data.unit}s`, { class: "tick" }),
@@ -97,8 +97,8 @@ export function timeline(element, data, trace, { seek, hover }) {
   return { show, highlight: contexts.highlight };
 }
 
-function layOut(height) {
-  const shares = Object.entries(SHARES);
+function layOut(height, hasTracked) {
+  const shares = Object.entries(SHARES).filter(([name]) => hasTracked || name !== "tracked");
   const unit = (height - TOP - AXIS - GAP * (shares.length - 1)) / shares.reduce((sum, [, share]) => sum + share, 0);
   let bottom = TOP - GAP;
   return Object.fromEntries(shares.map(([name, share]) => [name, { top: (bottom += GAP), bottom: (bottom += share * unit) }]));
@@ -111,7 +111,7 @@ function key({ truth, tracked }, top) {
     [line(0, 0, 20, 0, { class: "exact edge" }), "The exact answer"],
     [svg("path", { class: "resampled", d: "M10,-4l4,8h-8z" }), "Resampled"],
     truth.length > 0 && [line(10, -7, 10, 7, { class: "true-change" }), "True change"],
-    tracked[0].truth.length > 0 && [line(0, 0, 20, 0, { class: "level", stroke: tracked[0].colour }), "True chance"],
+    tracked[0]?.truth.length > 0 && [line(0, 0, 20, 0, { class: "level", stroke: tracked[0].colour }), "True chance"],
   ];
   return svg("g", {}, label(0, top + 8, "What each remembers", { class: "title" }),
     entries.filter(Boolean).map(([mark, text], i) =>
