@@ -29,7 +29,8 @@ def test_no_module_imports_itself_through_others(graph):
 
 
 def test_whatever_is_imported_is_a_declared_dependency(graph):
-    lines = (ROOT / "requirements.txt").read_text().split()
+    listed = (ROOT / "requirements.txt").read_text().splitlines()
+    lines = [line for line in listed if not line.startswith("#")]
     for extra, requirements in PROJECT["project"]["optional-dependencies"].items():
         if extra not in ("test", "lint", "peers"):
             lines += requirements

@@ -94,15 +94,10 @@ class RTM(TopicModel):
         lda_settings = settings.start_settings()
         require_words(corpus.content if lda_settings else corpus.kept)
         modelled = ~corpus.is_stop | settings.as_in_paper
-        trees = variational.Trees(
-            _roots(grammar, grammar.holding(np.flatnonzero(modelled))),
-            grammar.rules,
-            modelled,
-            corpus.word_counts,
-        )
+        trees = trees_of(grammar, modelled)
         if lda_settings is None:
             trained = worth_training(self._topic_count(corpus), corpus.kept, len(grammar.rules) > 0)
-            prior = self._transition_prior(trained)
+            prior = self.transition_prior(int(trained.sum()))
             fit = variational.fit_as_in_paper(trees, prior, settings, progress)
             outcome = Outcome(fit, trained, unsteered(len(trained)))
         else:
@@ -118,7 +113,7 @@ class RTM(TopicModel):
                     progress=part,
                 )
             trained, banned = ~start.unused_, start.banned_
-            prior = self._transition_prior(trained)
+            prior = self.transition_prior(int(trained.sum()))
             by_passage = None if start.passage_prior_ is None else start.passage_prior_[:, trained]
             trees = replace(
                 trees,
@@ -250,11 +245,15 @@ class RTM(TopicModel):
     def _gamma(self) -> float:
         return self.settings.gamma or _GAMMA[self.settings.preset]
 
-    def _transition_prior(self, trained: Bools) -> Floats:
+    def transition_prior(self, n_topics: int) -> Floats:
         """Flat as in the paper, or in favour of keeping one topic through a phrase."""
-        n_topics = int(trained.sum())
         odds = _KEEP_ODDS if self.settings.preset == "themes" else 0
         return self._gamma() * (1 + odds * n_topics * np.eye(n_topics))
+
+
+def trees_of(grammar: Grammar, modelled: Bools) -> variational.Trees:
+    roots = _roots(grammar, grammar.holding(np.flatnonzero(modelled)))
+    return variational.Trees(roots, grammar.rules, modelled, grammar.corpus.word_counts)
 
 
 def _counts_of(lda: LDA, corpus: Corpus) -> Fit:

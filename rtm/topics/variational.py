@@ -1,5 +1,6 @@
 """Variational Bayes for RTM (the paper's section 3.2). With no rules it is LDA's (section 2.2)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,9 @@ from rtm.topics.settings import TopicSettings
 _LEVEL_COUNT = 20
 _TOLERANCE = 2e-4
 NO_RULES = np.zeros((0, 2), np.int32)
+
+Watch = Callable[[InsideOutside, Dirichlets], None]
+"""Sees the tables of each iteration's two passes, which the next overwrites."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,12 @@ def random_start(trees: Trees, priors: Priors, seed: int) -> Fit:
 
 
 def fit_variational(
-    trees: Trees, start: Fit, transition_prior: Floats, stopping: Stopping, progress: Progress
+    trees: Trees,
+    start: Fit,
+    transition_prior: Floats,
+    stopping: Stopping,
+    progress: Progress,
+    watch: Watch = lambda passes, theta: None,
 ) -> Fit:
     """The scores are the free energy: the bound on log p(words | tree shapes)."""
     priors, pairs, n_words = start.priors, trees.pairs, len(trees.uses)
@@ -78,6 +87,7 @@ def fit_variational(
         passes.climb(left.weights, right.weights)
         bound += passes.roots(blocks, theta.weights, theta.counts)
         passes.descend(left.weights, right.weights, left.counts, right.counts)
+        watch(passes, theta)
         for posterior in posteriors:
             posterior.collect()
         scores.append(float(bound + (root_counts * passes.log_scales).sum()))

@@ -9,6 +9,7 @@ from rtm_explorer.exports.zips import zipped
 from rtm_explorer.features.changes import saved as changes
 from rtm_explorer.features.grammar import saved as grammar
 from rtm_explorer.features.particles import saved as particles
+from rtm_explorer.features.train import watch_payload as training
 from rtm_explorer.features.trees import saved as trees
 from rtm_explorer.kit.view_file import SavedView, as_html, page
 from rtm_explorer.pipeline import steps
@@ -26,6 +27,8 @@ class View(NamedTuple):
 
 VIEWS = {
     "grammar": View("Re-Pair", [steps.GRAMMAR], grammar.of_document),
+    "training": View("Training", [], training.forming_in),
+    "pass": View("One pass", [], training.one_pass_in),
     "trees": View("Trees", [steps.RTM], trees.of_document),
     "particles": View("Particles", [steps.TRAINING[models.MIXTURE.id]], particles.of_document),
     "changes": View("Changes", [steps.SEGMENTS], changes.of_document),

@@ -23,7 +23,7 @@ def lesson_section(analysis: Analysis) -> None:
             make = partial(lesson.lesson, analysis, [document])
             downloads.button("Offline lesson", name, make, "download-lesson")
     literal.caption(
-        "Re-Pair, the trees, the particle filter and the changes of this document, as web pages "
-        "with an index. Students unzip it and open index.html, with nothing to install. It quotes "
-        "no other document, and holds none of your notes."
+        "Re-Pair, training, the trees, the particle filter and the changes of this document, as "
+        "web pages with an index. Students unzip it and open index.html, with nothing to install. "
+        "It quotes no other document, and holds none of your notes."
     )

@@ -9,7 +9,7 @@ from benchmarks.driving.text_page import start_sample
 from benchmarks.driving.topics_page import open_view, plot
 from rtm import explore
 from rtm_explorer.exports.figures import figure_files
-from rtm_explorer.exports.lesson import lesson
+from rtm_explorer.exports.lesson import VIEWS, lesson
 from rtm_explorer.pipeline import steps
 from tests.browser.downloads import save
 from tests.browser.figures import check_every_figure, checked_figure
@@ -55,11 +55,11 @@ def press_every_kind_of_control(page):
 def test_a_lesson_and_a_page_of_figures_work_from_files(analysis, offline, tmp_path):
     zipfile.ZipFile(io.BytesIO(lesson(analysis, [0]))).extractall(tmp_path)
     page, texts = offline, {}
-    for view in range(4):
+    for view in range(len(VIEWS)):
         page.goto((tmp_path / "index.html").as_uri())
         page.get_by_role("link").nth(view).click()
         expect(page.get_by_role("heading", level=1)).to_contain_text(SHOWN)
-        page.locator(".save").first.wait_for()
+        page.locator(".save, .tally").first.wait_for()
         for slider in page.get_by_role("slider").all():
             slider.fill("3")
         texts |= check_every_figure(page)
@@ -71,7 +71,7 @@ def test_a_lesson_and_a_page_of_figures_work_from_files(analysis, offline, tmp_p
     assert all(SHOWN in text for text in texts.values())
 
     slide = tmp_path / "slide.html"
-    slide.write_text('<iframe sandbox="allow-scripts" width=960 src="4-changes.html#light">')
+    slide.write_text('<iframe sandbox="allow-scripts" width=960 src="6-changes.html#light">')
     page.goto(slide.as_uri())
     frame = page.frame_locator("iframe")
     expect(frame.locator(".words")).to_contain_text(MARKUP)

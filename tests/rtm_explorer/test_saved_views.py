@@ -49,17 +49,17 @@ def test_no_file_holds_a_note_another_document_or_a_path(analysis, files, worksp
     assert SECRET in analysis.corpus.documents[1].text
     for html in files.values():
         assert not [secret for secret in private if secret in html]
-    assert payload_of(files["4-changes.html"])["segments"][0]["label"] == "My label"
+    assert payload_of(files["6-changes.html"])["segments"][0]["label"] == "My label"
 
 
 def test_only_the_words_and_topics_on_show_are_named(files):
-    data = payload_of(files["3-particles.html"])
+    data = payload_of(files["5-particles.html"])
     listed = {word for model in data["next"].values() for row in model["words"] for word in row}
     shown = listed | {*data["words"], *(tracked["word"] for tracked in data["tracked"])}
     assert {index for index, word in enumerate(data["vocabulary"]) if word} == shown
     assert len(shown) < len(data["vocabulary"])
 
-    data = payload_of(files["2-trees.html"])
+    data = payload_of(files["4-trees.html"])
     by_lda = {likeliest[0] for likeliest in data["lda"] if likeliest}
     assert {topic for topic, style in enumerate(data["ldaStyles"]) if style} == by_lda
     assert None in data["ldaStyles"]
@@ -70,7 +70,7 @@ def test_markup_stays_text(files):
         page = lxml.html.fromstring(html)
         assert not page.xpath("//img | //h1/* | //b/*")
         assert len(page.xpath("//script")) == (0 if name == "index.html" else 3)
-    assert json.dumps(MARKUP)[1:-1] in json.dumps(payload_of(files["4-changes.html"])["styles"])
+    assert json.dumps(MARKUP)[1:-1] in json.dumps(payload_of(files["6-changes.html"])["styles"])
 
 
 def test_a_page_of_text_stays_under_two_megabytes(analysis, files):
