@@ -27,3 +27,4 @@ from .topics import LDA as LDA
 from .topics import RTM as RTM
 from .topics import LDASettings as LDASettings
 from .topics import RTMSettings as RTMSettings
+from .topics.trace import trace_training as trace_training

@@ -1,4 +1,4 @@
-"""Every iteration of training on a small text, as the engine of `rtm.topics.variational` makes it."""
+"""Every iteration of training on a small text, as `rtm.topics.variational` makes it."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A trace of training, as browser/watch.js plays it: topics forming, or one iteration's two passes."""
+"""A trace as browser/watch.js plays it: topics forming, or one iteration's two passes."""
 
 from string import ascii_uppercase
 from typing import Any
@@ -23,8 +23,8 @@ TOPICS = 5
 
 _LISTED_WORDS = 6
 _METHOD = (
-    "This is the paper's variational method from one random start. Its topics have letters, as they "
-    "are not the project's own, which are pooled from many starts."
+    "This is the paper's variational method from one random start. Its topics have letters, as "
+    "they are not the project's own, which are pooled from many starts."
 )
 
 
@@ -45,8 +45,8 @@ def forming(text: SmallText, model: str, n_topics: int, seed: int) -> SavedView:
     ]
     data = {"frames": frames, "bounds": trace.bounds.round(1).tolist(), "model": model}
     intro = (
-        "Each iteration shares every word out among the topics, and then makes the topics anew from "
-        "their words. Press Play, or step with the arrow keys."
+        "Each iteration shares every word out among the topics, and then makes the topics anew "
+        "from their words. Press Play, or step with the arrow keys."
     )
     title = f"{model} trains on {text.source}"
     return SavedView(VIEW, _common(text, n_topics) | data, title, intro, [_METHOD])
@@ -84,8 +84,8 @@ def one_pass(text: SmallText, n_topics: int, seed: int) -> SavedView:
         "mixes": _percents(trace.passage_counts[at]).tolist(),
     }
     intro = (
-        "One iteration of RTM climbs the grammar from words to phrases, and comes back down. A rule's "
-        "work is done once, however often it occurs. Press Play, or step with the arrow keys."
+        "One iteration of RTM climbs the grammar from words to phrases, and comes back down. "
+        "A rule's work is done once, however often it occurs. Press Play, or use the arrow keys."
     )
     notes = [_METHOD]
     if skipped := len(grammar.rules) - len(rules):
