@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -10,11 +11,12 @@ from rtm_explorer.exports import catalogue
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.features.changes import collection, edits, subject_edits, subjects, tables
 from rtm_explorer.features.changes.methods import find
-from rtm_explorer.pipeline import requests, steps
+from rtm_explorer.pipeline import project_file, requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.corrections import corrections_of
 from rtm_explorer.pipeline.named_subjects import NamedSubjects
 from rtm_explorer.pipeline.unplaced import unplaced
+from rtm_explorer.storage.workspace import Workspace
 from tests.rtm_explorer.codes.coded import quietly, quotations
 from tests.rtm_explorer.test_corrections import Page
 
@@ -98,3 +100,11 @@ def test_the_commands(capsys):
     main(["segment", "--sample", "interviews", "--context", "hm", "--json"])
     rows = json.loads(capsys.readouterr().out)["segments"]
     assert (len(rows), len({row["subject_name"] for row in rows})) == (24, 5)
+
+
+def test_a_saved_project_keeps_its_subjects_and_their_names(project, tmp_path):
+    send(project, edit_of(project, "sleep", "name-subject", text="Rest"))
+    elsewhere = Workspace.at(tmp_path / "elsewhere")
+    copy = project_file.add_to(elsewhere, io.BytesIO(project_file.to_bytes(project)))
+    assert tables.segments(Analysis(copy)).equals(tables.segments(Analysis(project)))
+    assert methods(Analysis(copy)) == methods(Analysis(project))
