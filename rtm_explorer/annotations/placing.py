@@ -59,7 +59,7 @@ class Placing:
         new = [
             (self._place(id), *stretch, *(self._place(values.get(name, "")) for name in _NAMED))
             for id, values in records.items()
-            for stretch in self._stretches(values.get("span", {})) or [(NOWHERE, 0, 0)]
+            for stretch in self._stretches(values.get("span", {})) or [Stretch(NOWHERE, 0, 0)]
         ]
         rows = np.concatenate([rows[is_kept], np.array(new, _ROW)])
         return rows[np.lexsort((rows["stop"], rows["start"], rows["document"]))]

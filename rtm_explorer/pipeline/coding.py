@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rtm._core.arrays import Bools, Floats, Ints, starts_of
+from rtm._core.arrays import Bools, Floats, Ints
 from rtm._core.memo import lazy_property, remembered
 from rtm.errors import InputError
 from rtm.explore.covers import Cover
@@ -131,7 +131,7 @@ class CodedText:
     def shares(self, numbers: Iterable[int], starts: Ints) -> Floats:
         """Consecutive spans of tokens by codes: the share that is covered. 0 for an empty span."""
         covered = (self.cover([code]).is_covered(self.corpus) for code in numbers)
-        words = np.column_stack([np.diff(starts_of(each)[starts]) for each in covered])
+        words = np.column_stack([np.diff(np.flatnonzero(c).searchsorted(starts)) for c in covered])
         return words / np.diff(starts).clip(1)[:, None]
 
     @lazy_property
@@ -159,7 +159,7 @@ class CodedText:
         placed = placing.now(self.annotations)
         rows, texts = placed.rows, np.array(placed.texts, object)
         return Codings(
-            *(np.ascontiguousarray(rows[name]) for name in ("document", "start", "stop")),
+            **{name: np.ascontiguousarray(rows[name]) for name in ("document", "start", "stop")},
             code=_numbered(placed, "code", self.codebook.ids),
             coder=_numbered(placed, "coder", list(self.coders)),
             maker=_numbered(placed, "made_by", list(MAKERS)).clip(0),  # A blank is the first.

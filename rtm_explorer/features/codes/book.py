@@ -104,8 +104,9 @@ def _memos(text: CodedText) -> None:
         number = st.pagination(pages, key=f"memo-page-{pages}") if pages > 1 else 1
         for id, memo in memos[(number - 1) * _MEMOS_AT_A_TIME :][:_MEMOS_AT_A_TIME]:
             span = memo.span
-            quote = span and span.length and span.opening
-            about = [memo.title, span and span.anchor.document, quote and f"“{quote}”"]
+            about = [memo.title]
+            if span:
+                about += [span.anchor.document, f"“{span.opening}”" * bool(span.length)]
             label = " · ".join(filter(None, [*about, text.coders.get(memo.coder)])) or "Your memo"
             literal.caption(label)
             fields.saved_field(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -79,7 +79,7 @@ def pick_items(corpus: Corpus) -> Items:
 
 
 def pick_several(
-    label: str, names: Mapping[str, str], key: str, default: Sequence[str] = (), **options: object
+    label: str, names: Mapping[str, str], key: str, default: Sequence[str] = (), **options: Any
 ) -> list[str]:
     """Some of the keys of `names`, which are saved under `key`."""
     chosen = [id for id in place.get(key, list[str], default) if id in names]
@@ -94,7 +94,9 @@ def pick_several(
         format_func=names.__getitem__,
         key=widget,
         on_change=callbacks.lasting(lambda: state.update({key: state[widget]})),
-        **{"label_visibility": "collapsed", "placeholder": label, **options},  # type: ignore[arg-type]
+        label_visibility="collapsed",
+        placeholder=label,
+        **options,
     )
     return chosen
 

@@ -43,7 +43,7 @@ def show(page: place.Page) -> None:
         [(action, number)] = event.items()
         if action == "uncodedAfter":
             number += 1 + int(np.roll(is_coded, -number - 1).argmin())
-        document, start, _ = cover[[number % len(passing)]].stretches()[0]
+        document, start, _ = cover[number % len(passing) :][:1].stretches()[0]
         (place.keep_cursor if action == "item" else place.read_at)(corpus, document, start)
 
     numbers = range(max(current - _BEFORE, 0), min(current + _AFTER, len(passing)))

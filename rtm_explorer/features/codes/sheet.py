@@ -117,7 +117,7 @@ def _key(path: list[str]) -> tuple[str, ...]:
 def _rows(file: File) -> Iterator[dict[str, str]]:
     """Columns of other names, such as examples, go into the memo under their headings."""
     names, lines = _cells(file)
-    columns = {}
+    columns: dict[str, int] = {}
     for role, headings in _HEADINGS.items():
         found = [column for h in headings for column, name in enumerate(names) if folded(name) == h]
         columns |= {role: found[0]} if found else {}

@@ -50,6 +50,7 @@ def show(page: place.Page) -> None:
             literal.notice("Give this code to a passage or two, and more like them are offered.")
             return
         literal.caption(suggesting.basis(own, items.unit))
+        suggester: Suggester | None
         if method == "words":
             with st.spinner("Comparing the passages, once…"):
                 suggester = _suggester(items, None)

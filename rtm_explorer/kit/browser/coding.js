@@ -98,6 +98,7 @@ export class Coding {
    */
   watch(element, place, follows = false) {
     this.watched.push({ element, place, follows });
+    let painted = "[]";
     this.painters.push(() => {
       const { panel } = this.state;
       const isChosen = panel && !panel.isWaiting && overlap(panel.place, place);
@@ -107,7 +108,11 @@ export class Coding {
         start: mark.start - place.start,
         stop: mark.stop - place.start,
       }));
-      paint(element, shifted);
+      const wanted = JSON.stringify(shifted, (key, value) =>
+        key === "tag" ? value.outerHTML : value,
+      );
+      if (wanted !== painted) paint(element, shifted);
+      painted = wanted;
     });
     return element;
   }
