@@ -15,6 +15,7 @@ REPORTS = {
     "paper": "the RTM paper's table 1 and figures 4 and 5",
     "coherence": "NPMI beside tomotopy",
     "topic_stability": "topics found again, perplexity and NPMI: one run beside pooled runs",
+    "short_texts": "short texts' topics beside people's labels, and beside BERTopic",
     "topic_keywords": "guided topics beside people's labels",
     "meaning_search": "search by meaning beside BM25, on questions about meetings",
     "intervals": "how often each kind of interval holds the truth, by simulation",
