@@ -43,7 +43,10 @@ def _measures(
 ) -> list[str]:
     """Perplexity is that of every tenth document, which training has not seen."""
     started = time.process_time()
-    models = [kind(_TOPICS, n_starts=n_starts, seed=seed, short_texts=False).fit(data) for seed in range(_SEEDS)]
+    models = [
+        kind(_TOPICS, n_starts=n_starts, seed=seed, short_texts=False).fit(data)
+        for seed in range(_SEEDS)
+    ]
     seconds = (time.process_time() - started) / _SEEDS
     found = [match_topics(*two).similarity >= SAME_TOPIC for two in combinations(models, 2)]
     perplexity = np.mean([np.exp(-model.score(held)) for model in models])

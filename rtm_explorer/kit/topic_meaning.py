@@ -14,8 +14,8 @@ from rtm_explorer.pipeline.step import Step
 
 _DECLINED = "meaning-declined"
 _SHORT = (
-    "Your texts are short, so many that say the same thing share no word. Topics are usually much "
-    "clearer with meaning, which knows that “GP” and “doctor” are alike."
+    "Your texts are short, and often say the same thing in different words. A meaning model knows "
+    "that “GP” and “doctor” are alike, and usually gives much clearer topics."
 )
 _ANY = (
     "A meaning model knows that “GP” and “doctor” are alike. It helps most with short texts, and "
@@ -51,7 +51,8 @@ def switch(analysis: Analysis) -> None:
     if not (every := _steps(analysis)) or not _is_language(analysis):
         return
     using = [step for step in every if analysis.settings(step).meaning]
-    with st.container(border=True, key="meaning-switch"):
+    is_prominent = using or (_are_short(analysis) and not analysis.project.get(_DECLINED))
+    with st.container(border=True) if is_prominent else st.expander("Topics with meaning"):
         if using:
             _in_use(analysis, using)
         if using != every:

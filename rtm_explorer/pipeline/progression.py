@@ -64,7 +64,7 @@ def done(analysis: Analysis, model_name: str) -> str:
     wanted, clauses = stage.settings[step.name], []
     titles = {name: field.title for name, field in step.settings().model_fields.items()}
     reasons = [
-        f"{titles[name]}: {'automatic' if wanted[name] is None else wanted[name]}"
+        f"{titles[name]}: {_in_words(wanted[name])}"
         for name in stages.needs_fresh_start(latest.settings[step.name], wanted)
     ]
     if reasons or stage.start is None:
@@ -79,3 +79,9 @@ def done(analysis: Analysis, model_name: str) -> str:
 
         clauses += stages.changes_to_topics(stage, start, step.name, label)
     return " ".join(f"{clause[0].upper()}{clause[1:]}." for clause in clauses)
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "automatic" if value is None else str(value)
