@@ -1,7 +1,8 @@
 """The time that effects take beside training, and their range over runs beside other seeds."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -12,13 +13,14 @@ from rtm import explore
 from rtm.document import Document
 from rtm.evaluation.matching import match_topics
 from rtm.explore.estimates import sizes
+from rtm.explore.styles import automatic_names
 from sample_corpora import CATALOGUE
 
 _SEEDS = 5
 
 
 def report(options: Options) -> None:
-    header = "Words a document", "Training", "Question", "Effects", "Share of training"
+    header: tuple[str, ...] = "Words a document", "Training", "Job", "Its time", "Share of training"
     print_table("Effects for 100 topics, in processor time", header, _times(options))
     header = "Text", "What was said", "Effects", "Kept their sign", "Lost their topic", "In range"
     print_table(f"Effects, trained again from {_SEEDS} other seeds", header, _seeds(options))
@@ -34,9 +36,14 @@ def _times(options: Options) -> Iterator[tuple[object, ...]]:
         model = rtm.LDA(100).fit(corpus)
         sizes(model)  # Training in the app ends by counting each passage's words.
         training = time.process_time() - start
-        for name, controls in ("first", ["date"]), ("another", []):
+        jobs: dict[str, Callable[[], object]] = {
+            "Naming the topics, once for all tables": partial(automatic_names, model),
+            "The first question": partial(explore.effects, model, "group", ["date"]),
+            "Another": partial(explore.effects, model, "group"),
+        }
+        for name, job in jobs.items():
             start = time.process_time()
-            explore.effects(model, "group", controls)
+            job()
             taken = time.process_time() - start
             yield length, duration(training), name, duration(taken), f"{taken / training:.0%}"
 

@@ -205,7 +205,7 @@ def _estimate(
 ) -> Estimates:
     """Each group's `amounts`, (documents, series), over its documents' `sizes`."""
     documents = np.bincount(groups, minlength=n_groups)
-    totals = np.bincount(groups, sizes, n_groups)[:, None]
+    totals = np.bincount(groups, sizes, n_groups).astype(float)[:, None]
     mean = sum_rows(amounts, groups, n_groups) / np.where(totals, totals, np.nan)
     low, high = np.full_like(mean, np.nan), np.full_like(mean, np.nan)
     enough = documents >= FEWEST_DOCUMENTS

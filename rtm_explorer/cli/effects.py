@@ -68,13 +68,13 @@ def adopt(analysis: Analysis, flags: Namespace) -> None:
 
 def found(analysis: Analysis, flags: Namespace) -> tuple[pd.DataFrame, list[str]]:
     """The effects, and those of their columns that are printed to be read."""
-    from rtm_explorer.pipeline.effects import chosen, effects
+    from rtm_explorer.pipeline.effects import Subject, chosen, effects
     from rtm_explorer.pipeline.named_model import NamedModel
 
     adopt(analysis, flags)
     if (choice := chosen(analysis.project)) is None:
         raise InputError("Say which groups to compare: --compare COLUMN.")
-    subject = flags.on or ("searches" if flags.search else "topics")
+    subject: Subject = flags.on or ("searches" if flags.search else "topics")
     run_steps(
         analysis, [steps.TRAINING[flags.model] if subject == "topics" else steps.CORPUS], flags
     )

@@ -147,7 +147,8 @@ def _originals(analysis: Analysis) -> tuple[dict[str, Any], dict[str, bytes]]:
     else:
         assert isinstance(source, PathSource)
         given = [(path.resolve().name, _contents(path)) for path in source.paths]
-    names, files = [], {}
+    names: list[str] = []
+    files: dict[str, bytes] = {}
     for name, contents in given:
         while name.casefold() in map(str.casefold, names):
             name = f"again/{name}"

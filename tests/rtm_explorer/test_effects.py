@@ -145,6 +145,7 @@ def test_a_model_that_has_grown_is_taken_as_it_stands(project, tmp_path, answers
     assert "rtm-effects.csv: reproduced" in capsys.readouterr().out
 
 
+@pytest.mark.filterwarnings("ignore::rtm.explore.EffectsWarning")
 def test_the_commands_give_the_library_s_effects_and_a_record(tmp_path, answers, capsys):
     (folder := tmp_path / "study").mkdir()
     (folder / "answers.csv").write_bytes(table_of(answers))

@@ -1,5 +1,6 @@
 """The numbers that answer a question, for every series."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from statsmodels.stats.multitest import multipletests
 
 from rtm._core.arrays import Bools, Floats
 from rtm._core.memo import lazy_property, remembered
+from rtm._core.wording import plural
 from rtm.errors import InputError
 from rtm.explore.adjusting.design import Comparison, Design
 from rtm.explore.adjusting.measures import Measures
@@ -19,13 +21,17 @@ from rtm.explore.adjusting.variables import Level
 
 FALSE_DISCOVERIES = 0.05
 _CURVE_AT = np.linspace(0.01, 0.99, 41)
+_MOST_REASONS = 3
 _FEW_BEAR_IT = "One or two documents or clusters bear nearly all of its weight."
+
+Cell = tuple[Level, Level | None]
+"""A level of the compared column, and one of the moderator."""
 
 
 class Expected(NamedTuple):
     """Shares at each value of the compared column, with the controls as they are on average."""
 
-    cells: list[tuple[Level, Level | None]]
+    cells: list[Cell]
     found: Contrasts
     reasons: list[str]
     """For each cell, why it has no interval, or nothing."""
@@ -43,10 +49,6 @@ class Answer:
         self.design = design = Design(self.rows)
         self.comparisons: list[Comparison] = design.comparisons(self.baseline)
         self._contrasts = np.array([design.contrast(each) for each in self.comparisons])
-        sizes = [
-            next(filter(None, (design.too_few(*cell[1:]) for cell in each.cells)), "")
-            for each in self.comparisons
-        ]
         design.require_separable(self._contrasts)
         documents, words, cluster = self.rows.documents, self.measures.words, self.rows.cluster
         values = self.measures.values
@@ -59,7 +61,8 @@ class Answer:
             None if words is None else words[documents],
         )
         self.is_too_rare = self._regression.is_too_rare
-        self.found, self.reasons = self._tested(self._contrasts, sizes)
+        cells = [[cell[1:] for cell in each.cells] for each in self.comparisons]
+        self.found, self.reasons = self._tested(self._contrasts, cells)
         if all(self.reasons):
             raise InputError(
                 f"{self.reasons[0]} {self.rows.account * bool(self.rows.left_out)}".strip()
@@ -92,9 +95,8 @@ class Answer:
         within = moderator.levels() if moderator else [None]
         cells = [(at, each) for each in within for at in self.rows.compared.levels(_CURVE_AT)]
         contrasts = np.array([self.design.expected(*cell) for cell in cells])
-        is_grouped = self.rows.compared.numbers is None
-        sizes = [self.design.too_few(*cell) if is_grouped else "" for cell in cells]
-        found, reasons = self._tested(contrasts, sizes)
+        is_curve = self.rows.compared.numbers is not None
+        found, reasons = self._tested(contrasts, [[cell] for cell in cells], is_curve)
         estimate, low, high = (x.clip(0, 1) for x in (found.estimate, found.low, found.high))
         return Expected(cells, found._replace(estimate=estimate, low=low, high=high), reasons)
 
@@ -105,12 +107,31 @@ class Answer:
     @lazy_property
     def notes(self) -> list[str]:
         near = self.design.near_collinearity(self._contrasts)
-        return list(dict.fromkeys(filter(None, [self.rows.account, *self.reasons, near])))
+        reasons = list(dict.fromkeys(filter(None, self.reasons)))
+        if len(reasons) > _MOST_REASONS:
+            lacking = plural(sum(map(bool, self.reasons)), "comparison")
+            reasons[_MOST_REASONS:] = [f"In all, {lacking} have no interval, and each says why."]
+        return list(filter(None, [self.rows.account, *reasons, near]))
 
-    def _tested(self, contrasts: Floats, sizes: list[str]) -> tuple[Contrasts, list[str]]:
-        """`sizes` says of each contrast which of its groups is too small, if any."""
+    def _tested(
+        self, contrasts: Floats, cells: list[list[Cell]], is_curve: bool = False
+    ) -> tuple[Contrasts, list[str]]:
+        """And why each has no interval, or nothing. `cells` are the shares that each adds up.
+
+        A point of a curve draws on its neighbours, so it needs no documents of its own.
+        """
+
+        def first(cause: Callable[[Level, Level | None], str], own: list[Cell]) -> str:
+            return next(filter(None, (cause(*cell) for cell in own)), "")
+
+        unseen = [first(self.design.unseen, own) for own in cells]
+        reasons = [
+            reason or ("" if is_curve else first(self.design.too_few, own))
+            for reason, own in zip(unseen, cells, strict=True)
+        ]
         reduced = self.design.reduced(contrasts)
-        found, reasons = self._regression.test(reduced), list(sizes)
+        reduced[list(map(bool, unseen))] = np.nan
+        found = self._regression.test(reduced)
         for at in np.flatnonzero(np.isnan(found.low).all(axis=1)):
             if not reasons[at] and np.isnan(reduced[at]).any():
                 others = self.design.entangled(contrasts[at : at + 1])

@@ -1,5 +1,6 @@
 """The regression that answers a question, and the comparisons to read from it."""
 
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ MOST_LEVELS = 50
 _MOST_TERMS = 300
 _SINGULAR = 1e-9
 _MOST_INFLATION = 10
+_BEYOND_RANGE = 0.1
+"""A group's curve is trusted for this share of its own range past either end."""
 
 
 class Comparison(NamedTuple):
@@ -111,6 +114,20 @@ class Design:
         shape = f"a natural cubic spline with {n_knots} knots" if n_knots > 2 else "linear"
         return f"{column.name} ({shape})"
 
+    def unseen(self, level: Level, within: Level | None) -> str:
+        """Why a share at two levels would be an extrapolation, if it would."""
+        if (moderator := self.rows.moderator) is None or within is None:
+            return ""
+        column, at, other = self.rows.compared, level, within
+        if column.numbers is None and moderator.numbers is not None:
+            column, at, other = moderator, within, level
+        seen = column.values[other.members]
+        reach = _BEYOND_RANGE * np.ptp(seen)
+        is_near = seen.min() - reach <= at.value <= seen.max() + reach
+        if at.value in seen or (is_near and column.numbers is not None):
+            return ""
+        return f"There is no document where {self.where(level, within)}."
+
     def too_few(self, level: Level, within: Level | None) -> str:
         """Why a group has no interval, if that is for its size."""
         members, cluster = self.members(level, within), self.rows.cluster
@@ -190,7 +207,7 @@ class Design:
         gram, kept = self._without(without)
         basis, own = _independent(gram), contrasts[:, kept]
         spanned = own[:, basis] @ np.linalg.solve(gram[np.ix_(basis, basis)], gram[basis])
-        return np.isclose(spanned, own, atol=1e-5).all(axis=1)
+        return np.abs(spanned - own).max(axis=1) < 1e-5
 
     def _variances(self, contrasts: Floats, *without: int) -> Floats:
         gram, kept = self._without(without)
@@ -225,7 +242,7 @@ def _require_usable(rows: Rows) -> None:
                 f"“{column.name}” has {len(column.labels):,} values, and at most {MOST_LEVELS} can "
                 "be compared. Choose another column, or merge values by renaming them."
             )
-    terms = {" within ".join(f"“{c.name}”" for c in own): np.prod([_curves_for(c) for c in own])}
+    terms = {" within ".join(f"“{c.name}”" for c in own): prod(map(_curves_for, own))}
     terms |= {f"“{column.name}”": _curves_for(column) for column in rows.controls}
     if sum(terms.values()) > _MOST_TERMS:
         most = max(terms, key=terms.__getitem__)

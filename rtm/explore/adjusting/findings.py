@@ -59,7 +59,8 @@ class Finding:
 
     @property
     def depends_on_seed(self) -> bool:
-        return self._n_contrary > 0 or len(self.runs) < _LEAST_FOUND * self._n_runs
+        is_rarely_found = len(self.runs) < _LEAST_FOUND * self._n_runs
+        return not math.isnan(self.estimate) and (self._n_contrary > 0 or is_rarely_found)
 
     @property
     def reason(self) -> str:
@@ -75,6 +76,8 @@ class Finding:
     @property
     def amounts(self) -> str:
         """Such as “+4.2 points, 95% interval +1.0 to +7.4”."""
+        if math.isnan(self.estimate):
+            return "no estimate"
         size = f"{self._signed(self.estimate)} {unit(self.answer.measures)}"
         if self.reason:
             return f"{size}, with no interval"
@@ -98,7 +101,9 @@ class Finding:
         here, there = f"where {rows.compared.is_at(level)}", f"where it is {baseline.label}"
         among = f" when {rows.moderator.is_at(within)}" if rows.moderator and within else ""
         if math.isnan(self.estimate):
-            return f"{name} cannot be compared {here} and {there}{among}. {self.reason}"
+            return (
+                f"{name} has no estimate for {title(self.answer, self.comparison)}. {self.reason}"
+            )
         is_clear = self._is_clear
         way = "higher" if self.estimate > 0 else "lower"
         verb = "is" if self.is_flagged else "may be"
@@ -162,7 +167,8 @@ def findings(answer: Answer, series: list[Series]) -> list[Finding]:
             for each in answer.comparisons
         ]
     )
-    shares[[each.within_baseline is not None for each in answer.comparisons]] = np.nan
+    is_double = np.array([each.within_baseline is not None for each in answer.comparisons])
+    shares[is_double | np.isnan(found.estimate).all(axis=1)] = np.nan
 
     def finding(one: Series, index: int) -> Finding:
         at = index, one.column

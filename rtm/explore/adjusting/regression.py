@@ -50,7 +50,8 @@ class Regression:
         self._coefficients = fitted.params.reshape(matrix.shape[1], -1)
         self._influence = model.pinv_wexog * roots
         basis = model.wexog @ np.linalg.cholesky(fitted.normalized_cov_params)
-        residuals = values - matrix @ self._coefficients
+        residuals = matrix @ self._coefficients
+        np.subtract(values, residuals, out=residuals)
         if clusters is None:
             residuals *= (self._sizes * _inflation((basis**2).sum(axis=1)))[:, None]
         else:

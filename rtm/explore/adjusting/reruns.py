@@ -15,6 +15,7 @@ from rtm.topics import TopicModel
 from rtm.topics.pairs import count_pairs
 
 _RIDGE = 1e-3
+_MOST_WORDS = 5000
 
 
 def departures(model: TopicModel, documents: Ints, weights: Floats) -> Floats | None:
@@ -25,38 +26,37 @@ def departures(model: TopicModel, documents: Ints, weights: Floats) -> Floats | 
     """
     if (runs := model.history_.runs) is None:
         return None
-    every = np.zeros((len(model.corpus_), len(weights)))
-    every[documents] = weights.T
-    moved = (_frequencies(model).T @ every).astype(np.float32)
-    own = _explained(model, model.word_counts_, moved)
-    versions = zip(
-        runs.versions(model.corpus_, model.word_counts_),
-        runs.completed(model.corpus_, model.word_counts_),
-        strict=True,
-    )
+    uses, own = _uses(model), model.word_counts_
+    every = np.zeros((len(model.corpus_), len(weights)), np.float32)
+    every[documents] = weights.T / uses.sum(axis=1).clip(1)[documents, None]
+    words = np.sort(np.argsort(-own.sum(axis=0), kind="stable")[:_MOST_WORDS])
+    moved = (uses.T @ every)[words]
+    expected = _explained(own, words, moved)
     return np.array(
         [
-            np.where(found.any(axis=1), _explained(model, counts, moved) - own, np.nan)
-            for found, counts in versions
+            # A topic that a run lacks is completed wholly from the model.
+            np.where(
+                (counts != own).any(axis=1), _explained(counts, words, moved) - expected, np.nan
+            )
+            for counts in runs.completed(model.corpus_, own)
         ]
     )
 
 
 @remembered
-def _frequencies(model: TopicModel) -> csr_array:
-    """(documents, words): each word's share of a document's modelled words."""
+def _uses(model: TopicModel) -> csr_array:
+    """(documents, words), of the modelled words."""
     corpus = model.corpus_
     words = np.where(model.modelled_[corpus.kept.words], corpus.kept.words, REMOVED)
     starts = corpus.kept.passage_starts[corpus.document_passages]
-    counts = count_pairs(words, starts, len(model.modelled_)).matrix()
-    return csr_array(counts / counts.sum(axis=1).clip(1)[:, None])
+    return count_pairs(words, starts, len(model.modelled_)).matrix()
 
 
-def _explained(model: TopicModel, counts: Floats, moved: Floats) -> Floats:
+def _explained(counts: Floats, words: Ints, moved: Floats) -> Floats:
     """(contrasts, topics). A word weighs the inverse of its count, as its variance grows so."""
-    sizes = counts.sum(axis=1, keepdims=True).clip(1e-9)
-    scale = 1 / np.sqrt(counts.sum(axis=0).clip(1))
-    topics = counts * scale / sizes
+    topics = counts[:, words].astype(np.float32)
+    scale = 1 / np.sqrt(topics.sum(axis=0).clip(1))
+    topics *= scale / counts.sum(axis=1, keepdims=True).clip(1e-9)
     gram = (topics @ topics.T).astype(float)
     gram[np.diag_indices_from(gram)] += _RIDGE * np.diag(gram) + 1e-30
     return np.linalg.solve(gram, topics @ (moved * scale[:, None])).T

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.interpolate import CubicSpline
 
 from rtm._core.arrays import Bools, Floats, Ints, number_distinct
-from rtm._core.memo import remembered
+from rtm._core.memo import lazy_property, remembered
 from rtm._core.wording import listed, shortened
 from rtm.corpus import Corpus
 from rtm.errors import InputError
@@ -55,7 +55,7 @@ class Variable:
     unreadable: tuple[str, ...] = ()
     """Values that are not blank, and not numbers or dates either."""
 
-    @property
+    @lazy_property
     def values(self) -> Floats:
         return self.codes.astype(float) if self.numbers is None else self.numbers[self.codes]
 
@@ -71,10 +71,10 @@ class Variable:
             return [
                 Level(label, code, self.codes == code) for code, label in enumerate(self.labels)
             ]
-        chosen = np.unique(np.quantile(self.codes, quantiles, method="nearest"))
+        chosen: Ints = np.unique(np.quantile(self.codes, quantiles, method="nearest")).astype(int)
         if len(chosen) == 1:  # Nearly all rows have one value, so the rest make the other level.
             rest = self.codes[self.codes != chosen]
-            chosen = np.union1d(chosen, np.quantile(rest, 0.5, method="nearest"))
+            chosen = np.union1d(chosen, int(np.quantile(rest, 0.5, method="nearest")))
         at = self.numbers[chosen]
         nearest = np.searchsorted((at[1:] + at[:-1]) / 2, self.values)
         return [Level(self.labels[code], at[i], nearest == i) for i, code in enumerate(chosen)]
@@ -90,8 +90,12 @@ class Variable:
         """
         if self.numbers is None:
             return (values[:, None] == np.arange(1, len(self.labels))).astype(float)
+        return self._spline(n_curves)(values)
+
+    @remembered
+    def _spline(self, n_curves: int) -> CubicSpline:
         knots = self.knots(n_curves)
-        return CubicSpline(knots, np.eye(len(knots))[:, 1:], bc_type="natural")(values)
+        return CubicSpline(knots, np.eye(len(knots))[:, 1:], bc_type="natural")
 
     def knots(self, n_curves: int = 1) -> Floats:
         """At evenly spaced quantiles, and more of them for more rows. Two make a straight line."""

@@ -12,6 +12,7 @@ from plotly.graph_objects import Figure
 
 from rtm._core.arrays import Floats
 from rtm._core.wording import first_of, listed, plural
+from rtm.errors import InputError
 from rtm.explore.adjusting.answer import FALSE_DISCOVERIES, Answer
 from rtm.explore.adjusting.findings import Finding, findings, title, worded
 from rtm.explore.adjusting.measures import Searches, Series, Source
@@ -64,7 +65,10 @@ def plot_adjusted_shares(
     """
     question = Question.of(compare, controls, weights=weights, **more)
     found, series = asked(source, question, searches, names, topic)
-    chosen = [one for one in series if topic in (None, one.column)] or series
+    if not (chosen := [one for one in series if topic in (None, one.column)]):
+        raise InputError(
+            f"There is no {found.measures.noun} {topic!r}: they count from 0 to {len(series) - 1}."
+        )
     moves = np.nan_to_num(np.abs(found.found.estimate)).max(axis=0)
     return adjusted_figure(found, max(chosen, key=lambda one: moves[one.column]))
 
@@ -243,7 +247,7 @@ def _dots(own: list[Finding], rows: list[float], place: int | None) -> list[Trac
         "showlegend": False,
         **parts.pointed(texts, [["effect", f.series.column, f.index] for f in own]),
     }
-    key = {"mode": "markers", "x": [None], "y": [None], "name": literal(name, 70)}
+    key: Trace = {"mode": "markers", "x": [None], "y": [None], "name": literal(name, 70)}
     key["marker"] = {"color": colour, "symbol": shape, "size": 9}
     return [group | ranges | UNPOINTED, group | dots, *[group | key] * (place is not None)]
 

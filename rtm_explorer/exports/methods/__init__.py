@@ -22,8 +22,10 @@ from rtm_explorer.pipeline.step import Task
 
 _REFERENCES = {
     **agreement.REFERENCES,
-    "IPSJ SIGNL 2005-NL-165": "IPSJ SIGNL 2005-NL-165. Slides on the mean shift model. "
-    "Information Processing Society of Japan.",
+    "IPSJ SIGNL 2005-NL-165": "IPSJ SIGNL 2005-NL-165: Mochihashi, D. and Matsumoto, Y. (2005). "
+    "Particle Filterによる文脈の動的ベイズ推定 [Dynamic Bayesian estimation of context by a "
+    "particle filter]. Slides, Information Processing Society of Japan, 12 January. In English: "
+    "Context as filtering. Advances in Neural Information Processing Systems 18, 907–914.",
     "Larsson and Moffat 2000": "Larsson, N. J. and Moffat, A. (2000). Off-line dictionary-based "
     "compression. Proceedings of the IEEE, 88.",
     "Sievert and Shirley 2014": "Sievert, C. and Shirley, K. (2014). LDAvis: a method for "

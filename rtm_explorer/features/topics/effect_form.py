@@ -85,14 +85,14 @@ def report_button(project: Project, choice: Choice) -> None:
 def _more(
     form: forms.Form, corpus: Corpus, stored: Choice, columns: dict[str, str], compare: str
 ) -> dict[str, Any]:
-    optional = {None: "None", **columns}
+    optional = dict([(None, "None"), *columns.items()])
     labels = {"moderator": "Moderator", "weights": "Survey weights", "cluster": "Cluster by"}
     more = {
         part: form.choice(part, label, optional, getattr(stored, part), help=_HELP[part])
         for part, label in labels.items()
     }
     used = dict.fromkeys([compare, more["moderator"], *form.content("controls")])
-    treat_as = {}
+    treat_as: dict[str, str] = {}
     for name in (name for name in used if name in columns and _has_numbers(corpus, name)):
         usual = variable(corpus, name).treatment
         treatment = form.choice(
@@ -117,7 +117,7 @@ def _baseline(
     column = variable(corpus, compare, treat_as.get(compare))
     if column.numbers is not None:
         return None
-    labels = {None: "The first", **{label: label for label in column.labels[:MOST_LEVELS]}}
+    labels = {label: label or "The first" for label in [None, *column.labels[:MOST_LEVELS]]}
     baseline = stored.baseline if stored.compare == compare else None
     return form.choice(f"baseline-{compare}", "Compare with", labels, baseline)
 

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 
 _SUBJECT = "at_topics_effects_subject"
 _SUBJECTS: dict[Subject, str] = {"topics": "Topics", "searches": "Searches", "codes": "Codes"}
-_ALL_AT_ONCE = 3
-"""Of more comparisons than this, one is drawn at a time."""
+_ALL_AT_ONCE, _FEW_DOTS = 3, 40
+"""Of more comparisons than the first, one is drawn at a time, unless the dots are few."""
+_FEW_SENTENCES, _LIST_HEIGHT = 5, 440
 
 
 def show(named: NamedModel) -> None:
@@ -56,7 +57,12 @@ def show(named: NamedModel) -> None:
 def _results(named: NamedModel, subject: Subject, found: Effects) -> None:
     from rtm.explore.adjusting.findings import findings, title
     from rtm.explore.adjusting.tables import adjusted_table
-    from rtm.explore.plots.effects import adjusted_figure, allowed_for, effects_figure
+    from rtm.explore.plots.effects import (
+        MOST_COMPARISONS,
+        adjusted_figure,
+        allowed_for,
+        effects_figure,
+    )
 
     answer = found.answer
     notes = allowed_for(answer), *answer.notes, _cluster_hint(answer)
@@ -73,7 +79,8 @@ def _results(named: NamedModel, subject: Subject, found: Effects) -> None:
             lambda: adjusted_table(answer, [finding.series]),
         )
         effect_sides.show(named, subject, finding)
-    drawn = [finding.index] if len(titles) > _ALL_AT_ONCE else list(range(len(titles)))
+    fit = len(titles) <= (MOST_COMPARISONS if len(every) <= _FEW_DOTS else _ALL_AT_ONCE)
+    drawn = list(range(len(titles))) if fit else [finding.index]
     with left:
         shown = f": {titles[drawn[0]]}" * (len(drawn) == 1)
         literal.heading(f"Differences by {answer.rows.compared.name}{shown}")
@@ -87,12 +94,14 @@ def _results(named: NamedModel, subject: Subject, found: Effects) -> None:
             hint="Click a dot to read both sides.",
         )
         literal.heading("In words")
-        sentences = (each.sentence for each in every if each.index in drawn)
+        sentences = [each.sentence for each in every if each.index in drawn]
         items = "".join(
             f'<li dir="auto" style="margin-bottom: 0.6rem">{escape(sentence)}</li>'
             for sentence in sentences
         )
-        st.html(f"<ul>{items}</ul>")
+        is_long = len(sentences) > _FEW_SENTENCES
+        with st.container(height=_LIST_HEIGHT if is_long else "content", border=is_long):
+            st.html(f'<ul tabindex="0" aria-label="Each effect in words">{items}</ul>')
 
 
 def _cluster_hint(answer: Answer) -> str:

@@ -37,6 +37,8 @@ def survey():
         }
     )
     frame["born"], frame["copy"] = 2020 - frame["age"], frame["arm"].str.upper()
+    frame["stage"] = np.where(age < 35, "young", np.where(np.arange(N) % 2, "odd", "even"))
+    frame["stage"] = np.where(np.arange(N) % 3, frame["stage"], "any")
     frame["north"] = frame["area"] > 6
     frame["income"] = ["", "refused", "NA"] * 4 + list(random.integers(10, 99, N - 12))
     frame["rare"] = ["z"] * 2 + ["x", "y"] * (N // 2 - 1)
@@ -125,6 +127,20 @@ def test_a_number_gets_a_natural_spline_and_codes_can_be_categories(survey):
     assert table["estimate"].tolist() == pytest.approx((means - means[12])[:-1].tolist(), abs=1e-6)
 
 
+def test_nothing_is_estimated_beyond_a_group_s_own_range(survey):
+    model = survey[0]
+    table = explore.effects(model, "age", moderator="stage", topics=0).query(
+        "within_baseline == ''"
+    )
+    assert set(table.dropna(subset="estimate")["within"]) == {"any"}
+    assert "There is no document where age is about" in table["sentence"].iloc[-1]
+    curves = explore.adjusted_shares(model, "age", moderator="stage", topics=0).dropna(
+        subset="share"
+    )
+    assert curves.query("within == 'young'")["level"].astype(int).max() < 37
+    assert explore.plot_effects(model, "age", moderator="stage").data
+
+
 def test_dates_are_curves_whether_built_in_or_a_column(survey):
     built_in, column = (explore.effects(survey[0], name) for name in ("date", "wave"))
     assert built_in["level"].tolist()[:2] == sorted(set(column["level"]))
@@ -165,7 +181,7 @@ def test_a_run_that_draws_a_topic_otherwise_can_give_the_opposite_sign():
     own, moved = model.word_counts_, [corpus.word_index[word] for word in pay[:4]]
     other = own.copy()
     other[second, moved], other[first, moved] = own[first, moved] / 3, 0
-    runs = Runs.of(csr_array(np.vstack([own, other])), 2, corpus.vocabulary)
+    runs = Runs.of(csr_array(0.9 * np.vstack([own, other])), 2, corpus.vocabulary)
     model.history_ = replace(model.history_, runs=runs)
     table = explore.effects(model, "arm").set_index("topic")
     assert table["run_low"][first] < 0 < table["run_high"][first]
