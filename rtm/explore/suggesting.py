@@ -139,7 +139,7 @@ class Suggester:
         units = np.unique(np.concatenate([_spread(each, most) for each in judged]))
         kernel = self._similarity(units, units) + _RIDGE * np.eye(len(units), dtype=np.float32)
         weights = np.linalg.solve(kernel, targets[units])
-        return _standardised(sum(view @ (view[units].T @ weights) for view in self._views))
+        return _standardised(np.sum([v @ (v[units].T @ weights) for v in self._views], axis=0))
 
     def _likeness(self, memberships: Floats) -> Floats:
         """How much more a unit is like each code's members than like all units, itself apart."""
@@ -161,7 +161,7 @@ class Suggester:
         """The codes most easily taken for this one, without the units that have both."""
         own = np.asarray(code.accepted, np.int64)
         apart = [np.setdiff1d(other.accepted, own).astype(np.int64) for other in others]
-        likeness = sum(view @ view[own].sum(axis=0) for view in self._views)
+        likeness = np.sum([view @ view[own].sum(axis=0) for view in self._views], axis=0)
         ranked = sorted(filter(len, apart), key=lambda units: -likeness[units].mean())
         return [Evidence(units) for units in ranked[:_MOST_RIVALS]]
 

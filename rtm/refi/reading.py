@@ -147,7 +147,8 @@ class _Reader:
             for coding in children(part, "Coding"):
                 self._add_coding(coding, part, index, (0, len(source.text)))
         for element, (start, stop) in source.spans.items():
-            if note := quoted.get(element):
+            if element in quoted:
+                note = quoted[element]
                 note.document, note.start, note.stop = index, start, stop
                 notes.append(note)
             else:

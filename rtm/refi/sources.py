@@ -49,7 +49,7 @@ class Source:
 
 
 def sources_in(root: Element, load: Load, left_out: Counter[str]) -> list[Source]:
-    found = []
+    found: list[Source] = []
     # ATLAS.ti lists a transcript both as a text and under its recording.
     listed = {each.get("plainTextPath") for each in children(root, "Sources", "TextSource")} - {
         None

@@ -227,7 +227,11 @@ def _stamp(user: str, seconds: float) -> dict[str, str]:
 
 
 def _type_of(values: Collection[str]) -> str:
-    tests = {"Integer": _INTEGER.fullmatch, "Float": _DECIMAL.fullmatch, "Date": _is_day}
+    tests: dict[str, Callable[[str], object]] = {
+        "Integer": _INTEGER.fullmatch,
+        "Float": _DECIMAL.fullmatch,
+        "Date": _is_day,
+    }
     return next((name for name, fits in tests.items() if values and all(map(fits, values))), "Text")
 
 

@@ -91,7 +91,8 @@ def _written_segments(analysis: Analysis) -> Iterator[tuple[Stretch, Boundary]]:
 
 def _add_segments(study: Study, segments: list[tuple[Stretch, Boundary]], coder: str) -> None:
     """A label becomes a code, and a note with no label a memo on the passage."""
-    known = {each.guid for each in (*study.codes, *study.codings, *study.notes)}
+    known = {code.guid for code in study.codes} | {note.guid for note in study.notes}
+    known |= {coding.guid for coding in study.codings}
     for stretch, boundary in segments:
         label = " ".join(boundary.label.split())
         guid = derived_guid("segment", study.documents[stretch.document].id, *stretch[1:], label)

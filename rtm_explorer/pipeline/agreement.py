@@ -77,7 +77,7 @@ class Comparison:
         ]
         documents = self.items.cover.documents
         coded = [np.unique(documents[keys % len(self.items)]) for keys in self._given]
-        shared = np.intersect1d(*coded)
+        shared = np.intersect1d(coded[0], coded[1])
         self.scope: Scope = _chosen(project, SCOPE_KEY, list(SCOPES)) or self._usual_scope(coded)
         self._is_compared = np.isin(documents, shared) | (self.scope == "all")
         self.n_units = int(self._is_compared.sum())
@@ -161,8 +161,8 @@ class Comparison:
         finder = finder_of(corpus)
         sides = (span._replace(stop=part.start), span._replace(start=part.stop))
         others = [each for each in finder.stretches(record.span) if each != span]
-        left = [trimmed(corpus, each) for each in (*others, *sides)]
-        left = [finder.span(*each) for each in left if each.start < each.stop]
+        parts = [trimmed(corpus, each) for each in (*others, *sides)]
+        left = [finder.span(*each) for each in parts if each.start < each.stop]
         if left:
             annotations.change(Coding, id, span=left[0])
             rest = (record.model_copy(update={"span": each, "memo": ""}) for each in left[1:])

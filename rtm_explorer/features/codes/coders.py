@@ -12,6 +12,7 @@ from rtm._core.wording import first_of, percent
 from rtm.errors import InputError
 from rtm.reading import File
 from rtm_explorer.annotations import codes
+from rtm_explorer.annotations.store import Annotations
 from rtm_explorer.features.codes import differences
 from rtm_explorer.features.codes.place import Page, edits
 from rtm_explorer.kit import callbacks, downloads, fields, forms, literal, place
@@ -33,6 +34,8 @@ class _Intake:
     files_tried: int = 0
     lines: list[str] = field(default_factory=list)
     kind: literal.Kind = "success"
+    step: str = ""
+    """The lines are shown until this is no longer the latest step, as after an undo."""
 
 
 def show(page: Page) -> None:
@@ -66,7 +69,7 @@ def show(page: Page) -> None:
 
 def _uploader(analysis: Analysis) -> None:
     intake = st.session_state.setdefault(f"_intake-{analysis.project.id}", _Intake())
-    tried = intake.files_tried
+    annotations, tried = Annotations(analysis.project), intake.files_tried
     key = f"intake-{analysis.project.id}-{tried}"  # A new key empties the uploader.
 
     def take_in() -> None:
@@ -77,10 +80,11 @@ def _uploader(analysis: Analysis) -> None:
                 intake.lines, intake.kind = lines, "success"
             except InputError as error:
                 intake.lines, intake.kind = [f"{error} Nothing was changed."], "error"
+            intake.step = codes.last_step(annotations)
 
     label = f"Take in a colleague's copy ({SUFFIX} or {REFI_PROJECT})"
     st.file_uploader(label, key=key, on_change=callbacks.lasting(take_in))
-    if intake.lines:
+    if intake.lines and intake.step == codes.last_step(annotations):
         with st.container(horizontal=True):
             literal.notice("\n".join(intake.lines), intake.kind)
             st.button("Dismiss", "dismiss-intake", type="tertiary", on_click=intake.lines.clear)

@@ -109,8 +109,8 @@ class _Merger:
         ours = Codebook(self.here.codes)
         by_place: dict[tuple[str, str], str] = {}
         for id, code in zip(ours.ids, ours.codes, strict=True):
-            parent = self.here.codes.get(code.parent, Code())
-            for name in code.name, qualified(code.name, parent.name):
+            parent = self.here.codes.get(code.parent)
+            for name in code.name, qualified(code.name, parent.name if parent else ""):
                 by_place.setdefault((code.parent, folded(name)), id)
         # A code that one side has moved is still known by a name that only it has.
         by_label = {folded(label): id for id, label in zip(ours.ids, ours.labels, strict=True)}
@@ -271,7 +271,7 @@ def _content(mark: Mark) -> Hashable:
 
 def _signatures(marks: dict[str, Mark]) -> defaultdict[str, set[Hashable]]:
     """By coder, where, what and when they coded."""
-    found = defaultdict(set)
+    found: defaultdict[str, set[Hashable]] = defaultdict(set)
     for mark in marks.values():
         if isinstance(mark, Coding) and mark.time:
             anchor = mark.span.anchor

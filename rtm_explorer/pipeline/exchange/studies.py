@@ -62,13 +62,11 @@ def study_of(text: CodedText, name: str) -> Study:
         Memo.kind: {},
     }
     for id, memo in annotations.of(Memo).items():
-        if note := _note(finder_of(text.corpus), id, memo):
+        if note := _note(finder_of(text.corpus), id, memo, _user(study, memo.coder)):
             study.notes.append(note)
             fields[note.guid] = {"time": memo.time}
         else:
             records[Memo.kind][id] = memo.model_dump(mode="json")
-    for made in (*study.codings, *study.notes):
-        made.user = made.user if made.user in study.users else ""
     study.private[_RECORDS] = records
     return study
 
@@ -80,7 +78,7 @@ def add_coding(study: Study, guid: str, place: Stretch, record: Coding) -> None:
         passage = study.documents[place.document].text[place.start : place.stop]
         opening = shortened(" ".join(passage[: 5 * _OPENING_LENGTH].split()), _OPENING_LENGTH)
         title = f"{opening} [{MAKERS[record.made_by]}]"
-    made = as_guid(record.code), as_guid(record.coder), record.time
+    made = as_guid(record.code), _user(study, record.coder), record.time
     study.codings.append(refi.Coding(guid, *place, *made, record.memo, title))
     study.private[_FIELDS][guid] = record.model_dump(include={"made_by", "detail", "time", "extra"})
 
@@ -117,9 +115,14 @@ def work_in(study: Study, file: str) -> Work:
     return work
 
 
-def _note(finder: Finder, id: str, memo: Memo) -> refi.Note | None:
+def _user(study: Study, coder: str) -> str:
+    """A file may name only the users that it lists."""
+    return as_guid(coder) if as_guid(coder) in study.users else ""
+
+
+def _note(finder: Finder, id: str, memo: Memo, user: str) -> refi.Note | None:
     """None if its text is no longer in the project."""
-    note = refi.Note(as_guid(id), memo.title, memo.text, as_guid(memo.coder), memo.time)
+    note = refi.Note(as_guid(id), memo.title, memo.text, user, memo.time)
     if memo.span is None:
         return note
     if not memo.span.length and (position := finder.locate(memo.span.anchor)):
