@@ -19,6 +19,7 @@ from sklearn.metrics import adjusted_mutual_info_score
 import rtm
 from benchmarks.data import records
 from benchmarks.harness import Options, duration, print_table
+from rtm.meaning.loading import load
 from rtm.meaning.store import MemoryStore
 from sample_corpora import CATALOGUE
 
@@ -77,6 +78,7 @@ def _agreement(one: Labelled) -> dict[str, float]:
 def _timed(one: Labelled) -> dict[str, float]:
     """From the texts to RTM: first with no vector known, and then with all."""
     seconds = {}
+    load(rtm.meaning.identify(True, one.texts))
     with rtm.meaning.using(MemoryStore()):
         for name in ("raw", "given"):
             started = time.process_time()

@@ -83,16 +83,16 @@ def _spread(columns: Floats, weights: Floats, draws: Floats, centres: Floats) ->
     """Fill each centre that is 0 with the best of a few points, drawn the likelier the farther."""
     gaps = weights * np.float32(2)
     cosines, tried, best = np.empty_like(gaps), np.empty_like(gaps), np.empty_like(gaps)
-    is_open = np.ones(len(centres), np.bool_)
     for group in range(len(centres)):
         if centres[group].any():
-            is_open[group] = False
             _cosines(columns, centres[group], cosines)
             for point in range(len(gaps)):
                 gaps[point] = min(gaps[point], weights[point] * max(1 - cosines[point], 0))
     candidate = np.empty(len(columns), np.float32)
-    for group in np.flatnonzero(is_open):
-        reach, least = np.cumsum(gaps), np.inf
+    for group in range(len(centres)):
+        if centres[group].any():
+            continue
+        reach, least = np.cumsum(gaps), np.float32(np.inf)
         for draw in draws[group]:
             drawn = min(np.searchsorted(reach, draw * reach[-1]), len(gaps) - 1)
             for dimension in range(len(columns)):

@@ -93,7 +93,7 @@ class LDA(TopicModel):
         sizes = n_pairs, corpus.n_passages, len(corpus.vocabulary)
         if settings.as_in_paper:
             return variational.memory_needed(*sizes, n_topics)
-        if counts_as_short(corpus, settings) or settings.meaning:
+        if settings.meaning or counts_as_short(corpus, settings, False):
             plain = LDA(**dict(settings.replace(short_texts=False, meaning=False)))
             own = neighbours.memory_needed(
                 corpus.n_passages, settings.n_topics, bool(settings.meaning)
@@ -138,7 +138,9 @@ def _meanings_if_possible(
     corpus: Corpus, settings: LDASettings, progress: Progress
 ) -> Meanings | None:
     try:
-        return Meanings.of(corpus, settings.meaning, counts_as_short(corpus, settings), progress)
+        return Meanings.of(
+            corpus, settings.meaning, counts_as_short(corpus, settings, True), progress
+        )
     except DownloadError as error:
         warnings.warn(f"{error} Words alone were used.", stacklevel=3)
         return None

@@ -32,13 +32,16 @@ _DIMENSIONS = 100
 _SMOOTHING_STEPS = 4
 _SHARPNESS = 2
 _SENTENCES_PART = 0.8
-_SHORT_WORDS, _FEWEST_TEXTS = 30, 30
+_SHORT_WORDS, _SHORT_WITH_MEANING, _FEWEST_TEXTS = 30, 80, 30
 
 
-def are_short(corpus: Corpus) -> bool:
-    """Whether there are many texts, with half of all modelled words in ones of 30 or fewer."""
+def are_short(corpus: Corpus, has_meaning: bool = False) -> bool:
+    """Whether there are many texts, with half of all modelled words in short ones.
+
+    An encoder tells a whole paragraph's subject better than LDA does, so then those count too.
+    """
     lengths = np.diff(corpus.content.document_starts)
-    in_short = lengths[lengths <= _SHORT_WORDS].sum()
+    in_short = lengths[lengths <= (_SHORT_WITH_MEANING if has_meaning else _SHORT_WORDS)].sum()
     return bool(np.count_nonzero(lengths) >= _FEWEST_TEXTS and 2 * in_short >= lengths.sum())
 
 
@@ -63,7 +66,7 @@ class Neighbourhood:
     ) -> None:
         self.text, self.meanings, corpus = text, meanings, text.corpus
         counts = text.counts_in(corpus, corpus.passage_starts[:-1], corpus.passage_starts[1:])
-        encoded = meanings and meanings.vectors
+        encoded = meanings.vectors if meanings else None
         keys, firsts, copies = np.unique(
             self._keys(counts, encoded), return_index=True, return_counts=True
         )
@@ -111,7 +114,7 @@ class Neighbourhood:
         An answer may change its subject with each sentence, so most of its row is its sentences'.
         """
         counts = self.text.counts_in(corpus, corpus.passage_starts[:-1], corpus.passage_starts[1:])
-        rows = self._rows(by_node, counts, meanings and meanings.vectors)
+        rows = self._rows(by_node, counts, meanings.vectors if meanings else None)
         if meanings and meanings.sentence_vectors is not None:
             starts, stops, passages = Sentences.of(corpus)
             counts = self.text.counts_in(corpus, starts, stops)

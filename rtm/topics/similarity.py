@@ -132,8 +132,8 @@ def neighbour_links(texts: Vectors, n_neighbours: int) -> csr_array:
     crowding = likeness[:, : _CROWD + 1].mean(axis=1)
     merit = np.where(likeness > 0, likeness - _CROWDING_PENALTY * crowding[found], -np.inf)
     order = np.argsort(-merit, axis=1, kind="stable")[:, :n_neighbours]
-    found, likeness = (np.take_along_axis(table, order, 1) for table in (found, likeness))
-    links = ranked_links(found, likeness, n_texts)
+    best = np.arange(n_texts)[:, None], order
+    links = ranked_links(found[best], likeness[best], n_texts)
     return links + links.T
 
 

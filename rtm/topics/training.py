@@ -54,11 +54,11 @@ class Outcome:
     is_short: bool = False
 
 
-def counts_as_short(corpus: Corpus, settings: TopicSettings) -> bool:
+def counts_as_short(corpus: Corpus, settings: TopicSettings, has_meaning: bool) -> bool:
     """The setting `short_texts`, or its automatic value."""
     if settings.as_in_paper:
         return False
-    return are_short(corpus) if settings.short_texts is None else settings.short_texts
+    return are_short(corpus, has_meaning) if settings.short_texts is None else settings.short_texts
 
 
 class Training:
@@ -66,7 +66,7 @@ class Training:
         self, text: OrderedText, settings: TopicSettings, meanings: Meanings | None
     ) -> None:
         self.text, self.settings, self.meanings = text, settings, meanings
-        self.is_short = counts_as_short(text.corpus, settings)
+        self.is_short = counts_as_short(text.corpus, settings, meanings is not None)
         has_neighbours = self.is_short or meanings is not None
         self.near = Neighbourhood(text, meanings, self.is_short) if has_neighbours else None
         self.names = [name for name, _ in settings.keywords]

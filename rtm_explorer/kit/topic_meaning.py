@@ -98,7 +98,7 @@ def _steps(analysis: Analysis) -> list[Step[Any]]:
 
 
 def _are_short(analysis: Analysis) -> bool:
-    return _is_language(analysis) and are_short(analysis.corpus)
+    return _is_language(analysis) and are_short(analysis.corpus, has_meaning=True)
 
 
 def _is_language(analysis: Analysis) -> bool:

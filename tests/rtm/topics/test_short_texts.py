@@ -55,6 +55,12 @@ def test_short_texts_do_better_than_plain_lda_and_rtm_keeps_up_with_its_start(su
     assert np.mean(main_topics(rtm.RTM().fit(survey, start=start)) == main_topics(start)) > 0.98
 
 
+def test_paragraphs_count_as_short_only_with_meaning():
+    texts = [" ".join(answer.text for answer in ANSWERS[at : at + 12]) for at in range(0, 300, 10)]
+    assert not rtm.LDA(3, n_starts=2).fit(texts).short_texts_
+    assert rtm.LDA(3, n_starts=2, meaning=True).fit(texts).short_texts_
+
+
 def test_one_text_in_short_passages_is_not_short_texts():
     corpus = rtm.prepare([" ".join(a.text for a in ANSWERS)], rtm.Preparation(passage_length=10))
     assert not rtm.LDA(3, n_starts=2).fit(corpus).short_texts_
