@@ -5,7 +5,6 @@ A *passage* here is a stretch of coded text. Codings that overlap, as two coders
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import groupby
@@ -17,12 +16,12 @@ import pandas as pd
 
 from rtm._core.arrays import Bools
 from rtm.corpus import Corpus
-from rtm.document import Document, Turn
+from rtm.document import Document
 from rtm.explore import groups
 from rtm.explore.citing import citation
 from rtm.explore.covers import Cover
 from rtm.explore.documents import describe_documents
-from rtm.explore.quoting import speaker_label
+from rtm.explore.quoting import speaker_label, speakers_within, turns_within
 from rtm_explorer.pipeline.coding import CodedText
 
 Combination = Literal["any", "overlap", "document"]
@@ -85,11 +84,6 @@ def quotation(document: Document, start: int, stop: int, cited: Sequence[str]) -
     return "\n".join([*lines, f"({source})"])
 
 
-def turns_within(document: Document, start: int, stop: int) -> Sequence[Turn]:
-    first = bisect_right(document.turns, start, key=lambda turn: turn.end)
-    return document.turns[first : bisect_left(document.turns, stop, key=lambda turn: turn.start)]
-
-
 def passage_table(text: CodedText, found: Cover, cited: Sequence[str]) -> pd.DataFrame:
     corpus, book = text.corpus, text.codebook
     names: list[list[str]] = [[] for _ in range(len(found))]
@@ -100,9 +94,9 @@ def passage_table(text: CodedText, found: Cover, cited: Sequence[str]) -> pd.Dat
     rows = []
     for (index, start, stop), codes in zip(found.stretches(), names, strict=True):
         document = corpus.documents[index]
-        speakers = dict.fromkeys(turn.speaker for turn in turns_within(document, start, stop))
+        speakers = speakers_within(document, start, stop)
         source, words = cite(document, start, stop, cited), document.text[start:stop]
-        rows.append(("; ".join(speakers), start, stop, "; ".join(codes), words, source))
+        rows.append((speakers, start, stop, "; ".join(codes), words, source))
     table = pd.DataFrame(rows, columns=["speaker", "start", "end", "codes", "text", "citation"])
     if not table["speaker"].any():
         del table["speaker"]
