@@ -40,6 +40,7 @@ def chart(
             st.plotly_chart(figure, key=f"{name}-figure", config=_CONFIG)
         controls = {
             "name": name,
+            "title": figure.layout.title.text or name,
             "hint": hint,
             "hasData": bool(data),
             "isClickable": bool(on_click),

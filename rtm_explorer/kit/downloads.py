@@ -12,9 +12,7 @@ from rtm_explorer.server.handover import Make
 if TYPE_CHECKING:
     import pandas as pd
 
-_VIEW_HELP = (
-    "This view, and the text that it shows, as one HTML file that plays without the app."
-)
+_VIEW_HELP = "This view, and the text that it shows, as one HTML file that plays without the app."
 
 
 def button(

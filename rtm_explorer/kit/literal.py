@@ -23,14 +23,15 @@ def caption(text: str) -> None:
 
 
 def heading(text: str) -> None:
-    st.html(f'<h3 class="rtm-heading" dir="auto">{escape(text)}</h3>')
+    st.html(f'<h2 class="rtm-heading" dir="auto">{escape(text)}</h2>')
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A few rows, with text shown as typed and wrapped, which `st.dataframe` does not do."""
     head = "".join(f'<th scope="col" dir="auto">{escape(name)}</th>' for name in header)
     body = "".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in rows)
-    st.html(f'<div class="rtm-table"><table><thead><tr>{head}</tr></thead>{body}</table></div>')
+    whole = f"<table><thead><tr>{head}</tr></thead>{body}</table>"
+    st.html(f'<div class="rtm-table" tabindex="0">{whole}</div>')  # So that keys can scroll it.
 
 
 def _cell(value: object) -> str:

@@ -36,7 +36,7 @@ def test_a_phrase_is_kept_as_one_word_from_any_page_and_parted_again(app, tmp_pa
     expect(page.get_by_role("button", name="Keep as one word")).to_be_visible()
 
     open_view(app, "Topic")
-    join = page.get_by_role("button", name=re.compile("^Keep .* as one word$")).first
-    phrase = join.get_attribute("aria-label").removeprefix("Keep ").removesuffix(" as one word")
+    join = page.get_by_role("button", name=re.compile("^Join .* into one word$")).first
+    phrase = join.get_attribute("aria-label").removeprefix("Join ").removesuffix(" into one word")
     join.click()
     expect(page.get_by_text(f"Kept as one word: “{phrase}”, after 1 other.")).to_be_visible()

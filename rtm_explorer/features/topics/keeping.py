@@ -15,7 +15,7 @@ from rtm_explorer.pipeline.analysis import Analysis
 def with_buttons(rows: Sequence[lists.Row]) -> list[lists.Row]:
     def button(phrase: str) -> dict[str, Any]:
         click = {"kind": "keep", "word": phrase}
-        return {"text": "Join", "label": f"Keep {phrase} as one word", "click": click}
+        return {"text": "Join", "label": f"Join {phrase} into one word", "click": click}
 
     return [replace(row, buttons=[button(row.label)]) for row in rows]
 

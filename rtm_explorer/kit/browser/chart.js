@@ -8,6 +8,7 @@ import { sheetButtons } from "./save.js";
 /**
  * @typedef {object} Payload
  * @property {string} name
+ * @property {string} title
  * @property {string} hint
  * @property {boolean} hasData
  * @property {boolean} isClickable
@@ -29,7 +30,8 @@ const KEYS_HELP = "Arrow keys go from point to point.";
  * @param {Payload} payload
  * @param {import("./mount.js").Tools} tools
  */
-export default function draw(root, { name, hint, hasData, isClickable }, { send, dataButton }) {
+export default function draw(root, payload, { send, dataButton }) {
+  const { name, hasData, isClickable } = payload;
   const frame = `.st-key-${name}-chart`;
   const plot = () =>
     /** @type {Plot | null} */ (document.querySelector(`${frame} .js-plotly-plot`));
@@ -50,7 +52,7 @@ export default function draw(root, { name, hint, hasData, isClickable }, { send,
 
   const forPaper = () => plotSheet(/** @type {Plot} */ (plot()));
   const buttons = [sheetButtons(name, forPaper), hasData && dataButton(name)];
-  root.append(html("div", { class: "row" }, keyboard(name, hint, plot, choose), buttons));
+  root.append(html("div", { class: "row" }, keyboard(payload, plot, choose), buttons));
   return () => {
     removeEventListener("pointerdown", subscribe, true);
     unsubscribe();
@@ -59,13 +61,13 @@ export default function draw(root, { name, hint, hasData, isClickable }, { send,
 
 /**
  * The hint, which takes the keyboard's focus on behalf of the chart and then reads out its points.
- * @param {string} name
- * @param {string} hint
+ * @param {Payload} payload
  * @param {() => Plot | null} plot
  * @param {(pick: unknown) => void} choose
  */
-function keyboard(name, hint, plot, choose) {
-  const status = html("span", { role: "status", dir: "auto" }, KEYS_HELP);
+function keyboard({ title, hint, isClickable }, plot, choose) {
+  const help = isClickable ? `${KEYS_HELP} Enter opens one.` : KEYS_HELP;
+  const status = html("span", { role: "status", dir: "auto" }, help);
   let [row, column] = [0, -1];
 
   /** @param {KeyboardEvent} event */
@@ -88,7 +90,7 @@ function keyboard(name, hint, plot, choose) {
     if (drawn) effects().unhover(drawn);
   }
 
-  const label = `The ${name.replaceAll("-", " ")} chart. ${KEYS_HELP}`;
+  const label = `Chart: ${plainText(title)}. ${help}`;
   return html(
     "div",
     {

@@ -5,8 +5,10 @@
 
 import { Downloads } from "./download.js";
 import { cursorIn, isBeingTypedIn } from "./field.js";
+import { keepFocus } from "./focus.js";
 import * as outbox from "./outbox.js";
 import { betweenPresses } from "./press.js";
+import { showTips } from "./tips.js";
 
 /**
  * @typedef {object} Tools
@@ -65,6 +67,8 @@ class View {
   constructor(draw, call) {
     this.draw = draw;
     this.call = call;
+    this.focus = keepFocus(call.parentElement);
+    showTips(call.parentElement);
   }
 
   /**
@@ -137,6 +141,7 @@ class View {
     if (isBeingTypedIn(this.root)) outbox.postDrafts();
     this.undo?.();
     this.undo = this.drawn = this.latest = undefined;
+    this.focus.leave();
   }
 }
 

@@ -1,12 +1,13 @@
 // Play, pause, step, scrub and speed for a trace of positions `first` to `last`.
 
 import { clamp, html } from "./dom.js";
+import { say } from "./speech.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 10];
 const SETTLE_MS = 600;
 const KEEPS_KEYS = `textarea, input:not([type=range], [type=checkbox], [type=radio], [role=combobox]),
   [role=combobox][aria-expanded=true], [role=listbox], [role=menu], [aria-modal=true]`;
-const USES_ARROWS = "input, select, [role=slider], [role=tab], [role=radio], [role=combobox]";
+const USES_ARROWS = "input, select, [role=slider], [role=tab], [role=radio], [role=combobox], [role=toolbar], [role=application]";
 const USES_SPACE = `${USES_ARROWS}, button, summary, [role=button]`;
 
 // Not :focus-visible, which the very key press in question turns on.
@@ -24,8 +25,9 @@ function isForControl(key, target) {
  * `show(position, previous)` draws a position; call `seek` once to draw the first.
  * `settled(position)` is called once the user has come to rest. `interval` is a step's time in
  * milliseconds at normal speed. The arrow keys and the space bar work anywhere on the page.
+ * `describe()` tells a screen reader what is on show, after a step or a pause but not during play.
  */
-export function player({ first = 0, last, interval = 1000, label, show, settled }) {
+export function player({ first = 0, last, interval = 1000, label, show, settled, describe = () => "" }) {
   let position, timer, settling;
 
   const button = (text, name, onclick) => html("button", { "aria-label": name, title: name, onclick }, text);
@@ -38,14 +40,15 @@ export function player({ first = 0, last, interval = 1000, label, show, settled 
   });
   const speed = html("select", { "aria-label": "Speed" },
     SPEEDS.map((value) => html("option", { value, selected: value === 1 }, `${value}×`)));
-  const output = html("output");
-  const element = html("div", { class: "row player" }, toggle, back, forward, slider, output, speed);
+  const output = html("output", { "aria-live": "off" });
+  const element = html("div", { class: "row player", role: "group", "aria-label": "Player" }, toggle, back, forward, slider, output, speed);
 
   function seek(wanted) {
     const previous = position;
     position = clamp(wanted, first, last);
     slider.value = position;
     output.textContent = label(position);
+    slider.ariaValueText = label(position);
     back.disabled = position === first;
     forward.disabled = position === last;
     show(position, previous);
@@ -54,7 +57,9 @@ export function player({ first = 0, last, interval = 1000, label, show, settled 
 
   function settle() {
     clearTimeout(settling);
-    if (!timer && settled) settling = setTimeout(() => settled(position), SETTLE_MS);
+    if (timer) return;
+    say(`${label(position)}. ${describe()}`);
+    if (settled) settling = setTimeout(() => settled(position), SETTLE_MS);
   }
 
   function step(by) {

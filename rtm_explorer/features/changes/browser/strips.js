@@ -2,6 +2,7 @@
 // With a `reader`, the key of a container, the colours are subjects and the legend also opens one there.
 
 import { clamp, html, scrollPageTo, svg, topicBadge } from "../../../kit/browser/dom.js";
+import { buttonList } from "../../../kit/browser/focus.js";
 import { saveButtons } from "../../../kit/browser/save.js";
 import { topicKey } from "../../../kit/browser/sheet.js";
 import { count, plural } from "../../../kit/browser/wording.js";
@@ -10,7 +11,7 @@ import { NEUTRAL, lastAtMost } from "./values.js";
 const [LEFT, NAME_HEIGHT, TALLEST_ROW, MOST_NAMED_ON_PAPER] = [150, 15, 34, 200];
 
 export default function draw(root, { edges, labels, sizes: words, unit, topics, styles, names, shortNames, starts, corrected, reader }, { send, memory }) {
-  const figure = svg("svg", { tabindex: 0, role: "img", "aria-label": "Segments of every document. Arrow keys move, and Enter opens." });
+  const figure = svg("svg", { tabindex: 0, role: "application", "aria-label": "Segments of every document. Arrow keys move, and Enter opens." });
   const frame = html("div", { class: "strips" }, figure);
   const readout = html("output", {});
   const outline = svg("rect", { class: "outline", visibility: "hidden" });
@@ -159,7 +160,7 @@ export default function draw(root, { edges, labels, sizes: words, unit, topics, 
 
   root.append(
     html("div", { class: "row bar" }, readout, reader && toggle("Align subjects", "aligned"), toggle("True lengths", "toScale"), toggle("Tall rows", "tall"), saveButtons("segments", onPaper, caption)),
-    html("div", { class: reader ? "body subjects" : "body", style: { "--tallest": `${names.length * TALLEST_ROW + 8}px`, "--entries": entries.length } }, frame, html("div", { class: "legend", role: "group", "aria-label": reader ? "Subjects. Press one to read it." : "Topics" }, entries.map(([, entry]) => entry))));
+    html("div", { class: reader ? "body subjects" : "body", style: { "--tallest": `${names.length * TALLEST_ROW + 8}px`, "--entries": entries.length } }, frame, html("div", { class: "legend", ...buttonList(reader ? "Subjects. Press one to read it." : "Topics") }, entries.map(([, entry]) => entry))));
   const resizing = new ResizeObserver(() => frame.clientWidth !== width && render());
   resizing.observe(frame);
   return () => resizing.disconnect();

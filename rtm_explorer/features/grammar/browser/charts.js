@@ -28,7 +28,8 @@ export function drawContest(figure, rows, { onHover, onPick }) {
       const room = (width - NUMBERS - (row.note ? 14 + ems(row.note) * 13 : 8)) / FONT;
       return svg("g", {
         class: `contender ${row.kind}`, transform: `translate(0,${i * pitch + 1})`,
-        ...(isAnswer && pressable(row.text, () => onPick(row))),
+        ...(isAnswer ? pressable(row.text, () => onPick(row))
+          : { role: "img", tabindex: 0, "aria-label": [row.text, count(row.count), row.note].filter(Boolean).join(", ") }),
         onpointerenter: () => onHover(row), onpointerleave: () => onHover(), onfocus: () => onHover(row), onblur: () => onHover(),
       },
       svg("title", {}, row.text),
@@ -46,6 +47,8 @@ export function drawCurve(figure, curve, step) {
   const [[, start], [last]] = [curve[0], curve.at(-1)];
   const isLogarithmic = last >= LOGARITHMIC_FROM;
   const along = isLogarithmic ? Math.log1p : (value) => value;
+  const [, now] = curve.findLast(([at]) => at <= step);
+  figure.ariaLabel = `The length of the text, in symbols: ${count(start)} at the start and ${count(now)} now`;
   sized(figure, (width, height) => {
     const across = scale([0, along(Math.max(last, 1))], [42, width - 14]);
     const x = (value) => across(along(value)), y = scale([0, Math.max(start, 1)], [height - 20, 8]);

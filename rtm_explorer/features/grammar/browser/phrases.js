@@ -2,6 +2,7 @@
 
 import { html, scrollPageTo, svg, whenSized } from "../../../kit/browser/dom.js";
 import { isRightToLeft } from "../../../kit/browser/flow.js";
+import { buttonList } from "../../../kit/browser/focus.js";
 import { saveButtons } from "../../../kit/browser/save.js";
 import { count } from "../../../kit/browser/wording.js";
 import { aboutGraph, aboutTree } from "./captions.js";
@@ -18,7 +19,7 @@ export default function draw(root, { listed, nFound, chosen, term }, { send, mem
     html("button", { class: "entry", title: label, "aria-current": rule === chosen.rule && "true", "data-key": rule, onclick: () => choose(rule) },
       html("b", {}, `R${rule}`), html("bdi", {}, label), html("span", { class: "muted" }, count(n)));
   const entries = (name, shown, total, empty) =>
-    html("div", { class: `entries ${name}` }, shown.map(entry),
+    html("div", { class: `entries ${name}`, ...buttonList(name === "found" ? "Phrases" : "Longer phrases") }, shown.map(entry),
       shown.length < total && html("p", { class: "muted" }, `The first ${shown.length} of ${count(total)}.`),
       !total && html("p", { class: "muted" }, empty));
   const panel = (title, extra, content) =>
@@ -41,10 +42,6 @@ export default function draw(root, { listed, nFound, chosen, term }, { send, mem
 
   list.scrollTop = memory.first === listed[0]?.rule ? memory.scroll : 0;
   list.addEventListener("scroll", () => Object.assign(memory, { scroll: list.scrollTop, first: listed[0]?.rule }));
-  // A choice redraws the view, which would drop the keyboard's place.
-  if (memory.focus) root.querySelector(`[data-key="${memory.focus}"]`)?.focus({ preventScroll: true });
-  memory.focus = undefined;
-  root.addEventListener("click", (event) => (memory.focus = event.target.closest("[data-key]")?.dataset.key));
 
   return whenSized(details, () => {
     const context = { chosen: chosen.rule, onRule: choose };
@@ -55,7 +52,7 @@ export default function draw(root, { listed, nFound, chosen, term }, { send, mem
 
 function pager({ rule, page, firstUse, uses, count: total }, send) {
   const turn = (text, name, by, disabled) =>
-    html("button", { class: "quiet", "aria-label": name, "data-key": by > 0 ? "later" : "earlier", disabled, onclick: () => send({ rule, page: page + by }) }, text);
+    html("button", { class: "quiet", "aria-label": name, disabled, onclick: () => send({ rule, page: page + by }) }, text);
   return html("span", { class: "row" },
     html("span", { class: "muted" }, `${count(firstUse + 1)}–${count(firstUse + uses.length)} of ${count(total)}`),
     turn("←", "Earlier uses", -1, page === 0), turn("→", "Later uses", 1, firstUse + uses.length >= total));

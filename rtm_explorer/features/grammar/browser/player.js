@@ -1,8 +1,10 @@
 // Plays Re-Pair's steps. Position s shows the text once rule s is made; position 0, as it was read.
 
 import { html, scrollPageTo, svg, whenSized } from "../../../kit/browser/dom.js";
+import { buttonList } from "../../../kit/browser/focus.js";
 import { player } from "../../../kit/browser/player.js";
 import { saveButtons } from "../../../kit/browser/save.js";
+import { say } from "../../../kit/browser/speech.js";
 import { count } from "../../../kit/browser/wording.js";
 import { aboutCompression, aboutMerges, aboutPairs } from "./captions.js";
 import { drawContest, drawCurve, drawStrip } from "./charts.js";
@@ -31,15 +33,17 @@ export default function draw(root, data, { send, memory, isFile }) {
   let merging, isDragging = false, isFetching = false;
 
   const text = stage(data, inspect);
-  const [contest, curve, strip] = ["The leading pairs", "The length of the text", "Where the pair occurs"]
-    .map((name) => svg("svg", { role: "group", "aria-label": name }));
-  const headline = html("div", { class: "headline", "aria-live": "polite" });
+  const contest = svg("svg", { role: "group", "aria-label": "The leading pairs" });
+  const curve = svg("svg", { role: "img" });
+  const strip = svg("svg", { role: "img", "aria-label": "Where the pair occurs" });
+  const headline = html("div", { class: "headline" });
   const [source, length] = [html("span", { class: "source muted" }), html("span", { class: "length" })];
   const contestTitle = html("b");
-  const rules = html("div", { class: "rules" });
+  const rules = html("div", { class: "rules", ...buttonList("Rules") });
   const controls = player({
     last, interval: STEP_MS, show,
     label: (position) => `Step ${count(position)} of ${count(last)}`,
+    describe: () => headline.firstChild.textContent,
     settled: (step) => isDragging || isFetching || send({ step }),
   });
   const jump = html("input", {
@@ -48,7 +52,7 @@ export default function draw(root, data, { send, memory, isFile }) {
       if (jump.value === "") return;
       const rule = Math.round(jump.valueAsNumber);
       jump.value = "";
-      jump.blur();
+      slider.focus({ preventScroll: true });
       goTo(rule);
     },
   });
@@ -81,6 +85,7 @@ export default function draw(root, data, { send, memory, isFile }) {
     controls.pause();
     memory.quiz = memory.quiz ? null : { isAsking: true, right: 0, asked: 0 };
     show(memory.position);
+    say(headline.firstChild.textContent);
   }
 
   /** In a quiz, stepping forward shows the answer and then asks again. */
@@ -149,6 +154,7 @@ export default function draw(root, data, { send, memory, isFile }) {
     Object.assign(memory.quiz, { guess: pair, asked: memory.quiz.asked + 1 });
     if (pair[2] === step.leaders[0][2]) memory.quiz.right++;
     forward();
+    headline.querySelector("button")?.focus({ preventScroll: true });
   }
 
   /** Playing waits for the steps, and the view is drawn anew when they come. */

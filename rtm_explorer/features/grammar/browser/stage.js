@@ -12,8 +12,8 @@ const GAP = 0.85, PAD = 0.27, TILE = 1.5, LEVEL = 0.5, MOST_LEVELS = 4, LEADING 
 const BARRIER = -1;
 
 export function stage({ nWords, joiner }, onRule) {
-  const figure = svg("svg", { class: "tiles", role: "img", "aria-label": "The text, with its merges so far" });
-  const element = html("div", { class: "stage", tabindex: 0 }, figure);
+  const figure = svg("svg", { class: "tiles", role: "img" });
+  const element = html("div", { class: "stage", tabindex: 0, role: "group", "aria-label": "The text" }, figure);
   let passage, tokens, size, badgeSize, lines, toPixels, symbols = [];
 
   /** The symbols that stand once `step` rules are made. `visit` sees each merge on the way. */
@@ -130,6 +130,11 @@ export function stage({ nWords, joiner }, onRule) {
         }
       }
     }
+    const spoken = ({ first, last, rule }) => {
+      const words = passage.texts.slice(first, last + 1).join(joiner);
+      return rule ? `(R${rule}: ${words})` : words;
+    };
+    figure.ariaLabel = `With its merges so far: ${symbols.map(spoken).join(" ")}`;
     const nodes = [];
     const roots = symbolsAt(step, (i) => toPixels(tokens[i].now), (node) => nodes.push(node));
     for (const node of nodes) branch(node, fresh);

@@ -1,6 +1,7 @@
 // The commonest words in alphabetical order, each as large as it is frequent.
 
 import { html, scale, svg } from "../../../kit/browser/dom.js";
+import { buttonList } from "../../../kit/browser/focus.js";
 import { saveButtons } from "../../../kit/browser/save.js";
 import { topicKey } from "../../../kit/browser/sheet.js";
 
@@ -21,7 +22,7 @@ export default function draw(root, words, { send }) {
     notes: [`A word grows with its uses, from ${words.at(-1).uses.toLocaleString("en")} to ${words[0].uses.toLocaleString("en")}. Its line and its number are those of its main topic.`],
   });
   const figure = () => svg("svg", {}, buttons.map((shown, i) => inPlace(shown, sorted[i])));
-  root.append(...buttons, html("div", { style: { "text-align": "end" } }, saveButtons("words", figure, about)));
+  root.append(html("div", buttonList("The commonest words"), buttons), html("div", { style: { "text-align": "end" } }, saveButtons("words", figure, about)));
 }
 
 /** A word for the saved figure, where its button stands. */

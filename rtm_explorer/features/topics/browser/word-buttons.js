@@ -18,7 +18,9 @@ const REPEATED_MS = 10_000;
  */
 export function wordButton({ text, label, click }, { send, memory }) {
   const kind = `steer ${click.kind}`;
-  const button = html("button", { class: kind, title: label, "aria-label": label }, text);
+  // By its word, so that Pin keeps the focus when it turns into Pinned.
+  const attributes = { class: kind, title: label, "aria-label": label, "data-key": click.word };
+  const button = html("button", attributes, text);
   button.onclick = (/** @type {MouseEvent} */ event) => {
     // After a double click's first, another word may have come under the pointer.
     if (event.detail > 1) return;

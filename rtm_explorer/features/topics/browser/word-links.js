@@ -2,7 +2,7 @@
 
 import { pressable, scale, svg } from "../../../kit/browser/dom.js";
 import { clipped, plural } from "../../../kit/browser/wording.js";
-import { footer } from "./shared.js";
+import { footer, wideFigure } from "./shared.js";
 
 const [WIDTH, HEIGHT] = [890, 420];
 const RINGS = [[0, 0], [200, 105], [365, 195]];
@@ -34,5 +34,5 @@ export default function draw(root, { query, reach, links }, { send, dataButton }
   const note = links.length
     ? `The strongest links between words that stand within ${reach} of each other more often than chance, in all of the text. A thicker line is more uses.`
     : "No word stands near it more often than chance.";
-  root.append(figure, footer(note, "word-links", `Words linked with “${query}”`, figure, dataButton("the word links")));
+  root.append(wideFigure(figure, "Words to search for"), footer(note, "word-links", `Words linked with “${query}”`, figure, dataButton("the word links")));
 }

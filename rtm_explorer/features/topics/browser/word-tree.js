@@ -3,7 +3,7 @@
 import { pressable, scale, svg } from "../../../kit/browser/dom.js";
 import { isRightToLeft, ruler } from "../../../kit/browser/flow.js";
 import { clipped, count, plural } from "../../../kit/browser/wording.js";
-import { footer } from "./shared.js";
+import { footer, wideFigure } from "./shared.js";
 
 const [ROW, GAP, ROOT_SIZE, COUNT_SIZE, LEAST_WIDTH] = [24, 20, 20, 11, 890];
 
@@ -32,9 +32,9 @@ export default function draw(root, { query, note, branches }, { send, dataButton
       Object.assign(extent, { left: Math.min(extent.left, far), right: Math.max(extent.right, far) });
       parts.push(
         svg("path", { class: "twig", d: `M${x + 2 * way},${y}C${bend},${y} ${bend},${middle} ${near - 2 * way},${middle}` }),
-        svg("g", { class: "word", ...pressable(node.phrase, () => send({ view: "search", query: node.phrase })) },
+        svg("g", { class: "word" },
           svg("title", {}, `${node.phrase}: ${plural(node.uses, "use")}`),
-          svg("text", { x: left, y: middle, "font-size": node.height }, node.text),
+          svg("text", { x: left, y: middle, "font-size": node.height, ...pressable(node.phrase, () => send({ view: "search", query: node.phrase })) }, node.text),
           svg("text", { class: "count", x: left + node.width, y: middle, "font-size": COUNT_SIZE }, node.number)));
       grow(node.children, way, [far, middle]);
     }
@@ -46,5 +46,5 @@ export default function draw(root, { query, note, branches }, { send, dataButton
   const viewBox = [(extent.left + extent.right - width) / 2, -height / 2, width, height].join(" ");
   const figure = svg("svg", { viewBox, role: "group", "aria-label": "Word tree" },
     svg("text", { class: "root", "font-size": ROOT_SIZE }, name), parts);
-  root.append(figure, footer(note, "word-tree", `The words before and after “${query}”, with their numbers of uses`, figure, dataButton("the word tree")));
+  root.append(wideFigure(figure, "Phrases to search for"), footer(note, "word-tree", `The words before and after “${query}”, with their numbers of uses`, figure, dataButton("the word tree")));
 }
