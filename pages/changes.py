@@ -40,6 +40,7 @@ analysis = frame.open_page(
     "Click a boundary to see the words behind it, or to correct it.",
     f"{FORMULA}\n**{models.SUBJECTS.as_context}: HM-DM and HM-LDA.**{models.SUBJECTS.formula}",
     needs=[steps.CORPUS],
+    can_guess=True,
 )
 corpus = analysis.corpus
 views = {"one": "One document", "all": "All documents", "join": "Join two texts"}

@@ -29,7 +29,7 @@ $$a = \rho\, p(y \mid \text{nothing}) \qquad b = (1 - \rho)\, p(y \mid h)$$
   as if it chose among that many equally likely words.
 """
 
-analysis = frame.open_page("Particles", INTRO, FORMULA, needs=[steps.CORPUS])
+analysis = frame.open_page("Particles", INTRO, FORMULA, needs=[steps.CORPUS], can_guess=True)
 toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
 if choice := page.controls(analysis, toolbar):
     page.show(analysis, choice, toolbar)

@@ -28,5 +28,6 @@ with robust errors. It is flagged at a false discovery rate of 5% over all the t
 **Firmness** is the share of the pooled runs that found the topic.
 **Stability** is how closely the topic comes back when the model is trained from other seeds.
 """,
+    can_guess=True,
 )
 page.show(analysis)

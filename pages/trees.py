@@ -34,6 +34,6 @@ p(z_n = k \mid \text{words}) \propto A_{nk} \, J_{nk} \, I_{nk}
 $$
 """
 
-analysis = frame.open_page("Trees", INTRO, FORMULA, needs=[steps.RTM])
+analysis = frame.open_page("Trees", INTRO, FORMULA, needs=[steps.RTM], can_guess=True)
 passage.show(analysis)
 model.show(analysis)

@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from rtm_explorer.annotations import boundaries, codes, intake, names, subjects, topics
+from rtm_explorer.annotations import boundaries, codes, guesses, intake, names, subjects, topics
 from rtm_explorer.annotations.store import PREFIX, UNDO_PREFIX, Annotation, Values
 
 KINDS: dict[str, type[Annotation]] = {
     kind.kind: kind
-    for module in (topics, boundaries, names, subjects, codes, intake)
+    for module in (topics, boundaries, names, subjects, codes, intake, guesses)
     for kind in module.KINDS
 }
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from rtm_explorer.kit import callbacks, literal, session, sharing, tour
+from rtm_explorer.kit import callbacks, guessing, literal, session, sharing, tour
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.step import Step
 from sample_corpora import CATALOGUE
@@ -14,11 +14,16 @@ from sample_corpora import CATALOGUE
 _FIRST_SAMPLE = next(iter(CATALOGUE))
 
 
-def header(title: str, intro: str, formula: str | None = None) -> None:
+def header(title: str, intro: str, formula: str | None = None, can_guess: bool = False) -> None:
     """`intro` and `formula` are Markdown, so they must hold no user's text."""
     with st.container(horizontal=True, vertical_alignment="center", key="rtm-header"):
         st.title(title, anchor=False, width="content")
+        if tour.is_at(title):
+            tour.guide(title)
+            return
         st.markdown(intro, width="stretch")
+        if can_guess and session.project():
+            guessing.switch()
         if formula:
             with st.popover("Formula"):
                 st.markdown(formula)
@@ -27,10 +32,14 @@ def header(title: str, intro: str, formula: str | None = None) -> None:
 
 
 def open_page(
-    title: str, intro: str, formula: str | None = None, needs: Sequence[Step[Any]] = ()
+    title: str,
+    intro: str,
+    formula: str | None = None,
+    needs: Sequence[Step[Any]] = (),
+    can_guess: bool = False,
 ) -> Analysis:
     """The current analysis, with `needs` computed. Until there is one, the page ends here."""
-    header(title, intro, formula)
+    header(title, intro, formula, can_guess)
     analysis = session.analysis()
     if analysis is None:
         _offer_sample()

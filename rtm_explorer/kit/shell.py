@@ -1,4 +1,4 @@
-"""What surrounds every page: the style, shared links, the job bar, the tour and the saved place."""
+"""What surrounds every page: the style, shared links, the job bar and the saved place."""
 
 from contextlib import nullcontext, suppress
 from functools import cache
@@ -18,7 +18,6 @@ from rtm_explorer.kit import (
     recovery,
     session,
     sharing,
-    tour,
 )
 from rtm_explorer.kit.hosting import service
 from rtm_explorer.pipeline.meaning import viewing
@@ -42,7 +41,6 @@ def _draw(page: st.Page) -> None:
         callbacks.finish()
         _arrive()
         job_bar.show()
-        tour.guide(page.url_path)
         if session.active_jobs() or session.project():  # A first visit need not wait for it.
             charts.load_plotly()
     project = session.project()

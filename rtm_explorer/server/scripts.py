@@ -1,5 +1,6 @@
 """Serving the files in the `browser/` folders, at the paths that they have in the package."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from starlette.types import Scope
 
 PACKAGE = Path(__file__).parents[1]
 KIT_FOLDER = PACKAGE / "kit" / "browser"
+_CSS_IMPORT = re.compile(r'^@import "(.+)";$', re.MULTILINE)
 
 
 def view_path(name: str) -> str:
@@ -21,7 +23,13 @@ def view_path(name: str) -> str:
 @cache
 def view_css(name: str) -> str:
     paths = (KIT_FOLDER / "kit.css", PACKAGE / f"{view_path(name)}.css")
-    return "\n".join(path.read_text("utf-8") for path in paths if path.exists())
+    return "\n".join(_with_imports(path) for path in paths if path.exists())
+
+
+def _with_imports(sheet: Path) -> str:
+    """A view's style is handed over as text, which has no folder to import from."""
+    text = sheet.read_text("utf-8")
+    return _CSS_IMPORT.sub(lambda found: _with_imports(sheet.parent / found[1]), text)
 
 
 class Scripts(StaticFiles):

@@ -352,14 +352,15 @@ def test_two_pasted_texts_are_joined(app, analyse):
     page.get_by_role("textbox", name="First text").fill(first)
     page.get_by_role("textbox", name="Second text").fill(second)
     hurried.press(hurried.button(page, "Join them"), 0)
-    assert page.locator(".words").text_content() == f"{first} {second}"
-    page.get_by_role("button", name="Reveal the joins").click()
+    assert page.locator(".sentences").text_content() == f"{first} {second}"
+    app.click("Show the answer")
     expect(page.locator(".scores .current td")).to_have_text(["2", "0", "0", "100"])
     expect(page.locator(".scores td", has_text="not run")).to_have_count(0)
     page.locator(".flag").first.click()
     hurried.type_and_press(page, {"Label": "Pasted"}, "Change the texts", 100)
     expect(hurried.field(page, "Second text")).to_have_value(second)
     app.click("Join them")
+    app.click("Show the answer")
     expect(page.locator(".tile.own text")).to_have_text("Pasted")
 
 

@@ -162,10 +162,16 @@ def test_a_link_opens_a_copy_at_the_same_page_and_position(app, visit):
 def test_the_tour_carries_one_text_from_merges_to_changes(app):
     app.open("Text")
     app.click("Tour")
-    for stop, title in enumerate(["Grammar", "Topics", "Trees", "Particles", "Changes"], 1):
+    titles, places = ["Grammar", "Train", "Topics", "Trees", "Particles", "Changes"], []
+    for stop, title in enumerate(titles, 1):
         expect(app.page.get_by_role("heading", level=1)).to_have_text(title)
-        expect(app.page.locator(".st-key-rtm-tour")).to_contain_text(f"{stop} of 5")
-        app.click("Next stop" if stop < 5 else "End tour")
+        header = app.page.locator(".st-key-rtm-header")
+        expect(header).to_contain_text(f"{stop} of 6")
+        places.append([each.bounding_box() for each in header.get_by_role("button").all()])
+        for chart in app.page.locator(".body, .forest, .below").all():
+            expect(chart).to_be_in_viewport(ratio=1)
+        app.click("Next stop" if stop < 6 else "End tour")
+    assert places == places[:1] * 6
     expect(app.page.locator(".st-key-rtm-tour")).to_have_count(0)
     app.open("Project")
     assert len(names(app)) == 1

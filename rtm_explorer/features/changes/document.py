@@ -6,14 +6,17 @@ from functools import partial
 import streamlit as st
 
 from rtm.corpus import Corpus
+from rtm_explorer.annotations.store import Annotations
 from rtm_explorer.features.changes import events, methods, payload
 from rtm_explorer.features.changes.collection import Segments, of_document, subjects_of
+from rtm_explorer.features.changes.guessing import guessed
 from rtm_explorer.features.changes.long_document import LONG_DOCUMENT
 from rtm_explorer.features.changes.methods import METHODS, TEXT_TILING
-from rtm_explorer.features.changes.saved import saved_view
+from rtm_explorer.features.changes.saved import by_project_method, saved_view
 from rtm_explorer.features.changes.tables import segment_rows, word_rows
 from rtm_explorer.kit import callbacks, downloads, frame, literal, meaning, place, session
 from rtm_explorer.kit.component import Editable, browser_view
+from rtm_explorer.kit.guessing import is_on as is_guess_first
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.corrections import MEANING_METHOD, corrections_of, project_method
@@ -25,21 +28,33 @@ def show(
     analysis: Analysis, corpus: Corpus, document: int, controls: AbstractContextManager[object]
 ) -> None:
     """Its own controls go at the end of the row `controls`."""
-    offered = methods.offered(analysis, corpus)
-    st.session_state[events.METHOD] = place.current(
-        events.METHOD, offered, project_method(analysis)
-    )
-    with controls:
-        name = place.select("Method", offered, events.METHOD, methods.title_of, 220)
     if (tokens := corpus.tokens_of(document)).start == tokens.stop:
         literal.notice("This document holds no words.")
         return
+    joined, model_name = None if corpus is analysis.corpus else corpus, events.model_name()
+    id = corrections_of(analysis, joined).document_id(document)
+    is_guessing = joined is not None or is_guess_first()
+    events.arrive(id, is_guessing)
+    at = payload.Place(
+        events.focus(corpus, document),
+        model_name,
+        place.get(events.TRUTH, str, ""),
+        guessed(Annotations(analysis.project), id, corpus, document) if is_guessing else None,
+    )
+    offered = methods.offered(analysis, corpus)
+    name = place.current(events.METHOD, offered, project_method(analysis))
+    st.session_state[events.METHOD] = name
+    if is_guessing and not events.is_revealed():
+        with controls:
+            downloads.view("changes", lambda: by_project_method(analysis, corpus, document, at))
+        _mount(analysis, corpus, document, "guess", payload.for_guessing(corpus, document, id, at))
+        return
+    with controls:
+        name = place.select("Method", offered, events.METHOD, methods.title_of, 220)
     found = methods.find(analysis, corpus, document, name)
     if found is None:
         _offer_job(analysis, document, name)
         return
-    joined, model_name = None if corpus is analysis.corpus else corpus, events.model_name()
-    at = payload.Place(events.focus(corpus, document), model_name, place.get(events.TRUTH, str, ""))
 
     def segments() -> Segments:
         """With the edits stored by now, which for a download is later than this run."""
@@ -55,10 +70,16 @@ def show(
     with st.container():  # Always there, so that the view keeps its place and its memory.
         if joined is None and name != project_method(analysis):
             _offer_adoption(analysis, name)
+    _mount(analysis, corpus, document, "view", payload.of_document(analysis, segments(), name, at))
+
+
+def _mount(
+    analysis: Analysis, corpus: Corpus, document: int, view: str, data: payload.Json
+) -> None:
     browser_view(
-        "changes/view",
-        payload.of_document(analysis, segments(), name, at),
-        "changes-view",
+        f"changes/{view}",
+        data,
+        f"changes-{view}",
         partial(events.receive, corpus, document),
         edits=Editable(analysis.project, "changes"),
     )

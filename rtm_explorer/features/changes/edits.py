@@ -12,7 +12,7 @@ from rtm.errors import InputError
 from rtm_explorer.annotations.anchors import Anchor, Finder, finder_of
 from rtm_explorer.annotations.boundaries import Boundary, Corrections, Cutting, Scope
 from rtm_explorer.annotations.store import Annotations
-from rtm_explorer.features.changes import subject_edits
+from rtm_explorer.features.changes import guessing, subject_edits
 from rtm_explorer.features.changes.joining import stored_join
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -44,6 +44,9 @@ class Edit(BaseModel):
 def apply(project: Project, annotations: Annotations, sent: dict[str, Any]) -> None:
     if sent.get("action") in subject_edits.ACTIONS:
         subject_edits.apply(Analysis(project), annotations, sent)
+        return
+    if sent.get("action") == guessing.ACTION:
+        guessing.apply(annotations, sent)
         return
     edit = Edit(**sent)
     editor = _Editor(annotations, _finder(Analysis(project), edit), edit)

@@ -11,6 +11,22 @@ from rtm_explorer.annotations.anchors import finder_of, tokens_at
 from rtm_explorer.kit import document_picker, place
 
 VIEW, METHOD, FOCUS, TRUTH = (f"at_changes_{x}" for x in ("view", "method", "focus", "truth"))
+_SHOWN, _IS_REVEALED = "at_changes_shown", "at_changes_is_revealed"
+
+
+def arrive(document_id: str, is_guessing: bool) -> None:
+    """What was revealed of one document does not carry over to the next, or to a new round."""
+    if place.get(_SHOWN, tuple[str, bool]) != (document_id, is_guessing):
+        hide()
+        st.session_state[_SHOWN] = [document_id, is_guessing]
+
+
+def hide() -> None:
+    st.session_state.update({TRUTH: None, _IS_REVEALED: False})
+
+
+def is_revealed() -> bool:
+    return bool(place.get(_IS_REVEALED, bool))
 
 
 def model_name() -> str:
@@ -40,6 +56,11 @@ def receive(corpus: Corpus, document: int, event: dict[str, Any]) -> None:
             _go_to(corpus, min(tokens.start + max(event["token"], 0), tokens.stop - 1))
         case "score":
             st.session_state[TRUTH] = event["against"]
+        case "reveal":
+            against = "joins" if corpus.documents[document].joins else "guess"
+            st.session_state.update({TRUTH: against, _IS_REVEALED: True})
+        case "hide":
+            hide()
         case "method":
             st.session_state[METHOD] = event["name"]
 

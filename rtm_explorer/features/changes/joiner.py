@@ -10,7 +10,7 @@ from filters.segmentation.places import find_places
 from rtm.corpus import Corpus
 from rtm.errors import InputError
 from rtm.explore.quoting import cut_before
-from rtm_explorer.features.changes import document, joining
+from rtm_explorer.features.changes import document, events, joining
 from rtm_explorer.kit import callbacks, forms, place
 from rtm_explorer.pipeline.analysis import Analysis
 
@@ -34,8 +34,8 @@ def show(analysis: Analysis, controls: AbstractContextManager[object]) -> None:
 
 def _ask(corpus: Corpus, offered: tuple[str, str]) -> None:
     st.caption(
-        "Paste two texts on different subjects, and see which methods find the join. "
-        "They are prepared like this project's text, so use its language."
+        "Paste two texts on different subjects, guess where they join, and see which methods find "
+        "it. They are prepared like this project's text, so use its language."
     )
     with forms.Form("changes-join") as form:
         for column, (name, title), text in zip(
@@ -55,6 +55,7 @@ def _join(corpus: Corpus, fields: dict[str, str]) -> None:
     if not all(corpus.encode([text]).n_tokens for text in texts):
         raise InputError("Each of the two texts needs at least one word.")
     st.session_state.update({_TEXTS: texts, _IS_ASKING: False})
+    events.hide()
 
 
 def _excerpt(corpus: Corpus, index: int) -> str:

@@ -53,7 +53,9 @@ class Place(NamedTuple):
     """A token of the corpus. Before the document's first, it means that."""
     model_name: str = models.FIRST.id
     against: str = ""
-    """What the methods are scored against, if anything: "joins" or "mine"."""
+    """What the methods are scored against, if anything: "joins", "mine" or "guess"."""
+    guess: Ints | None = None
+    """The tokens at which a class has guessed boundaries, if it is guessing."""
 
 
 _START = Place()
@@ -62,23 +64,18 @@ _START = Place()
 def of_document(analysis: Analysis, segments: Segments, method: str, place: Place = _START) -> Json:
     corpus, document = segments.corpus, int(segments.documents[0])
     origin, end = segments.edges[[0, -1]].tolist()
-    focus, places = max(place.focus, origin), find_places(corpus, origin, end)
-    window = Stretch(corpus, document, *_window(places, focus, end))
+    window = _window(corpus, document, place.focus)
     named, tiling = trained(analysis, place.model_name), methods.tiling(corpus, document)
     styles = named.styles if named else []
     if segments.named:  # The subjects' styles follow the topics'.
         tiles = [k + len(styles) * (k >= 0) for k in segments.subjects().tolist()]
     else:
         tiles = main_topics(named, corpus, segments.edges)
-    return _editing(analysis, segments, method) | {
+    return {
+        **_editing(analysis, segments, method),
+        **_bare_text(window, place.focus),
         "source": corpus.documents[document].id,
-        "length": end - origin,
         "words": int(segments.words().sum()),
-        "unit": "word" if has_words(corpus) else "symbol",
-        "first": window.first - origin,
-        "stop": window.stop - origin,
-        "focus": focus - origin,
-        "text": _text(corpus, window),
         "coding": coding.of_segments(analysis, window, segments.starts()),
         "method": method,
         "curve": _curve(segments.curve, origin, window),
@@ -90,9 +87,31 @@ def of_document(analysis: Analysis, segments: Segments, method: str, place: Plac
         "segments": _segments(segments, window),
         "styles": [asdict(style) for style in (*styles, *segments.subject_styles)],
         "band": named and _band(named.model, hidden_topics(named), origin, window),
-        "places": len(places),
+        "places": len(find_places(corpus, origin, end)),
         "hasJoins": bool(corpus.documents[document].joins),
-        "scores": _scores(analysis, segments, place.against),
+        "scores": _scores(analysis, segments, place),
+        "guess": None if place.guess is None else (place.guess - origin).tolist(),
+    }
+
+
+def for_guessing(corpus: Corpus, document: int, id: str, place: Place) -> Json:
+    """The text and the guess, with nothing that a method has found."""
+    tokens = [] if place.guess is None else place.guess.tolist()
+    return _bare_text(_window(corpus, document, place.focus), place.focus) | {
+        "id": id,
+        "offsets": [cut_before(corpus, document, token) for token in tokens],
+    }
+
+
+def _bare_text(window: Stretch, focus: int) -> Json:
+    own = window.corpus.tokens_of(window.document)
+    return {
+        "length": int(own.stop - own.start),
+        "unit": "word" if has_words(window.corpus) else "symbol",
+        "first": int(window.first - own.start),
+        "stop": int(window.stop - own.start),
+        "focus": int(max(focus - own.start, 0)),
+        "text": _text(window.corpus, window),
     }
 
 
@@ -125,14 +144,16 @@ def _unplaced(corrections: Corrections) -> Json:
     return {"unplaced": shown, "unplacedUnlisted": len(rows) - len(shown)}
 
 
-def _window(places: Ints, focus: int, end: int) -> tuple[int, int]:
+def _window(corpus: Corpus, document: int, focus: int) -> Stretch:
     """About `WINDOW` tokens around the focus, in whole sentences."""
+    own = corpus.tokens_of(document)
+    places, end = find_places(corpus, own.start, own.stop), int(own.stop)
     if end - places[0] <= 1.5 * WINDOW:
-        return int(places[0]), end
+        return Stretch(corpus, document, int(places[0]), end)
     first = min(max(focus - WINDOW // 4, places[0]), end - WINDOW)
     edges = np.append(places, end)
     start = edges[np.searchsorted(edges, first, side="right") - 1]
-    return int(start), int(edges[np.searchsorted(edges, first + WINDOW)])
+    return Stretch(corpus, document, int(start), int(edges[np.searchsorted(edges, first + WINDOW)]))
 
 
 @remembered
@@ -237,12 +258,15 @@ def _band(model: TopicModel, hidden: tuple[int, ...], origin: int, window: Stret
     }
 
 
-def _scores(analysis: Analysis, segments: Segments, against: str) -> Json | None:
+def _scores(analysis: Analysis, segments: Segments, place: Place) -> Json | None:
     corpus, document = segments.corpus, int(segments.documents[0])
     corrected = segments.corrections.of(document)
     offsets = {"joins": corpus.documents[document].joins, "mine": sorted({*corrected.own} - {0})}
-    if not offsets.get(against):
+    truth, guess = tokens_at(corpus, document, offsets.get(place.against, ())), place.guess
+    if place.against == "guess" and guess is not None:
+        truth, guess = guess, None
+    if not len(truth):
         return None
-    truth = tokens_at(corpus, document, offsets[against]).clip(max=segments.edges[-1] - 1)
-    table = score_table(analysis, corpus, document, truth, corrected.cutting.count)
-    return table | {"against": against}
+    truth = truth.clip(max=segments.edges[-1] - 1)
+    table = score_table(analysis, corpus, document, truth, corrected.cutting.count, guess)
+    return table | {"against": place.against}

@@ -25,7 +25,7 @@ from rtm_explorer.features.particles.replay import (
 from rtm_explorer.features.particles.saved import saved_view
 from rtm_explorer.features.particles.sentences import sentence_parts, sentence_replay
 from rtm_explorer.features.particles.tables import per_sentence, per_word
-from rtm_explorer.kit import downloads, forms, frame, literal, meaning, place
+from rtm_explorer.kit import downloads, forms, frame, guessing, literal, meaning, place
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.kit.document_picker import pick_document
 from rtm_explorer.kit.place import Option
@@ -91,7 +91,7 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     found = (_by_meaning if choice.kind == MEANING else _by_words)(analysis, choice)
     if found is None:
         return
-    view, table = found
+    view, table = found[0] | {"isGuessing": guessing.is_on()}, found[1]
     where = f"{analysis.key(steps.CORPUS)}/{choice.document}/{choice.part}"
     where += f"/{MEANING}" * (choice.kind == MEANING)
     # The player is not told of its own moves, which would redraw it.

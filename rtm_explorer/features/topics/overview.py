@@ -14,7 +14,7 @@ from rtm.explore.estimates import sizes
 from rtm.explore.firmness import MEANING, firmness_of
 from rtm_explorer.features.topics import keywords, place
 from rtm_explorer.features.topics.sparklines import Sparkline, sparklines
-from rtm_explorer.kit import callbacks, downloads, literal, session
+from rtm_explorer.kit import callbacks, downloads, guessing, literal, session
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.kit.place import checkbox
 from rtm_explorer.pipeline.evaluation import STABILITY
@@ -65,7 +65,8 @@ def show(named: NamedModel) -> None:
         for topic in [*sorted(named.shown, key=lambda topic: orders[order][topic]), *hidden]
     ]
     cards += [_card(named, topic, None) | {"share": "Set aside"} for topic in named.set_aside]
-    browser_view("topics/cards", cards, "topics-cards", place.go)
+    data = {"cards": cards, "isGuessing": guessing.is_on()}
+    browser_view("topics/cards", data, "topics-cards", place.go)
 
 
 def _counts(named: NamedModel, hidden: int) -> str:

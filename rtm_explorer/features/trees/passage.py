@@ -13,7 +13,15 @@ from rtm.explore.searching import find
 from rtm_explorer.features.trees import payload
 from rtm_explorer.features.trees.forest import view_starts
 from rtm_explorer.features.trees.saved import saved_view
-from rtm_explorer.kit import callbacks, document_picker, downloads, literal, place, session
+from rtm_explorer.kit import (
+    callbacks,
+    document_picker,
+    downloads,
+    guessing,
+    literal,
+    place,
+    session,
+)
 from rtm_explorer.kit.component import browser_view
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
@@ -44,6 +52,7 @@ def show(analysis: Analysis) -> None:
     except rtm.InputError as error:
         literal.notice(str(error), "warning")
         return
+    data["isGuessing"] = guessing.is_on()
     with bar:
         downloads.view("trees", partial(saved_view, data))
     browser_view("trees/passage", data, "trees-passage", lambda event: _turn(corpus, event))

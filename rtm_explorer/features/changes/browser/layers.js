@@ -2,7 +2,7 @@
 
 import { clamp, svg } from "../../../kit/browser/dom.js";
 import { count, percent } from "../../../kit/browser/wording.js";
-import { NEUTRAL, mainOf } from "./values.js";
+import { NEUTRAL, mainOf, truthOf } from "./values.js";
 
 export const ROWS = { overview: [2, 28], tiles: [40, 68], band: [71, 99], curve: [112, 190], bottom: 202 };
 const LEAST_TILE_PIXELS = 3;
@@ -29,7 +29,7 @@ export function overview({ data }, x, range) {
     svg("rect", { class: "ground", x: x(0), width: x(data.length) - x(0), y: top, height: bottom - top }),
     svg("path", { class: "peaks", d: bars.join("") }),
     [...strips].map(([topic, d]) => svg("path", { d, fill: data.styles[topic]?.colour ?? NEUTRAL })),
-    data.scores && svg("path", { class: "truth", d: data.scores.truth.map((at) => `M${x(at)},${top + 7}l-4,-7h8z`).join("") }),
+    data.scores && svg("path", { class: "truth", d: truthOf(data).map((at) => `M${x(at)},${top + 7}l-4,-7h8z`).join("") }),
     svg("polygon", { class: "funnel", points: points([[from, bottom], [to, bottom], [x(data.length), ROWS.tiles[0] - 1], [x(0), ROWS.tiles[0] - 1]]) }),
     svg("rect", { class: "brush", x: from, width: Math.max(to - from, 2), y: top - 1, height: bottom - top + 2, rx: 2 }));
 }
@@ -37,14 +37,16 @@ export function overview({ data }, x, range) {
 export function detail(view, x, range) {
   const { data } = view;
   const isInRange = (token) => token >= range[0] && token < range[1];
-  const truths = (data.scores?.truth ?? []).filter(isInRange).map((at) =>
+  const truths = truthOf(data).filter(isInRange).map((at) =>
     svg("path", { class: "truth join", d: `M${x(at)},${ROWS.curve[1]}l-7,11h14z` },
       svg("title", {}, data.scores.against === "joins" ? "A true join" : "Your boundary")));
+  const guesses = (data.guess ?? []).filter(isInRange).map((at) =>
+    svg("circle", { class: "guess", cx: x(at), cy: ROWS.curve[1] - 6, r: 5 }, svg("title", {}, "Your guess")));
   const boundaries = data.segments.filter(({ index }) => index && isInRange(data.edges[index]));
   return svg("g", {},
     rowLabel("Segments", ROWS.tiles[1] - 9), data.segments.map((segment) => tile(view, segment, x, range)),
     data.band && [rowLabel("Topic mix", ROWS.band[1] - 9), band(data, x, range)].flat(),
-    curves(view, x, range), truths, axis(data, x, range),
+    curves(view, x, range), truths, guesses, axis(data, x, range),
     boundaries.map((segment) => boundary(segment, data.edges[segment.index], x)));
 }
 

@@ -2,16 +2,20 @@
 
 import { html, topicBadge } from "../../../kit/browser/dom.js";
 import { plural } from "../../../kit/browser/wording.js";
+import { hits } from "./hits.js";
 import { lastAtMost, position, reading } from "./values.js";
 
 const button = (text, onclick, attributes = {}) => html("button", { onclick, "data-focus": text, ...attributes }, text);
+
+const guessKey = () => html("span", { class: "guess-key" }, "●");
+const AGAINST = { joins: "Against the true joins", mine: "Against your boundaries", guess: "Against your guess" };
 
 export function panel(view) {
   const element = html("section", { class: "panel", "aria-label": "Details" });
   view.on("select", () => {
     const { data, memory: { selected } } = view;
     const chosen = view.chosen();
-    const content = selected === null ? (data.scores ? scores(view) : contents(view))
+    const content = selected === null ? [...(view.isFile && data.guess?.length ? hits(data) : []), ...(data.scores ? scores(view) : contents(view))]
       : chosen ? boundary(view, chosen, selected) : word(view, view.segmentAt(selected), selected);
     element.replaceChildren(...content.filter(Boolean));
   });
@@ -126,13 +130,14 @@ function scores(view) {
     (100 * row[name]).toFixed(0));
   const head = (text, title) => html("th", { title }, text);
   return [
-    html("div", { class: "row heading" }, html("h2", {}, against === "joins" ? "Against the true joins" : "Against your boundaries"),
-      html("span", { class: "muted" }, html("span", { class: "truth-key" }, "▲"), ` ${truth.length + 1} segments`)),
+    html("div", { class: "row heading" }, html("h2", {}, AGAINST[against]),
+      html("span", { class: "muted" }, against === "guess" ? guessKey() : html("span", { class: "truth-key" }, "▲"), ` ${truth.length + 1} segments`)),
+    against === "guess" && html("p", {}, "The truth is not known: this is agreement, not accuracy."),
     html("table", { class: "scores" },
       html("tr", {}, head("Method"), head("Segments"), head("Pk ↓", "How often two sentences are wrongly put together or apart"),
         head("WD ↓", "WindowDiff: how often a window holds the wrong number of boundaries"), head("F1 ↑", `Boundaries found to within ${tolerance}`)),
-      rows.map((row) => html("tr", { class: row.name === method ? "current" : "" },
-        html("th", {}, row.name && !view.isFile ? button(row.title, () => view.act("method", { name: row.name }), { class: "quiet" }) : row.title),
+      rows.map((row) => html("tr", { class: row.isGuess ? "own" : row.name === method ? "current" : "" },
+        html("th", {}, row.isGuess && [guessKey(), " "], row.name && !view.isFile ? button(row.title, () => view.act("method", { name: row.name }), { class: "quiet" }) : row.title),
         row.segments
           ? [html("td", {}, row.segments), cell(row, "pk", Math.min), cell(row, "window_diff", Math.min), cell(row, "f1", Math.max)]
           : html("td", { colspan: 4, class: "muted" }, "not run yet")))),

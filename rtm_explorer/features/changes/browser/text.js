@@ -1,7 +1,7 @@
 // The untouched text. Marks are drawn by the style sheet, so copying gives the original wording.
 
 import { clamp, html } from "../../../kit/browser/dom.js";
-import { lastAtMost, mainOf } from "./values.js";
+import { lastAtMost, mainOf, truthOf } from "./values.js";
 
 export function textPane(view) {
   const { data, memory } = view;
@@ -16,7 +16,8 @@ export function textPane(view) {
     spanOf(token).className = "shaded";
     spanOf(token).style.cssText = `--value:${values[i]};--shade:${Math.sqrt(values[i] / full)};--filtered:${Math.sqrt(filtered)}`;
   });
-  for (const token of data.scores?.truth.filter(view.holds) ?? []) spanOf(token).classList.add("join");
+  for (const token of truthOf(data).filter(view.holds)) spanOf(token).classList.add("join");
+  for (const token of data.guess?.filter(view.holds) ?? []) spanOf(token).classList.add("guessed");
 
   for (const token of data.text.labels) spanOf(token).classList.add("unspoken");
 

@@ -30,12 +30,14 @@ export function toolbar(view) {
     data.curve.filtered && overlay("Filtered", "filtered", "What the model believed on reaching each word"),
     data.method !== "texttiling" && overlay("TextTiling", "tiling", "How alike the words on either side of each gap are"),
     (data.hasJoins || data.scoredAgainst === "joins") && score("Reveal the joins", "joins"),
+    !view.isFile && !data.hasJoins && data.guess?.length > 0 && score("Score against the guess", "guess"),
     data.scoredAgainst === "mine" && score("Score the methods", "mine"),
     !view.isFile && score("Score against mine", "mine", {
       disabled: !data.accepted,
       title: "Compare each method with the boundaries that you have accepted, moved or added",
     }),
     html("span", { class: "spacer" }),
+    (data.guess || view.isFile) && button(data.guess ? "Hide the answer" : "Guess first", () => view.act("hide")),
     !view.isFile && undo,
     saveButtons("changes", () => element.parentNode.querySelector(".chart svg"), () => caption(data)));
   return element;

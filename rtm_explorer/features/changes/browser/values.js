@@ -7,6 +7,9 @@ export const NEUTRAL = "#8A8F98";
 /** The main values of a curve: probabilities, or TextTiling's depths. */
 export const mainOf = (curve) => curve.probability ?? curve.depth;
 
+/** The boundaries that the methods are scored against. A guess has marks of its own. */
+export const truthOf = ({ scores }) => (scores && scores.against !== "guess" ? scores.truth : []);
+
 /** The index of the last entry of `sorted` that is at most `value`, or -1. */
 export function lastAtMost(sorted, value) {
   let [low, high] = [0, sorted.length];

@@ -12,8 +12,7 @@ import { textPane } from "./text.js";
 import { toolbar } from "./toolbar.js";
 import { unplacedList } from "./unplaced.js";
 
-export default function draw(root, stored, { send, save, unstored, memory, isFile }) {
-  if (isFile) return drawSaved(root, stored, memory);
+export default function draw(root, stored, { send, save, unstored, memory }) {
   const isNewText = memory.key !== stored.key || memory.length !== stored.length;
   if (isNewText) Object.assign(memory, { key: stored.key, length: stored.length, selected: null, zoom: 1 });
   const hasMoved = isNewText || memory.focus !== stored.focus;
@@ -51,21 +50,7 @@ export default function draw(root, stored, { send, save, unstored, memory, isFil
   };
 }
 
-/** In a saved file nothing can be edited, and the scores are there already. */
-function drawSaved(root, stored, memory) {
-  Object.assign(memory, { selected: null, zoom: 1 });
-  let undo;
-  function redraw(showsScores) {
-    const isFirst = !undo;
-    undo?.();
-    const data = { ...stored, scores: showsScores ? stored.scores : null, scoredAgainst: stored.scores?.against };
-    const send = ({ action, against }) => action === "score" && redraw(Boolean(against));
-    undo = drawParts(root, data, { send, memory, isFile: true }, isFirst);
-  }
-  redraw(stored.showsScores);
-}
-
-function drawParts(root, data, { send, save, redraw, memory, isFile }, hasMoved) {
+export function drawParts(root, data, { send, save, redraw, memory, isFile }, hasMoved) {
   const listeners = { hover: [], select: [], reveal: [], scroll: [], look: [], undoable: [] };
   const cutAt = (token) => data.text.cuts[token - data.first];
   const quoteFrom = (token) => {

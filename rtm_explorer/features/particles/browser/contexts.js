@@ -5,7 +5,7 @@ import { svg } from "../../../kit/browser/dom.js";
 import { count, percent, plural } from "../../../kit/browser/wording.js";
 import { label, through } from "./marks.js";
 
-const LEAST_LABELLED = 13;
+const LEAST_LABELLED = 13, SHARED_LABEL_WIDTH = 100;
 const FAINTEST = 0.02;
 
 export function contextsPanel(data, trace, { x, top, bottom, right }) {
@@ -30,10 +30,28 @@ export function contextsPanel(data, trace, { x, top, bottom, right }) {
     const steps = [...exact].flatMap((start, i) => [i, i + 1].map((level) => [x(start), top + (height * level) / exact.length]));
     element.replaceChildren(
       ...bars, past(rows.filter((row) => row.bottom - row.top > FAINTEST)),
-      ...rows.filter((row) => row.bottom - row.top >= LEAST_LABELLED).map((row) =>
-        label(end + 5, (row.top + row.bottom) / 2, percent(row.weight), { class: "weight halo" })),
+      ...weightLabels(end),
       svg("path", { class: "exact-halo", d: through(steps) }), svg("path", { class: "exact edge", d: through(steps) }),
       focus);
+  }
+
+  /** A heavy particle has its own weight. Light neighbours, too thin for one each, share a label. */
+  function weightLabels(end) {
+    const runs = [];
+    for (const row of rows) {
+      const isLight = row.bottom - row.top < LEAST_LABELLED, run = runs.at(-1);
+      if (isLight && run?.isLight) Object.assign(run, { bottom: row.bottom, weight: run.weight + row.weight, size: run.size + 1 });
+      else runs.push({ ...row, isLight, size: 1 });
+    }
+    let free = top - LEAST_LABELLED;
+    return runs.map((run) => {
+      const y = Math.max((run.top + run.bottom) / 2, free);
+      free = y + LEAST_LABELLED;
+      const share = percent(run.size === rows.length ? 1 : run.weight);
+      const text = run.size > 1 ? `${count(run.size)} light ones: ${share}` : share;
+      const fits = run.size === 1 || end + SHARED_LABEL_WIDTH < right;
+      return label(end + (fits ? 5 : -5), y, text, { class: `weight halo${fits ? "" : " end"}` });
+    });
   }
 
   /** The earlier segments that the particles' ancestors believed in, with a tick at each change. */

@@ -1,23 +1,29 @@
 // Plays the particle filter. Position t shows what it believes once word t is read.
 
 import { html, svg, whenSized } from "../../../kit/browser/dom.js";
+import { guessable } from "../../../kit/browser/guessing.js";
 import { player } from "../../../kit/browser/player.js";
 import { saveButtons } from "../../../kit/browser/save.js";
 import { clipped, count, plural } from "../../../kit/browser/wording.js";
 import { captions } from "./captions.js";
 import { familyTree } from "./family.js";
 import { nextHeight, nextWords } from "./next.js";
+import { quiz } from "./quiz.js";
 import { textView } from "./text.js";
 import { timeline } from "./timeline.js";
 import { readTrace } from "./trace.js";
 
 const STEP_MS = 350;
 
-export default function draw(root, data, { send, memory }) {
+export default guessable(draw);
+
+function draw(root, data, { send, memory, guessSwitch }) {
   if (memory.where !== data.where) Object.assign(memory, { where: data.where, position: data.position ?? data.opening });
   const trace = readTrace(data);
   const last = data.words.length - 1;
   let charts, particles, hovered;
+  if (!data.isGuessing) memory.shown = undefined;
+  const asking = data.isGuessing ? quiz(root, data, memory, drawCharts) : undefined;
 
   const controls = player({
     last, interval: STEP_MS, show, settled: send,
@@ -34,15 +40,17 @@ export default function draw(root, data, { send, memory }) {
   if (data.next) next.style.height = `${nextHeight(data)}px`;
   const titled = (title, name, chart) => html("div", { class: "row heading" }, title, saveButtons(name, () => chart, () => captions(data, memory.position)[name]));
   const body = html("div", { class: "body" },
-    html("div", { class: "column" }, text.element, titled(story, "particles", main), html("div", { class: "fill timeline" }, main)),
+    html("div", { class: "column" }, text.element, titled(story, "particles", main), html("div", { class: "fill timeline" }, main, asking?.change)),
     html("div", { class: "column" },
-      data.next && [titled(html("b", {}, `The next ${data.unit}`), "next-words", next), html("div", { class: "next" }, next)],
+      data.next && [titled(html("b", {}, `The next ${data.unit}`), "next-words", next), html("div", { class: "next" }, next, asking?.next)],
       titled(html("b", {}, "Family tree ", html("span", { class: "muted" }, html("i", { class: "dot" }), " restart")), "family-tree", family),
       html("div", { class: "fill family" }, family)));
+  controls.element.append(...[asking?.hide, guessSwitch].filter(Boolean));
   root.append(controls.element, body);
 
   function show(t) {
     memory.position = t;
+    asking?.update();
     if (!charts) return;
     particles = trace.at(t);
     for (const chart of charts) chart.show(t, particles);
@@ -61,11 +69,13 @@ export default function draw(root, data, { send, memory }) {
     text.show(memory.position, particles, particles.find(({ index }) => index === hovered));
   }
 
-  controls.seek(memory.position);
-  const stopWatching = whenSized(body, () => {
+  function drawCharts() {
     charts = [timeline(main, data, trace, { seek, hover }), data.next && nextWords(next, data), familyTree(family, data, trace, hover)].filter(Boolean);
     show(memory.position);
-  });
+  }
+
+  controls.seek(memory.position);
+  const stopWatching = whenSized(body, drawCharts);
   return () => {
     stopWatching();
     controls.remove();

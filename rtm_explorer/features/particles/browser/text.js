@@ -6,7 +6,7 @@ const DEEPEST_SHADE = 42;
 
 export function textView({ text, unit }, seek) {
   const words = text.map(([, word], t) => html("span", { class: "word", onclick: () => seek(t) }, word));
-  const flow = html("div", { class: `flow ${unit}s`, dir: "auto" }, text.map(([gap], t) => [gap, words[t]]));
+  const flow = html("div", { class: `flow ${unit}s`, dir: "auto" }, text.map(([gap], t) => [html("span", {}, gap), words[t]]));
   const element = html("div", { class: "text", tabindex: -1 }, flow);
   const looks = [];
 

@@ -65,13 +65,14 @@ export function timeline(element, data, trace, { seek, hover }) {
   const floor = height - AXIS;
   const veil = svg("rect", { class: "veil", y: bottom + GAP - 1, height: floor - bottom - GAP + 2 });
   const cursor = line(0, top, 0, floor, { class: "cursor" });
+  const truth = truthMarks(data.truth, ends, x, floor);
   element.replaceChildren(
     svg("rect", { class: "band", x: LEFT, y: top, width: right - LEFT, height: bottom - top }),
     key(data, top), gap, tracked ?? svg("g"), againstExact("change", "A change just here?", data.change), effective,
     againstExact("rate", data.isRateLearned ? "Learned change rate" : "Fixed change rate", data.rate),
     veil, cursor, ...ticks(size, right - LEFT).map((n) => label(x(n - 0.5), height - 7, count(n), { class: "tick middle" })),
     label(0, height - 7, `Position, in ${data.unit}s`, { class: "tick" }),
-    contexts.element, truthMarks(data.truth, ends, x, floor));
+    contexts.element, truth);
 
   const wordAt = (event) => Math.floor(((pointer(event, element)[0] - LEFT) / (right - LEFT)) * size);
   element.onpointerdown = (event) => {
@@ -89,6 +90,7 @@ export function timeline(element, data, trace, { seek, hover }) {
   function show(t, particles) {
     contexts.show(t, particles);
     for (const update of readouts) update(t);
+    data.truth.forEach(({ start }, s) => truth.children[s].classList.toggle("ahead", start > t));
     veil.setAttribute("x", x(t + 1));
     veil.setAttribute("width", Math.max(right - x(t + 1), 0));
     for (const end of ["x1", "x2"]) cursor.setAttribute(end, x(t + 1));
@@ -106,8 +108,8 @@ function layOut(height, hasTracked) {
 
 function key({ truth, tracked }, top) {
   const entries = [
-    [svg("rect", { class: "bars tone0", y: -4, width: 20, height: 8 }), "A particle: thick if heavy"],
-    [[svg("path", { class: "forgotten", d: "M0,-4h20v8H0z" }), line(10, -4, 10, 4, { class: "earlier" })], "Its earlier changes"],
+    [[svg("rect", { class: "bars tone0", y: -6, width: 20, height: 7 }), svg("rect", { class: "bars tone1", y: 2, width: 20, height: 4 })], "Particles: thick if heavy"],
+    [[svg("path", { class: "forgotten", d: "M0,-4h20v8H0z" }), line(10, -4, 10, 4, { class: "earlier" })], "Pale: what they forgot"],
     [line(0, 0, 20, 0, { class: "exact edge" }), "The exact answer"],
     [svg("path", { class: "resampled", d: "M10,-4l4,8h-8z" }), "Resampled"],
     truth.length > 0 && [line(10, -7, 10, 7, { class: "true-change" }), "True change"],
@@ -119,9 +121,9 @@ function key({ truth, tracked }, top) {
 }
 
 function truthMarks(truth, ends, x, floor) {
-  return svg("g", { class: "truth" }, truth.map(({ start, name }, s) => [
+  return svg("g", { class: "truth" }, truth.map(({ start, name }, s) => svg("g", {},
     s > 0 && line(x(start), 2, x(start), floor, { class: "true-change", "data-start": start }),
-    name && x(ends[s]) - x(start) > 28 && label(x(start) + 4, 8, clipped(name, Math.floor((x(ends[s]) - x(start)) / 7)), { class: "soft" })]));
+    name && x(ends[s]) - x(start) > 28 && label(x(start) + 4, 8, clipped(name, Math.floor((x(ends[s]) - x(start)) / 7)), { class: "soft" }))));
 }
 
 /** A round number that is at least the largest value. */

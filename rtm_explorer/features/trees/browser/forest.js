@@ -9,6 +9,7 @@ import { RADIUS, layout } from "./layout.js";
 const LEGEND_FONT = 14, LEGEND_ROW = 24, MOST_IN_LEGEND = 12;
 // A node is drawn with a radius of 10 and then scaled.
 const RING = 8.3, CORE = 6.1, RING_GAP = 0.015;
+const UNKNOWN = { number: "?", title: "to be guessed", colour: "transparent", ink: "var(--ink)" };
 
 export function forest(data, nodes, { onPick, onHover }) {
   const { styles, ldaStyles } = data;
@@ -34,8 +35,8 @@ export function forest(data, nodes, { onPick, onHover }) {
   const topicOf = (node, { isJoint }) => (isJoint ? node.best : node.topics[0]);
 
   function drawMark(node, view) {
-    const { number, title, colour, ink } = styles[topicOf(node, view)];
-    const shares = node.numbers.at(-1);
+    const { number, title, colour, ink } = view.hides(node) ? UNKNOWN : styles[topicOf(node, view)];
+    const shares = view.hides(node) ? [] : node.numbers.at(-1);
     let turned = 0;
     const arcs = node.topics.map((topic, i) => {
       const from = turned;
@@ -81,14 +82,15 @@ export function forest(data, nodes, { onPick, onHover }) {
   function drawWord(token, i, view) {
     const { size, direction, lines } = placed, leaf = leaves.get(i);
     const topic = leaf?.topics && !leaf.isSilent ? topicOf(leaf, view) : undefined;
+    const isHidden = leaf && view.hides(leaf);
     const width = (token.core + 0.2) * size;
     return svg("g", {
       class: `token ${data.words[i] < 0 ? "removed" : topic === undefined ? "plain" : ""}`, "data-token": i,
       transform: `translate(${token.at},${lines[token.line].y})`, onclick: leaf && (() => onPick(leaf)),
     },
-    svg("rect", { class: "wash", x: -width / 2, y: -0.6 * size, width, height: 1.2 * size, rx: 0.2 * size, fill: styles[topic]?.colour ?? "transparent" }),
+    svg("rect", { class: "wash", x: -width / 2, y: -0.6 * size, width, height: 1.2 * size, rx: 0.2 * size, fill: (!isHidden && styles[topic]?.colour) || "transparent" }),
     svg("path", { class: "underline", d: `M${-width / 2},${0.6 * size}h${width}` }),
-    wording(token, size, direction, 0.12), view.showsLda && data.lda[i] && ldaTag(data.lda[i], topic));
+    wording(token, size, direction, 0.12), view.showsLda && !isHidden && data.lda[i] && ldaTag(data.lda[i], topic));
   }
 
   /** LDA's topic for a word, over a bar as long as its probability. */
@@ -128,6 +130,7 @@ export function forest(data, nodes, { onPick, onHover }) {
       if (x + 80 > width) [x, row] = [62, row + 1];
       entries.push(svg("text", { class: "margin", x, y: (row + 0.7) * LEGEND_ROW }, `and ${every.length - topics.length} more`));
     }
+    legend.style.visibility = view.hidesMix ? "hidden" : "";
     legend.setAttribute("font-size", LEGEND_FONT);
     legend.replaceChildren(svg("text", { class: "margin", x: 10, y: 0.7 * LEGEND_ROW }, "Mix θ"), ...entries);
     return (row + 1.5) * LEGEND_ROW;
@@ -172,8 +175,8 @@ export function forest(data, nodes, { onPick, onHover }) {
 
   /** Every topic on show, for a saved copy. */
   function key(view) {
-    const own = nodes.filter((node) => node.topics).map((node) => topicOf(node, view));
-    const byLda = view.showsLda ? data.lda.filter(Boolean).map(([topic]) => topic) : [];
+    const own = nodes.filter((node) => node.topics && !view.hides(node)).map((node) => topicOf(node, view));
+    const byLda = view.showsLda ? data.lda.filter((said, i) => said && !(leaves.has(i) && view.hides(leaves.get(i)))).map(([topic]) => topic) : [];
     const withShare = (topic) => ({ ...styles[topic], name: styles[topic].name + (styles[topic].hidden ? "" : ` (${percent(data.mix[topic])})`) });
     const ldaOnly = byLda.filter((topic) => !(data.sharesNumbers && own.includes(topic) && styles[topic].name === ldaStyles[topic].name));
     return [...topicKey(own.map(withShare)), ...topicKey(ldaOnly.map((topic) => ({ ...ldaStyles[topic], name: `LDA: ${ldaStyles[topic].name}` })))];

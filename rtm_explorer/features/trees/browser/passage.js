@@ -2,18 +2,24 @@
 
 import { clamp, html, whenSized } from "../../../kit/browser/dom.js";
 import { isRightToLeft } from "../../../kit/browser/flow.js";
+import { guessable } from "../../../kit/browser/guessing.js";
 import { saveButtons } from "../../../kit/browser/save.js";
 import { count } from "../../../kit/browser/wording.js";
 import { forest } from "./forest.js";
 import { linked } from "./layout.js";
+import { quiz } from "./quiz.js";
 import { explanation } from "./why.js";
 
-export default function draw(root, data, { send, memory }) {
+export default guessable(draw);
+
+function draw(root, data, { send, memory, guessSwitch }) {
+  if (!data.isGuessing) memory.round = undefined;
+  const asking = data.isGuessing ? quiz(data, memory, answered) : undefined;
   memory.view ??= { isModel: false, isJoint: false, showsLda: true };
   const nodes = linked(data.nodes), withTopics = nodes.filter((node) => node.topics);
   const why = html("div", { class: "why" });
   const note = html("span", { class: "muted note" });
-  const trees = forest(data, nodes, { onPick: choose, onHover: (node) => explain(node ?? chosen) });
+  const trees = forest(data, nodes, { onPick: choose, onHover: (node) => asking || explain(node ?? chosen) });
   let chosen = firstChoice(nodes, withTopics, data.wanted);
 
   const switches = [];
@@ -29,10 +35,11 @@ export default function draw(root, data, { send, memory }) {
         data.place && pager(data.place, send, memory),
         group(option("Parse tree", "isModel", false), option("Graphical model", "isModel", true, "Which topic depends on which")),
         option("Best joint", "isJoint", undefined, "The likeliest topics of all nodes of a tree together"),
-        data.lda && option("LDA", "showsLda", undefined, "LDA's topic under each word")),
+        data.lda && option("LDA", "showsLda", undefined, "LDA's topic under each word"),
+        guessSwitch),
       trees.element,
       html("div", { class: "row foot" }, note, saveButtons("trees", () => trees.figure, caption))),
-    html("section", { class: "column" }, html("b", { class: "tools row" }, "Why this topic?"), why));
+    html("section", { class: "column" }, html("div", { class: "tools row apart" }, html("b", {}, "Why this topic?"), asking?.toggle), why));
 
   function change(key, value) {
     memory.view[key] = value;
@@ -40,8 +47,14 @@ export default function draw(root, data, { send, memory }) {
     redraw();
   }
 
+  function answered() {
+    const wasInPanel = why.matches(":focus-within");
+    redraw();
+    if (wasInPanel) chosen.mark.focus({ preventScroll: true });
+  }
+
   function shownView() {
-    return { ...memory.view, showsLda: memory.view.showsLda && Boolean(data.lda) };
+    return { ...memory.view, showsLda: memory.view.showsLda && Boolean(data.lda), hides: (node) => Boolean(asking?.hides(node)), hidesMix: asking && !asking.showsAll() };
   }
 
   function caption() {
@@ -64,14 +77,15 @@ export default function draw(root, data, { send, memory }) {
     note.textContent = view.isModel
       ? "Arrows show what each topic depends on. A right child hangs from its left sibling (heavy arrows)."
       : view.showsLda && !data.sharesNumbers ? "Squares are LDA's topics, which are numbered apart from RTM's."
-      : `Grey words have no topic; those in italics were left out.${view.showsLda ? " ≠ marks where LDA disagrees." : ""}`;
-    if (withTopics.some((node) => data.styles[node.topics[0]].hidden)) note.append(" A grey circle is a hidden topic.");
+      : `Grey stop words get a topic only from a phrase; italics were left out.${view.showsLda ? " ≠: LDA disagrees." : ""}`;
+    if (withTopics.some((node) => !view.hides(node) && data.styles[node.topics[0]].hidden)) note.append(" A grey circle is a hidden topic.");
     if (chosen) choose(chosen);
     else explain();
   }
 
   function explain(node) {
-    why.replaceChildren(...(node ? explanation(node, data) : [html("p", {}, "The model knows no content word in this text.")]));
+    if (node && asking?.hides(node)) return why.replaceChildren(...asking.question(node));
+    why.replaceChildren(...(node ? [...(asking?.verdict(node) ?? []), ...explanation(node, data)] : [html("p", {}, "The model knows no content word in this text.")]));
   }
 
   function choose(node) {
