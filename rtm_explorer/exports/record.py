@@ -38,11 +38,10 @@ def record(analysis: Analysis, model_name: str, texts: bool = True) -> bytes:
     """A zip file. Without `texts` it quotes nothing, and only lists the script's files."""
     named = NamedModel(analysis, model_name)
     stages = list(analysis.history(steps.TRAINING[model_name]).ancestry(named.stage))[::-1]
-    if len({stage.source for stage in stages}) > 1:
-        # The files that it was first trained on are gone, so the model itself is the start.
+    if why_saved := _why_not_retrained(analysis, stages):
         progression.adopt(analysis)
         inputs = {_PROJECT: project_file.to_bytes(analysis.project)}
-        lines = [_call("study = Study", _THIS_FILE, model_name, project=_PROJECT), ""]
+        lines = [_call("study = Study", _THIS_FILE, model_name, project=_PROJECT)]
     else:
         given, inputs = _originals(analysis)
         lines = [_call("study = Study", _THIS_FILE, model_name, **given)]
@@ -51,7 +50,7 @@ def record(analysis: Analysis, model_name: str, texts: bool = True) -> bytes:
             lines += [f"study.annotate({_ANNOTATIONS!r})  # Renamings, codes and corrections."]
         lines += _analysis(named, stages, texts)
     written = {
-        "README.txt": _read_me(stages, inputs, texts).encode(),
+        "README.txt": _read_me(why_saved, inputs, texts).encode(),
         SCRIPT: _script(lines, texts).encode(),
         **results.files(analysis, model_name, texts),
     }
@@ -60,6 +59,15 @@ def record(analysis: Analysis, model_name: str, texts: bool = True) -> bytes:
         for name, data in (written | inputs if texts else written).items():
             file.writestr(name, data)
     return buffer.getvalue()
+
+
+def _why_not_retrained(analysis: Analysis, stages: list[Stage]) -> str:
+    """Nothing, if the files and the settings are enough to make the model."""
+    if len({stage.source for stage in stages}) > 1:
+        return "Files were added or removed after the first training"
+    made = [*stages, *(task.record for task in analysis.tasks([steps.CORPUS]))]
+    older = sorted({each.release for each in made} - {__version__})
+    return f"Version {listed(older)} prepared the text or trained the topics" if older else ""
 
 
 class _Name(str):
@@ -175,9 +183,8 @@ def _annotations(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def _read_me(stages: list[Stage], inputs: dict[str, bytes], texts: bool) -> str:
+def _read_me(why_saved: str, inputs: dict[str, bytes], texts: bool) -> str:
     libraries = listed([f"{name} {version(name)}" for name in _LIBRARIES])
-    older = sorted({stage.release for stage in stages} - {__version__})
     paragraphs = [
         "A record for reviewers",
         f"report.html holds the findings, methods.txt the methods and every setting, figures.html "
@@ -186,11 +193,8 @@ def _read_me(stages: list[Stage], inputs: dict[str, bytes], texts: bool) -> str:
         f"The script writes everything again into {REPRODUCED}/, and says of each table whether it "
         f"agrees with this record's. The record was made with {libraries}. Other versions or "
         "another kind of processor can change the last digits, and now and then a weak topic.",
-        f"The model was trained by version {listed(older)}. Version {__version__} may train it "
-        "to other topics." * bool(older),
-        f"Files were added or removed after the model was first trained, so it cannot be trained "
-        f"again from them. The script takes the model from {_PROJECT}, which holds the present "
-        "files, and computes the rest again." * (_PROJECT in inputs),
+        f"{why_saved}, so the model cannot be trained again as it was. The script takes it from "
+        f"{_PROJECT}, which also holds the files, and computes the tables again." * bool(why_saved),
         "The script needs these files"
         f"{', which this record leaves out. Ask the authors for them' * (not texts)}. Each is "
         "listed after its SHA-256."

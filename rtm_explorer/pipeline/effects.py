@@ -84,7 +84,7 @@ def effects(named: NamedModel, choice: Choice, subject: Subject = "topics") -> E
     if subject == "codes":
         return Effects(*asked(_coded_shares(CodedText.of(named.analysis)), choice.question))
     if subject == "searches":
-        return Effects(*asked(named.corpus, choice.question, choice.searches))
+        return Effects(*asked(named.analysis.corpus, choice.question, choice.searches))
     if not named.shown:
         raise InputError("Every topic is hidden.")
     shown = sorted(named.shown)

@@ -6,6 +6,7 @@ import runpy
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -164,3 +165,16 @@ def test_the_commands_give_the_library_s_effects_and_a_record(tmp_path, answers,
     for wrong, message in ([], "--compare COLUMN"), (["--compare", "x"], "no column “x”"):
         with pytest.raises(SystemExit, match=message):
             main(["effects", *flags, *wrong])
+
+
+def test_an_older_project_keeps_its_paragraph_and_says_how_intervals_are_now_made(tmp_path):
+    data = (Path(__file__).parents[1] / "data/formats/2/project.rtmproject").read_bytes()
+    written = methods(Analysis(project_file.add_to(Workspace.at(tmp_path), io.BytesIO(data))))
+    assert "widened" not in written.paragraph
+    assert "Each interval is widened" in written.text
+
+
+def test_no_other_view_loads_statsmodels():
+    modules = "rtm_explorer.features.topics.page, rtm_explorer.exports.section, rtm_explorer.cli"
+    program = f"import sys, {modules}; sys.exit('statsmodels' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
