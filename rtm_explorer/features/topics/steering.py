@@ -52,7 +52,9 @@ def with_buttons(named: NamedModel, topic: int, rows: Sequence[lists.Row]) -> li
     pinned = named.model.pinned_[topic]
 
     def buttons(word: str) -> list[dict[str, Any]]:
-        pin = ("release", f"Pinned. Unpin {word}") if word in pinned else ("pin", f"Pin {word} here")
+        pin = (
+            ("release", f"Pinned. Unpin {word}") if word in pinned else ("pin", f"Pin {word} here")
+        )
         return [
             _word_button(topic, word, *pin) | {"text": "Pinned" if word in pinned else "Pin"},
             _word_button(topic, word, "take_out", f"Take {word} out") | {"text": "×"},

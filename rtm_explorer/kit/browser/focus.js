@@ -4,7 +4,7 @@
 
 const CONTROLS = "a[href], button, input, select, textarea, summary, [tabindex]";
 const PAGE_SWITCH = ':is([aria-checked="true"], [aria-selected="true"])';
-const IS_RUNNING = '[data-test-script-state="running"]';
+const AT_REST = '[data-test-script-state="notRunning"]';
 const POLL_MS = 100;
 
 /**
@@ -50,7 +50,7 @@ export function keepFocus(shadow) {
     async leave() {
       const isLost = () => place && place === latest && document.activeElement === document.body;
       do await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      while (isLost() && document.querySelector(IS_RUNNING));
+      while (isLost() && !document.querySelector(AT_REST));
       if (!isLost() || shadow.host.isConnected) return;
       const chosen = document.querySelector(`[data-testid="stMain"] ${PAGE_SWITCH}`);
       if (chosen instanceof HTMLElement) chosen.focus({ preventScroll: true });
