@@ -27,6 +27,7 @@ import { announce } from "./outbox.js";
 
 const LONGEST_NAME = 200;
 const MOST_LISTED = 50;
+const NO_CHOICE = { role: "option", "aria-disabled": "true" };
 
 /** A random GUID. `crypto.randomUUID` is absent from a classroom's plain HTTP. */
 export function newId() {
@@ -70,7 +71,9 @@ export function codePicker({ label, codes, onPick, memory, onOtherKey }) {
     const more = found.length - offered.length;
     list.replaceChildren(
       ...offered.map(option),
-      more ? html("li", { class: "muted" }, `And ${more} more. Type a few letters.`) : "",
+      more
+        ? html("li", { class: "muted", ...NO_CHOICE }, `And ${more} more. Type a few letters.`)
+        : "",
     );
     list.hidden = !offered.length;
     input.ariaExpanded = String(!list.hidden);

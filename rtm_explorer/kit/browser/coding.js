@@ -6,6 +6,7 @@
 //
 // Codings are then underlined and tagged there, and a selection can be coded by typing.
 
+import { SELECTING_KEYS, selectByKeys } from "./caret.js";
 import { CodeEdits, overlap } from "./code-edits.js";
 import { paint } from "./code-marks.js";
 import { details, float } from "./code-panel.js";
@@ -14,6 +15,7 @@ import { html } from "./dom.js";
 import * as outbox from "./outbox.js";
 import { betweenPresses } from "./press.js";
 import { charactersOf, selectedRange, selectionIn } from "./selection.js";
+import { say } from "./speech.js";
 
 /**
  * @typedef {import("./code-edits.js").Payload} Payload
@@ -33,7 +35,11 @@ import { charactersOf, selectedRange, selectionIn } from "./selection.js";
  * @property {string} [opener] The key of what gets the keyboard back.
  * @property {string} [typed]
  *
- * @typedef {{panel?: Panel, focused?: string, hasEdited?: boolean}} State
+ * @typedef {object} State
+ * @property {Panel} [panel]
+ * @property {string} [focused]
+ * @property {boolean} [hasEdited]
+ * @property {Record<string, import("./caret.js").Caret>} [carets]
  */
 
 const SETTLED_MS = 120;
@@ -69,7 +75,6 @@ export class Coding {
     this.edits = new CodeEdits(payload);
     memory.coding ??= {};
     this.state = /** @type {State} */ (memory.coding);
-    this.status = html("span", { class: "unseen", role: "status" });
 
     const options = { signal: this.listening.signal, capture: true };
     let refusals = outbox.refused().length;
@@ -117,6 +122,21 @@ export class Coding {
     return element;
   }
 
+  /**
+   * Like `watch`, for a text that has no keys of its own: the arrow keys select in it.
+   * @param {HTMLElement} element
+   * @param {Place} place
+   */
+  watchWithKeys(element, place, follows = false) {
+    const key = `text ${place.document} ${place.start} ${place.stop}`;
+    Object.assign(element, { tabIndex: 0, ariaDescription: SELECTING_KEYS });
+    element.dataset.key = key;
+    this.state.carets ??= {};
+    this.state.carets[key] ??= {};
+    selectByKeys(element, this.state.carets[key]);
+    return this.watch(element, place, follows);
+  }
+
   /** The tags of a place whose text is not watched. @param {Place} place */
   tags(place) {
     const element = html("span", { class: "code-tags" });
@@ -151,7 +171,7 @@ export class Coding {
   /** @param {Place} place @param {Choice} choice @param {string} [method] */
   code(place, choice, method) {
     this.edits.code(place, choice, method);
-    this.status.textContent = `Coded as ${choice.path}.`;
+    say(`Coded as ${choice.path}.`);
     this.show();
   }
 
@@ -193,7 +213,6 @@ export class Coding {
     const selected = this.state.panel?.isWaiting && this.state.panel.place;
     if (selected && !this.watched.some(({ place }) => overlap(place, selected))) this.close();
     const { panel, focused } = this.state;
-    this.root.append(this.status);
     if (panel) panel.isWaiting = false; // The selection went with the old text.
     this.show();
     if (panel) this.drawPanel(panel);
@@ -261,7 +280,7 @@ export class Coding {
     if (!coding || !code) return undefined;
     const remove = () => {
       this.edits.save({ action: "uncode", ids: [coding.id] });
-      this.status.textContent = `Removed ${code.path}.`;
+      say(`Removed ${code.path}.`);
       this.close();
     };
     const add = () => this.open({ ...panel, coding: undefined });

@@ -53,7 +53,9 @@ export function keepFocus(shadow) {
       while (isLost() && !document.querySelector(AT_REST));
       if (!isLost() || shadow.host.isConnected) return;
       const chosen = document.querySelector(`[data-testid="stMain"] ${PAGE_SWITCH}`);
-      if (chosen instanceof HTMLElement) chosen.focus({ preventScroll: true });
+      if (!(chosen instanceof HTMLElement)) return;
+      chosen.focus();
+      chosen.focus(); // A switch passes the first on to whichever of its options had it last.
     },
   };
 }

@@ -35,8 +35,7 @@ export function hits({ guess, targets }) {
       "p",
       { class: "muted" },
       `A hit is within ${targets.tolerance}.`,
-      !targets.hasJoins &&
-        " The truth is not known: this is agreement, not accuracy.",
+      !targets.hasJoins && " The truth is not known: this is agreement, not accuracy.",
     ),
   ];
 }

@@ -31,7 +31,7 @@ export function card({ shown, blocks, isCut, missing, source }, coding, footer) 
     "article",
     { class: "passage" },
     html("bdi", { class: "source" }, source),
-    coding.watch(html("blockquote", { dir: "auto" }, before, parts, after), shown),
+    coding.watchWithKeys(html("blockquote", { dir: "auto" }, before, parts, after), shown),
     missing && html("p", { class: "muted" }, missing),
     html("footer", { class: "row" }, footer),
   );

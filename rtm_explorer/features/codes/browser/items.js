@@ -80,7 +80,11 @@ export default function draw(root, data, { send, memory }) {
   coding.home = picker.input.dataset.key ?? "";
 
   const rows = items.map(({ number, place, text, speaker, follows }) => {
-    const words = coding.watch(html("div", { class: "words", dir: "auto" }, text), place, follows);
+    const words = coding.watchWithKeys(
+      html("div", { class: "words", dir: "auto" }, text),
+      place,
+      follows,
+    );
     const row = html("li", {}, html("bdi", { class: "muted who" }, speaker), words);
     row.onclick = (/** @type {MouseEvent} */ event) => {
       const isOwn = event.composedPath().includes(picker.element);
@@ -156,6 +160,7 @@ export default function draw(root, data, { send, memory }) {
     const within = new Set(chosen());
     for (const [index, item] of items.entries()) {
       rows[index].classList.toggle("current", within.has(item));
+      rows[index].querySelector(".words").tabIndex = item.number === cursor.at ? 0 : -1;
     }
     const row = rows[cursor.at - first];
     (row ?? coming).append(picker.element);
@@ -204,7 +209,7 @@ export default function draw(root, data, { send, memory }) {
   uncoded.onclick = () => go({ uncodedAfter: cursor.at });
   const keys =
     "↓ ↑ move, and with Shift take in more. Enter gives the code; on an empty box it moves on. " +
-    "Delete takes a code off. Select any words to code only those.";
+    "Delete takes a code off. Select any words to code only those: Shift+Tab, then the arrows.";
   root.append(
     html("div", { class: "row bar" }, position, uncoded, coding.undoButton()),
     html("div", { class: "desk" }, pane, side),

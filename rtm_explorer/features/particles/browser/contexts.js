@@ -75,7 +75,7 @@ export function contextsPanel(data, trace, { x, top, bottom, right }) {
     const text = `Particle ${count(index + 1)}: weight ${percent(row.weight)}, remembers ${plural(now - row.start + 1, data.unit)}`;
     focus.append(past([{ ...row, top: middle - thickness / 2, bottom: middle + thickness / 2 }], thickness),
       svg("rect", { x: x(row.start), width: x(now + 1) - x(row.start), y: middle - thickness / 2, height: thickness }),
-      label(Math.min(Math.max(x(now + 1), x(0) + 360), right), middle + (middle < top + 30 ? 16 : -14), text, { class: "tip halo end" }));
+      label(Math.max(Math.min(Math.max(x(now + 1), x(0) + 360), right), 350), middle + (middle < top + 30 ? 16 : -14), text, { class: "tip halo end" }));
   }
 
   const particleAt = (y) => rows.find((row) => y >= row.top && y < row.bottom)?.index;

@@ -53,10 +53,10 @@ export function familyTree(element, data, trace, hover) {
       label(width - BARS + 4, height - 7, "weight", { class: "tick" }));
   }
 
-  element.onpointermove = (event) => {
+  element.onpointermove = element.onpointerdown = (event) => {
     const particle = Math.floor((pointer(event, element)[1] - 1) / lane);
     hover(particle >= 0 && particle < trace.count ? particle : undefined);
   };
-  element.onpointerleave = () => hover(undefined);
+  element.onpointerleave = ({ pointerType }) => pointerType !== "touch" && hover(undefined);
   return { show, highlight: (index) => focus.setAttribute("d", index === undefined ? "" : lines([index]).twigs) };
 }

@@ -1,9 +1,10 @@
 // Plays the particle filter. Position t shows what it believes once word t is read.
 
-import { html, svg, whenSized } from "../../../kit/browser/dom.js";
+import { clamp, html, svg, whenSized } from "../../../kit/browser/dom.js";
 import { guessable } from "../../../kit/browser/guessing.js";
 import { player } from "../../../kit/browser/player.js";
 import { saveButtons } from "../../../kit/browser/save.js";
+import { say } from "../../../kit/browser/speech.js";
 import { clipped, count, plural } from "../../../kit/browser/wording.js";
 import { captions } from "./captions.js";
 import { familyTree } from "./family.js";
@@ -26,7 +27,7 @@ function draw(root, data, { send, memory, guessSwitch }) {
   const asking = data.isGuessing ? quiz(root, data, memory, drawCharts) : undefined;
 
   const controls = player({
-    last, interval: STEP_MS, show, settled: send,
+    last, interval: STEP_MS, show, settled: send, describe: () => story.innerText,
     label: (t) => `${data.unit[0].toUpperCase()}${data.unit.slice(1)} ${count(t + 1)} of ${count(last + 1)}`,
   });
   const seek = (t) => {
@@ -37,6 +38,16 @@ function draw(root, data, { send, memory, guessSwitch }) {
   const story = html("div", { class: "story" });
   const [main, next, family] = ["The particles along the text", "The likeliest next words", "The particles' family tree"]
     .map((name) => svg("svg", { role: "group", "aria-label": name }));
+  main.tabIndex = 0;
+  main.ariaDescription = "Up and down arrows pick out one particle.";
+  main.onblur = () => hover(undefined);
+  main.onkeydown = (event) => {
+    const way = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!way) return;
+    event.preventDefault();
+    hover(particles[clamp(particles.findIndex(({ index }) => index === hovered) + way, 0, particles.length - 1)].index);
+    say(main.querySelector(".tip").textContent);
+  };
   if (data.next) next.style.height = `${nextHeight(data)}px`;
   const titled = (title, name, chart) => html("div", { class: "row heading" }, title, saveButtons(name, () => chart, () => captions(data, memory.position)[name]));
   const body = html("div", { class: "body" },

@@ -7,7 +7,7 @@ const DEEPEST_SHADE = 42;
 export function textView({ text, unit }, seek) {
   const words = text.map(([, word], t) => html("span", { class: "word", onclick: () => seek(t) }, word));
   const flow = html("div", { class: `flow ${unit}s`, dir: "auto" }, text.map(([gap], t) => [html("span", {}, gap), words[t]]));
-  const element = html("div", { class: "text", tabindex: -1 }, flow);
+  const element = html("div", { class: "text", tabindex: 0, role: "region", "aria-label": "The text" }, flow);
   const looks = [];
 
   /** `particles` come longest context first. With `only`, just that particle's context shows. */

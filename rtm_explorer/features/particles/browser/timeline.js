@@ -1,19 +1,22 @@
 // The charts that share the text's axis: the particles' contexts, and under them one strip a quantity.
 
-import { pointer, scale, svg } from "../../../kit/browser/dom.js";
+import { pointer, scale, setAll, svg } from "../../../kit/browser/dom.js";
 import { clipped, count, percent } from "../../../kit/browser/wording.js";
 import { contextsPanel } from "./contexts.js";
 import { figure, label, line, through } from "./marks.js";
 
-const LEFT = 182, RIGHT = 40, TOP = 18, AXIS = 18, GAP = 9;
+const LABELS = 182, RIGHT = 40, TOP = 18, AXIS = 18, GAP = 9;
 const SHARES = { contexts: 3.7, tracked: 1.8, change: 1.1, size: 0.95, rate: 0.95 };
+// In a narrow window, each band's labels stand over it and take this much height.
+const NARROW = "(max-width: 600px)", HEADS = { contexts: 136, tracked: 68, change: 36, size: 36, rate: 36 };
 const DASHES = ["none", "7 2", "2 2"];
 
 export function timeline(element, data, trace, { seek, hover }) {
   const { width, height } = element.getBoundingClientRect();
   const size = data.words.length, right = width - RIGHT;
+  const isNarrow = matchMedia(NARROW).matches, LEFT = isNarrow ? 0 : LABELS;
   const x = scale([0, size], [LEFT, right]);
-  const bands = layOut(height, data.tracked.length > 0);
+  const bands = layOut(height, data.tracked.length > 0, isNarrow);
   const contexts = contextsPanel(data, trace, { x, right, ...bands.contexts });
   const readouts = [];
 
@@ -26,12 +29,12 @@ export function timeline(element, data, trace, { seek, hover }) {
   };
 
   function strip(name, title, most, format, draw) {
-    const { top, bottom } = bands[name];
+    const { head, top, bottom } = bands[name];
     const y = scale([0, most], [bottom, top]);
     return svg("g", { class: `strip ${name}` },
       svg("rect", { class: "band", x: LEFT, y: top, width: right - LEFT, height: bottom - top }),
-      line(LEFT, bottom, right, bottom, { class: "rule" }), label(0, top + 8, title, { class: "title" }), label(right + 4, top + 6, format(most), { class: "tick" }),
-      label(right + 4, bottom - 5, "0", { class: "tick" }), draw(y, top + 25));
+      line(LEFT, bottom, right, bottom, { class: "rule" }), label(0, head + 8, title, { class: "title" }), label(right + 4, top + 6, format(most), { class: "tick" }),
+      label(right + 4, bottom - 5, "0", { class: "tick" }), draw(y, head + 25));
   }
 
   function againstExact(name, title, { particles, exact }) {
@@ -58,19 +61,20 @@ export function timeline(element, data, trace, { seek, hover }) {
     svg("path", { class: "resampled", d: trace.parents.map((parents, t) => (parents ? `M${x(t)},${y(0) - 7}l3,7h-6z` : "")).join("") }),
     readout(under, "size", (t) => `${figure(data.effectiveSize[t])} of ${count(trace.count)}`)]);
 
-  const { top, bottom } = bands.contexts;
+  const { head, top, bottom } = bands.contexts;
   const gap = svg("g", {},
     svg("title", {}, `How far the particles' starts lie from the exact ones: now, and on average over the text.`),
-    readout(top + 25, "gap", (t) => `${data.gaps[t].toFixed(1)} ${data.unit}s off (mean ${data.meanGap.toFixed(1)})`));
-  const floor = height - AXIS;
-  const veil = svg("rect", { class: "veil", y: bottom + GAP - 1, height: floor - bottom - GAP + 2 });
+    readout(head + 25, "gap", (t) => `${data.gaps[t].toFixed(1)} ${data.unit}s off (mean ${data.meanGap.toFixed(1)})`));
+  const floor = bands.rate.bottom;
+  const veiled = isNarrow ? Object.values(bands).slice(1) : [{ top: bottom + GAP, bottom: floor }];
+  const veils = veiled.map((band) => svg("rect", { class: "veil", y: band.top - 1, height: band.bottom - band.top + 2 }));
   const cursor = line(0, top, 0, floor, { class: "cursor" });
   const truth = truthMarks(data.truth, ends, x, floor);
   element.replaceChildren(
     svg("rect", { class: "band", x: LEFT, y: top, width: right - LEFT, height: bottom - top }),
-    key(data, top), gap, tracked ?? svg("g"), againstExact("change", "A change just here?", data.change), effective,
+    key(data, head), gap, tracked ?? svg("g"), againstExact("change", "A change just here?", data.change), effective,
     againstExact("rate", data.isRateLearned ? "Learned change rate" : "Fixed change rate", data.rate),
-    veil, cursor, ...ticks(size, right - LEFT).map((n) => label(x(n - 0.5), height - 7, count(n), { class: "tick middle" })),
+    ...veils, cursor, ...ticks(size, right - LEFT).map((n) => label(x(n - 0.5), floor + AXIS - 7, count(n), { class: "tick middle" })),
     label(0, height - 7, `Position, in ${data.unit}s`, { class: "tick" }),
     contexts.element, truth);
 
@@ -91,19 +95,20 @@ export function timeline(element, data, trace, { seek, hover }) {
     contexts.show(t, particles);
     for (const update of readouts) update(t);
     data.truth.forEach(({ start }, s) => truth.children[s].classList.toggle("ahead", start > t));
-    veil.setAttribute("x", x(t + 1));
-    veil.setAttribute("width", Math.max(right - x(t + 1), 0));
+    for (const veil of veils) setAll(veil, { x: x(t + 1), width: Math.max(right - x(t + 1), 0) });
     for (const end of ["x1", "x2"]) cursor.setAttribute(end, x(t + 1));
   }
 
   return { show, highlight: contexts.highlight };
 }
 
-function layOut(height, hasTracked) {
+function layOut(height, hasTracked, isNarrow) {
   const shares = Object.entries(SHARES).filter(([name]) => hasTracked || name !== "tracked");
-  const unit = (height - TOP - AXIS - GAP * (shares.length - 1)) / shares.reduce((sum, [, share]) => sum + share, 0);
+  const over = (name) => (isNarrow ? HEADS[name] : 0);
+  const labels = shares.reduce((sum, [name]) => sum + over(name), isNarrow ? AXIS : 0);
+  const unit = (height - labels - TOP - AXIS - GAP * (shares.length - 1)) / shares.reduce((sum, [, share]) => sum + share, 0);
   let bottom = TOP - GAP;
-  return Object.fromEntries(shares.map(([name, share]) => [name, { top: (bottom += GAP), bottom: (bottom += share * unit) }]));
+  return Object.fromEntries(shares.map(([name, share]) => [name, { head: (bottom += GAP), top: (bottom += over(name)), bottom: (bottom += share * unit) }]));
 }
 
 function key({ truth, tracked }, top) {

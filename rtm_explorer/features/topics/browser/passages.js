@@ -13,7 +13,7 @@ export default function draw(root, { note, cards, styles, more, coding: stored }
       html("header", {},
         html("bdi", { class: "source" }, source),
         html("bdi", { class: "muted" }, details.join(" · "))),
-      coding.watch(html("blockquote", { dir: "auto" }, cut_before && aside("…"),
+      coding.watchWithKeys(html("blockquote", { dir: "auto" }, cut_before && aside("…"),
         markedText(pieces, styles).map((piece, i) => (added[i] ? aside(piece) : piece)), cut_after && aside("…")), shown),
       html("footer", { class: "row" },
         html("button", { class: "quiet", onclick: () => send(move) }, "Open the document"),

@@ -25,13 +25,14 @@ import { passageText } from "./passage-text.js";
 export default function draw(root, data) {
   const text = passageText(data.passages, data.styles);
   const scene = "frames" in data ? forming(data, text) : onePass(data, text);
-  const headline = html("p", { class: "headline", "aria-live": "polite" });
+  const headline = html("p", { class: "headline" });
   const controls = player({
     last: scene.last,
     interval: scene.interval,
     label: scene.label,
     show: (/** @type {number} */ position) => headline.replaceChildren(scene.show(position)),
     settled: undefined,
+    describe: () => headline.textContent,
   });
   root.append(controls.element, headline, html("div", { class: "body" }, text.element, scene.side));
   controls.seek(0);
