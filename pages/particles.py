@@ -16,7 +16,8 @@ $h$, the words since its own last change. The plain context does so by counting:
 
 $$p(y \mid h) = \frac{\alpha_y + n(y)}{\sum_v \alpha_v + |h|}$$
 
-MSM-DM mixes many such urns, and MSM-LDA mixes topics. Each particle then weighs two stories:
+MSM-DM mixes many such urns, and MSM-LDA mixes topics. With Meaning, $y$ is a sentence's vector,
+predicted by a Gaussian about the mean of those in $h$. Each particle then weighs two stories:
 
 $$a = \rho\, p(y \mid \text{nothing}) \qquad b = (1 - \rho)\, p(y \mid h)$$
 

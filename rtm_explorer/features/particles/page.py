@@ -1,6 +1,7 @@
 """The Particles page's controls, and its player."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -88,6 +89,8 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     if not len(corpus.word_ids(choice.document)):
         literal.notice("This document has no modelled words. Choose another.")
         return
+    # The choice of meaning model goes under the player, which needs the whole screen.
+    stage = st.container() if choice.kind == MEANING else nullcontext()
     found = (_by_meaning if choice.kind == MEANING else _by_words)(analysis, choice)
     if found is None:
         return
@@ -100,9 +103,10 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
         state["_particles-opened"] = (where, word if saved_where == where else None)
     word = state["_particles-opened"][1]
     data = {**view, "where": where, "position": word and min(word, len(view["words"]) - 1)}
-    browser_view(
-        "particles/player", data, _KEY, lambda word: state.update(at_word=[where, int(word)])
-    )
+    with stage:
+        browser_view(
+            "particles/player", data, _KEY, lambda word: state.update(at_word=[where, int(word)])
+        )
     with toolbar:
         downloads.table("particles", table)
     n_parts = _count_parts(corpus, choice.document, choice.kind)
