@@ -95,6 +95,7 @@ def effects_figure(
         own = every[index :: len(found.comparisons)]
         traces += _dots(own, rows.tolist(), place if len(drawn) > 1 else None)
     labels = [fitted(one.label, 12, _LABEL_WIDTH) for one in series]
+    cut_short = [one.label for one, label in zip(series, labels, strict=True) if label != one.label]
     is_share, name = found.measures.words is None, found.rows.compared.name
     single = f"{name}: {title(found, found.comparisons[drawn[0]])}" if len(drawn) == 1 else name
     band = {
@@ -111,7 +112,7 @@ def effects_figure(
         traces,
         [*legend(found), first_of(len(drawn), len(wanted), "comparison")],
         f"Differences by {single}",
-        remarks=[allowed_for(found), *found.notes],
+        remarks=[allowed_for(found), *found.notes, *cut_short],
         height=80 + room + (10 + 14 * len(drawn)) * max(len(series), 3),
         margin={
             "l": 12 + round(max(text_width(label, 12) for label in labels)),
