@@ -12,7 +12,7 @@ const FEWEST_SHOWN = 40;
 export function chart(view) {
   const { data, memory } = view;
   const figure = svg("svg", { height: ROWS.bottom, role: "img", "aria-label": "Change probability along the text" });
-  const readout = html("output", { class: "readout" });
+  const readout = html("output", { class: "readout", "aria-live": "off" });
   const zoomButton = (text, label, factor) =>
     html("button", { "aria-label": label, title: label, "data-focus": label, onclick: () => zoom(factor) }, text);
   const [zoomIn, zoomOut] = [zoomButton("+", "Zoom in", 2), zoomButton("−", "Zoom out", 0.5)];
@@ -68,7 +68,7 @@ export function chart(view) {
     if (token === null) {
       const [from, to] = [range[0], range[1] - 1].map((at) => data.text.numbers[at - data.first]);
       const shown = `${data.unit}s ${count(from + data.text.labels.includes(range[0]))}–${count(to)} of ${count(data.words)}`;
-      return [html("span", { class: "muted" }, `Showing ${shown}. Point at the curve or the text${view.isFile ? "" : "; drag a handle to move a boundary"}.`)];
+      return [html("span", { class: "muted" }, `Showing ${shown}. Point at or tap the curve or the text${view.isFile ? "" : "; drag a handle to move a boundary"}.`)];
     }
     const parts = [html("bdi", { class: "word" }, data.text.words[token - data.first]),
       ` ${position(data, token)}: ${reading(data, token)}`];

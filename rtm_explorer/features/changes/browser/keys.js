@@ -8,7 +8,7 @@ import { position, reading } from "./values.js";
  *
  * @typedef {object} View The part of view.js's that is used here.
  * @property {{first: number, unit: string, curve: object, text: {words: string[]}}} data
- * @property {{selected: number | null}} memory
+ * @property {{selected: number | null, done?: string}} memory `done` is the edit that led to this drawing.
  * @property {() => Segment | undefined} chosen
  * @property {(segment: Segment) => string} nameOf
  */
@@ -24,19 +24,18 @@ const DONE = {
   undo: "Undone.",
 };
 
-/** @param {View} view @param {string} action */
-export function sayDone(view, action) {
-  if (action in DONE) say(`${DONE[action]} ${selection(view)}`);
-}
-
 /**
- * Enter goes from the text to what can be done there, and Escape comes back.
+ * Enter goes from the text to what can be done there, and Escape comes back. Call it on each drawing.
  * @param {HTMLElement} root
  * @param {View} view
  * @param {HTMLElement} text
  * @param {HTMLElement} panel
  */
 export function linkKeys(root, view, text, panel) {
+  const done = DONE[view.memory.done ?? ""];
+  view.memory.done = undefined;
+  if (done) say(`${done} ${selection(view)}`);
+
   // By selector, since an edit replaces the text and the panel.
   const focus = (/** @type {string[]} */ ...selectors) => {
     const [found] = selectors.flatMap((selector) => root.querySelector(selector) ?? []);

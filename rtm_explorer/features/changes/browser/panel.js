@@ -11,7 +11,7 @@ const guessKey = () => html("span", { class: "guess-key" }, "●");
 const AGAINST = { joins: "Against the true joins", mine: "Against your boundaries", guess: "Against your guess" };
 
 export function panel(view) {
-  const element = html("section", { class: "panel", "aria-label": "Details" });
+  const element = html("section", { class: "panel", "aria-label": "Details", tabindex: 0 });
   view.on("select", () => {
     const { data, memory: { selected } } = view;
     const chosen = view.chosen();

@@ -39,7 +39,7 @@ export function textPane(view) {
   const more = (text, token) => !view.isFile && html("button", { class: "more", onclick: () => view.goTo(token) }, text);
   const element = html("div", {
     class: "text", tabindex: 0, "data-focus": "text", role: "group",
-    "aria-label": "The text. Left and right arrows move by word, with Shift by sentence; N and P by boundary.",
+    "aria-label": "The text. Left and right arrows move by word, with Shift by sentence; N and P by boundary. Enter goes to the details, and Escape comes back.",
   }, data.first > 0 && more("Earlier text", data.first - 1), body, data.stop < data.length && more("Later text", data.stop));
 
   const tokenAtHeight = (height) => {

@@ -7,6 +7,7 @@ import * as outbox from "../../../kit/browser/outbox.js";
 import { betweenPresses } from "../../../kit/browser/press.js";
 import { chart } from "./chart.js";
 import { showEdit, UNFORESEEN, withEdits } from "./edits.js";
+import { linkKeys } from "./keys.js";
 import { panel } from "./panel.js";
 import { textPane } from "./text.js";
 import { toolbar } from "./toolbar.js";
@@ -90,6 +91,7 @@ export function drawParts(root, data, { send, save, redraw, memory, isFile }, ha
     act: (action, details = {}) => send({ action, ...details }),
     edit(action, details = {}) {
       save({ ...data.subject, action, ...details });
+      memory.done = action;
       if (UNFORESEEN.includes(action)) view.emit("undoable");
       else redraw();
     },
@@ -135,6 +137,7 @@ export function drawParts(root, data, { send, save, redraw, memory, isFile }, ha
     parts.chart.element,
     html("div", { class: "below" }, parts.text.element, parts.panel),
   );
+  linkKeys(root, view, parts.text.element, parts.panel);
   view.coding?.show();
   parts.chart.start();
   parts.text.start(hasMoved);
@@ -142,11 +145,7 @@ export function drawParts(root, data, { send, save, redraw, memory, isFile }, ha
   parts.panel.scrollTop = memory.panelTop ?? 0;
   root.querySelector(".unplaced ul")?.scrollTo(0, memory.listTop ?? 0);
 
-  // Each edit redraws the view, which must not take the keyboard away.
-  const focused = memory.focused && root.querySelector(`[data-focus="${memory.focused}"]:not(:disabled)`);
-  if (focused && document.activeElement === document.body) focused.focus({ preventScroll: true });
   return () => {
-    memory.focused = root.getRootNode().activeElement?.dataset.focus;
     memory.panelTop = parts.panel.scrollTop;
     memory.listTop = root.querySelector(".unplaced ul")?.scrollTop;
     view.isGone = true;

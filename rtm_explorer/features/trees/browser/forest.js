@@ -13,7 +13,7 @@ const UNKNOWN = { number: "?", title: "to be guessed", colour: "transparent", in
 
 export function forest(data, nodes, { onPick, onHover }) {
   const { styles, ldaStyles } = data;
-  const figure = svg("svg", { role: "group", "aria-label": "Parse trees over the passage" });
+  const figure = svg("svg", { role: "group", "aria-label": "Parse trees over the passage. Left and right arrows go from node to node, up to its parent, down to its child." });
   const element = html("div", { class: "forest" }, figure);
   const [legend, edges, words, marks] = Array.from({ length: 4 }, () => svg("g"));
   const leaves = new Map(nodes.filter((node) => !node.left).map((node) => [node.first, node]));
@@ -157,10 +157,11 @@ export function forest(data, nodes, { onPick, onHover }) {
   function pick(chosen) {
     const path = new Set();
     for (let node = chosen; node; node = nodes[node.incoming.dataset.from]) path.add(node);
+    const tabStop = chosen.mark ? chosen : nodes.find((node) => node.mark);
     for (const node of nodes) {
       node.incoming.classList.toggle("chosen", path.has(node));
       node.mark?.classList.toggle("chosen", node === chosen);
-      node.mark?.setAttribute("tabindex", node === chosen ? 0 : -1);
+      node.mark?.setAttribute("tabindex", node === tabStop ? 0 : -1);
     }
     words.querySelectorAll(".token").forEach((token, i) =>
       token.classList.toggle("chosen", i >= chosen.first && i < chosen.first + chosen.length));

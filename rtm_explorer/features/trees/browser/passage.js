@@ -17,7 +17,7 @@ function draw(root, data, { send, memory, guessSwitch }) {
   const asking = data.isGuessing ? quiz(data, memory, answered) : undefined;
   memory.view ??= { isModel: false, isJoint: false, showsLda: true };
   const nodes = linked(data.nodes), withTopics = nodes.filter((node) => node.topics);
-  const why = html("div", { class: "why" });
+  const why = html("div", { class: "why", tabindex: 0, role: "region", "aria-label": "Why this topic?" });
   const note = html("span", { class: "muted note" });
   const trees = forest(data, nodes, { onPick: choose, onHover: (node) => asking || explain(node ?? chosen) });
   let chosen = firstChoice(nodes, withTopics, data.wanted);
@@ -32,7 +32,7 @@ function draw(root, data, { send, memory, guessSwitch }) {
   root.append(
     html("div", { class: "column" },
       html("div", { class: "row tools" },
-        data.place && pager(data.place, send, memory),
+        data.place && pager(data.place, send),
         group(option("Parse tree", "isModel", false), option("Graphical model", "isModel", true, "Which topic depends on which")),
         option("Best joint", "isJoint", undefined, "The likeliest topics of all nodes of a tree together"),
         data.lda && option("LDA", "showsLda", undefined, "LDA's topic under each word"),
@@ -108,9 +108,6 @@ function draw(root, data, { send, memory, guessSwitch }) {
     chosen.mark.focus({ preventScroll: true });
   });
 
-  // Turning the page redraws the view, which would drop the keyboard's place.
-  root.querySelector(`[aria-label="${memory.focus}"]`)?.focus({ preventScroll: true });
-  memory.focus = undefined;
   return whenSized(trees.element, redraw);
 }
 
@@ -125,16 +122,13 @@ function firstChoice(nodes, withTopics, wanted) {
   return phrases.find(({ left, right }) => !left.isSilent && !right.isSilent) ?? phrases[0] ?? withTopics[0];
 }
 
-function pager({ document, view, views }, send, memory) {
-  const turn = (name, wanted) => {
-    memory.focus = name;
-    send({ document, view: clamp(wanted, 0, views - 1) });
-  };
+function pager({ document, view, views }, send) {
+  const turn = (wanted) => send({ document, view: clamp(wanted, 0, views - 1) });
   const button = (text, name, by) =>
-    html("button", { "aria-label": name, title: name, disabled: view + by < 0 || view + by >= views, onclick: () => turn(name, (number.value ? Math.round(number.valueAsNumber) - 1 : view) + by) }, text);
+    html("button", { "aria-label": name, title: name, disabled: view + by < 0 || view + by >= views, onclick: () => turn((number.value ? Math.round(number.valueAsNumber) - 1 : view) + by) }, text);
   const number = html("input", {
     type: "number", min: 1, max: views, value: view + 1, "aria-label": "Passage number",
-    onchange: () => number.value && turn("Passage number", Math.round(number.valueAsNumber) - 1),
+    onchange: () => number.value && turn(Math.round(number.valueAsNumber) - 1),
   });
   return html("span", { class: "row pager" },
     button("←", "Previous passage", -1), button("→", "Next passage", 1), "Passage", number, `of ${count(views)}`);
