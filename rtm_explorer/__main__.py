@@ -1,3 +1,19 @@
-from rtm_explorer.cli import main
+"""The `rtm-explorer` command as a process of its own."""
 
-main()
+import atexit
+import gc
+import sys
+
+
+def main() -> None:
+    if sys.argv[1:] and not sys.argv[1].startswith("-"):  # A command, and not the app.
+        # As usual, the collector would search the libraries and the documents over and over.
+        gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Or it searches them once more as the process ends.
+    from rtm_explorer import cli
+
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,5 +1,7 @@
 """The rules on imports that import-linter cannot state. The others are in pyproject.toml."""
 
+import os
+import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -43,3 +45,13 @@ def test_whatever_is_imported_is_a_declared_dependency(graph):
         name for name in outside if declared.isdisjoint(map(canonicalize_name, providers[name]))
     ]
     assert outside and undeclared == []
+
+
+def test_reading_a_text_loads_no_model_and_no_dataframe(tmp_path):
+    (tmp_path / "text.txt").write_text("The fish market opened.")
+    command = [sys.executable, "-X", "importtime", "-m", "rtm_explorer", "read", "text.txt"]
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join([str(ROOT), *sys.path])}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    loaded = {line.rpartition(" ")[2] for line in done.stderr.splitlines()}
+    assert "numpy" in loaded and done.returncode == 0
+    assert not loaded & {"pandas", "streamlit", "rtm.topics.lda", "onnxruntime"}

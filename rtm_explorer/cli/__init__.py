@@ -1,18 +1,37 @@
 """The `rtm-explorer` command. docs/reference/command-line.md describes it."""
 
 import argparse
-import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from pkgutil import resolve_name
 from typing import NoReturn
 
 from rtm._core import threads
 from rtm.errors import InputError
 from rtm_explorer import __version__
 from rtm_explorer.cli import serve
-from rtm_explorer.cli.commands import COMMANDS
+
+COMMANDS = {
+    "read": ("commands:READ", "Show the documents and words found in files."),
+    "search": ("search:COMMAND", "Find exact words, or passages by meaning."),
+    "grammar": ("commands:GRAMMAR", "List Re-Pair's rules."),
+    "topics": ("commands:TOPICS", "Train a topic model and list its topics."),
+    "effects": ("effects:COMMAND", "Compare groups, with other columns held constant."),
+    "segment": ("commands:SEGMENT", "Find where each document changes subject."),
+    "subjects": ("commands:SUBJECTS", "Learn the subjects that recur across documents."),
+    "compare": ("commands:COMPARING", "Score RTM and LDA on held-out text."),
+    "sweep": ("commands:SWEEPING", "Try several numbers of topics."),
+    "stability": ("commands:RESEEDING", "Retrain from other seeds, and score each topic."),
+    "export": (
+        "export:COMMAND",
+        "Write tables, a report, the methods or a record for reviewers.",
+    ),
+    "lesson": ("lesson:COMMAND", "Save the teaching views as files that play offline."),
+    "project": ("project:COMMAND", "List or change a saved project's files, names and codings."),
+}
+"""Where each is in this package, and its help. Only the one that is run is imported."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -41,15 +60,14 @@ def _run(arguments: Sequence[str]) -> None:
     parser = _Parser("rtm-explorer", description="With no command, starts the app.")
     parser.add_argument("--version", action="version", version=__version__)
     serve.add_flags(parser)
+    parser.set_defaults(run=serve.start)
     subparsers = parser.add_subparsers(dest="command", title="commands, which need no browser")
-    for name, command in COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=command.help, description=command.help)
-        if name in arguments:  # A command's flags come from its models, which are slow to import.
+    for name, (place, about) in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=about, description=about)
+        if name in arguments:
+            command = resolve_name(f"{__name__}.{place}")
             command.add_flags(subparser)
+            subparser.set_defaults(run=command.run)
     flags = parser.parse_args(arguments)
     with threads.serial_blas:
-        if flags.command:
-            gc.set_threshold(100_000)  # Or a large corpus's documents are searched over and over.
-            COMMANDS[flags.command].run(flags)
-        else:
-            serve.start(flags)
+        flags.run(flags)

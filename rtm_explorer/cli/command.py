@@ -14,6 +14,7 @@ from rtm.errors import InputError
 from rtm.executors import connect
 from rtm.reading import File
 from rtm.settings import SettingError, Settings
+from rtm_explorer import models
 from rtm_explorer.cli import flags as setting_flags
 from rtm_explorer.cli import meaning, renaming, steering
 from rtm_explorer.cli.flags import bytes_of
@@ -30,6 +31,14 @@ from sample_corpora import CATALOGUE
 
 Steps = Sequence[Step[Any]]
 
+TOPIC_STEPS = (steps.GRAMMAR, *(steps.TRAINING[name] for name in models.TOPIC_MODELS))
+_CONTEXT_STEPS = tuple(steps.TRAINING[name] for name in models.CONTEXTS)
+SEGMENT_STEPS = (steps.SEGMENTS, *_CONTEXT_STEPS, steps.SUBJECTS)
+    steps.SEGMENTS,
+    *(steps.TRAINING[name] for name in models.CONTEXTS),
+    steps.SUBJECTS,
+)
+
 _LISTS = {
     "--stop-list": ("stop_words", "a file of stop words"),
     "--term-list": ("terms", "a file of phrases to keep as one word, one a line"),
@@ -39,7 +48,6 @@ _LISTS = {
 
 @dataclass(frozen=True)
 class Command:
-    help: str
     steps: Steps
     """Those after the preparation whose settings are flags."""
     act: Callable[[Analysis, argparse.Namespace], None]
@@ -67,7 +75,8 @@ class Command:
         lines = progress_lines()
         with _opened(flags) as given, working(given.project, connect(flags.scheduler), lines):
             renaming.apply(given.project, given.source, flags)
-            progression.set_out(given)
+            if given.project.holdings():  # A new one has no topics, and need not import the models.
+                progression.set_out(given)
             chosen = [steps.TRAINING[flags.model]] if self.has_topics else []
             if chosen and flags.replay:
                 steering.replay_project(given, flags, lambda each: _train(each, chosen, flags))

@@ -10,7 +10,8 @@ import numpy as np
 
 from rtm.errors import InputError
 from rtm.executors import connect
-from rtm_explorer.cli.command import run_steps
+from rtm_explorer.cli.command import TOPIC_STEPS, Command, run_steps
+from rtm_explorer.cli.printing import print_table
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.compute import compute
@@ -84,3 +85,11 @@ def found(analysis: Analysis, flags: Namespace) -> tuple[pd.DataFrame, list[str]
     table = result.table()
     brief = "level", "within", "within_baseline", "estimate", "low", "high", "flagged", "sentence"
     return table, [table.columns[0], *brief]
+
+
+def _print(analysis: Analysis, flags: Namespace) -> None:
+    table, brief = found(analysis, flags)
+    print_table("effects", table, flags, brief)
+
+
+COMMAND = Command(TOPIC_STEPS, _print, add_flags, has_topics=True)

@@ -8,7 +8,13 @@ from rtm._core.atomic import replacing
 from rtm._core.wording import listed
 from rtm.errors import InputError
 from rtm_explorer.cli import effects
-from rtm_explorer.cli.command import require_writable, run_steps
+from rtm_explorer.cli.command import (
+    SEGMENT_STEPS,
+    TOPIC_STEPS,
+    Command,
+    require_writable,
+    run_steps,
+)
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 
@@ -102,3 +108,6 @@ def _whole(analysis: Analysis, flags: Namespace, kind: str) -> bytes:
     if kind == ".html":
         return report.html_report(analysis, flags.model, not flags.without_texts).encode()
     return methods.methods(analysis, flags.model).text.encode()
+
+
+COMMAND = Command((*TOPIC_STEPS, *SEGMENT_STEPS), write, add_flags, has_topics=True)

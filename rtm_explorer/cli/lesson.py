@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING
 from rtm._core.atomic import replacing
 from rtm._core.wording import first_of, listed
 from rtm.errors import InputError
-from rtm_explorer.cli.command import require_writable, run_steps
+from rtm_explorer.cli.command import (
+    SEGMENT_STEPS,
+    TOPIC_STEPS,
+    Command,
+    require_writable,
+    run_steps,
+)
 from rtm_explorer.pipeline.analysis import Analysis
 
 if TYPE_CHECKING:
@@ -60,3 +66,6 @@ def _index(corpus: "Corpus", name: str) -> int:
         rest = first_of(_NAMES_LISTED, len(names), "document")
         raise InputError(f"No document is named “{name}”. This text has {some}. {rest}".strip())
     return names.index(name)
+
+
+COMMAND = Command((*TOPIC_STEPS, *SEGMENT_STEPS), write, add_flags)

@@ -23,8 +23,6 @@ from rtm_explorer.storage.project import Project
 
 
 class ProjectCommand:
-    help = "List a saved project's files, add or remove some, rename, or take in codings."
-
     def add_flags(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("project", type=Path, metavar="PROJECT", help=f"{project_file.SUFFIX} or .qdpx")
@@ -103,3 +101,6 @@ def _list_files(analysis: Analysis) -> None:
     compute(analysis, [steps.READING], connect(), lambda doing, done: None)
     for name, documents in growth.documents_by_file(analysis).items():
         print(name, documents, sep="\t")
+
+
+COMMAND = ProjectCommand()

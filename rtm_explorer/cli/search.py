@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from rtm import explore
 from rtm.errors import InputError
 from rtm_explorer.cli import meaning
-from rtm_explorer.cli.command import run_steps
+from rtm_explorer.cli.command import Command, run_steps
+from rtm_explorer.cli.printing import print_table
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.citations import cited_columns
@@ -56,3 +57,11 @@ def found(analysis: Analysis, flags: argparse.Namespace) -> tuple[pd.DataFrame, 
     if not flags.json:
         table["text"] = [" ".join(text.split()) for text in table["text"]]
     return table, ["rank", "document", "start", "end", "text"]
+
+
+def _print(analysis: Analysis, flags: argparse.Namespace) -> None:
+    table, brief = found(analysis, flags)
+    print_table("results", table, flags, brief)
+
+
+COMMAND = Command((), _print, add_flags)

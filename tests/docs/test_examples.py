@@ -68,7 +68,15 @@ def examples(files, tmp_path, monkeypatch, request):
 def test_every_example_says_what_it_is():
     """Or a forgotten label would keep it from being run."""
     code = [block for page in PAGES for block in blocks(page) if block.tag == "code"]
-    assert {block.info for block in code} <= {"python", "sh", "csv", "json", "nginx", "toml", "yaml"}
+    assert {block.info for block in code} <= {
+        "python",
+        "sh",
+        "csv",
+        "json",
+        "nginx",
+        "toml",
+        "yaml",
+    }
 
 
 @pages_with("python")

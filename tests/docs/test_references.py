@@ -7,8 +7,7 @@ from itertools import pairwise
 
 import pytest
 
-from rtm_explorer.cli import main
-from rtm_explorer.cli.commands import COMMANDS
+from rtm_explorer.cli import COMMANDS, main
 from tests.docs.pages import PAGES, ROOT, blocks, inline, name_of
 
 REFERENCE = "\n".join(page.read_text("utf-8") for page in PAGES if page.parent.name == "reference")
