@@ -1,8 +1,9 @@
 """What every benchmark is given, how it times, and how it reports."""
 
 import gc
+import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -51,6 +52,24 @@ def timed(work: Callable[[], Result], repeats: int = 3, budget: float = 10.0) ->
         result = work()
         times.append(time.perf_counter() - start)
     return Timed(min(times), result)
+
+
+def cpu_timed(work: Callable[[], Result]) -> Timed[Result]:
+    """One run, in the CPU time of all threads and of any process that it waits for."""
+
+    def used() -> float:
+        times = os.times()
+        return time.process_time() + times.children_user + times.children_system
+
+    start, result = used(), work()
+    return Timed(used() - start, result)
+
+
+def print_columns(title: str, columns: Mapping[str, Mapping[str, str]]) -> None:
+    """A table from each column's cells, by the names of their rows."""
+    names = dict.fromkeys(name for cells in columns.values() for name in cells)
+    rows = ([name, *(cells.get(name, "") for cells in columns.values())] for name in names)
+    print_table(title, ["", *columns], rows)
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

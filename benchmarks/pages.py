@@ -11,10 +11,10 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.clicks import time_clicks, watched_app
 from benchmarks.driving.driver import Server, launch_chromium
 from benchmarks.driving.text_page import add_files, press_analyse
-from benchmarks.harness import Options, duration, print_table
-from benchmarks.scale import write_input
+from benchmarks.harness import Options, duration, print_columns
+from benchmarks.shapes import write_input
 
-_SIZES = ("1,000 words", "1.1M", "11M")
+_SIZES = ("1,000 words", "2M", "11M")
 
 
 def _visit(browser: Browser, size: str) -> dict[str, str]:
@@ -47,6 +47,5 @@ def report(options: Options) -> None:
     sizes = _SIZES[: 1 if options.quick else None]
     with sync_playwright() as playwright:
         browser = launch_chromium(playwright)
-        columns = [_visit(browser, size) for size in sizes]
-    rows = ([step, *(column[step] for column in columns)] for step in columns[0])
-    print_table("Through the pages, with default settings", ["", *sizes], rows)
+        columns = {size: _visit(browser, size) for size in sizes}
+    print_columns("Through the pages, with default settings", columns)

@@ -1,98 +1,114 @@
-"""How long search, the Topics page's tables and the exports take as the text grows."""
+"""The server's side of each click, and each export, at every size and in awkward shapes."""
 
-import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from statistics import median
 
-import pandas as pd
+import psutil
 
-from benchmarks.data import text_of_size
-from benchmarks.harness import Options, duration, print_table
-from rtm.executors import connect
-from rtm.explore import groups, neighbours, search_notes, searching, summary, uses, word_graphs
-from rtm.explore.estimates import topic_prevalence, word_rate
-from rtm.explore.excerpts import best_passages
-from rtm.reading import File
+from benchmarks.coding import add_codings
+from benchmarks.driving.driver import Server
+from benchmarks.driving.visitor import Visitor
+from benchmarks.harness import Options, cpu_timed, duration, print_columns
+from benchmarks.shapes import analysed, measured, shapes
 from rtm_explorer.exports import catalogue
+from rtm_explorer.exports.codings import refi_project
+from rtm_explorer.exports.lesson import lesson
 from rtm_explorer.exports.methods import methods
+from rtm_explorer.exports.record import record
 from rtm_explorer.exports.report import html_report
-from rtm_explorer.pipeline import requests
+from rtm_explorer.pipeline import effects
 from rtm_explorer.pipeline.analysis import Analysis
-from rtm_explorer.pipeline.named_model import NamedModel
-from rtm_explorer.storage import sheets
-from rtm_explorer.storage.workspace import Workspace
+from rtm_explorer.storage.sheets import to_csv
 
-_SIZES = (1_000, 1_000_000, 11_000_000)
+_CODINGS = 500
+_SEARCHES = ("nation", "united states", "americ*", "the")
+# Each page's first view comes last, so that the second round opens as the first did.
+_VIEWS = {
+    "Grammar": ("Most frequent", "Key phrases"),
+    "Train": ("Watch training", "Compare", "How many topics?", "Stability", "Models"),
+    "Topics": ("Topic", "Map", "Trends", "Effects", "Document", "By meaning", "Overview"),
+    "Trees": (),
+    "Particles": ("MSM-LDA", "MSM-DM"),
+    "Changes": ("All documents", "Join two texts", "One document"),
+    "Codes": ("Suggestions", "Gather", "Compare", "Codebook", "Two coders", "Export", "Code"),
+    "Project": (),
+    "Text": ("Documents", "Files and columns", "Preparation", "Add or remove", "What was read"),
+}
+
+
+def clicks(visitor: Visitor) -> Iterator[tuple[str, Callable[[], object]]]:
+    for page, views in _VIEWS.items():
+        yield f"{page}: open", partial(visitor.open, page)
+        for query in _SEARCHES if page == "Topics" else ():
+            yield f"{page}: search “{query}”", partial(visitor.enter, "Search", query)
+        for view in views:
+            yield f"{page}: {view}", partial(visitor.choose, view)
+
+
+def exports(analysis: Analysis) -> dict[str, Callable[[], object]]:
+    def csv(name: str) -> bytes:
+        return to_csv(catalogue.TABLES[name](analysis))
+
+    return {
+        "Methods paragraph": partial(methods, analysis),
+        "HTML report": partial(html_report, analysis),
+        "Workbook of all tables": partial(catalogue.workbook, analysis, "rtm"),
+        "Passages, CSV": partial(csv, "rtm-passages"),
+        "A row for each word, CSV": partial(csv, "word-probabilities"),
+        "REFI-QDA project": partial(refi_project, analysis),
+        "Record for reviewers": partial(record, analysis, "rtm"),
+        "Lesson": partial(lesson, analysis, [0]),
+    }
+
+
+def with_work(analysis: Analysis) -> Analysis:
+    """With codings and a comparison, so that every view and export has something to show."""
+    add_codings(analysis.project, _CODINGS)
+    effects.choose(analysis.project, effects.Choice(compare="group"))
+    return analysis
+
+
+def _cpu_seconds(server: psutil.Process) -> float:
+    return sum(server.cpu_times()[:2])
+
+
+def _wait_until_idle(server: psutil.Process) -> None:
+    """It loads its libraries and kernels after the first page."""
+    before = 0.0
+    while (now := _cpu_seconds(server)) - before > 0.02:
+        before = now
+        time.sleep(1)
+
+
+def time_clicks(server: Server) -> dict[str, list[float]]:
+    """Each click's CPU seconds, the first time and again."""
+    process, visitor = psutil.Process(server.process.pid), Visitor(server.port)
+    visitor.open("Text")
+    _wait_until_idle(process)
+    times: dict[str, list[float]] = {}
+    for name, click in [*clicks(visitor)] * 2:
+        before = _cpu_seconds(process)
+        click()
+        times.setdefault(name, []).append(_cpu_seconds(process) - before)
+    visitor.close()
+    return times
+
+
+def _measure(path: Path) -> dict[str, str]:
+    analysis, cells = with_work(analysed(path)), {}
+    with Server(path.with_name("workspace")) as server:
+        times = time_clicks(server)
+    for turn, title in enumerate(("first time", "again")):
+        seconds = {click: both[turn] for click, both in times.items()}
+        slowest = max(seconds, key=seconds.__getitem__)
+        cells[f"Median click, {title}"] = duration(median(seconds.values()))
+        cells[f"Slowest, {title}"] = f"{duration(seconds[slowest])} ({slowest})"
+    # In this order and once each, because the app remembers what it has worked out.
+    return cells | {name: duration(cpu_timed(do).seconds) for name, do in exports(analysis).items()}
 
 
 def report(options: Options) -> None:
-    """Each job runs once, in this order, because the app remembers what it has worked out."""
-    sizes = (1_000, 50_000) if options.quick else _SIZES
-    columns = [measure(size) for size in (sizes[0], *sizes)][1:]  # The first loads libraries.
-    print_table(
-        "Search and exports",
-        ["Job", *(f"{size:,} words" for size in sizes)],
-        ([job, *(duration(column[job]) for column in columns)] for job in columns[0]),
-    )
-
-
-def measure(n_words: int) -> dict[str, float]:
-    rows = [(d.id, d.date, d.metadata["group"], d.text) for d in text_of_size(n_words)]
-    table = pd.DataFrame(rows, columns=["id", "year", "group", "text"])
-    with tempfile.TemporaryDirectory() as folder:
-        project = Workspace.at(Path(folder)).create("Benchmark")
-        files = [File("text.csv", table.to_csv(index=False).encode())]
-        requests.start(project, files, {}, connect(None), lambda doing, done: None)
-        seconds = {}
-        for name, job in _jobs(NamedModel(Analysis(project), "rtm")).items():
-            start = time.perf_counter()
-            job()
-            seconds[name] = time.perf_counter() - start
-        return seconds
-
-
-def _jobs(named: NamedModel) -> dict[str, Callable[[], object]]:
-    analysis, model, corpus, tables = named.analysis, named.model, named.corpus, catalogue.TABLES
-
-    def by_date() -> groups.Grouping:
-        return groups.grouping(corpus, groups.DATE)
-
-    def look_up(query: str) -> None:
-        """All that the Search view shows."""
-        search = searching.find(corpus, query)
-        matches = search.matches
-        if not len(matches):
-            return
-        uses.first_use(corpus, matches)
-        uses.topics_of(model, matches)
-        uses.in_order(corpus, matches, "text")
-        search_notes.notes(corpus, search)
-        search_notes.word_forms(corpus, search)
-        word_rate(by_date(), matches.anchored(corpus).firsts)
-        neighbours.longer_phrases(corpus, matches, 10)
-        neighbours.nearby_words(corpus, matches, None)
-
-    def draw_graphs(query: str) -> None:
-        search = searching.find(corpus, query)
-        word_graphs.word_tree(corpus, search, search.matches)
-        word_graphs.word_links(corpus, search)
-
-    return {
-        "Overview of the topics": lambda: summary.topic_table(model, named.styles),
-        "Every topic over time": lambda: topic_prevalence(model, by_date()),
-        "A topic's best passages": lambda: best_passages(model, 0, 8),
-        "First search: “nation”": lambda: look_up("nation"),
-        "Search “united states”": lambda: look_up("united states"),
-        "Search “americ*”": lambda: look_up("americ*"),
-        "Search “the”": lambda: look_up("the"),
-        "Its word tree and word links": lambda: draw_graphs("the"),
-        "Methods paragraph": lambda: methods(analysis),
-        "HTML report": lambda: html_report(analysis),
-        "Document shares, CSV": lambda: sheets.to_csv(tables["rtm-shares"](analysis)),
-        "Document shares, XLSX": lambda: sheets.to_xlsx({"": tables["rtm-shares"](analysis)}),
-        "Passages with their text, CSV": lambda: sheets.to_csv(tables["rtm-passages"](analysis)),
-        "Segments, CSV": lambda: sheets.to_csv(tables["segments"](analysis)),
-        "A row for each word, CSV": lambda: sheets.to_csv(tables["word-probabilities"](analysis)),
-        "Workbook of all tables": lambda: catalogue.workbook(analysis, "rtm"),
-    }
+    print_columns("Clicks and exports, in CPU time", dict(measured(_measure, shapes(options))))

@@ -36,6 +36,8 @@ class Visitor:
         self._page = self._page_hash = ""
         self._poll: str | None = None
         self.elements: list[Any] = []
+        self._tab_bars: dict[str, str] = {}
+        """The id of the bar that holds each tab."""
 
     def open(self, title: str) -> float:
         """Returns the seconds until the server has sent the whole page."""
@@ -44,6 +46,13 @@ class Visitor:
 
     def click(self, label: str) -> float:
         return self._rerun(WidgetState(id=self.widgets("button", label)[0].id, trigger_value=True))
+
+    def choose(self, label: str) -> float:
+        """One of a row of buttons, or else a tab."""
+        for row in self.widgets("button_group", ""):
+            if any(option.content == label for option in row.options):
+                return self._rerun(WidgetState(id=row.id, string_array_value={"data": [label]}))
+        return self._rerun(WidgetState(id=self._tab_bars[label], string_value=label))
 
     def enter(self, label: str, text: object, nth: int = 0) -> float:
         """Type into a field of a form."""
@@ -109,7 +118,7 @@ class Visitor:
 
     def _receive(self) -> None:
         """Read until a rerun ends. That of a fragment leaves the page as it is."""
-        elements, poll = [], None
+        elements, poll, bar = [], None, ""
         while True:
             message = ForwardMsg.FromString(self._socket.recv(PATIENCE_SECONDS, decode=False))
             if message.HasField("auto_rerun"):
@@ -118,6 +127,10 @@ class Visitor:
                 self._page_hash = message.navigation.page_script_hash
             elif message.delta.HasField("new_element"):
                 elements.append(message.delta.new_element)
+            elif message.delta.add_block.HasField("tab_container"):
+                bar = message.delta.add_block.tab_container.id
+            elif message.delta.add_block.HasField("tab"):
+                self._tab_bars[message.delta.add_block.tab.label] = bar
             elif message.HasField("script_finished"):
                 if message.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY:
                     self.elements, self._poll = elements, poll
