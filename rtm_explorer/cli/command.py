@@ -34,10 +34,6 @@ Steps = Sequence[Step[Any]]
 TOPIC_STEPS = (steps.GRAMMAR, *(steps.TRAINING[name] for name in models.TOPIC_MODELS))
 _CONTEXT_STEPS = tuple(steps.TRAINING[name] for name in models.CONTEXTS)
 SEGMENT_STEPS = (steps.SEGMENTS, *_CONTEXT_STEPS, steps.SUBJECTS)
-    steps.SEGMENTS,
-    *(steps.TRAINING[name] for name in models.CONTEXTS),
-    steps.SUBJECTS,
-)
 
 _LISTS = {
     "--stop-list": ("stop_words", "a file of stop words"),
