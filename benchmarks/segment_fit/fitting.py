@@ -89,7 +89,7 @@ def _regress(rows: Sequence[Rows], ridge: float = _RIDGE) -> Regression:
     intercept, *slopes = found.round(_DIGITS).tolist()
     ranges = np.column_stack((table.min(axis=0), table.max(axis=0))).round(_DIGITS).tolist()
     return Regression(
-        intercept, *(dict(zip(names, each, strict=True)) for each in (slopes, ranges))
+        intercept, dict(zip(names, slopes, strict=True)), dict(zip(names, ranges, strict=True))
     )
 
 
@@ -127,7 +127,7 @@ def _splicing(examples: Sequence[Example], experts: Experts, splice: Splice) -> 
 
     def loss(values: Floats) -> float:
         blend = whole + expit(design @ values).repeat(sizes) * (spliced - whole)
-        return log_loss(blend, is_change) + _GENTLE * values[1:] @ values[1:] / 2
+        return log_loss(blend, is_change) + _GENTLE * float(values[1:] @ values[1:]) / 2
 
     start = np.array([first.intercept, *first.weights.values()])
     intercept, *slopes = minimize(loss, start, method="L-BFGS-B").x.round(_DIGITS).tolist()

@@ -70,7 +70,10 @@ class Regression(NamedTuple):
     """A clue counts only within the range on which it was fitted."""
 
     def terms(self, measures: Measures) -> Measures:
-        return {k: w * measures[k].clip(*self.ranges[k]) for k, w in self.weights.items()}
+        return {
+            name: weight * measures[name].clip(self.ranges[name][0], self.ranges[name][1])
+            for name, weight in self.weights.items()
+        }
 
     def log_odds(self, measures: Measures) -> Floats:
         return self.intercept + np.sum(list(self.terms(measures).values()), axis=0)
@@ -97,7 +100,7 @@ class Weights(NamedTuple):
     @classmethod
     def fitted(cls, has_meaning: bool) -> Weights:
         parts = FITTED["meaning" if has_meaning else "words"]
-        return cls(*(Regression(**parts[k]) for k in cls._fields[:-1]), Splice(**parts["splice"]))
+        return cls._make((Splice if k == "splice" else Regression)(**parts[k]) for k in cls._fields)
 
     def as_json(self) -> dict[str, Any]:
         return {name: part._asdict() for name, part in self._asdict().items()}

@@ -127,7 +127,7 @@ def _order(
     """A conversation is tested by its lines, as a turn hangs together wherever it stands."""
     is_speeches = content.mean(talk.is_in_speech, np.ones(len(stretch.starts))) > 0.5
     is_unit = ~talk.is_conversation | talk.opens_line | (talk.is_in_speech & is_speeches)
-    documents = starts_of(is_unit)[stretch.documents]
+    documents = starts_of(is_unit.astype(np.int64))[stretch.documents]
     units = Sentences.of(content.words, tokens, stretch.starts[is_unit], documents)
     sizes, scores = np.diff(stretch.documents), orderliness(units)
     if points is not None:
@@ -236,7 +236,9 @@ class _Reader:
             "lull_before": self._standard(before),
             "lull_after": self._standard(after),
             "question": 1.0 * (talk.asks & talk.is_led),
-            "steering": self._standard(sum(faded(words.steers, np.arange(n) / 3, text.documents))),
+            "steering": self._standard(
+                faded(words.steers, np.arange(n) / 3, text.documents).sum(axis=0)
+            ),
             "moves_on": 1.0 * words.moves_on,
             "closing": 1.0 * words.closes,
             "middle": np.log(done * (1 - done) + 0.01),

@@ -57,12 +57,12 @@ class Talk(NamedTuple):
 
     @classmethod
     def of(cls, text: Stretch) -> "Talk":
-        kinds = {Bools: np.bool_, Ints: np.int64, Floats: np.float64}
-        talk = cls(*(np.zeros(len(text.starts), kinds[k]) for k in cls.__annotations__.values()))
+        dtypes = {"speaker": np.int64, "pause": np.float64, "alternation": np.float64}
+        talk = cls._make(np.zeros(len(text.starts), dtypes.get(k, np.bool_)) for k in cls._fields)
         stops = text.stops
         for document, own in text.parts():
             if document.turns:
-                part = cls(*(values[own] for values in talk))
+                part = cls._make(values[own] for values in talk)
                 _read(text.corpus, document, text.starts[own], stops[own], part)
         return talk
 

@@ -33,7 +33,7 @@ def boundaries(probability: Floats, is_calibrated: bool = True) -> Ints:
     Unless the chances are calibrated their sum is no guide, and each cut must lower the error.
     """
     probability = np.ascontiguousarray(probability, np.float64)
-    expected, deviation = probability.sum(), math.sqrt(max(probability @ (1 - probability), 0))
+    expected, deviation = probability.sum(), math.sqrt(abs(float(probability @ (1 - probability))))
     count = max(round(expected - _CAUTION * deviation), 0)
     count, least = (count, _CLEAR) if is_calibrated else (0, _SLIGHT)
     if expected < _CLEAR:

@@ -112,7 +112,7 @@ def _add_gaussian(band: Floats, vectors: Floats, spread: float, squares: Floats)
             product = np.float32(0.0)
             for i in range(vectors.shape[1]):
                 product += vectors[last, i] * vectors[last - n, i]
-            gained += 2 * product if n else product
+            gained += float(2 * product if n else product)
             squares[last - n] += gained
             width = 1 + (n + 1) * spread
             band[last, n] += (

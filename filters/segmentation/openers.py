@@ -74,7 +74,9 @@ def share_of_names(text: Stretch) -> Floats:
         tokens = slice(text.starts[own.start], stops[own.stop - 1])
         offsets = corpus.token_start[tokens][corpus.token_break[tokens] < Break.SENTENCE]
         sample = offsets[:: len(offsets) // _SAMPLE + 1].tolist()
-        shares.append(sum(document.text[at].isupper() for at in sample) / max(len(sample), 1))
+        shares.append(
+            sum(map(str.isupper, map(document.text.__getitem__, sample))) / max(len(sample), 1)
+        )
     return np.array(shares)
 
 

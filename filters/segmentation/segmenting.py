@@ -74,7 +74,7 @@ def segment(sentences: Iterable[str], language: str | None = None, **settings: A
     # The last of the items that begin at a token is the one that has words.
     item = np.searchsorted(starts, curve.places, "right") - 1
     is_item = starts[item] == curve.places
-    item, curve = item[is_item], Curve(*(None if v is None else v[is_item] for v in curve))
+    item, curve = item[is_item], Curve._make(None if v is None else v[is_item] for v in curve)
     probability, reasons = np.zeros(len(given)), np.zeros(len(given), np.int32)
     probability[item], reasons[item] = curve.probability, curve.reason_bits
     boundaries = item[_boundaries(job.stems, curve, corpus.n_tokens, chosen)]

@@ -11,10 +11,12 @@ from benchmarks.driving import hurried
 from benchmarks.driving.driver import Server
 from benchmarks.driving.text_page import open_tab, paste, start_sample, upload
 from filters import metrics
+from filters.segmentation.places import find_places
 from rtm._core.wording import percent
 from rtm.reading import File
 from rtm_explorer.features.changes.tables import segments
 from rtm_explorer.pipeline import steps
+from sample_corpora import CATALOGUE
 from tests.browser.downloads import save
 from tests.browser.layout import layout_faults
 
@@ -151,7 +153,8 @@ def test_other_methods_and_counts_are_the_librarys(app, analyse):
 def test_boundaries_are_corrected_scored_kept_and_exported(app, analyse):
     page, analysis = opened(app, "interviews"), analyse("interviews")
     result = analysis[steps.SEGMENTS][0]
-    places, (first, second, third) = result.places, result.boundaries
+    places = find_places(result.corpus, *result.edges[[0, -1]])  # People may cut at an answer too.
+    first, second, third = suggested = places.searchsorted(result.edges[1:-1])
     expect(page.locator(".speaker").first).to_have_attribute("data-name", "Interviewer 0:00:00")
 
     handle(page, places[first]).click()
@@ -184,7 +187,7 @@ def test_boundaries_are_corrected_scored_kept_and_exported(app, analyse):
     expect_cuts(page, places[mine])
 
     page.get_by_role("button", name="Score against mine").click()
-    scores = metrics.score(mine, result.boundaries, len(places), tolerance=1)
+    scores = metrics.score(mine, suggested, len(places), tolerance=1)
     expect(page.locator(".scores .current td")).to_have_text(
         ["4", *(f"{100 * s:.0f}" for s in scores)]
     )

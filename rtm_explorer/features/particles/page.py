@@ -101,8 +101,8 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     if _KEY not in state or state.get("_particles-opened", [None])[0] != where:
         saved_where, word = place.get("at_word", tuple[str, NonNegativeInt], (None, None))
         state["_particles-opened"] = (where, word if saved_where == where else None)
-    word = state["_particles-opened"][1]
-    data = {**view, "where": where, "position": word and min(word, len(view["words"]) - 1)}
+    word, last = state["_particles-opened"][1], len(view["words"]) - 1
+    data = {**view, "where": where, "position": word and min(word, last)}
     with stage:
         browser_view(
             "particles/player", data, _KEY, lambda word: state.update(at_word=[where, int(word)])
@@ -126,7 +126,7 @@ def _by_words(analysis: Analysis, choice: Choice) -> Shown | None:
 def _by_meaning(analysis: Analysis, choice: Choice) -> Shown | None:
     run = partial(sentence_replay, analysis.corpus, choice.document, choice.part, choice.settings)
     shown = meaning.computed(analysis, "particles", "Read this with meaning", run)
-    return shown and (sentence_view(shown), partial(per_sentence, shown))
+    return None if shown is None else (sentence_view(shown), partial(per_sentence, shown))
 
 
 def _count_parts(corpus: Corpus, document: int, kind: str) -> int:
