@@ -15,7 +15,7 @@ _WORDING = {
     Reason.WORDS: "the words change",
     Reason.MEANING: "the meaning shifts",
     Reason.STYLE: "the small words change, as with a new tense or person",
-    Reason.SUBJECT: "it returns to the text's main or opening subject",
+    Reason.SUBJECT: "the sentence uses words or ideas that recur in the text, or that open it",
     Reason.INTRODUCTION: "an introduction may end here",
     Reason.WORDING: "words such as “now”, “next” or “thank you” stand here or nearby",
     Reason.PARAGRAPH: "a paragraph begins",
