@@ -18,7 +18,7 @@ FEWEST_DOCUMENTS = 3
 TOO_RARE = f"found in under {FEWEST_DOCUMENTS} documents of the whole text"
 
 # `python -m benchmarks intervals` shows what these give.
-_BORROWED_DOCUMENTS, _UNSEEN_SHARES, _UNSEEN_USES = 12, 3, 30
+_BORROWED_DOCUMENTS, _UNSEEN_SHARES, _UNSEEN_USES = 12, 3, 50
 _TINY = 1e-12
 
 
