@@ -121,8 +121,6 @@ def word_topics(
     passages = np.searchsorted(grammar.passage_starts, places, "right") - 1
     firsts = starts_of(grammar.lengths[roots])
     topics = np.empty((firsts[-1], n_topics), np.float32)
-    if len(topics) > grammar.n_words:  # Then it pays to put each word's topics side by side.
-        parameters = parameters._replace(topic_word=np.asfortranarray(parameters.topic_word))
 
     def fill(part: slice) -> None:
         # Most roots are lone words, whose posterior is LDA's: θ times φ.

@@ -153,7 +153,8 @@ class TopicModel(TextModel, WithHistory):
     @cached_property
     def emissions_(self) -> Floats:
         """(topics, words): φ, but 1 for a stop word that is left out, which favours no topic."""
-        return np.where(self.modelled_, self.topic_word_, 1.0)
+        # Trees read it a word at a time, so each word's topics lie side by side.
+        return np.asfortranarray(np.where(self.modelled_, self.topic_word_, 1.0))
 
     @cached_property
     def passage_topic_(self) -> Floats:
