@@ -21,6 +21,7 @@ MOST_CANDIDATES = 5000
 """Neighbours are sought among at most this many texts, so that time grows with the text."""
 _LETTERS = 4
 _BLOCK = 256
+_COMMON_SHARE, _FEWEST_COMMON = 0.12, 16
 _POWER_STEPS = 3
 # `python -m benchmarks short_texts` shows what these constants give.
 _CROWD, _CROWDING_PENALTY = 10, 0.5
@@ -93,14 +94,15 @@ def nearest(texts: Vectors, candidates: Vectors, n: int) -> tuple[Ints, Floats]:
     """
     n_texts, n_candidates = texts[0].shape[0], candidates[0].shape[0]
     found, likeness = np.zeros((n_texts, n), np.int32), np.zeros((n_texts, n), np.float32)
-    columns = [part.T if isinstance(part, np.ndarray) else csr_array(part.T) for part in candidates]
+    parts = [part for pair in zip(texts, candidates, strict=True) for part in _by_density(*pair)]
 
     def search(first: int) -> None:
         block = slice(first, first + _BLOCK)
         products = np.zeros((len(found[block]), n_candidates), np.float32)
-        for rows, by_column in zip(texts, columns, strict=True):
-            if isinstance(rows, np.ndarray):
-                products += rows[block] @ by_column
+        for rows, by_column in parts:
+            if isinstance(by_column, np.ndarray):
+                own = rows[block]
+                products += (own if isinstance(own, np.ndarray) else own.toarray()) @ by_column
             else:
                 _add_products(*_arrays(rows[block]), *_arrays(by_column), products)
         _keep_largest(products, found[block], likeness[block])
@@ -143,6 +145,23 @@ def neighbour_graph(vectors: Floats | csr_array | Vectors, n_neighbours: int) ->
     return as_shares(neighbour_links(texts, n_neighbours))
 
 
+def _by_density(
+    rows: Floats | csr_array, candidates: Floats | csr_array
+) -> list[tuple[Floats | csr_array, Floats | csr_array]]:
+    """Pairs of matrices whose products add up to `rows @ candidates.T`.
+
+    Features that many texts hold would be most of a sparse product's work, so they are dense.
+    """
+    if isinstance(candidates, np.ndarray):
+        return [(rows, candidates.T)]
+    by_column = csr_array(candidates.T)
+    is_common = np.diff(by_column.indptr) > max(_COMMON_SHARE * candidates.shape[0], _BLOCK)
+    if is_common.sum() < _FEWEST_COMMON:
+        return [(rows, by_column)]
+    rare = diags_array(~is_common, dtype=np.float32) @ by_column
+    return [(rows, rare), (rows[:, is_common], by_column[is_common].toarray())]
+
+
 def _divided(rows: Rows, divisors: Floats) -> Rows:
     scales = 1 / np.where(divisors > 0, divisors, 1)
     return rows * scales[:, None] if isinstance(rows, np.ndarray) else diags_array(scales) @ rows
@@ -154,7 +173,10 @@ def _directions(rows: Floats) -> Floats:
 
 
 def _arrays(rows: csr_array) -> tuple[Ints, Ints, Floats]:
-    starts, columns = np.asarray(rows.indptr, np.int32), np.asarray(rows.indices, np.int32)
+    """Unsigned, which spares each access the test for a negative index."""
+    starts, columns = (
+        np.asarray(each, np.int32).view(np.uint32) for each in (rows.indptr, rows.indices)
+    )
     return starts, columns, np.asarray(rows.data, np.float32)
 
 
