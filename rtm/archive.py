@@ -26,7 +26,7 @@ from rtm.settings import Settings
 from rtm.storable import CLASSES, class_named, missing_value
 
 FORMAT = "rtm-explorer"
-VERSION = 2
+VERSION = 3
 MANIFEST = "manifest.json"
 
 _SCALARS = frozenset({str, int, float, bool, type(None)})

@@ -1,3 +1,3 @@
 """RTM Explorer: the application over the `rtm` and `filters` libraries."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

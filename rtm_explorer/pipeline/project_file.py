@@ -11,9 +11,8 @@ from pydantic import TypeAdapter
 from rtm import archive
 from rtm.errors import InputError
 from rtm_explorer import __version__
-from rtm_explorer.storage import history, records
+from rtm_explorer.storage import history, records, upgrades
 from rtm_explorer.storage.project import Project
-from rtm_explorer.storage.upgrades import upgraded
 from rtm_explorer.storage.workspace import Workspace
 
 SUFFIX = ".rtmproject"
@@ -82,8 +81,8 @@ def _contents(file: zipfile.ZipFile) -> tuple[str, dict[str, Any], dict[str, str
         raise InputError("This file holds a saved model, not a project. Use rtm.load on it.")
     contents = value["project"]
     entries, files = contents["entries"], contents["files"]
-    if version < archive.VERSION:
-        entries = upgraded(entries, files)
+    if version == upgrades.FORMAT:
+        entries = upgrades.upgraded(entries, files)
     _check(entries, files)
     return str(contents["name"]), entries, files
 

@@ -42,6 +42,7 @@ _SCHEMA_BY_VERSION = (
     ALTER TABLE projects ADD shared_page TEXT NOT NULL DEFAULT '';
     CREATE TABLE class_days (day INTEGER PRIMARY KEY)
     """,
+    "",  # The same tables. Its entries and backups would seem damaged to an earlier release.
 )
 VERSION = len(_SCHEMA_BY_VERSION)
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from rtm._core.wording import plural
 from rtm.errors import InputError
+from rtm_explorer.storage import upgrades
 from rtm_explorer.storage.backups import Backup
 from rtm_explorer.storage.database import VERSION, DamagedDatabaseError, Database
 from rtm_explorer.storage.file_store import PRIVATE_FILE
 from rtm_explorer.storage.store import SET_ASIDE, Store
-from rtm_explorer.storage.upgrades import upgraded
 
 _SQLITE_SUFFIXES = ("-journal", "-wal", "-shm", "")
 
@@ -119,10 +119,10 @@ def _restore_newer(store: Store) -> int:
 
 
 def _restore(database: Database, backup: Backup, version: int) -> None:
-    if version < VERSION:
+    if version == upgrades.FORMAT:
         files = {key: kind for key, kind, *_ in sorted(backup.holdings, key=lambda row: -row[3])}
         try:
-            backup.entries = upgraded(backup.entries, files)
+            backup.entries = upgrades.upgraded(backup.entries, files)
         except (LookupError, ValueError, TypeError, AttributeError) as error:
             raise InputError(
                 f"The project “{backup.name}” cannot be brought up to this release's format. "

@@ -9,9 +9,12 @@ import pytest
 
 import rtm
 from rtm import archive
+from rtm_explorer.annotations.kinds import KINDS
+from rtm_explorer.annotations.store import Annotations
+from rtm_explorer.exports.catalogue import TABLES
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.features.changes.tables import segments
-from rtm_explorer.pipeline import project_file, steps
+from rtm_explorer.pipeline import effects, project_file, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import COMPARE, STABILITY, SWEEP
 from rtm_explorer.pipeline.unplaced import unplaced
@@ -84,6 +87,30 @@ def account(analysis):
 def test_a_project_is_described_as_it_was_made(folder, opened, tmp_path):
     expected = json.loads((folder / "account.json").read_text("utf-8"))
     assert account(Analysis(opened(folder, tmp_path))) == expected
+
+
+def coded_work(analysis):
+    """What format 3 added: codes, coders, subjects, guesses, effects and meaning."""
+    tables = ("codebook", "codings", "agreement", "subjects")
+    annotations = Annotations(analysis.project)
+    return {
+        "tables": {name: json.loads(TABLES[name](analysis).to_json()) for name in tables},
+        "annotations": {name: sorted(annotations.of(kind)) for name, kind in KINDS.items()},
+        "effects": effects.chosen(analysis.project).arguments(),
+        "encoder": str(analysis[steps.LDA].meanings_.encoder),
+    }
+
+
+@pytest.mark.parametrize("folder", FOLDERS[2:], ids=lambda folder: folder.name)
+@pytest.mark.parametrize("opened", [from_project_file, from_workspace])
+def test_coded_work_opens_whole(folder, opened, tmp_path):
+    expected = json.loads((folder / "coded.json").read_text("utf-8"))
+    assert coded_work(Analysis(opened(folder, tmp_path))) == expected
+
+
+def test_the_newest_format_holds_every_kind_of_annotation():
+    held = json.loads((FOLDERS[-1] / "coded.json").read_text("utf-8"))["annotations"]
+    assert [name for name in KINDS if not held.get(name)] == []
 
 
 @each_version

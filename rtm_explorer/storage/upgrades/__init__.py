@@ -1,4 +1,4 @@
-"""A format-1 project's entries as format 2 has them. docs/reference/file-format.md describes both.
+"""A format-1 project's entries as later formats have them, as in docs/reference/file-format.md.
 
 An upgrade works on JSON alone and imports nothing that may change, so it stays right for ever.
 """
@@ -7,6 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from rtm_explorer.storage.upgrades import boundaries, places, settings, topics
+
+FORMAT = 1
+"""The one that needs upgrading. Format 3 only adds to format 2."""
 
 
 def upgraded(entries: Mapping[str, Any], files: Mapping[str, str]) -> dict[str, Any]:
