@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from rtm._core.wording import listed, percent, plural
 from rtm.errors import InputError
 from rtm.explore.intervals import FEWEST_DOCUMENTS
-from rtm_explorer import __version__
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.effects import Effects, chosen, every_effect
 from rtm_explorer.pipeline.named_model import NamedModel
@@ -31,7 +30,9 @@ _OUTCOMES = {
 def later_changes(named: NamedModel) -> list[str]:
     """An older model keeps its paragraph, but intervals are not stored and are worked out anew."""
     is_due = len(named.corpus) > 1 and _predates_widening(named)
-    return [f"Intervals are computed by version {__version__}. {_WIDENING}"] * is_due
+    return [
+        f"Intervals are worked out when they are shown, by the current method. {_WIDENING}"
+    ] * is_due
 
 
 def _predates_widening(named: NamedModel) -> bool:
