@@ -21,7 +21,7 @@ import { count } from "../../../kit/browser/wording.js";
  * @property {(event: {action: string, token?: number}) => void} send
  * @property {(edit: Edit) => void} save
  * @property {() => Partial<Edit>[]} unstored
- * @property {{part?: string, top?: number, at?: number, hadFocus?: string}} memory
+ * @property {{part?: string, top?: number, at?: number}} memory
  * @property {boolean} [isFile]
  */
 
@@ -51,14 +51,14 @@ export default function draw(root, data, { send, save, unstored, memory, isFile 
     return { offset, element };
   });
   const tally = html("span", { class: "muted", role: "status" });
-  const clear = html("button", { "data-focus": "clear" }, "Clear the guess");
+  const clear = html("button", {}, "Clear the guess");
   clear.onclick = () => {
     offsets.clear();
     store();
   };
   const reveal = html(
     "button",
-    { class: "primary", "data-focus": "reveal", onclick: () => send({ action: "reveal" }) },
+    { class: "primary", onclick: () => send({ action: "reveal" }) },
     "Show the answer",
   );
   /** @param {string} label @param {number} token */
@@ -134,18 +134,7 @@ export default function draw(root, data, { send, save, unstored, memory, isFile 
   sheet.scrollTop = isNewPart
     ? (current?.offsetTop ?? 0) - sheet.clientHeight / 2
     : (memory.top ?? 0);
-  sheet.onscroll = () => {
-    if (sheet.isConnected) memory.top = sheet.scrollTop;
-  };
-
-  // Each stored edit redraws the view, which must not take the keyboard away.
-  const focusable = { text: current, clear, reveal };
-  for (const [name, element] of Object.entries(focusable)) {
-    if (name === memory.hadFocus) element?.focus({ preventScroll: true });
-  }
   return () => {
-    const active = /** @type {HTMLElement | null} */ (root.querySelector(":focus"));
-    memory.hadFocus = active ? (active.dataset.focus ?? "text") : undefined;
     memory.top = sheet.scrollTop;
   };
 }

@@ -30,9 +30,8 @@ export function contextsPanel(data, trace, { x, top, bottom, right }) {
     const steps = [...exact].flatMap((start, i) => [i, i + 1].map((level) => [x(start), top + (height * level) / exact.length]));
     element.replaceChildren(
       ...bars, past(rows.filter((row) => row.bottom - row.top > FAINTEST)),
-      ...weightLabels(end),
       svg("path", { class: "exact-halo", d: through(steps) }), svg("path", { class: "exact edge", d: through(steps) }),
-      focus);
+      ...weightLabels(end), focus);
   }
 
   /** A heavy particle has its own weight. Light neighbours, too thin for one each, share a label. */
