@@ -69,6 +69,8 @@ def report(options: Options) -> None:
     header = ["", *names, "Ratio", *(f"Peak at {name} (added, of the estimate)" for name in names)]
     rows = (
         [step, duration(less), duration(more), f"{more / less:.1f}", low, high]
-        for step, (less, low), (more, high) in zip(small, small.values(), large.values(), strict=True)
+        for step, (less, low), (more, high) in zip(
+            small, small.values(), large.values(), strict=True
+        )
     )
     print_table(f"The one button with {N_TOPICS} topics, in CPU time", header, rows)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rtm._core.arrays import Bools, Ints, ranges
+from rtm._core.arrays import Bools, Ints, ranges, starts_of
 from rtm._core.memo import remembered
 from rtm.corpus import Corpus
 
@@ -86,6 +86,16 @@ class Cover:
         """The first and stop of the tokens that lie in each, wholly or in part."""
         starts, ends = _token_positions(corpus)
         return np.searchsorted(ends, self.starts, "right"), np.searchsorted(starts, self.stops)
+
+    def tokens_between(self, corpus: Corpus, edges: Ints) -> Ints:
+        """How many tokens between each two rising edges are covered."""
+        if not len(self):
+            return np.zeros(len(edges) - 1, np.int64)
+        firsts, stops = self.tokens(corpus)
+        firsts[1:] = np.maximum(firsts[1:], stops[:-1])  # Two stretches may share a token.
+        latest = (np.searchsorted(firsts, edges, "right") - 1).clip(0)
+        within = (np.minimum(edges, stops[latest]) - firsts[latest]).clip(0)
+        return np.diff(starts_of(stops - firsts)[latest] + within)
 
     def is_covered(self, corpus: Corpus) -> Bools:
         """For each token of the corpus."""

@@ -27,7 +27,13 @@ from rtm._core.wording import plural
 from rtm.errors import InputError
 from rtm.text.corpus import Corpus, require_corpus
 from rtm.topics.pairs import count_pairs
-from rtm.topics.similarity import letter_groups, neighbour_graph, unit_rows, word_vectors
+from rtm.topics.similarity import (
+    letter_groups,
+    neighbour_graph,
+    summed_likeness,
+    unit_rows,
+    word_vectors,
+)
 
 if TYPE_CHECKING:
     from rtm.meaning import Meaning
@@ -139,12 +145,14 @@ class Suggester:
         units = np.unique(np.concatenate([_spread(each, most) for each in judged]))
         kernel = self._similarity(units, units) + _RIDGE * np.eye(len(units), dtype=np.float32)
         weights = np.linalg.solve(kernel, targets[units])
-        return _standardised(np.sum([v @ (v[units].T @ weights) for v in self._views], axis=0))
+        return _standardised(
+            np.sum([summed_likeness(v, v[units], weights) for v in self._views], axis=0)
+        )
 
     def _likeness(self, memberships: Floats) -> Floats:
         """How much more a unit is like each code's members than like all units, itself apart."""
         weights = memberships / memberships.sum(axis=0).clip(1e-9) - np.float32(1 / self.n_units)
-        summed = sum(view @ (view.T @ weights) for view in self._views) / len(self._views)
+        summed = sum(summed_likeness(v, v, weights) for v in self._views) / len(self._views)
         return _standardised(summed - weights)
 
     def _averaged(self, scores: Floats) -> Floats:

@@ -4,6 +4,7 @@ This names topics and segments, and needs no grammar.
 """
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ _MOST_WORDS_IN_A_NAME = 6
 # A phrase ranks as a single word would that stood this many times nearer the top.
 _PHRASE_ADVANTAGE = 3
 _HASH_BASE = 1_000_003
+_LINE_END = re.compile(r"\s*\n\s*")
 
 
 class Keyword(NamedTuple):
@@ -63,21 +65,23 @@ def phrases_around(
         one = np.unique(groups, return_index=True)[1]
         edges = zip(firsts[one].tolist(), lasts[one].tolist(), strict=True)
         spans |= zip(groups[one].tolist(), edges, strict=True)
-    return {group: _keyword(corpus, ids, is_content, *span) for group, span in spans.items()}
+    return dict(zip(spans, _keywords(corpus, ids, is_content, list(spans.values())), strict=True))
 
 
 def best_keywords(ranked: list[Keyword], n: int) -> list[str]:
     """Up to `n` that share no word, with phrases moved ahead."""
-
-    def place(rank: int) -> float:
-        return (rank + 1) / (_PHRASE_ADVANTAGE + 0.1 if len(ranked[rank].words) > 1 else 1)
-
+    places = [
+        rank / (_PHRASE_ADVANTAGE + 0.1 if len(words) > 1 else 1)
+        for rank, (_, words) in enumerate(ranked, 1)
+    ]
+    most_words = max(_MOST_WORDS_IN_A_NAME, 2 * n)
     texts: list[str] = []
     used: set[int] = set()
-    for rank in sorted(range(len(ranked)), key=place):
+    for rank in sorted(range(len(ranked)), key=places.__getitem__):
+        if len(texts) == n:
+            break
         text, words = ranked[rank]
-        fits = len(used) + len(words) <= max(_MOST_WORDS_IN_A_NAME, 2 * n)
-        if len(texts) < n and fits and used.isdisjoint(words):
+        if len(used) + len(words) <= most_words and used.isdisjoint(words):
             texts.append(text)
             used |= words
     return texts
@@ -85,8 +89,12 @@ def best_keywords(ranked: list[Keyword], n: int) -> list[str]:
 
 def phrase_text(corpus: Corpus, first: int, last: int) -> str:
     """The wording from one token to another, both included, as a vocabulary would spell it."""
+    return _spelt(corpus, corpus.wording(first, last))
+
+
+def _spelt(corpus: Corpus, wording: str) -> str:
     preparation = corpus.rules.preparation
-    text = " ".join(re.sub(r"\s*\n\s*", corpus.joiner, corpus.wording(first, last)).split())
+    text = " ".join(_LINE_END.sub(corpus.joiner, wording).split())
     if preparation.units != "words":
         return text
     language = str(preparation.language)
@@ -122,6 +130,18 @@ def _heaviest(groups: Ints, keys: Ints, weights: Floats, least: Floats) -> Bools
     return np.isin(kinds, able[np.unique(owners[able], return_index=True)[1]])
 
 
-def _keyword(corpus: Corpus, ids: Ints, is_content: Bools, first: int, last: int) -> Keyword:
-    words = ids[first : last + 1]
-    return Keyword(phrase_text(corpus, first, last), frozenset(words[is_content[words]].tolist()))
+def _keywords(
+    corpus: Corpus, ids: Ints, is_content: Bools, spans: list[tuple[int, int]]
+) -> Iterator[Keyword]:
+    """From the first and last token of each. A wording that comes again is spelt only once."""
+    firsts, lasts = np.array(spans, np.int64).reshape(-1, 2).T
+    places = corpus.document_of(firsts), corpus.token_start[firsts], corpus.token_end[lasts]
+    known: dict[tuple[str, bytes], Keyword] = {}
+    for (first, last), document, start, end in zip(
+        spans, *(p.tolist() for p in places), strict=True
+    ):
+        wording, words = corpus.documents[document].text[start:end], ids[first : last + 1]
+        if (key := (wording, words.tobytes())) not in known:
+            content = frozenset(words[is_content[words]].tolist())
+            known[key] = Keyword(_spelt(corpus, wording), content)
+        yield known[key]

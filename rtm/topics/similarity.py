@@ -10,9 +10,10 @@ from typing import TypeVar
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from rtm._core import threads
+from rtm._core import lanes, threads
 from rtm._core.arrays import Floats, Ints
 from rtm._core.kernel import kernel
+from rtm._core.lanes import SINGLES, add_to, load, store, zeros
 
 Rows = TypeVar("Rows", Floats, csr_array)
 Vectors = Sequence[Floats | csr_array]
@@ -58,8 +59,10 @@ def letter_groups(words: Sequence[str]) -> csr_array:
         own = dict.fromkeys([marked, *runs] if word[:1].isalpha() else [marked])
         features += [columns.setdefault(feature, len(columns)) for feature in own]
         starts.append(len(features))
-    ones = np.ones(len(features), np.float32)
-    return unit_rows(csr_array((ones, features, starts), (len(words), len(columns))))
+    ones, places = np.ones(len(features), np.float32), np.array(features, np.int32)
+    return unit_rows(
+        csr_array((ones, places, np.array(starts, np.int32)), (len(words), len(columns)))
+    )
 
 
 def unit_rows(rows: Rows) -> Rows:
@@ -109,6 +112,17 @@ def nearest(texts: Vectors, candidates: Vectors, n: int) -> tuple[Ints, Floats]:
 
     threads.run(search, range(0, n_texts, _BLOCK))
     return found, likeness
+
+
+def summed_likeness(texts: Rows, others: Rows, weights: Floats) -> Floats:
+    """`texts @ others.T @ weights`: each text's likeness to the others, by columns of weights."""
+    if isinstance(texts, np.ndarray):
+        return texts @ (others.T @ weights)
+    width = weights.shape[1]
+    by_feature, sums = (lanes.table(n, width, np.float32) for n in texts.shape[::-1])
+    _scatter(*_arrays(others), lanes.padded(weights, np.float32), by_feature)
+    _gather(*_arrays(texts), by_feature, sums)
+    return sums[:, :width]
 
 
 def ranked_links(found: Ints, is_link: Floats, n_columns: int) -> csr_array:
@@ -196,6 +210,27 @@ def _add_products(
             feature, value = features[at], values[at]
             for held in range(holder_starts[feature], holder_starts[feature + 1]):
                 products[row, holders[held]] += value * holder_values[held]
+
+
+@kernel
+def _scatter(starts: Ints, features: Ints, values: Floats, by_row: Floats, sums: Floats) -> None:
+    """sums += sparse.T @ by_row."""
+    for row in range(len(by_row)):
+        for k in range(0, by_row.shape[1], SINGLES):
+            weights = load(by_row, row, k)
+            for at in range(starts[row], starts[row + 1]):
+                add_to(sums, features[at], k, weights * values[at])
+
+
+@kernel
+def _gather(starts: Ints, features: Ints, values: Floats, by_feature: Floats, sums: Floats) -> None:
+    """sums = sparse @ by_feature."""
+    for row in range(len(sums)):
+        for k in range(0, sums.shape[1], SINGLES):
+            summed = zeros(sums)
+            for at in range(starts[row], starts[row + 1]):
+                summed = summed + load(by_feature, features[at], k) * values[at]
+            store(sums, row, k, summed)
 
 
 @kernel

@@ -27,6 +27,7 @@ def topic_kernels() -> None:
     rtm.LDA(max_iter=3, n_starts=1).fit(corpus).transform(["The harbour wall."])
     rtm.LDA(max_iter=3, short_texts=True).fit(corpus)
     filters.text_tiling(corpus, 0)
+    rtm.explore.suggest_codes(corpus, {"A code": [0]})
     _sweep_every_width(corpus)
 
 

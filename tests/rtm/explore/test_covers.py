@@ -1,7 +1,10 @@
+from itertools import pairwise
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rtm.corpus import Corpus
 from rtm.explore.covers import Cover
 
 stretches = st.lists(
@@ -28,3 +31,10 @@ def test_covers_combine_as_sets_of_characters_do(some, others):
     assert characters((one & other).stretches()) == characters(some) & characters(others)
     touching = [bool(characters([each]) & characters(others)) for each in one.stretches()]
     assert one.touches(other).tolist() == touching
+
+
+@given(stretches, st.lists(st.integers(0, 21), min_size=1).map(sorted))
+def test_covered_tokens_are_counted_once_though_two_stretches_share_one(some, edges):
+    corpus, own = Corpus.from_tokens([["abc"] * 7] * 3), cover(some)
+    expected = [own.is_covered(corpus)[first:stop].sum() for first, stop in pairwise(edges)]
+    assert own.tokens_between(corpus, np.array(edges)).tolist() == expected

@@ -72,3 +72,21 @@ def test_folding_in_with_a_prior_for_each_passage():
     for row in 0, 255, 256, 299:
         alone = fold_in(Pairs.of(counts[[row]]), likelihoods, priors[row])
         assert together[row] == pytest.approx(alone[0])
+
+
+def test_features_that_most_texts_hold_give_the_same_neighbours():
+    random = np.random.default_rng(0)
+    whole = (random.random((400, 60)) * (random.random((400, 60)) < np.linspace(0, 1, 60))).astype(
+        "f4"
+    )
+    found, likeness = similarity.nearest([csr_array(whole[:30])], [csr_array(whole)], 3)
+    assert found.tolist() == [[i for i, _ in row] for row in naive.nearest(whole[:30], whole, 3)]
+    assert likeness[:, 0] == pytest.approx((whole[:30] @ whole.T).max(axis=1), rel=1e-5)
+
+
+@pytest.mark.parametrize("width", [1, 20])
+def test_summed_likeness_is_a_product_of_matrices(width):
+    random = np.random.default_rng(0)
+    whole, weights = random.random((30, 9)).round(), random.standard_normal((7, width))
+    found = similarity.summed_likeness(csr_array(whole), csr_array(whole[:7]), weights)
+    assert found == pytest.approx(whole @ whole[:7].T @ weights, abs=1e-4)
