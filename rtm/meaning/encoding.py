@@ -42,13 +42,18 @@ def encode(
     if not listed:
         return np.zeros((0, 0), np.float32)
     model = identify(meaning, listed, lambda done: progress(0.0))
-    keys = keys_of(f"{_METHOD} {model.revision} {query}", listed)
+    keys = vector_keys(model, listed, query)
     known = use.current().store.find(list(dict.fromkeys(keys)))
     if new := {key: text for key, text in zip(keys, listed, strict=True) if key not in known}:
         known |= _compute(model, new, query, progress)
     progress(1.0)
     rows = bytearray().join(known[key] for key in keys)
     return np.frombuffer(rows, np.float32).reshape(len(keys), -1)
+
+
+def vector_keys(model: EncoderId, texts: Iterable[str], query: bool = False) -> list[bytes]:
+    """Those under which a store keeps these texts' vectors."""
+    return keys_of(f"{_METHOD} {model.revision} {query}", texts)
 
 
 def _compute(

@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +22,7 @@ _KEYS_A_QUERY = 500
 _WAIT_SECONDS = 60
 
 
-def keys_of(model: str, texts: Sequence[str]) -> list[bytes]:
+def keys_of(model: str, texts: Iterable[str]) -> list[bytes]:
     return [
         hashlib.sha256(f"{model}\0{text}".encode(errors="surrogatepass")).digest()[:_KEY_BYTES]
         for text in texts
@@ -65,7 +65,7 @@ class VectorBlock:
             and bool(np.isfinite(self.vectors).all())
         )
 
-    def find(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+    def find(self, keys: Collection[bytes]) -> dict[bytes, bytes]:
         return {key: self.vectors[self._rows[key]].tobytes() for key in self._rows.keys() & keys}
 
     @lazy_property

@@ -23,10 +23,11 @@ from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.compute import Report, compute
 from rtm_explorer.pipeline.exchange.files import take_in_sources
 from rtm_explorer.pipeline.file_list import FileChange, Plan, uploads_of
+from rtm_explorer.pipeline.kept_vectors import forget_other_text
 from rtm_explorer.pipeline.requests import portion, set_out
 from rtm_explorer.pipeline.sources import EDITION, UploadSource
 from rtm_explorer.storage.history import History, summary_key
-from rtm_explorer.storage.project import UPLOAD, Project
+from rtm_explorer.storage.project import UPLOAD, VECTORS, Project
 
 if TYPE_CHECKING:
     from rtm.executors import Executor
@@ -156,7 +157,9 @@ def _let_go(analysis: Analysis) -> None:
     uploads = {key for _, key in uploads_of(analysis.source)}
     held = project.holdings()
     if any(kind == UPLOAD and key not in uploads for key, kind in held.items()):
-        project.release(held.keys() - uploads - results - set(map(summary_key, results)))
+        vectors = {key for key, kind in held.items() if kind == VECTORS}
+        project.release(held.keys() - uploads - vectors - results - set(map(summary_key, results)))
+        forget_other_text(project, analysis.corpus)
         for name in models.TOPIC_MODELS:
             history = History.of(project, steps.TRAINING[name].name)
             replace(history, visits=history.visits[-1:]).arrive(analysis.stage(name))

@@ -7,7 +7,7 @@ Their keys are random, so no other project comes upon them.
 import secrets
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from typing import Self
 
@@ -41,9 +41,10 @@ class ProjectVectors:
     def find(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         with self._lock:
             found = {key: self._unsaved[key] for key in keys if key in self._unsaved}
-            for held, kind in self._project.holdings().items():
-                if kind == VECTORS and len(found) < len(keys):
-                    found |= self._find_in(held, keys)
+            for block, _ in self._blocks():
+                found |= block.find(keys)
+                if len(found) == len(keys):
+                    break
         return found
 
     def add(self, vectors: dict[bytes, bytes]) -> None:
@@ -54,16 +55,31 @@ class ProjectVectors:
             if time.monotonic() > self._due:
                 self._save()
 
-    def _find_in(self, held: str, keys: Sequence[bytes]) -> dict[bytes, bytes]:
-        with suppress(DamagedError):
-            block = self._project.store.file_store.get(self._project.file_name(held), dict)
-            if isinstance(block, VectorBlock):
-                return block.find(keys)
-        self._project.release([held])  # Its texts are then encoded again.
-        return {}
+    def keep_only(self, keys: Set[bytes]) -> None:
+        """Delete every other vector, even if there is no room to write the rest of its file."""
+        for block, held in self._blocks():
+            if len(kept := block.find(keys)) < len(block.keys):
+                self._project.release([held])
+                with suppress(InputError):
+                    self._write(kept)
+
+    def _blocks(self) -> Iterator[tuple[VectorBlock, str]]:
+        """With their keys. One that is damaged is deleted, and its texts are encoded again."""
+        for held, kind in self._project.holdings().items():
+            if kind == VECTORS:
+                block = None
+                with suppress(DamagedError):
+                    block = self._project.store.file_store.get(self._project.file_name(held), dict)
+                if isinstance(block, VectorBlock):
+                    yield block, held
+                else:
+                    self._project.release([held])
 
     def _save(self) -> None:
         unsaved, self._unsaved = self._unsaved, {}
-        for block in VectorBlock.of(unsaved):
+        self._write(unsaved)
+
+    def _write(self, vectors: dict[bytes, bytes]) -> None:
+        for block in VectorBlock.of(vectors):
             with self._project.making(secrets.token_hex(16), VECTORS) as name:
                 self._project.store.file_store.put(name, block, {})

@@ -9,14 +9,17 @@ import pytest
 
 import rtm
 from rtm.executors import Local
+from rtm.explore.meaning_search import search_by_meaning
 from rtm.meaning import loading
 from rtm.meaning.errors import ModelAbsentError, NotEncodedError
 from rtm.meaning.spans import passage_texts
 from rtm.reading import File
+from rtm.topics.meanings import Meanings
 from rtm_explorer.cli import main
 from rtm_explorer.pipeline import growth, meaning, project_file, requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.file_list import FileChange
+from rtm_explorer.pipeline.items import items_of
 from rtm_explorer.server.jobs import Jobs
 from rtm_explorer.server.options import Options
 from rtm_explorer.server.service import Service
@@ -170,3 +173,29 @@ def test_topics_encode_only_added_text_and_open_without_the_model(
     opened = project_file.add_to(workspace, io.BytesIO(project_file.to_bytes(project)))
     requests.apply(opened, {steps.LDA: {"seed": 5}}, [steps.LDA], Local(), unheard)
     assert Analysis(opened)[steps.LDA].meanings_.encoder.name == "tests/tiny"
+
+
+def test_a_removed_file_takes_only_its_own_vectors(hub, analyse, tmp_path, monkeypatch):
+    read, workspace = count_encoded(monkeypatch), Workspace.at(tmp_path / "workspace")
+    files = [File(f"{d.id}.txt", d.text.encode()) for d in CATALOGUE["interviews"].load()[:2]]
+    project = analyse(files, {steps.CORPUS: {"passage_length": 30}}, workspace).project
+
+    def use_everywhere(corpus):
+        """Gives the texts that had to be encoded."""
+        read.clear()
+        items = items_of(corpus, "paragraph")
+        with meaning.working(project, Local(), unheard):
+            search_by_meaning(corpus, "sleep")
+            Meanings.of(corpus, True, is_short=True)
+            rtm.meaning.encode_spans(corpus, items.firsts, items.stops)
+        return set(read) - {"sleep"}
+
+    both = Analysis(project).corpus
+    meaning.fetch(True, both, unheard)
+    every = use_everywhere(both)
+    growth.change_files(project, FileChange(removed=[files[0].name]), Local(), unheard)
+    assert not use_everywhere(Analysis(project).corpus)
+    read.clear()
+    with meaning.working(project, Local(), unheard):
+        rtm.meaning.encode(every)
+    assert set(read) >= {text for text in every if text not in both.documents[1].text} != set()
