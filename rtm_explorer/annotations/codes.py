@@ -58,7 +58,7 @@ class Coding(Annotation):
     coder: str = ""
     made_by: Maker = "person"
     detail: str = ""
-    """The search, the topic's name, the file, or how it was suggested: "words" or "meaning"."""
+    """The search, the topic's name, the file, or how it was suggested."""
     memo: str = ""
     time: float = 0
     """Seconds since 1970, or 0 if that is not known."""

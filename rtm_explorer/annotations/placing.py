@@ -62,7 +62,7 @@ class Placing:
             for stretch in self._stretches(values.get("span", {})) or [Stretch(NOWHERE, 0, 0)]
         ]
         rows = np.concatenate([rows[is_kept], np.array(new, _ROW)])
-        return rows[np.lexsort((rows["stop"], rows["start"], rows["document"]))]
+        return rows[np.lexsort((rows["id"], rows["stop"], rows["start"], rows["document"]))]
 
     def _stretches(self, span: Values) -> list[Stretch]:
         """Most lie in the document that they were made in, and need no `Span` built."""

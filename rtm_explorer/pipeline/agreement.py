@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from rtm import explore
-from rtm._core.arrays import Ints
+from rtm._core.arrays import Bools, Ints
 from rtm._core.memo import lazy_property
 from rtm._core.wording import plural
 from rtm.explore.covers import positions
@@ -116,9 +116,8 @@ class Comparison:
     @lazy_property
     def differences(self) -> list[Difference]:
         """In reading order."""
-        text, ids = self.text, list(self.text.coders)
-        is_agreed = text.codings.coder == (ids.index(AGREED) if AGREED in ids else len(ids))
-        kept, found = self._keys(text.codings[is_agreed]), []
+        text = self.text
+        kept, found = self._keys(text.codings[is_agreed(text)]), []
         for coder, own, other in zip(self.coders, self._given, self._given[::-1], strict=True):
             keys = self._compared(np.setdiff1d(own, other))
             stands = np.isin(keys, self._keys(text.codings[text.codings.coder == coder]))
@@ -141,7 +140,7 @@ class Comparison:
         spans = [Stretch(*each) for each in np.c_[rows.document, rows.start, rows.stop].tolist()]
         inside = [Stretch(d, max(start, first), min(stop, last)) for d, start, stop in spans]
         name = text.codebook.labels[difference.code]
-        with codes.step(text.annotations, f"Settle a disagreement on {name}"):
+        with codes.step(text.annotations, f"settle a disagreement on “{name}”"):
             if is_kept:
                 if AGREED not in text.coders:
                     began = after_all(text.annotations.of(Coder).values())
@@ -188,6 +187,11 @@ class Comparison:
         sizes = sorted(map(len, coded))
         is_short = units_for(self.text.corpus)[0] == "document"
         return "all" if is_short and sizes[0] >= _SHARED_ENOUGH * sizes[1] else "both"
+
+
+def is_agreed(text: CodedText) -> Bools:
+    """For each coding, whether it only repeats another, to settle a disagreement."""
+    return np.isin(text.codings.coder, np.flatnonzero([id == AGREED for id in text.coders]))
 
 
 def active_coders(text: CodedText) -> list[int]:

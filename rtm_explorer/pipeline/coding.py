@@ -62,6 +62,10 @@ class Codings:
     def made_by(self, maker: Maker) -> Codings:
         return self[self.maker == list(MAKERS).index(maker)]
 
+    def distinct(self) -> Codings:
+        """One row for each coding."""
+        return self[~pd.Index(self.ids, object).duplicated()]
+
     def cover(self) -> Cover:
         return Cover.of(self.document, self.start, self.stop)
 
@@ -116,9 +120,14 @@ class CodedText:
 
     @lazy_property
     def counts(self) -> Ints:
-        """How many codings each code has, without those below it."""
-        is_first = ~pd.Index(self.codings.ids, object).duplicated()
-        return np.bincount(self.codings.code[is_first], minlength=len(self.codebook))
+        """How many passages each code has, without those below it.
+
+        Codings that overlap, as two coders' do, make one passage.
+        """
+        rows, n_documents = self.codings, len(self.corpus)
+        # As if each code had a copy of the documents to itself.
+        apart = Cover.of(rows.code * n_documents + rows.document, rows.start, rows.stop)
+        return np.bincount(apart.documents // n_documents, minlength=len(self.codebook))
 
     def cover(self, numbers: Iterable[int]) -> Cover:
         """The text that has any of these codes, or of those below them."""

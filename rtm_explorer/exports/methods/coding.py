@@ -8,8 +8,8 @@ from rtm._core.wording import listed, plural
 from rtm_explorer.annotations.codes import MAKERS, Maker
 from rtm_explorer.exports.methods.agreement import agreement_sentences
 from rtm_explorer.exports.methods.wording import quoted
-from rtm_explorer.features.codes.suggesting import METHODS, Record
-from rtm_explorer.pipeline.agreement import active_coders
+from rtm_explorer.features.codes.suggesting import METHODS, Record, encoders_used
+from rtm_explorer.pipeline.agreement import active_coders, is_agreed
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.coding import CodedText, Codings
 
@@ -24,7 +24,7 @@ _MOST_SEARCHES = 8
 
 def coding_sentences(analysis: Analysis) -> Iterator[str]:
     text = CodedText.of(analysis)
-    book, codings = text.codebook, text.codings
+    book, codings = text.codebook, text.codings[~is_agreed(text)]
     if len(codings):
         coders = len(active_coders(text))
         who = f"{coders:,} coders" if coders > 1 else "One coder" if coders else "We"
@@ -35,14 +35,13 @@ def coding_sentences(analysis: Analysis) -> Iterator[str]:
             f"{plural(len(np.unique(codings.document)), 'document')}, with "
             f"{f'{used:,} of ' * int(used < len(book))}{plural(len(book), 'code')}{levels}."
         )
-        yield from _origins(text)
+        yield from _origins(text, codings)
         yield from agreement_sentences(text)
     if lost := text.count_unplaced():
         yield f"Not counted, as their text is no longer in the corpus: {plural(lost, 'coding')}."
 
 
-def _origins(text: CodedText) -> Iterator[str]:
-    codings = text.codings
+def _origins(text: CodedText, codings: Codings) -> Iterator[str]:
     counts = {maker: n for maker in MAKERS if (n := _count(codings.made_by(maker)))}
     ways = {maker: _WAYS.get(maker, f"from a {MAKERS[maker]}") for maker in counts}
     if len(counts) > 1:
@@ -60,7 +59,8 @@ def _origins(text: CodedText) -> Iterator[str]:
         yield f"{plural(from_topics, 'code')} began as {origin}."
     if (whole := Record.of(text)).judged:
         used = [method for method in METHODS if Record.of(text, method=method).judged]
-        by = {"words": "in words", "meaning": "in a sentence encoder's vectors"}
+        vectors = f"in the vectors of the sentence encoder {listed(encoders_used(text), 'or')}"
+        by = {"words": "in words", "meaning": vectors}
         likeness = f" {listed([by[method] for method in used], 'or')}" * bool(used)
         yield (
             f"Passages were suggested by their likeness{likeness} to those already coded, and each "
@@ -69,4 +69,4 @@ def _origins(text: CodedText) -> Iterator[str]:
 
 
 def _count(codings: Codings) -> int:
-    return len(set(codings.ids))
+    return len(codings.distinct())

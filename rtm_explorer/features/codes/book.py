@@ -6,6 +6,7 @@ import uuid
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from rtm._core.wording import first_of, listed, plural
@@ -54,14 +55,15 @@ def show(page: place.Page) -> None:
 
 def _entries(text: CodedText) -> dict[str, dict[str, str]]:
     book, entries = text.codebook, {}
+    n_codings = np.bincount(text.codings.distinct().code, minlength=len(book))
     for code, (id, parent) in enumerate(zip(book.ids, book.parents, strict=True)):
         family = book.family(code)
-        lost = {"subcode": len(family) - 1, "coding": text.counts[family].sum()}
+        lost = {"subcode": len(family) - 1, "coding": n_codings[family].sum()}
         parts = [plural(count, noun) for noun, count in lost.items() if count]
         entries[id] = {
             "parent": "" if parent is None else book.ids[parent],
             "memo": book.codes[code].memo,
-            "uses": plural(text.counts[code], "coding"),
+            "uses": plural(text.counts[code], "passage"),
             "deletion": "Delete" + f", with {listed(parts)}" * bool(parts),
         }
     return entries

@@ -9,8 +9,8 @@ from rtm._core.wording import plural
 from rtm.corpus import Corpus
 from rtm.explore.quoting import cut_before, sentence_edges
 from rtm_explorer.annotations.anchors import Stretch, tokens_at
-from rtm_explorer.features.codes.gathering import cite, quotation
 from rtm_explorer.kit import coding
+from rtm_explorer.pipeline.citations import cite, quotation
 from rtm_explorer.pipeline.items import trimmed
 
 _LONGEST_CHARACTERS = 6000

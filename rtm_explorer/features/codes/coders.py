@@ -15,7 +15,7 @@ from rtm_explorer.annotations import codes
 from rtm_explorer.annotations.store import Annotations
 from rtm_explorer.features.codes import differences
 from rtm_explorer.features.codes.place import Page, edits
-from rtm_explorer.kit import callbacks, downloads, fields, forms, literal, place
+from rtm_explorer.kit import downloads, fields, forms, literal, place
 from rtm_explorer.pipeline import agreement
 from rtm_explorer.pipeline.agreement import Comparison, coefficient
 from rtm_explorer.pipeline.analysis import Analysis
@@ -29,7 +29,7 @@ _CODES_SHOWN = 200
 
 @dataclass
 class _Intake:
-    """What became of the last file, so that a callback that is begun twice takes it in once."""
+    """What became of the last file, so that a run that is cut short does not take it in twice."""
 
     files_tried: int = 0
     lines: list[str] = field(default_factory=list)
@@ -39,12 +39,13 @@ class _Intake:
 
 
 def show(page: Page) -> None:
-    analysis, text = page.analysis, CodedText.of(page.analysis)
+    analysis = page.analysis
+    _uploader(analysis)
+    text = CodedText.of(analysis)
     if done := codes.last_step(text.annotations):
         with page.bar:
             fields.saved_button("Undo", edits(text), {"action": "undo"}, "coders-undo", done)
     active = agreement.active_coders(text)
-    _uploader(analysis)
     if len(active) < 2:
         literal.caption(
             "Send your colleague this project, from the Project page, and drop their copy here "
@@ -69,21 +70,19 @@ def show(page: Page) -> None:
 
 def _uploader(analysis: Analysis) -> None:
     intake = st.session_state.setdefault(f"_intake-{analysis.project.id}", _Intake())
-    annotations, tried = Annotations(analysis.project), intake.files_tried
-    key = f"intake-{analysis.project.id}-{tried}"  # A new key empties the uploader.
-
-    def take_in() -> None:
-        if intake.files_tried == tried and (upload := st.session_state.get(key)):
-            intake.files_tried = tried + 1
+    annotations = Annotations(analysis.project)
+    key = f"intake-{analysis.project.id}-{intake.files_tried}"  # A new key empties the uploader.
+    label = f"Take in a colleague's copy ({SUFFIX} or {REFI_PROJECT})"
+    if upload := st.file_uploader(label, key=key):
+        with st.spinner("Taking in the copy…", show_time=True):
+            intake.files_tried += 1
             try:
                 lines = take_in_file(analysis, File(upload.name, upload.getvalue()))
                 intake.lines, intake.kind = lines, "success"
             except InputError as error:
                 intake.lines, intake.kind = [f"{error} Nothing was changed."], "error"
             intake.step = codes.last_step(annotations)
-
-    label = f"Take in a colleague's copy ({SUFFIX} or {REFI_PROJECT})"
-    st.file_uploader(label, key=key, on_change=callbacks.lasting(take_in))
+        st.rerun()
     if intake.lines and intake.step == codes.last_step(annotations):
         with st.container(horizontal=True):
             literal.notice("\n".join(intake.lines), intake.kind)

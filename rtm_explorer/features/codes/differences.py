@@ -11,10 +11,9 @@ from itertools import pairwise
 import streamlit as st
 
 from rtm._core.wording import listed, plural
-from rtm.explore.citing import citation
 from rtm_explorer.kit import callbacks, literal, place
 from rtm_explorer.pipeline.agreement import Comparison, Difference
-from rtm_explorer.pipeline.citations import cited_columns
+from rtm_explorer.pipeline.citations import cite, cited_columns
 from rtm_explorer.pipeline.coding import CodedText
 
 _AT, _CODE = "at_difference", "at_difference_code"
@@ -94,7 +93,7 @@ def _passage(comparison: Comparison, difference: Difference) -> None:
     disputed = rows[(rows.code == difference.code) & (rows.coder == difference.coder)]
     marks = list(zip(disputed.start.tolist(), disputed.stop.tolist(), strict=True))
     st.html(_marked(document.text, start, stop, marks))
-    lines = [citation(document, cited_columns(text.annotations.project, text.corpus), start)]
+    lines = [cite(document, start, stop, cited_columns(text.annotations.project, text.corpus))]
     for coder, name in zip(comparison.coders, comparison.names, strict=True):
         own = dict.fromkeys(book.labels[code] for code in rows.code[rows.coder == coder])
         lines.append(f"{name}: {listed(list(own)) or 'no code'}")

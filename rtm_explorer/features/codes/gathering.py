@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import groupby
 from operator import and_
 from typing import Literal, NamedTuple
 
@@ -16,12 +15,11 @@ import pandas as pd
 
 from rtm._core.arrays import Bools
 from rtm.corpus import Corpus
-from rtm.document import Document
 from rtm.explore import groups
-from rtm.explore.citing import citation
 from rtm.explore.covers import Cover
 from rtm.explore.documents import describe_documents
-from rtm.explore.quoting import speaker_label, speakers_within, turns_within
+from rtm.explore.quoting import speakers_within
+from rtm_explorer.pipeline.citations import cite
 from rtm_explorer.pipeline.coding import CodedText
 
 Combination = Literal["any", "overlap", "document"]
@@ -62,26 +60,6 @@ def passes(corpus: Corpus, cover: Cover, filters: Iterable[Filter]) -> Bools:
     """For each stretch, whether it reaches into the text that every filter lets through."""
     passing = [_passing(corpus, each) for each in filters]
     return cover.touches(reduce(and_, passing)) if passing else np.ones(len(cover), np.bool_)
-
-
-def cite(document: Document, start: int, stop: int, cited: Sequence[str]) -> str:
-    """It names a speaker only if the words are all theirs."""
-    turns = turns_within(document, start, stop)
-    return citation(document, cited, start if len({t.speaker for t in turns}) == 1 else None)
-
-
-def quotation(document: Document, start: int, stop: int, cited: Sequence[str]) -> str:
-    """Where several people speak, each has a line."""
-    turns, source = turns_within(document, start, stop), cite(document, start, stop, cited)
-    speeches = [list(run) for _, run in groupby(turns, lambda turn: turn.speaker)]
-    if len(speeches) < 2:
-        return f"“{document.text[start:stop]}” ({source})"
-    lines = [
-        f"{speaker_label(run[0])}: "
-        f"“{' '.join(document.text[max(t.start, start) : min(t.end, stop)] for t in run)}”"
-        for run in speeches
-    ]
-    return "\n".join([*lines, f"({source})"])
 
 
 def passage_table(text: CodedText, found: Cover, cited: Sequence[str]) -> pd.DataFrame:

@@ -29,7 +29,7 @@ _HEADINGS = {
     "definition": ("definition", "description"),
     "memo": ("memo", "note", "notes", "comment"),
 }
-_COUNTS = ("codings", "documents")
+_COUNTS = ("passages", "documents")
 _COLOUR = re.compile("#?([0-9A-Fa-f]{6})")
 _DEFUSED = re.compile(r"^'(?=\s*[=+\-@])")
 
@@ -46,7 +46,7 @@ def codebook_table(analysis: Analysis) -> pd.DataFrame:
             "colour": book.colours,
             "definition": [code.definition for code in book.codes],
             "memo": [code.memo for code in book.codes],
-            "codings": text.counts,
+            "passages": text.counts,
             "documents": np.bincount(documents, minlength=len(book)),
         }
     )

@@ -10,12 +10,14 @@ from rtm._core.arrays import Bools, Ints
 from rtm._core.wording import listed, percent, plural, shortened
 from rtm.explore.covers import Cover
 from rtm.explore.suggesting import Evidence, Suggester, Suggestion
+from rtm.meaning.catalogue import EncoderId
 from rtm.topics.keywords import look_up, quoted
-from rtm_explorer.pipeline.coding import CodedText
+from rtm_explorer.pipeline.coding import CodedText, Codings
 from rtm_explorer.pipeline.items import Items
 
 METHODS = {"words": "by words", "meaning": "by meaning"}
 
+_BY_ENCODER = "meaning: "
 _QUOTED_LENGTH = 110
 _FEW_JUDGED = 20
 
@@ -33,11 +35,10 @@ class Record(NamedTuple):
 
     @classmethod
     def of(cls, text: CodedText, code: int | None = None, method: str | None = None) -> Record:
-        counts = []
-        for rows in text.codings.made_by("suggestion"), text.rejections:
+        counts, wanted = [], (method,) if method else tuple(METHODS)
+        for rows in _judged(text):
             rows = rows if code is None else rows.with_code([code])
-            is_counted = np.isin(rows.details, [method] if method else list(METHODS))
-            counts.append(len(set(rows.ids[is_counted])))
+            counts.append(sum(detail.startswith(wanted) for detail in rows.details))
         return cls(*counts)
 
     @property
@@ -47,6 +48,17 @@ class Record(NamedTuple):
     def __str__(self) -> str:
         share = percent(self.accepted / self.judged) if self.judged >= _FEW_JUDGED else ""
         return f"{self.accepted:,} of {self.judged:,} accepted" + f" ({share})" * bool(share)
+
+
+def detail_of(encoder: EncoderId | None) -> str:
+    """How a suggestion was made, as its coding or rejection records it."""
+    return f"{_BY_ENCODER}{encoder}" if encoder else "words"
+
+
+def encoders_used(text: CodedText) -> list[str]:
+    """Behind the suggestions that have been judged, each with its revision."""
+    details = {detail for rows in _judged(text) for detail in rows.details}
+    return sorted(d.removeprefix(_BY_ENCODER) for d in details if d.startswith(_BY_ENCODER))
 
 
 def evidence(text: CodedText, items: Items, code: int) -> Evidence:
@@ -95,6 +107,10 @@ def record_sentences(text: CodedText, code: int) -> list[str]:
         f"All codes: {'; '.join(used) or whole}.",
         "The likeliest come first, so later ones do worse. This does not say how many are missed.",
     ]
+
+
+def _judged(text: CodedText) -> tuple[Codings, Codings]:
+    return text.codings.made_by("suggestion").distinct(), text.rejections.distinct()
 
 
 def _touched(items: Items, cover: Cover) -> Ints:

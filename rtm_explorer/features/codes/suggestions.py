@@ -50,18 +50,17 @@ def show(page: place.Page) -> None:
             literal.notice("Give this code to a passage or two, and more like them are offered.")
             return
         literal.caption(suggesting.basis(own, items.unit))
-        suggester: Suggester | None
-        if method == "words":
-            with st.spinner("Comparing the passages, once…"):
-                suggester = _suggester(items, None)
-        else:
-            by_meaning = partial(_by_meaning, items)
-            suggester = meaning.computed(analysis, "codes", "Read the text for meaning", by_meaning)
-    if suggester is None:
-        return
-    among = gathering.passes(text.corpus, items.cover, filters)
-    fresh = suggesting.offers(text, items, suggester, code, _AT_A_TIME, among)
-    asked = (analysis.project.id, id(items), book.ids[code], method, filters)
+        encoder = None
+        if method == "meaning":
+            encode = partial(_encoded, items)
+            encoder = meaning.computed(analysis, "codes", "Read the text for meaning", encode)
+            if encoder is None:
+                return
+        with st.spinner("Comparing the passages…", show_time=True):
+            among = gathering.passes(text.corpus, items.cover, filters)
+            suggester = _suggester(items, encoder)
+            fresh = suggesting.offers(text, items, suggester, code, _AT_A_TIME, among)
+    asked = (analysis.project.id, id(items), book.ids[code], encoder, filters)
     offers = _steady(asked, fresh, set(np.union1d(own.accepted, own.rejected).tolist()))
     with st.container():
         if not offers:
@@ -72,7 +71,7 @@ def show(page: place.Page) -> None:
     data = {
         "cards": [card | {"reason": o.reason} for card, o in zip(drawn, offers, strict=True)],
         "code": {"id": book.ids[code], "path": book.paths[code]},
-        "method": method,
+        "method": suggesting.detail_of(encoder),
         "coding": coding.payload(text, shown),
     }
     browser_view("codes/suggestions", data, "codes-suggestions", edits=place.edits(text))
@@ -80,11 +79,8 @@ def show(page: place.Page) -> None:
 
 def _follow_new_code(page: place.Page) -> None:
     """A code that has just been made of a topic is the one wanted, and at first, the commonest."""
-    book, state, key = (
-        page.text.codebook,
-        st.session_state,
-        f"_topic_codes-{page.analysis.project.id}",
-    )
+    book, state = page.text.codebook, st.session_state
+    key = f"_topic_codes-{page.analysis.project.id}"
     made = [id for id, code in zip(book.ids, book.codes, strict=True) if code.keywords]
     if new := [id for id in made if id not in state.get(key, made)]:
         state[place.SUGGESTED] = new[0]
@@ -102,8 +98,11 @@ def _steady(asked: object, fresh: list[Offer], judged: set[int]) -> list[Offer]:
     return offers
 
 
-def _by_meaning(items: Items, choice: Choice) -> Suggester:
-    return _suggester(items, identify(choice, items.corpus))
+def _encoded(items: Items, choice: Choice) -> EncoderId:
+    """The model, once it has read the items."""
+    encoder = identify(choice, items.corpus)
+    _suggester(items, encoder)
+    return encoder
 
 
 @remembered

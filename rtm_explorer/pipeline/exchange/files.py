@@ -46,7 +46,7 @@ def take_in_file(analysis: Analysis, file: File) -> list[str]:
             )
     except InputError as error:
         raise InputError(f"{file.name}: {error}") from None
-    with codes.step(annotations, f"Take in {file.name}"):
+    with codes.step(annotations, f"take in {file.name}"):
         outcome = take_in(
             annotations, work, finder, is_colleagues=suffix(file.name) != REFI_CODEBOOK
         )

@@ -8,10 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from rtm._core.wording import listed, plural
-from rtm.explore.citing import citation
 from rtm.explore.covers import Cover, positions
 from rtm_explorer.annotations.codes import MAKERS, Coding
-from rtm_explorer.pipeline.citations import cited_columns
+from rtm_explorer.pipeline.citations import cite, cited_columns, dialogue
 from rtm_explorer.pipeline.coding import CodedText
 from rtm_explorer.storage.word_file import DEEPEST_HEADING, Paragraph, to_docx
 
@@ -63,8 +62,10 @@ def _section(
         of_quotation[quotation].append(records[row])
     for number, (index, start, stop) in enumerate(quoted.stretches()):
         document = text.corpus.documents[index]
-        yield Paragraph("Quote", document.text[start:stop].strip())
-        lines = [citation(document, cited, start), *_remarks(text, of_quotation[number])]
+        yield Paragraph(
+            "Quote", dialogue(document, start, stop) or document.text[start:stop].strip()
+        )
+        lines = [cite(document, start, stop, cited), *_remarks(text, of_quotation[number])]
         yield Paragraph("Citation", "\n".join(lines))
 
 

@@ -1,11 +1,15 @@
 """Items to code, and gathering, counting and suggesting once they are coded."""
 
+import io
+import zipfile
+
 import numpy as np
 import pytest
 
 from rtm.explore import groups
 from rtm.explore.searching import find
 from rtm.explore.suggesting import Suggester
+from rtm.meaning import EncoderId
 from rtm.reading import File
 from rtm_explorer.annotations import codes
 from rtm_explorer.exports.methods import methods
@@ -15,7 +19,9 @@ from rtm_explorer.features.topics import search_coding
 from rtm_explorer.kit import coding
 from rtm_explorer.pipeline import renaming
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.citations import quotation
 from rtm_explorer.pipeline.coding import CodedText
+from rtm_explorer.pipeline.exchange.quotations import quotations_file
 from rtm_explorer.pipeline.items import items_of, units_for
 from tests.rtm_explorer.codes.coded import code, coded, edit, id_of, prepared, quotations
 
@@ -84,10 +90,8 @@ def test_a_quotation_puts_no_words_in_anothers_mouth(project):
     text = coded(project)
     one, both = text.cover([0]).stretches()
     document = text.corpus.documents[0]
-    assert gathering.quotation(document, *one[1:], []).endswith("I sleep” (a.txt, speaker: Ann)")
-    assert gathering.quotation(document, *both[1:], []) == (
-        "Bo: “My pay is late.”\nAnn: “The rent”\n(a.txt)"
-    )
+    assert quotation(document, *one[1:], []).endswith("I sleep” (a.txt, speaker: Ann)")
+    assert quotation(document, *both[1:], []) == ("Bo: “My pay is late.”\nAnn: “The rent”\n(a.txt)")
     table = gathering.passage_table(text, text.cover([0]), [])
     assert table["speaker"].tolist() == ["Ann", "Bo; Ann"]
     assert table["codes"][0] == "Money; Money > Pay; Sleep"
@@ -144,6 +148,25 @@ def test_a_suggestion_counts_only_once_accepted_and_the_record_keeps_both(projec
     assert (suggesting.Record.of(coded(project)), quotations(project)) == ((0, 1), before)
     assert item not in [offer.item for offer in offered()]
     assert "who accepted 0 of 1." in methods(Analysis(project)).paragraph
+
+
+def test_the_methods_name_the_encoder_behind_suggestions(project):
+    corpus, sleep = coded(project).corpus, {"id": id_of(project, "Sleep"), "path": "Sleep"}
+    for item, action, encoder in (3, "code", EncoderId("some/model", "abc")), (4, "reject", None):
+        place = coding.place(corpus, items_of(corpus, "turn").stretch(item))
+        edit(project, action, id=action, code=sleep, method=suggesting.detail_of(encoder), **place)
+    assert suggesting.Record.of(coded(project), method="meaning") == (1, 0)
+    assert (
+        "in words or in the vectors of the sentence encoder some/model (revision abc) to those"
+        in methods(Analysis(project)).paragraph
+    )
+
+
+def test_word_gives_nobody_the_words_of_another(project):
+    with zipfile.ZipFile(io.BytesIO(quotations_file(coded(project), [1]))) as file:
+        written = file.read("word/document.xml").decode()
+    assert "Bo: “My pay is late.”" in written and "Ann: “The rent”" in written
+    assert "speaker: Ann" in written and "speaker: Bo" not in written
 
 
 def test_coders_are_told_apart_and_can_work_unseen(project):

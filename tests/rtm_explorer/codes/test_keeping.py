@@ -103,6 +103,23 @@ def test_a_colleague_gets_the_codings_and_codes_as_someone_else(workspace, proje
     assert list(coded(copy).coders.values()) == ["Coder 1", "Coder 2"]
 
 
+def test_codings_survive_preparing_and_training_again(project, three):
+    for seed, length in (1, 8), (2, 20):
+        changes = {steps.CORPUS: {"passage_length": length}, steps.LDA: {"seed": seed}}
+        requests.apply(project, changes, [steps.LDA], connect(), quietly)
+        assert quotations(project) == three
+
+
+def test_a_shared_link_gives_the_codings_and_takes_none_back(workspace, project, three):
+    link = workspace.share(project, "codes")
+    code(project, "no boat", "Later")
+    copy = workspace.follow_link(link.id)
+    assert quotations(copy) == three
+    code(copy, "froze over", "Weather")
+    assert list(coded(copy).coders.values()) == ["Coder 1", "Coder 2"]
+    assert quotations(project) == sorted([*three, ("Later", "no boat")])
+
+
 def test_an_edit_reads_only_itself_and_a_failed_one_leaves_no_trace(project, three, monkeypatch):
     with suppress(ZeroDivisionError), project.transaction():
         code(project, "harbour", "Fire")

@@ -17,6 +17,8 @@ from rtm_explorer.annotations.codes import Code, Coder, Coding, Memo
 from rtm_explorer.annotations.store import Annotations
 from rtm_explorer.exports.codings import codings_table, refi_project
 from rtm_explorer.exports.methods.agreement import agreement_sentences
+from rtm_explorer.exports.methods.coding import coding_sentences
+from rtm_explorer.features.codes.sheet import codebook_table
 from rtm_explorer.pipeline import agreement, project_file
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.exchange.files import take_in_file
@@ -181,3 +183,12 @@ def test_settling_changes_the_codings_and_not_the_figures(project, theirs):
     assert "3 disagreements, 1 was" in " ".join(agreement_sentences(coded(project)))
     codes.undo(Annotations(project))
     assert compared(project).differences[-1].verdict == "open"
+
+
+def test_a_passage_counts_once_however_many_coded_or_settled_it(project, theirs):
+    take_in(project, saved(theirs))
+    project.set(agreement.SCOPE_KEY, "all")
+    compared(project).settle(compared(project).differences[0], is_kept=True)
+    assert len(rows(project)) == 4
+    assert codebook_table(Analysis(project))["passages"].tolist() == [1, 1]
+    assert "2 coders made 3 codings" in next(coding_sentences(Analysis(project)))
