@@ -31,6 +31,6 @@ $$a = \rho\, p(y \mid \text{nothing}) \qquad b = (1 - \rho)\, p(y \mid h)$$
 """
 
 analysis = frame.open_page("Particles", INTRO, FORMULA, needs=[steps.CORPUS], can_guess=True)
-toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xxsmall")
 if choice := page.controls(analysis, toolbar):
     page.show(analysis, choice, toolbar)

@@ -23,8 +23,8 @@ from rtm._core.arrays import Bools, Floats
 
 SPLICED, SHUFFLED = "spliced", "shuffled"
 _RIDGE, _GENTLE = 5.0, 0.1
-# Cutting a shuffled text counts as this many times worse than leaving a real one whole.
-_WARINESS = 2.0
+# Every text has a shuffled copy here, but people bring more real texts than shuffled ones.
+_SHUFFLED_WEIGHT = 0.5
 _DIGITS = 4
 
 Experts = tuple[Regression, Regression]
@@ -44,7 +44,7 @@ def fit(examples: Sequence[Example]) -> Weights:
     splice = _splice(spliced, experts)
     either = [each for each in real + spliced if may_be_spliced(each.clues)[0]]
     orders = [_whole(e.clues.order, True) for e in real + spliced]
-    orders += [_whole(e.clues.order, False, _WARINESS) for e in examples if e.kind == SHUFFLED]
+    orders += [_whole(e.clues.order, False, _SHUFFLED_WEIGHT) for e in examples if e.kind == SHUFFLED]
     return Weights(*experts, _splicing(either, experts, splice), _regress(orders, _GENTLE), splice)
 
 

@@ -61,7 +61,11 @@ def untrained_curves(
     probability, reasons = np.zeros(len(sentences)), np.zeros(len(sentences), np.int32)
     is_place, stops = np.ones(len(sentences), np.bool_), np.append(sentences, edges[-1])
     weights = Weights.fitted(vectors is not None)
-    for inner, kept in _batches(documents, is_prose & (np.diff(documents) > 1)):
+    lengths = np.diff(documents)
+    # Documents of one sentence are read too, or short texts would make thousands of tiny batches.
+    for inner, kept in _batches(documents, is_prose & (lengths > 0)):
+        if np.diff(inner).max() == 1:
+            continue
         read = slice(inner[0], inner[-1])
         stretch = Stretch(corpus, sentences[read], inner - read.start, stops[read.stop])
         clues = read_clues(stretch, stems, None if vectors is None else vectors[read])
@@ -69,6 +73,8 @@ def untrained_curves(
         probability[kept], reasons[kept] = (each[own] for each in chances(clues, weights))
         is_place[kept] = ~clues.talk.answers[own]
         progress(kept.stop / len(sentences))
+    alone = documents[:-1][lengths == 1]
+    probability[alone], reasons[alone], is_place[alone] = 0, 0, True
     for index, span in enumerate(pairwise(documents.tolist())):
         own = slice(*span)
         if is_prose[index]:

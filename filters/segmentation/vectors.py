@@ -16,9 +16,13 @@ def sentence_vectors(
     corpus: Corpus, starts: Ints, meaning: Meaning, progress: Progress = silent
 ) -> Floats:
     """For all the sentences of some documents, by their first tokens. Labels are not read."""
+    return encoders.encode_spans(corpus, *spoken_spans(corpus, starts), meaning, progress=progress)
+
+
+def spoken_spans(corpus: Corpus, starts: Ints) -> tuple[Ints, Ints]:
+    """The tokens of each of these sentences, without the speaker's name or time before it."""
     stops = np.append(starts[1:], corpus.tokens_of(int(corpus.document_of(starts[-1]))).stop)
-    said = np.minimum(after_labels(corpus, starts), stops - 1)
-    return encoders.encode_spans(corpus, said, stops, meaning, progress=progress)
+    return np.minimum(after_labels(corpus, starts), stops - 1), stops
 
 
 def gaussian_of(stems: Stems, starts: Ints, stop: int, vectors: Floats) -> Gaussian:

@@ -164,7 +164,7 @@ def test_boundaries_are_corrected_scored_kept_and_exported(app, analyse):
     page.keyboard.type("remember to ask about this again", delay=25)
     page.get_by_role("button", name="Later →").click()
     expect_cuts(page, places[[first + 1, second, third]])
-    expect(page.locator(".tile.own text")).to_have_text("<b>Nights</b>")
+    expect(page.locator(".tile.own text:not(.paper-only)")).to_have_text("<b>Nights</b>")
 
     handle(page, places[second]).hover()
     page.mouse.down()
@@ -364,7 +364,7 @@ def test_two_pasted_texts_are_joined(app, analyse):
     expect(hurried.field(page, "Second text")).to_have_value(second)
     app.click("Join them")
     app.click("Show the answer")
-    expect(page.locator(".tile.own text")).to_have_text("Pasted")
+    expect(page.locator(".tile.own text:not(.paper-only)")).to_have_text("Pasted")
 
 
 def test_a_long_text_is_read_a_window_at_a_time(app, analyse, tmp_path):

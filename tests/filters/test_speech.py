@@ -136,6 +136,15 @@ def test_memory_is_within_its_estimate_and_far_below_a_kilobyte_a_sentence(text)
     assert peak < min(filters.memory_needed(corpus), 500 * len(found.places))
 
 
+def test_one_sentence_documents_do_not_break_up_a_batch(monkeypatch):
+    calls, read_clues = [], curves.read_clues
+    monkeypatch.setattr(curves, "read_clues", lambda *given: calls.append(1) or read_clues(*given))
+    filters.segment_corpus(
+        rtm.prepare(["The pay is low.", "I sleep badly. Nights are long."] * 200)
+    )
+    assert len(calls) == 1
+
+
 def test_resizing_keeps_a_results_own_boundaries():
     stored = replace(filters.segment(SPLICES[0].sentences), boundaries=np.array([3, 17]))
     assert resize(stored, filters.SegmentSettings()).boundaries.tolist() == [3, 17]

@@ -94,7 +94,8 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     found = (_by_meaning if choice.kind == MEANING else _by_words)(analysis, choice)
     if found is None:
         return
-    view, table = found[0] | {"isGuessing": guessing.is_on()}, found[1]
+    view, table = found
+    view = {**view, "isGuessing": guessing.is_on()}
     where = f"{analysis.key(steps.CORPUS)}/{choice.document}/{choice.part}"
     where += f"/{MEANING}" * (choice.kind == MEANING)
     # The player is not told of its own moves, which would redraw it.
@@ -136,7 +137,7 @@ def _count_parts(corpus: Corpus, document: int, kind: str) -> int:
 def _pick(
     label: str, names: dict[Option, str], key: str, default: Option, help: str | None = None
 ) -> Option:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", width="content"):
         st.markdown(label, help=help, width="content")
         return place.segmented(label, names, key, default)
 
@@ -146,4 +147,4 @@ def _pick_part(n_parts: int, document: int) -> int:
     if n_parts == 1:
         return 0
     parts = [[document, part] for part in range(n_parts)]
-    return place.select("Part", parts, _PART, lambda at: f"Part {at[1] + 1} of {n_parts}", 140)[1]
+    return place.select("Part", parts, _PART, lambda at: f"Part {at[1] + 1} of {n_parts}", 130)[1]
