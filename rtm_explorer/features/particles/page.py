@@ -138,7 +138,8 @@ def _pick(
     label: str, names: dict[Option, str], key: str, default: Option, help: str | None = None
 ) -> Option:
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", width="content"):
-        st.markdown(label, help=help, width="content")
+        # The row has no room for both.
+        st.markdown("" if help else label, help=help, width="content")
         return place.segmented(label, names, key, default)
 
 
