@@ -139,8 +139,8 @@ class CodedText:
 
     def shares(self, numbers: Iterable[int], starts: Ints) -> Floats:
         """Consecutive spans of tokens by codes: the share that is covered. 0 for an empty span."""
-        covered = (self.cover([code]).is_covered(self.corpus) for code in numbers)
-        words = np.column_stack([np.diff(np.flatnonzero(c).searchsorted(starts)) for c in covered])
+        covers = (self.cover([code]) for code in numbers)
+        words = np.column_stack([cover.tokens_between(self.corpus, starts) for cover in covers])
         return words / np.diff(starts).clip(1)[:, None]
 
     @lazy_property
