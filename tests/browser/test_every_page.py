@@ -7,13 +7,23 @@ from playwright.sync_api import expect
 from benchmarks.driving.text_page import open_tab, paste, start_sample, upload
 from benchmarks.driving.topics_page import enter, open_view
 from sample_corpora import CATALOGUE
+from tests.browser.axe import serious_findings
+
+VIEWS = {
+    "Text": ["Documents", "Preparation"],
+    "Train": ["Watch training"],
+    "Topics": ["Topic", "Map", "Document", "Search"],
+    "Changes": ["All documents"],
+    "Codes": ["Codebook"],
+}
 
 
-def expect_on_each_page(app, shown):
+def expect_on_each_page(app, shown, check=lambda title: None):
     for title, text in shown.items():
         app.open(title)
         expect(app.page.get_by_text(text).filter(visible=True).first).to_be_visible()
         expect(app.page.get_by_role("alert")).to_have_count(0)
+        check(title)
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -35,10 +45,22 @@ def test_one_button_fills_every_page_for_the_addresses(visit, theme):
     )
 
 
-def test_one_button_fills_every_page_for_one_pasted_page(app):
+def test_one_button_fills_every_page_for_one_pasted_page_and_axe_finds_nothing_serious(app):
+    page, found = app.page, []
+
+    def check(title):
+        found.extend(f"{title}. {finding}" for finding in serious_findings(page))
+        for view in VIEWS.get(title, []):
+            role = "tab" if title in ("Text", "Train") else "radio"
+            page.get_by_role(role, name=view, exact=True).click()
+            app.settle()
+            found.extend(f"{title}, {view}. {finding}" for finding in serious_findings(page))
+
     paste(app, CATALOGUE["bulletin"].load()[0].text)
     pages = ["Grammar", "Train", "Topics", "Trees", "Particles", "Changes"]
-    expect_on_each_page(app, dict.fromkeys(pages, "harbour") | {"Project": "1 document"})
+    shown = dict.fromkeys([*pages, "Codes"], "harbour")
+    expect_on_each_page(app, {"Text": "Words read", **shown, "Project": "1 document"}, check)
+    assert not found, "\n".join(found)
 
 
 def test_markup_stays_text_everywhere(app, inputs, tmp_path):

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from benchmarks.driving.driver import Server, free_port
 from benchmarks.driving.text_page import upload
+from tests.browser.axe import serious_findings
 from tests.browser.programs import require
 from tests.docs.pages import ROOT, fences
 
@@ -91,6 +92,7 @@ def test_a_class_joins_through_nginx_under_a_path_and_in_a_frame(visit, tmp_path
 
         lecturer = visit(proxy)
         lecturer.page.goto(f"{address}/rtm/project")
+        assert not serious_findings(lecturer.page)
         enter(lecturer.page, "Join code", "blue heron")
         assert names(lecturer) == []
         work(lecturer, lecturer.page, tmp_path)

@@ -11,6 +11,7 @@ from rtm import explore
 from rtm_explorer.exports.figures import figure_files
 from rtm_explorer.exports.lesson import VIEWS, lesson
 from rtm_explorer.pipeline import steps
+from tests.browser.axe import serious_findings
 from tests.browser.downloads import save
 from tests.browser.figures import check_every_figure, checked_figure
 from tests.rtm_explorer.saved_views import MARKUP, SHOWN, lesson_project
@@ -57,6 +58,7 @@ def test_a_lesson_and_a_page_of_figures_work_from_files(analysis, offline, tmp_p
     page, texts = offline, {}
     for view in range(len(VIEWS)):
         page.goto((tmp_path / "index.html").as_uri())
+        assert view or not serious_findings(page)
         page.get_by_role("link").nth(view).click()
         expect(page.get_by_role("heading", level=1)).to_contain_text(SHOWN)
         page.locator(".save, .tally").first.wait_for()
@@ -65,6 +67,7 @@ def test_a_lesson_and_a_page_of_figures_work_from_files(analysis, offline, tmp_p
         texts |= check_every_figure(page)
         expect(page.locator("textarea, .field")).to_have_count(0)
         press_every_kind_of_control(page)
+        assert not serious_findings(page)
     assert "after step 3" in texts["merges"]
     assert "after word 4" in texts["particles"]
     assert "Position, in words" in texts["changes"]

@@ -128,13 +128,18 @@ export class Coding {
    * @param {Place} place
    */
   watchWithKeys(element, place, follows = false) {
+    this.allowKeys(element, place);
+    return this.watch(element, place, follows);
+  }
+
+  /** @param {HTMLElement} element Holds watched text. @param {Place} place */
+  allowKeys(element, place) {
     const key = `text ${place.document} ${place.start} ${place.stop}`;
     Object.assign(element, { tabIndex: 0, ariaDescription: SELECTING_KEYS });
     element.dataset.key = key;
     this.state.carets ??= {};
     this.state.carets[key] ??= {};
     selectByKeys(element, this.state.carets[key]);
-    return this.watch(element, place, follows);
   }
 
   /** The tags of a place whose text is not watched. @param {Place} place */
@@ -298,7 +303,7 @@ export class Coding {
     const { panel } = this.state;
     if (!selected) return panel?.isWaiting ? this.close() : undefined;
     const focused = this.shadow.activeElement;
-    const opener = focused instanceof HTMLElement ? focused.dataset.key : undefined;
+    const opener = this.home || (focused instanceof HTMLElement ? focused.dataset.key : undefined);
     this.open({ ...selected, isWaiting: true, opener, typed: panel?.typed });
   }
 

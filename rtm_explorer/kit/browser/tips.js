@@ -22,7 +22,7 @@ function hide() {
   clearTimeout(holding);
   tip.hidePopover();
 }
-for (const type of ["pointerdown", "pointercancel", "keydown", "focusout", "touchmove", "wheel"]) {
+for (const type of ["pointerdown", "pointercancel", "keydown", "touchmove", "wheel"]) {
   addEventListener(type, hide, { capture: true, passive: true });
 }
 

@@ -54,7 +54,7 @@ export function linkKeys(root, view, text, panel) {
     const isByKey = detail === 0;
     if (!isByKey || !(target instanceof HTMLElement) || target.isConnected) return;
     if (target.closest(".choices, .contents")) enterPanel();
-    else if (!view.chosen()) focus(".text");
+    else if (root.querySelector(".panel :is(.choices, .contents, .scores)")) focus(".text");
   });
 }
 

@@ -14,6 +14,7 @@ export default function draw(root, { passages, height, coding: stored, cuts }, {
     html("div", { class: "legend" }, Object.entries(LEGEND).map(([kind, text]) => html("span", { class: kind }, text))));
   if (!stored) return;
   const [coding, pane] = [new Coding(root, stored, memory), root.firstChild];
+  coding.allowKeys(pane, stored.place);
   [...pane.children].forEach((passage, i) => coding.watch(passage, { ...stored.place, start: cuts[i], stop: cuts[i + 1] }, true));
   coding.show();
   const place = JSON.stringify(stored.place);
