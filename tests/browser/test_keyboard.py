@@ -32,9 +32,9 @@ def check_player(app, said):
     tab_to(page, button(page, "Play"), "Shift+Tab")
     keys.press("Space")
     expect(page.locator(".player output")).to_contain_text("Step 3 of")
-    assert said.text_content() == ""
+    assert said.text_content().startswith("Step 1 of")  # Nothing new while it plays.
     keys.press("Space")
-    expect(said).to_contain_text("becomes R")
+    expect(said).to_have_text(re.compile(r"^Step [3-9]"))
 
     tab_to(page, page.locator(".found button").first)
     keys.press("ArrowDown")

@@ -1,5 +1,6 @@
 // Selecting words with the arrow keys, which browsers offer only in text that can be edited.
 
+import { isFocusFromPointer } from "./focus.js";
 import { textNodes } from "./selection.js";
 import { say } from "./speech.js";
 
@@ -29,6 +30,7 @@ export function selectByKeys(element, caret) {
   element.addEventListener("keydown", (event) => {
     const move = MOVES[event.key];
     if (!move || event.target !== element || event.altKey || event.metaKey) return;
+    if (isFocusFromPointer) return; // Someone who clicked into the text expects to scroll it.
     event.preventDefault();
     const [unit, way] = move;
     const isMirrored = unit === "word" && element.matches(":dir(rtl)");

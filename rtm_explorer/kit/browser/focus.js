@@ -22,6 +22,11 @@ for (const type of ["pointerdown", "focusin"]) {
   addEventListener(type, () => (latest = undefined), true);
 }
 
+/** Not :focus-visible, which any key press turns on. */
+export let isFocusFromPointer = false;
+addEventListener("pointerdown", () => (isFocusFromPointer = true), true);
+addEventListener("keydown", ({ key }) => (isFocusFromPointer &&= key !== "Tab"), true);
+
 /**
  * When the focused control is replaced, its successor gets the focus. When it is removed or
  * disabled, what held it does, so that Tab goes on from there and Enter sets off nothing else.

@@ -1,6 +1,7 @@
 // Play, pause, step, scrub and speed for a trace of positions `first` to `last`.
 
 import { clamp, html } from "./dom.js";
+import { isFocusFromPointer } from "./focus.js";
 import { say } from "./speech.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 10];
@@ -9,11 +10,6 @@ const KEEPS_KEYS = `textarea, input:not([type=range], [type=checkbox], [type=rad
   [role=combobox][aria-expanded=true], [role=listbox], [role=menu], [aria-modal=true]`;
 const USES_ARROWS = "input, select, [role=slider], [role=tab], [role=radio], [role=combobox], [role=toolbar], [role=application]";
 const USES_SPACE = `${USES_ARROWS}, button, summary, [role=button]`;
-
-// Not :focus-visible, which the very key press in question turns on.
-let isFocusFromPointer = false;
-document.addEventListener("pointerdown", () => (isFocusFromPointer = true), true);
-document.addEventListener("keydown", ({ key }) => (isFocusFromPointer &&= key !== "Tab"), true);
 
 /** A control that was clicked gives up its keys, unless one types or picks in it. One tabbed to keeps them. */
 function isForControl(key, target) {

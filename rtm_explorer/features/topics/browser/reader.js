@@ -21,7 +21,7 @@ export default function draw(root, data, { send, memory }) {
     if (like) send({ likeText: [like.document, like.start, like.stop] });
     else hint.textContent = "Select some text first, to find more like it.";
   }
-  const hint = html("span", { class: "muted", role: "status" }, "Select any text, by pointer or arrow keys, to code it or to quote it with its source.");
+  const hint = html("span", { class: "muted", role: "status" }, "Select any text to code it, or to quote it with its source.");
   root.append(strip(data, send), text, html("footer", { class: "row" },
     copyButton("Copy quotation", () => quotation(text, data.quotable)),
     data.quoted && coding.button(data.quoted, "Code this passage"),
