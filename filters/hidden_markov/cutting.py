@@ -9,7 +9,7 @@ from filters.hidden_markov.learning import Fit
 from filters.hidden_markov.units import CHANGES, FREE, Units
 from filters.segmentation import Segmentations
 from filters.segmentation.speaker_labels import before_labels
-from rtm._core.arrays import Bools, Ints
+from rtm._core.arrays import Bools, Ints, distinct
 from rtm.corpus import Break, Corpus
 from rtm.errors import InputError
 
@@ -86,7 +86,7 @@ def cut(
     keeps_own = is_foreign | (gain == 0)
     keeps_own[list(given)] = False
 
-    places = np.union1d(alone.places, tokens)
+    places = distinct(alone.places, tokens)
     probability, is_boundary = np.zeros(len(places)), np.zeros(len(places), np.bool_)
     for chosen, at, chances, cuts in (
         (~keeps_own[documents], tokens, chance, is_cut),

@@ -6,7 +6,7 @@ import numpy as np
 
 from filters.segmentation.conversation import Talk
 from filters.segmentation.places import Stretch, find_places
-from rtm._core.arrays import Bools, Ints, ranges
+from rtm._core.arrays import Bools, Ints, distinct, ranges
 from rtm.corpus import Corpus
 
 
@@ -26,7 +26,7 @@ def read_interviews(corpus: Corpus, places: Ints) -> Interviews:
     if not any(document.turns for document in corpus.documents):
         return Interviews(np.ones(len(places), np.bool_), is_asked, is_interview)
     starts = find_places(corpus, 0, corpus.n_tokens)
-    edges = np.unique(np.searchsorted(starts, corpus.document_starts))
+    edges = distinct(np.searchsorted(starts, corpus.document_starts))
     text, documents = Stretch(corpus, starts, edges, corpus.n_tokens), corpus.document_of(starts)
     talk = Talk.of(text)
     is_interview[documents[talk.is_interviewed]] = True

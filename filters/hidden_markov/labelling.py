@@ -15,7 +15,7 @@ from filters.hidden_markov.learning import Fit, SubjectChain
 from filters.hidden_markov.units import Units
 from filters.segmentation import Segmentations
 from rtm._core import integrity
-from rtm._core.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints, distinct
 from rtm.storable import storable
 
 NO_SUBJECT = -1
@@ -111,14 +111,14 @@ def _labelled(cuts: Cuts, segments: Units, labels: Ints) -> SubjectSegments:
 
 
 def _edges(found: Segmentations) -> Ints:
-    return np.union1d(found.corpus.document_starts, found.places[found.is_boundary])
+    return distinct(found.corpus.document_starts, found.places[found.is_boundary])
 
 
 def _commonest(edges: Ints, labels: Ints, wanted: Ints) -> Ints:
     """The label that covers most of each wanted span. An empty span has `NO_SUBJECT`."""
     if len(wanted) < 2:
         return np.zeros(0, np.int64)
-    cuts = np.union1d(edges[(edges > wanted[0]) & (edges < wanted[-1])], wanted)
+    cuts = distinct(edges[(edges > wanted[0]) & (edges < wanted[-1])], wanted)
     spans, own = (np.searchsorted(each, cuts[:-1], "right") - 1 for each in (wanted, edges))
     shape = (len(wanted) - 1, labels.max(initial=0) + 2)
     sizes = csr_array((np.diff(cuts), (spans, labels[own] + 1)), shape)

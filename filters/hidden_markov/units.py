@@ -16,7 +16,7 @@ from scipy.sparse import csr_array
 
 from filters.hidden_markov.interviews import read_interviews
 from filters.segmentation import Segmentations
-from rtm._core.arrays import Bools, Floats, Ints, ranges, starts_of
+from rtm._core.arrays import Bools, Floats, Ints, distinct, ranges, starts_of
 from rtm.corpus import REMOVED, Corpus
 from rtm.text import Fate, token_fates
 
@@ -131,10 +131,10 @@ def read_units(
     segments of some documents start. Runs come in an order that depends on their text alone."""
     corpus = alone.corpus
     talk = read_interviews(corpus, alone.places)
-    opens = np.unique(corpus.document_starts[:-1][np.diff(corpus.document_starts) > 0])
+    opens = corpus.document_starts[:-1][np.diff(corpus.document_starts) > 0]
     changes = np.concatenate([opens[:0], *given.values()])
     free = alone.places[talk.may_open]
-    tokens = np.unique(np.concatenate((free, alone.places[alone.is_boundary], opens, changes)))
+    tokens = distinct(free, alone.places[alone.is_boundary], opens, changes)
     documents = corpus.document_of(tokens)
     runs = _runs(np.searchsorted(tokens, np.append(opens, corpus.n_tokens)))
 
@@ -233,7 +233,6 @@ def _odds(alone: Segmentations, tokens: Ints) -> Floats:
 
 
 def _content_order(units: Units) -> Ints:
-
     bags = units.bags
 
     def digest(first: int, stop: int) -> bytes:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from rtm._core.arrays import Ints, number_distinct
+from rtm._core.arrays import Ints, distinct, number_distinct
 from rtm._core.memo import remembered
 from rtm._core.wording import listed
 from rtm.corpus import Corpus, require_corpus
@@ -122,7 +122,7 @@ def crossed(inner: Grouping, outer: Grouping) -> Grouping:
             f"{inner.title} within {outer.title} makes over {_MOST_CROSSED:,} groups. "
             "Choose a longer period, or a column with fewer values."
         )
-    starts = np.union1d(inner.starts, outer.starts)
+    starts = distinct(inner.starts, outer.starts)
     spans = np.searchsorted(inner.starts, starts[:-1], "right") - 1
     first, second = inner.span_group[spans], outer.group_of(starts[:-1])
     groups = np.where((first < 0) | (second < 0), -1, second * len(inner.labels) + first)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm._core.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints, distinct
 from rtm._core.memo import remembered
 from rtm.corpus import Corpus
 from rtm.errors import InputError
@@ -53,7 +53,7 @@ def cuts_of(corpus: Corpus) -> Cuts:
     length = corpus.preparation.passage_length if corpus.preparation else 0
     if not length or length > _PASSAGE_TOKENS:
         passages = cut_passages(corpus.token_break, passages, _PASSAGE_TOKENS)[0]
-    passages = np.unique(passages)
+    passages = distinct(passages)
     windows, passage_windows = cut_passages(corpus.token_break, passages, _WINDOW_TOKENS)
     return Cuts(passages, windows, passage_windows, corpus.document_of(passages[:-1]))
 

@@ -30,6 +30,7 @@ from rtm.topics.pairs import count_pairs
 from rtm.topics.similarity import (
     letter_groups,
     neighbour_graph,
+    product,
     summed_likeness,
     unit_rows,
     word_vectors,
@@ -158,7 +159,7 @@ class Suggester:
     def _averaged(self, scores: Floats) -> Floats:
         averaged = scores
         for _ in range(_AVERAGINGS):
-            averaged = scores + _NEIGHBOURS_SHARE * (self._graph @ averaged - scores)
+            averaged = scores + _NEIGHBOURS_SHARE * (product(self._graph, averaged) - scores)
         return _standardised(averaged)
 
     def _similarity(self, rows: Ints, columns: Ints) -> Floats:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from rtm._core.arrays import Ints, starts_of
 from rtm._core.kernel import kernel
+from rtm._core.memo import remembered
 from rtm.corpus import Corpus
 
 
@@ -17,9 +18,7 @@ class ReadingOrder:
     """
 
     def __init__(self, corpus: Corpus, is_sorted: bool) -> None:
-        texts = [document.text for document in corpus.documents]
-        places = range(len(texts))
-        self._order = np.array(sorted(places, key=texts.__getitem__) if is_sorted else places, int)
+        self._order = _by_text(corpus) if is_sorted else np.arange(len(corpus))
         self._starts = corpus.kept.document_starts.astype(np.int64)
 
     def as_read(self, values: NDArray[Any]) -> NDArray[Any]:
@@ -30,6 +29,12 @@ class ReadingOrder:
         """The inverse of `as_read`."""
         starts = starts_of(np.diff(self._starts)[self._order])
         return _joined(values, starts, np.argsort(self._order))
+
+
+@remembered
+def _by_text(corpus: Corpus) -> Ints:
+    texts = [document.text for document in corpus.documents]
+    return np.array(sorted(range(len(texts)), key=texts.__getitem__), int)
 
 
 @kernel

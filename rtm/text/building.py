@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rtm._core.arrays import Ints
+from rtm._core.arrays import Ints, distinct
 from rtm.document import Document
 from rtm.errors import InputError
 from rtm.progress import Progress, portion, silent
@@ -221,4 +221,4 @@ def _automatic_cut(counts: Ints) -> int:
 def _passages_per_word(corpus: Corpus) -> Ints:
     size, kept = len(corpus.vocabulary), corpus.content
     passages = np.repeat(np.arange(corpus.n_passages), np.diff(kept.passage_starts))
-    return np.bincount(np.unique(passages * size + kept.words) % max(size, 1), minlength=size)
+    return np.bincount(distinct(passages * size + kept.words) % max(size, 1), minlength=size)

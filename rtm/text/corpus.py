@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, overload
 import numpy as np
 
 from rtm._core import integrity, notebook
-from rtm._core.arrays import Bools, Ints, number_distinct, ranges, starts_of
+from rtm._core.arrays import Bools, Ints, distinct, number_distinct, ranges, starts_of
 from rtm._core.wording import first_of, plural
 from rtm.document import Document
 from rtm.errors import InputError
@@ -176,9 +176,7 @@ class Corpus:
             and integrity.are_indices(self.token_end, (n,), longest + 1)
             and (self.token_break.shape, self.token_break.dtype) == ((n,), np.uint8)
             and integrity.is_within(self.token_break, Break.NONE, Break.DOCUMENT)
-            and np.array_equal(
-                np.flatnonzero(self.token_break == Break.DOCUMENT), np.unique(firsts)
-            )
+            and np.array_equal(np.flatnonzero(self.token_break == Break.DOCUMENT), distinct(firsts))
         )
 
     @property

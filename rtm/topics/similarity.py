@@ -118,17 +118,22 @@ def summed_likeness(texts: Rows, others: Rows, weights: Floats) -> Floats:
     """`texts @ others.T @ weights`: each text's likeness to the others, by columns of weights."""
     if isinstance(texts, np.ndarray):
         return texts @ (others.T @ weights)
-    width = weights.shape[1]
-    by_feature, sums = (lanes.table(n, width, np.float32) for n in texts.shape[::-1])
+    by_feature = lanes.table(others.shape[1], weights.shape[1], np.float32)
     _scatter(*_arrays(others), lanes.padded(weights, np.float32), by_feature)
-    _gather(*_arrays(texts), by_feature, sums)
-    return sums[:, :width]
+    return product(texts, by_feature[:, : weights.shape[1]])
+
+
+def product(rows: csr_array, table: Floats) -> Floats:
+    """`rows @ table` in float32. For a few columns it is several times as fast as SciPy's."""
+    sums = lanes.table(rows.shape[0], table.shape[1], np.float32)
+    _gather(*_arrays(rows), lanes.padded(table, np.float32), sums)
+    return sums[:, : table.shape[1]]
 
 
 def ranked_links(found: Ints, is_link: Floats, n_columns: int) -> csr_array:
     """Rows in which the first of `found` weighs 1, the second 1/2, the third 1/3 and so on."""
     weights = (is_link > 0) / np.arange(1, found.shape[1] + 1, dtype=np.float32)
-    starts = np.arange(len(found) + 1) * found.shape[1]
+    starts = np.arange(len(found) + 1, dtype=np.int32) * found.shape[1]
     links = csr_array((weights.ravel(), found.flatten(), starts), (len(found), n_columns))
     links.eliminate_zeros()
     return links

@@ -9,7 +9,7 @@ import numpy as np
 from filters.segmentation import Segmentation, Segmentations, keywords
 from filters.segmentation.speaker_labels import words_before
 from filters.texttiling import Tiling
-from rtm._core.arrays import Ints
+from rtm._core.arrays import Ints, distinct
 from rtm._core.memo import remembered
 from rtm.corpus import Corpus
 from rtm.explore.quoting import cut_before
@@ -115,7 +115,7 @@ def collection(
         for index, corrected in sorted(corrections.documents.items())
         if corrected and index in run
     }
-    tokens = np.union1d(corpus.document_starts, found.places[found.is_boundary])
+    tokens = distinct(corpus.document_starts, found.places[found.is_boundary])
     tokens = tokens[(tokens >= first) & (tokens < stop)]
     tokens = tokens[~np.isin(corpus.document_of(tokens), list(edited))]
     cuts = [cut for own in edited.values() for cut in own]

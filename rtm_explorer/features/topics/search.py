@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
+from rtm._core.arrays import distinct
 from rtm._core.wording import first_of, plural
 from rtm.corpus import Corpus
 from rtm.errors import InputError
@@ -65,7 +65,7 @@ def _headline(corpus: Corpus, search: Search, cited: Sequence[str]) -> None:
     matches = search.matches
     first = first_use(corpus, matches)
     ((document, start, _),) = first.spans()
-    n_documents = len(np.unique(matches.documents))
+    n_documents = len(distinct(matches.documents))
     wider = search_notes.widened(corpus, search)
     data = {
         "query": search.name,
