@@ -52,7 +52,7 @@ export default function draw(root, data, { send, memory, isFile }) {
       if (jump.value === "") return;
       const rule = Math.round(jump.valueAsNumber);
       jump.value = "";
-      slider.focus({ preventScroll: true });
+      if (jump.matches(":focus")) controls.element.querySelector(".play").focus({ preventScroll: true });
       goTo(rule);
     },
   });
