@@ -23,8 +23,8 @@ from rtm._core.arrays import Bools, Floats
 
 SPLICED, SHUFFLED = "spliced", "shuffled"
 _RIDGE, _GENTLE = 5.0, 0.1
-# Every text has a shuffled copy here, but people bring more real texts than shuffled ones.
-_SHUFFLED_WEIGHT = 0.5
+# Cutting a shuffled text counts as this many times worse than leaving a real one whole.
+_SHUFFLED_WEIGHT = 2.0
 _DIGITS = 4
 
 Experts = tuple[Regression, Regression]

@@ -1,6 +1,8 @@
 """Why here? The words behind a boundary, and the words that name a segment."""
 
 from collections import Counter
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -96,8 +98,9 @@ def keywords(corpus: Corpus, edges: Ints, n: int = 3) -> list[list[str]]:
     is_candidate = np.isin(kinds, best)
     uses = WordUses(kinds[is_candidate], every_use[is_candidate], np.ones(is_candidate.sum()))
     phrases = phrases_around(corpus, _subject_words(corpus), stems.is_content, uses, _PHRASE_SHARE)
-    ranked: list[list[Keyword]] = [[] for _ in labels]
+    alone = cache(lambda form, word: Keyword(corpus.forms[form], frozenset({word})))
     forms, words = (ids[tokens[best]].tolist() for ids in (corpus.token_form, stems.of_token))
-    for kind, index, form, word in zip(best.tolist(), part[best], forms, words, strict=True):
-        ranked[index].append(phrases.get(kind) or Keyword(corpus.forms[form], frozenset({word})))
-    return [best_keywords(each, n) for each in ranked]
+    candidates = zip(best.tolist(), forms, words, strict=True)
+    ranked = [phrases.get(kind) or alone(form, word) for kind, form, word in candidates]
+    starts = np.searchsorted(part[best], np.arange(len(edges))).tolist()
+    return [best_keywords(ranked[first:stop], n) for first, stop in pairwise(starts)]
