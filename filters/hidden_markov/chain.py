@@ -58,6 +58,9 @@ class _Tables(NamedTuple):
     subjects: Floats
     moves: Floats
     """Before they are multiplied by `onward`."""
+    ended: Floats
+    reached: Floats
+    """A row for each kind of run and age, whose lanes add up to the `Posterior`'s."""
 
 
 def infer(
@@ -79,12 +82,14 @@ def infer(
         behind=lanes.table(ages + 1, size),
         subjects=lanes.table(n_units, size),
         moves=lanes.table(2 * size, size),
+        ended=lanes.table(2 * ages, DOUBLES),
+        reached=lanes.table(2 * ages, DOUBLES),
     )
     change, totals = np.zeros(n_units), np.zeros(len(kinds))
-    ended, reached = np.zeros((2, *chain.hazards.shape))
     odds = chain.hazards / (1 - chain.hazards)
     kinds, factors = kinds.astype(np.int64), np.exp(cues)
-    _infer(tables, runs, kinds, odds, factors, given, change, totals, ended, reached)
+    _infer(tables, runs, kinds, odds, factors, given, change, totals)
+    ended, reached = (sums.sum(axis=1).reshape(2, ages) for sums in (tables.ended, tables.reached))
     moves = (tables.moves[:, :size] * onward).reshape(2, size, size).sum(axis=0)
     subjects = tables.subjects[:, :size].astype(np.float32)
     return Posterior(subjects, change, totals, moves, ended, reached)
@@ -100,51 +105,52 @@ def _infer(
     given: Ints,
     change: Floats,
     totals: Floats,
-    ended: Floats,
-    reached: Floats,
 ) -> None:
     ages = odds.shape[1]
     hazards, scales = np.zeros((len(tables.leaving), ages)), np.zeros(len(tables.leaving))
     for run, kind in enumerate(kinds):
         own = slice(runs[run], runs[run + 1])
         for t, verdict in enumerate(given[own]):
+            factor = factors[runs[run] + t]
             for age in range(ages):
-                raised = odds[kind, age] * factors[runs[run] + t]
+                raised = odds[kind, age] * factor
                 hazards[t, age] = raised / (1 + raised) if verdict == FREE else verdict == CHANGES
         totals[run] = _forward(tables, runs[run], given[own], hazards, scales)
-        _backward(
-            tables, runs[run], given[own], hazards, scales, change, ended[kind], reached[kind]
-        )
+        _backward(tables, runs[run], given[own], hazards, scales, change, kind * ages)
 
 
 @kernel
 def _forward(tables: _Tables, first: int, given: Ints, hazards: Floats, scales: Floats) -> float:
     """Returns the run's log likelihood."""
     forward, leaving, onward = tables.forward, tables.leaving, tables.onward
+    opening, likelihood = tables.first, tables.likelihood
     size, width, ages, log_likelihood = len(onward) // 2, onward.shape[1], hazards.shape[1], 0.0
+    forward[:ages] = 0.0
     for t in range(len(given)):
         now, last, kind = t * ages, (t - 1) * ages, size * (given[t] == CHANGES)
-        for k in range(0, width, DOUBLES):
-            ending = zeros(forward)
-            for age in range(ages):
-                store(forward, now + age, k, zeros(forward))
-            for age in range(ages if t else 0):
-                before = load(forward, last + age, k)
-                ending = ending + before * hazards[t, age]
-                add_to(forward, now + min(age + 1, ages - 1), k, before * (1 - hazards[t, age]))
-            store(leaving, t, k, ending)
         every = zeros(forward)
-        for k in range(0, width, DOUBLES):
-            entering = zeros(forward) if t else load(tables.first, 0, k)
-            for j in range(size):
-                entering = entering + load(onward, kind + j, k) * leaving[t, j]
-            add_to(forward, now, k, entering)
+        for k in range(0, width if t else 0, DOUBLES):
+            ending = going_on = zeros(forward)
             for age in range(ages):
-                every = every + load(forward, now + age, k) * load(tables.likelihood, first + t, k)
+                before = load(forward, last + age, k)
+                staying = before * (1 - hazards[t, age])
+                ending, going_on = ending + before * hazards[t, age], going_on + staying
+                if age + 1 < ages:
+                    store(forward, now + age + 1, k, staying)
+                else:
+                    add_to(forward, now + age, k, staying)
+            store(leaving, t, k, ending)
+            every = every + going_on * load(likelihood, first + t, k)
+        for k in range(0, width, DOUBLES):
+            entering = zeros(forward) if t else load(opening, 0, k)
+            for j in range(size if t else 0):
+                entering = entering + load(onward, kind + j, k) * leaving[t, j]
+            store(forward, now, k, entering)
+            every = every + entering * load(likelihood, first + t, k)
         scales[t] = 1 / total(every)
         log_likelihood -= math.log(scales[t])
         for k in range(0, width, DOUBLES):
-            read = load(tables.likelihood, first + t, k) * scales[t]
+            read = load(likelihood, first + t, k) * scales[t]
             for age in range(ages):
                 store(forward, now + age, k, load(forward, now + age, k) * read)
     return log_likelihood
@@ -158,32 +164,38 @@ def _backward(
     hazards: Floats,
     scales: Floats,
     change: Floats,
-    ended: Floats,
-    reached: Floats,
+    youngest: int,
 ) -> None:
-    """The last row of `behind` keeps the first's value for a new segment while that changes."""
-    forward, behind, back = tables.forward, tables.behind, tables.back
+    """`youngest` is the first of this kind of run's rows in `ended` and `reached`.
+
+    The last row of `behind` keeps the first's value for a new segment while that changes.
+    """
+    forward, behind, back, leaving = tables.forward, tables.behind, tables.back, tables.leaving
+    likelihood, subjects, moves = tables.likelihood, tables.subjects, tables.moves
+    ended, reached = tables.ended, tables.reached
     size, width, ages = len(back) // 2, back.shape[1], hazards.shape[1]
     behind[:] = 1.0
     for t in range(len(given) - 1, -1, -1):
         now, last, kind = t * ages, (t - 1) * ages, size * (given[t] == CHANGES)
         for k in range(0, width, DOUBLES):
-            read = load(tables.likelihood, first + t, k) * scales[t]
+            read, on_subject = load(likelihood, first + t, k) * scales[t], zeros(behind)
             for age in range(ages):
                 later = load(behind, age, k)
-                add_to(tables.subjects, first + t, k, load(forward, now + age, k) * later)
+                on_subject = on_subject + load(forward, now + age, k) * later
                 store(behind, age, k, later * read)
+            store(subjects, first + t, k, on_subject)
             store(behind, ages, k, load(behind, 0, k))
+        changing = zeros(behind)
         for k in range(0, width if t else 0, DOUBLES):
             entering, after_change = load(behind, ages, k), zeros(behind)
             for j in range(size):
-                add_to(tables.moves, kind + j, k, entering * tables.leaving[t, j])
+                add_to(moves, kind + j, k, entering * leaving[t, j])
                 after_change = after_change + load(back, kind + j, k) * behind[ages, j]
             for age in range(ages):
-                ends = after_change * hazards[t, age]
+                before, ends = load(forward, last + age, k), after_change * hazards[t, age]
                 either = ends + load(behind, min(age + 1, ages - 1), k) * (1 - hazards[t, age])
                 store(behind, age, k, either)
-                ending = total(load(forward, last + age, k) * ends)
-                change[first + t] += ending
-                ended[age] += ending
-                reached[age] += total(load(forward, last + age, k) * either)
+                add_to(ended, youngest + age, 0, before * ends)
+                add_to(reached, youngest + age, 0, before * either)
+            changing = changing + load(leaving, t, k) * after_change
+        change[first + t] = total(changing)

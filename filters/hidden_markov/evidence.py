@@ -55,7 +55,9 @@ def _arrays(units: Units) -> tuple[Ints, Ints, Floats]:
 
 
 def _counted(units: Units, shares: Floats) -> Floats:
-    return lanes.padded(shares * units.originality[:, None], np.float32)
+    counted = lanes.padded(shares, np.float32)
+    counted *= units.originality[:, None]
+    return counted
 
 
 @kernel

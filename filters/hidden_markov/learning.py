@@ -107,7 +107,9 @@ def expect(units: Units, subjects: SubjectChain, own: Floats | None = None) -> F
     likelihood = np.exp(np.clip(evidence, -_SUREST, _SUREST))
     aside = np.where(units.is_coarse, COARSE_ASIDE, ASIDE)[units.run_of, None].astype(np.float32)
     usual = (subjects.counts.sum(axis=0) + 1e-9).astype(np.float32)
-    likelihood = (1 - aside) * likelihood + aside * (likelihood @ (usual / usual.sum()))[:, None]
+    on_any = aside * (likelihood @ (usual / usual.sum()))[:, None]
+    likelihood *= 1 - aside
+    likelihood += on_any
     cues = units.cues(CUE_POWER)
     if units.asked.nnz:
         n_asked = np.maximum(np.diff(units.asked.indptr), 1)
@@ -118,7 +120,10 @@ def expect(units: Units, subjects: SubjectChain, own: Floats | None = None) -> F
 
 
 def _counts(units: Units, shares: Floats) -> tuple[Floats, Floats]:
-    return count(units, shares), count(units._replace(bags=units.questions), shares)
+    said = count(units, shares)
+    if not units.questions.nnz:
+        return said, np.zeros_like(said)
+    return said, count(units._replace(bags=units.questions), shares)
 
 
 def _chain(units: Units, shares: Floats, moves: Floats, ended: Floats, reached: Floats) -> Chain:

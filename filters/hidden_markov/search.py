@@ -154,7 +154,9 @@ def pair_off(distance: Floats, n_pairs: int, skipped: int) -> Ints:
     groups, taken = np.arange(len(distance)), set[int]()
     pairs = np.column_stack(np.triu_indices(len(distance), 1))
     for i, j in pairs[np.argsort(distance[*pairs.T], kind="stable")[skipped:]].tolist():
-        if len(taken) < 2 * n_pairs and not taken & {i, j}:
+        if len(taken) == 2 * n_pairs:
+            break
+        if not taken & {i, j}:
             groups[j] = i
             taken |= {i, j}
     return np.unique(groups, return_inverse=True)[1]

@@ -19,6 +19,7 @@ from filters.segmentation import Segmentations
 from rtm._core.arrays import Bools, Floats, Ints, distinct, ranges, starts_of
 from rtm.corpus import REMOVED, Corpus
 from rtm.text import Fate, token_fates
+from rtm.topics.pairs import count_pairs
 
 FREE, CHANGES, STAYS = range(3)
 """What is known of the place before a unit, from a person or from the turns of talk."""
@@ -139,9 +140,9 @@ def read_units(
     runs = _runs(np.searchsorted(tokens, np.append(opens, corpus.n_tokens)))
 
     stems, is_stop, token_stem = _stems(corpus, talk.is_asked)
-    token_unit = np.repeat(np.arange(len(tokens), dtype=np.int32), _sizes(corpus, tokens))
+    edges = np.append(tokens, corpus.n_tokens)
     said, asked = (
-        _count(token_unit, token_stem, (token_stem != REMOVED) & chosen, (len(tokens), len(stems)))
+        count_pairs(np.where(chosen, token_stem, REMOVED), edges, len(stems)).matrix()
         for chosen in (~talk.is_asked, talk.is_asked)
     )
     terms = terms or _shared_terms(stems, is_stop, said, asked, runs)
@@ -175,10 +176,6 @@ def read_units(
     return units.select(_content_order(units)), terms
 
 
-def _sizes(corpus: Corpus, tokens: Ints) -> Ints:
-    return np.diff(tokens, append=corpus.n_tokens)
-
-
 def _runs(documents: Ints) -> Ints:
     sizes = np.diff(documents)
     parts = -(-sizes // LONGEST_RUN)
@@ -196,11 +193,6 @@ def _stems(corpus: Corpus, is_asked: Bools) -> tuple[list[str], Bools, Ints]:
     words, fates = corpus.rules.group(corpus.forms, way), token_fates(corpus)
     is_read = np.isin(fates, _READ_FATES) | (is_asked & (fates == Fate.EXCLUDED_SPEAKER))
     return words.keys, words.is_stop, np.where(is_read, words.of_form[corpus.token_form], REMOVED)
-
-
-def _count(rows: Ints, columns: Ints, chosen: Bools, shape: tuple[int, int]) -> csr_array:
-    ones = np.ones(np.count_nonzero(chosen), np.float32)
-    return csr_array((ones, (rows[chosen], columns[chosen])), shape)
 
 
 def _shared_terms(
