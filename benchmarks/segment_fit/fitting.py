@@ -44,7 +44,9 @@ def fit(examples: Sequence[Example]) -> Weights:
     splice = _splice(spliced, experts)
     either = [each for each in real + spliced if may_be_spliced(each.clues)[0]]
     orders = [_whole(e.clues.order, True) for e in real + spliced]
-    orders += [_whole(e.clues.order, False, _SHUFFLED_WEIGHT) for e in examples if e.kind == SHUFFLED]
+    orders += [
+        _whole(e.clues.order, False, _SHUFFLED_WEIGHT) for e in examples if e.kind == SHUFFLED
+    ]
     return Weights(*experts, _splicing(either, experts, splice), _regress(orders, _GENTLE), splice)
 
 
