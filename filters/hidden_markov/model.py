@@ -24,7 +24,7 @@ from filters.segmentation import (
     segment_corpus,
 )
 from rtm._core import integrity, notebook, threads
-from rtm._core.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints, largest
 from rtm._core.wording import plural
 from rtm.corpus import Break, Corpus
 from rtm.errors import InputError
@@ -241,7 +241,7 @@ class HiddenMarkov(TextModel):
         scores = means * (np.log((means + 1e-300) / (overall + 1e-300)) + 1e-3)
         words = predicting.alphabetical(self.corpus_)
         words = words[~self.corpus_.is_stop[words]]
-        return [words[np.argsort(-score[words].round(7), kind="stable")[:n]] for score in scores]
+        return [words[largest(score[words].round(7), n)] for score in scores]
 
     def top_words(self, n: int = 10) -> list[list[str]]:
         vocabulary = self.corpus_.vocabulary

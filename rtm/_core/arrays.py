@@ -33,6 +33,13 @@ def distinct(*arrays: Ints) -> Ints:
     return np.concatenate((values[:1], values[1:][values[1:] != values[:-1]]))
 
 
+def largest(values: Floats, n: int) -> Ints:
+    """The indices of the `n` largest, from the largest down. Of equals, the first comes first."""
+    least = -np.partition(-values, n)[n] if 0 <= n < len(values) else -np.inf
+    close = np.flatnonzero(~(values < least))
+    return close[np.argsort(-values[close], kind="stable")[:n]]
+
+
 def number_distinct(items: Iterable[str]) -> tuple[Ints, list[str]]:
     """Each item's index among the distinct items, and those in order of first appearance."""
     ids: defaultdict[str, int] = defaultdict(count().__next__)

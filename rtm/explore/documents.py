@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from rtm._core.arrays import Ints
+from rtm._core.arrays import Ints, largest
 from rtm._core.memo import remembered
 from rtm.corpus import Corpus
 from rtm.errors import InputError
@@ -82,7 +82,7 @@ def similar_documents(model: TopicModel, document: int, n: int = 5) -> pd.DataFr
         )
     overlap = np.minimum(shares, shares[document]).sum(axis=1)
     overlap[document] = 0
-    best = np.argsort(-overlap, kind="stable")[:n]
+    best = largest(overlap, n)
     best = best[overlap[best] > 0]
     names = [model.corpus_.documents[other].id for other in best]
     return pd.DataFrame({"document": names, "overlap": overlap[best].astype(float)}, index=best)

@@ -21,7 +21,7 @@ import pandas as pd
 from scipy.sparse import hstack, issparse
 
 from rtm import meaning as encoders
-from rtm._core.arrays import Bools, Floats, Ints, ranges, starts_of
+from rtm._core.arrays import Bools, Floats, Ints, largest, ranges, starts_of
 from rtm._core.memo import remembered
 from rtm._core.wording import plural
 from rtm.errors import InputError
@@ -125,7 +125,7 @@ class Suggester:
         is_open = scores > 0 if among is None else among & (scores > 0)
         is_open[[*code.accepted, *code.rejected]] = False
         candidates = np.flatnonzero(is_open)
-        best = candidates[np.argsort(-scores[candidates], kind="stable")[:n]]
+        best = candidates[largest(scores[candidates], n)]
         accepted = np.asarray(code.accepted, np.int64)
         similarity = self._similarity(accepted, best)
         profile = self._words[accepted].sum(axis=0) + self._keyword_weights(code)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rtm._core.arrays import Ints, ranges
+from rtm._core.arrays import Ints, ranges, starts_of
 from rtm._core.memo import remembered
 from rtm.text.phrasing import Keyword, WordUses, best_keywords, phrases_around
 
@@ -40,9 +40,15 @@ def automatic_names(model: TopicModel) -> list[str]:
 def _uses(model: TopicModel, topics: Ints, words: Ints) -> WordUses:
     """An even sample of each word's uses, weighted by how likely each is to be of its topic."""
     corpus, content = model.corpus_, model.corpus_.content
-    places = np.flatnonzero(np.isin(content.words, words))
-    places = places[np.argsort(content.words[places], kind="stable")]
-    starts, stops = np.searchsorted(content.words[places], [words, words + 1])
+    wanted, ranks = np.unique(words, return_inverse=True)
+    # NumPy sorts integers of up to 16 bits in linear time.
+    numbers = np.zeros(len(corpus.vocabulary), np.min_scalar_type(len(wanted)))
+    numbers[wanted] = np.arange(1, len(wanted) + 1)
+    used = numbers[content.words]
+    places = np.flatnonzero(used > 0)
+    places = places[np.argsort(used[places], kind="stable")]
+    edges = starts_of(np.bincount(used[places], minlength=len(wanted) + 1)[1:])
+    starts, stops = edges[ranks], edges[ranks + 1]
     sizes = np.minimum(stops - starts, _MOST_USES)
     groups = np.repeat(np.arange(len(words)), sizes)
     steps = ranges(np.zeros_like(sizes), sizes) * (stops - starts)[groups] // sizes[groups]

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from rtm._core import integrity, notebook
-from rtm._core.arrays import Bools, Floats, Ints
+from rtm._core.arrays import Bools, Floats, Ints, largest
 from rtm._core.wording import percent, plural
 from rtm.corpus import Corpus
 from rtm.errors import InputError
@@ -176,7 +176,7 @@ class DirichletMixture(TextModel):
         overall = self.weights_ @ means
         # The last term is what ranks words when there is one component.
         scores = (mean * (np.log(mean / (overall + 1e-300)) + 1e-3) for mean in means)
-        return [np.argsort(-score, kind="stable")[:n] for score in scores]
+        return [largest(score, n) for score in scores]
 
     def memory_needed(self, corpus: Corpus) -> int:
         """Roughly the peak bytes that `fit` takes."""

@@ -121,10 +121,10 @@ def _next_words(
 
 def _heaviest(groups: Ints, keys: Ints, weights: Floats, least: Floats) -> Bools:
     """The rows that have their group's heaviest key, if that is repeated and weighs enough."""
-    _, firsts, kinds, counts = np.unique(
-        keys * _HASH_BASE + groups, return_index=True, return_inverse=True, return_counts=True
-    )
-    totals, owners = np.bincount(kinds, weights), groups[firsts]
+    kinds = np.unique(keys * _HASH_BASE + groups, return_inverse=True)[1]
+    counts, totals = np.bincount(kinds), np.bincount(kinds, weights)
+    owners = np.empty_like(counts)
+    owners[kinds] = groups
     able = np.flatnonzero((counts >= _FEWEST_USES) & (totals >= least[owners]))
     able = able[np.argsort(-totals[able], kind="stable")]
     return np.isin(kinds, able[np.unique(owners[able], return_index=True)[1]])

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import rtm
 from rtm._core import threads
-from rtm._core.arrays import ranges
+from rtm._core.arrays import distinct, largest, ranges
 from rtm._core.special import digamma
 
 
@@ -75,3 +75,11 @@ def test_blas_has_one_thread_during_a_run_and_its_own_number_after():
     with threadpool_limits(2, "blas"):
         assert threads.run(after_a_nested_run, range(4)) == [1] * 4
         assert fewest() == 2
+
+
+@pytest.mark.parametrize("size", [0, 1, 50])
+def test_quick_selections_agree_with_numpy(size):
+    values = np.random.default_rng(0).integers(0, 9, size)
+    assert distinct(values[:7], values[7:]).tolist() == np.unique(values).tolist()
+    for n in (0, 1, 12, 60):
+        assert largest(values + 0.0, n).tolist() == np.argsort(-values, kind="stable")[:n].tolist()
