@@ -135,8 +135,8 @@ def _likeness(fitted: rtm.LDA | rtm.RTM, training: Training) -> Iterator[str]:
         if origin.is_grouped:
             yield (
                 "Since the texts were treated as short, each random start was a spherical k-means "
-                "clustering of these vectors, averaged over neighbours, and a cluster's words were "
-                "a topic."
+                "clustering of a sample of these vectors, averaged over their neighbours in it, "
+                "and a cluster's words were a topic."
             )
         yield (
             "Besides α, each passage had a prior of its own, from its neighbours' topics, that "

@@ -3,6 +3,9 @@
 LDA learns from words that occur together, and short texts have too few. So their topics start as
 the words of groups that k-means finds in the `Neighbourhood`. As in `rtm.topics.pooling`, several
 runs are pooled, so that the groups come back under another seed.
+
+Even noise forms groups in one graph, and every run on that graph would find them. So each run sees
+only a sample of the passages, linked among themselves.
 """
 
 import math
@@ -21,7 +24,8 @@ from rtm.topics.pooling import Pool
 from rtm.topics.settings import TopicSettings
 
 # `python -m benchmarks short_texts` shows what these constants give.
-_SAMPLE, _SAMPLE_PER_GROUP = 1500, 15
+_SAMPLE_PART, _SMALLEST_SAMPLE, _FEWEST_PER_GROUP = 0.6, 20, 3
+_LARGE_SAMPLE, _LARGE_PER_GROUP = 1500, 15
 _RUNS_AT_ONCE = 8
 _PIECES_PER_ROOT, _PIECE_DIMENSIONS = 1.5, 50
 
@@ -38,26 +42,31 @@ def group(
 
     A passage that holds keywords is in their topic's group.
     """
-    points, n_runs = _points(near, n_topics, keywords), settings.n_runs
-    size = max(_SAMPLE, _SAMPLE_PER_GROUP * n_topics)
+    places, n_runs = near.places(n_topics), settings.n_runs
+    points = _points(near, places.smoothed, keywords)
+    chances = np.where(points.given == FREE, _sampling_chances(near, n_topics), 1)
 
     def run(number: int) -> Grouping:
         random = np.random.default_rng((settings.seed, number))
-        is_given = points.given != FREE
-        chosen = np.union1d(random.permutation(len(near))[:size], np.flatnonzero(is_given))
-        return points.some(chosen).grouped(n_topics, random)
+        chosen = np.flatnonzero(random.random(len(near)) < chances)
+        vectors = near.places_among(places, chosen)
+        weights = points.weights[chosen] * vectors.any(axis=1)
+        return Points(vectors, weights, points.given[chosen]).grouped(n_topics, random)
 
     runs: list[Grouping] = []
     for first in range(0, n_runs, _RUNS_AT_ONCE):
         progress(first / n_runs)
         runs += threads.run(run, range(first, min(first + _RUNS_AT_ONCE, n_runs)))
-    agreed = _agreed(runs, len(keywords)) if settings.pools else max(runs, key=lambda run: run.fit)
+    # A small sample is too noisy to pool as it is, though it is what shows how firm a group is.
+    is_small = len(near) <= _LARGE_SAMPLE
+    steady = threads.run(lambda run: points.settled(run.centres), runs) if is_small else runs
+    best = _agreed(steady, len(keywords)) if settings.pools else max(steady, key=lambda g: g.fit)
     scale = near.text.pairs.passage_lengths.sum() / (near.copies @ near.counts.sum(axis=1))
 
     def words(grouping: Grouping) -> csr_array:
         return sum_rows(near.counts, points.labels(grouping), n_topics, scale * near.copies)
 
-    topics = words(points.settled(agreed.centres)).toarray().T
+    topics = words(points.settled(best.centres)).toarray().T
     return Pool(topics, vstack([words(run) for run in runs], format="csr"))
 
 
@@ -70,7 +79,7 @@ def count_groups(near: Neighbourhood) -> int:
     """
     if not near.links.nnz:
         return 0
-    points = _points(near, _PIECE_DIMENSIONS, ())
+    points = _points(near, near.places(_PIECE_DIMENSIONS).smoothed, ())
     n_pieces = min(math.ceil(_PIECES_PER_ROOT * math.sqrt(len(near))), len(near))
     labels = points.labels(points.grouped(n_pieces, np.random.default_rng(0)))
     between = sum_rows(csr_array(sum_rows(near.links, labels, n_pieces).T), labels, n_pieces)
@@ -86,9 +95,15 @@ def count_groups(near: Neighbourhood) -> int:
         shares[gone] = shares[:, gone] = 0
 
 
-def _points(near: Neighbourhood, n_dimensions: int, keywords: Sequence[Ints]) -> Points:
+def _sampling_chances(near: Neighbourhood, n_groups: int) -> Floats:
+    """For each node, the chance that a run's sample holds any of its copies."""
+    size = min(_SAMPLE_PART * len(near), max(_LARGE_SAMPLE, _LARGE_PER_GROUP * n_groups))
+    part = min(max(size, _FEWEST_PER_GROUP * n_groups, _SMALLEST_SAMPLE) / len(near), 1.0)
+    return 1 - (1 - part) ** near.copies
+
+
+def _points(near: Neighbourhood, places: Floats, keywords: Sequence[Ints]) -> Points:
     """A passage with no word cannot make a topic, and a much repeated one must not make several."""
-    places = near.places(n_dimensions)
     counted = (np.diff(near.counts.indptr) > 0) & places.any(axis=1)
     hits = np.zeros((len(near), 1 + len(keywords)))
     for topic, words in enumerate(keywords, 1):

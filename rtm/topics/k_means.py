@@ -36,9 +36,6 @@ class Points:
     given: Ints
     """The group that each must be in, or `FREE`."""
 
-    def some(self, chosen: Ints) -> "Points":
-        return Points(self.vectors[chosen], self.weights[chosen], self.given[chosen])
-
     def grouped(self, n_groups: int, random: np.random.Generator) -> Grouping:
         """From the given groups' centres, and others by k-means++ (Arthur and Vassilvitskii)."""
         centres = np.zeros((n_groups, self.vectors.shape[1]), np.float32)

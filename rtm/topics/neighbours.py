@@ -5,6 +5,7 @@ a prior of its own, m[d], which is added to α: θ[d] ~ Dirichlet(α + m[d]).
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -51,6 +52,15 @@ def memory_needed(n_passages: int, n_topics: int | None, has_meaning: bool) -> i
     return n_passages * by_passage + 12_000 * min(n_passages, similarity.MOST_CANDIDATES)
 
 
+class Places(NamedTuple):
+    """A row for each node, along the few directions that tell the nodes apart."""
+
+    smoothed: Floats
+    """Of unit length, and near to those of the node's neighbours; 0 if it has none."""
+    own: Floats
+    """From the node's words and meaning alone."""
+
+
 class Neighbourhood:
     """The graph of a text's distinct passages, its *nodes*. Of very many, a sample are nodes.
 
@@ -90,9 +100,14 @@ class Neighbourhood:
         return csr_array(links + diags_array(own.astype(np.float32)))
 
     @threads.serial_blas
-    def places(self, n_dimensions: int) -> Floats:
-        """A unit vector for each node, near to those of its neighbours; 0 if it has none."""
-        return unit_rows(principal(self._smoothed, n_dimensions))
+    def places(self, n_dimensions: int) -> Places:
+        reduced = principal(self._smoothed, n_dimensions)
+        directions = unit_rows(reduced.T @ self._smoothed)
+        return Places(unit_rows(reduced), self._centred @ directions.T)
+
+    def places_among(self, places: Places, nodes: Ints) -> Floats:
+        """The smoothed places that some nodes would have if the others were not in the text."""
+        return _smooth(self.links[nodes][:, nodes], places.own[nodes])
 
     def word_variances(self) -> Floats:
         """How far the nodes' words spread along each principal direction, farthest first."""
@@ -157,15 +172,16 @@ class Neighbourhood:
         return [principal(vectors, _DIMENSIONS) for vectors in self._node_vectors]
 
     @lazy_property
-    def _smoothed(self) -> Floats:
+    def _centred(self) -> Floats:
         parts = []
         weights = [1.0] if self.meanings is None else [WORDS_PART, 1 - WORDS_PART]
         for reduced, weight in zip(map(unit_rows, self._reduced), weights, strict=True):
             parts.append(math.sqrt(weight) * unit_rows(reduced - reduced.mean(axis=0)))
-        smoothed = np.hstack(parts)
-        for _ in range(_SMOOTHING_STEPS):
-            smoothed = self._graph @ smoothed
-        return unit_rows(smoothed)
+        return np.hstack(parts)
+
+    @lazy_property
+    def _smoothed(self) -> Floats:
+        return _smooth(self.links, self._centred)
 
     def _features(self, counts: csr_array) -> csr_array:
         return counts if self._letters is None else counts @ self._letters
@@ -184,6 +200,15 @@ class Neighbourhood:
             codes = np.random.PCG64(0).random_raw(encoded.shape[1])
             keys += np.einsum("pd,d->p", encoded.view(np.uint8), codes)
         return keys
+
+
+def _smooth(links: csr_array, vectors: Floats) -> Floats:
+    """Replace each node's vector by the mean of its neighbours', a few times."""
+    totals = links @ np.ones((len(vectors), 1), np.float32)
+    totals[totals == 0] = 1
+    for _ in range(_SMOOTHING_STEPS):
+        vectors = links @ vectors / totals
+    return unit_rows(vectors)
 
 
 def _sharpened(shares: Floats) -> Floats:

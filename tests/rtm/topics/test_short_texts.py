@@ -52,7 +52,17 @@ def test_short_texts_do_better_than_plain_lda_and_rtm_keeps_up_with_its_start(su
     plain, start = (rtm.LDA(short_texts=short).fit(survey.corpus) for short in (False, None))
     assert (plain.short_texts_, plain.passage_prior_, start.short_texts_) == (False, None, True)
     assert agreement(start) > agreement(plain) + 0.05
-    assert np.mean(main_topics(rtm.RTM().fit(survey, start=start)) == main_topics(start)) > 0.98
+    refined = rtm.RTM().fit(survey, start=start)
+    assert np.mean(main_topics(refined) == main_topics(start)) > 0.97
+    assert agreement(refined) > agreement(start) - 0.01
+
+
+def test_rough_topics_and_those_of_shuffled_words_are_less_often_firm(survey, by_meaning):
+    words = np.random.default_rng(0).permutation(" ".join(a.text for a in ANSWERS).split())
+    shuffled = [" ".join(part) for part in np.array_split(words, len(ANSWERS))]
+    for texts in shuffled, survey.corpus:
+        assert np.mean(rtm.LDA().fit(texts).firmness_ >= 3 / 4) < 2 / 3
+    assert np.mean(by_meaning.firmness_ >= 3 / 4) > 3 / 4
 
 
 def test_paragraphs_count_as_short_only_with_meaning():
