@@ -10,7 +10,6 @@ from statsmodels.stats.multitest import multipletests
 from rtm._core.arrays import Bools, Floats
 from rtm._core.memo import lazy_property, remembered
 from rtm._core.wording import plural
-from rtm.errors import InputError
 from rtm.explore.adjusting.design import Comparison, Design
 from rtm.explore.adjusting.measures import Measures
 from rtm.explore.adjusting.question import Question
@@ -63,10 +62,10 @@ class Answer:
         self.is_too_rare = self._regression.is_too_rare
         cells = [[cell[1:] for cell in each.cells] for each in self.comparisons]
         self.found, self.reasons = self._tested(self._contrasts, cells)
+        if words is None:
+            self.found = _within_reach(self.found, self.comparisons)
         if all(self.reasons):
-            raise InputError(
-                f"{self.reasons[0]} {self.rows.account * bool(self.rows.left_out)}".strip()
-            )
+            raise self.rows.refusal(self.reasons[0])
 
     @lazy_property
     def is_test(self) -> Bools:
@@ -139,6 +138,15 @@ class Answer:
             reasons[at] = reasons[at] or _FEW_BEAR_IT
         withheld = np.array(list(map(bool, reasons)))[:, None] | self.is_too_rare
         return Contrasts(found.estimate, *np.where(withheld, np.nan, found[1:])), reasons
+
+
+def _within_reach(found: Contrasts, comparisons: list[Comparison]) -> Contrasts:
+    """Two shares differ by at most 1, and two such differences by at most 2."""
+    most = np.array([[len(each.cells) / 2] for each in comparisons])
+    return found._replace(
+        low=found.low.clip(np.minimum(-most, found.estimate)),
+        high=found.high.clip(max=np.maximum(most, found.estimate)),
+    )
 
 
 @remembered

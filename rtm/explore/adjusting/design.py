@@ -55,10 +55,10 @@ class Design:
         self._independent = _independent(self._gram)
         self.matrix: Floats = whole[:, self._independent]
         if len(rows.documents) < len(self._independent) + FEWEST_DOCUMENTS:
-            raise InputError(
+            raise rows.refusal(
                 f"{plural(len(rows.documents), 'document')} are too few for the "
                 f"{len(self._independent)} terms of this comparison. Compare fewer groups, or hold "
-                f"fewer columns constant. {rows.account if rows.left_out else ''}".strip()
+                "fewer columns constant."
             )
 
     def comparisons(self, baseline: str | None = None) -> list[Comparison]:
@@ -232,9 +232,9 @@ def _require_usable(rows: Rows) -> None:
     own = [rows.compared, *filter(None, [rows.moderator])]
     for column in [*own, *rows.controls]:
         if len(column.labels) == 1:
-            raise InputError(
+            raise rows.refusal(
                 f"“{column.name}” is “{column.labels[0]}” in every document that is used, so it "
-                f"tells none apart. {rows.account if rows.left_out else ''}".strip()
+                "tells none apart."
             )
     for column in own:
         if column.numbers is None and len(column.labels) > MOST_LEVELS:

@@ -53,14 +53,12 @@ class Finding:
         """Over the runs, and the model that pools them."""
         if not len(self.runs):
             return math.nan, math.nan
-        return float(self.runs.min(initial=self.estimate)), float(
-            self.runs.max(initial=self.estimate)
-        )
+        every = np.append(self.runs, self.estimate)
+        return float(every.min()), float(every.max())
 
     @property
     def depends_on_seed(self) -> bool:
-        is_rarely_found = len(self.runs) < _LEAST_FOUND * self._n_runs
-        return not math.isnan(self.estimate) and (self._n_contrary > 0 or is_rarely_found)
+        return not math.isnan(self.estimate) and (self._n_contrary > 0 or self._is_rarely_found)
 
     @property
     def reason(self) -> str:
@@ -90,6 +88,19 @@ class Finding:
     @property
     def _n_runs(self) -> int:
         return 0 if self.answer.by_run is None else len(self.answer.by_run)
+
+    @property
+    def _n_found(self) -> int:
+        """As the topic's firmness counts them. Other runs may have only something like it."""
+        model = self.answer.measures.model
+        if model is None or model.firmness_ is None:
+            return 0
+        firmness = model.firmness_[self.series.column]
+        return round(np.fmin(len(self.runs), firmness * self._n_runs))
+
+    @property
+    def _is_rarely_found(self) -> bool:
+        return self._n_found < _LEAST_FOUND * self._n_runs
 
     @property
     def _n_contrary(self) -> int:
@@ -134,9 +145,10 @@ class Finding:
     def _on_seeds(self) -> str:
         if not self._n_runs or math.isnan(self.estimate):
             return ""
+        if self._is_rarely_found:
+            counted = f"{self._n_found} of {self._n_runs}"
+            return f"It depends on the seed: {counted} runs found this topic."
         found = len(self.runs)
-        if found < _LEAST_FOUND * self._n_runs:
-            return f"It depends on the seed: {found} of {self._n_runs} runs found this topic."
         low, high = map(self._signed, self.run_range)
         if self._n_contrary:
             return (
@@ -145,9 +157,8 @@ class Finding:
             )
         if not self._is_clear:  # Or their agreement would read as evidence of a difference.
             return ""
-        which = (
-            f"All {found} runs" if found == self._n_runs else f"The {found} runs with this topic"
-        )
+        is_all = found == self._n_runs
+        which = f"All {found} runs" if is_all else f"The {found} runs with a topic like it"
         return f"{which} agree on the sign ({low} to {high})."
 
     def _signed(self, value: float) -> str:

@@ -3,6 +3,9 @@
 A run keeps its topics' words, and no documents' shares. But an effect on the topics is an effect on
 the words: if the topics move by e, the words' frequencies move by Δ = φᵀe. So Δ is measured once,
 and each run's φ explains it by least squares. That is far quicker than reading the text again.
+
+Runs are not refined as the model is, which shifts all their estimates alike. That is no doing of
+the seed, so only their spread is kept.
 """
 
 import numpy as np
@@ -19,7 +22,7 @@ _MOST_WORDS = 5000
 
 
 def departures(model: TopicModel, documents: Ints, weights: Floats) -> Floats | None:
-    """(runs, contrasts, topics): how far each run's estimates lie from the model's.
+    """(runs, contrasts, topics): how far each run's estimates lie from the mean of the runs'.
 
     `weights` is (contrasts, `documents`). A run that did not find a topic has NaN for it. None if
     no runs were pooled.
@@ -31,16 +34,13 @@ def departures(model: TopicModel, documents: Ints, weights: Floats) -> Floats | 
     every[documents] = weights.T / uses.sum(axis=1).clip(1)[documents, None]
     words = np.sort(np.argsort(-own.sum(axis=0), kind="stable")[:_MOST_WORDS])
     moved = (uses.T @ every)[words]
-    expected = _explained(own, words, moved)
-    return np.array(
-        [
-            # A topic that a run lacks is completed wholly from the model.
-            np.where(
-                (counts != own).any(axis=1), _explained(counts, words, moved) - expected, np.nan
-            )
-            for counts in runs.completed(model.corpus_, own)
-        ]
-    )
+    estimates, is_found = [], []
+    for counts in runs.completed(model.corpus_, own):
+        estimates.append(_explained(counts, words, moved))
+        # A topic that a run lacks is completed wholly from the model.
+        is_found.append((counts != own).any(axis=1)[None])
+    found = np.ma.masked_where(~np.broadcast_to(is_found, np.shape(estimates)), estimates)
+    return (found - found.mean(axis=0)).filled(np.nan)
 
 
 @remembered

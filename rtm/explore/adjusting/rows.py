@@ -35,6 +35,10 @@ class Rows:
             f"Left out: {_causes(self.left_out)}."
         )
 
+    def refusal(self, reason: str) -> InputError:
+        """The documents that were left out may be the cause, so it counts them."""
+        return InputError(f"{reason} {self.account}" if self.left_out else reason)
+
 
 def rows_for(corpus: Corpus, question: Question, counted: Bools) -> Rows:
     """`counted` are the documents that have something to measure."""

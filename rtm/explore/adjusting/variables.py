@@ -25,10 +25,12 @@ COMPARED_AT = (0.1, 0.5, 0.9)
 
 _LEAST_NUMERIC = 0.8
 _TRIED_AS_DATES = 20
-_MOST_IN_A_CLUSTER = 20
+_MOST_IN_A_CLUSTER, _MOST_SLIPS = 20, 1.05
 _DECIMAL_COMMA = re.compile(r"-?\d+,(\d{1,2}|\d{4,})|-?0,\d+")
 _NUMBER_WITH_COMMAS = re.compile(r"-?\d+(,\d+)+(\.\d+)?")
-_NO_VALUE = frozenset({"", "na", "n/a", "nan", "null", "none", ".", "-"})
+_NO_CATEGORY = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "."})
+"""What statistics programs write for a missing value. "None" can be an answer."""
+_NO_NUMBER = frozenset({"none", "-", *map(str.casefold, _NO_CATEGORY)})
 _FEWEST_FOR_A_CURVE, _MOST_KNOTS = 20, 12
 
 
@@ -53,7 +55,7 @@ class Variable:
     """Each label's number, unless these are categories. A date is a year with a fraction."""
     is_date: bool = False
     unreadable: tuple[str, ...] = ()
-    """Values that are not blank, and not numbers or dates either."""
+    """Values that are not blank, yet count as missing: words among numbers, or such as "NA"."""
 
     @lazy_property
     def values(self) -> Floats:
@@ -129,13 +131,27 @@ def usual_comparison(corpus: Corpus) -> str:
 
 @remembered
 def likely_cluster(corpus: Corpus) -> str | None:
-    """A column of many names that each have a few documents, as respondents do."""
-    for name in column_names(corpus):
-        column = variable(corpus, name)
-        is_many = max(len(corpus) / _MOST_IN_A_CLUSTER, 2 * MOST_CODES) < len(column.labels)
-        if column.numbers is None and is_many and len(column.labels) < 0.8 * len(corpus):
-            return name
+    """A column of many names or numbers that each have a few documents, as respondents do."""
+    columns = [variable(corpus, name) for name in column_names(corpus)]
+    fewest = max(len(corpus) / _MOST_IN_A_CLUSTER, 2 * MOST_CODES)
+    for column in columns:
+        is_many = fewest < len(column.labels) < 0.8 * len(corpus)
+        if is_many and (column.numbers is None or _are_identifiers(column, columns)):
+            return column.name
     return None
+
+
+def _are_identifiers(column: Variable, columns: list[Variable]) -> bool:
+    """Whole numbers that settle most other columns, as a person's number does and an age not."""
+
+    def settles(other: Variable) -> bool:
+        is_known = (column.codes >= 0) & (other.codes >= 0)
+        pairs = column.codes[is_known].astype(np.int64) * len(other.labels) + other.codes[is_known]
+        return len(np.unique(pairs)) <= _MOST_SLIPS * len(column.labels)
+
+    is_whole = all(label.isdecimal() for label in column.labels)
+    others = [other for other in columns if other is not column]
+    return is_whole and not column.is_date and 2 * sum(map(settles, others)) >= max(len(others), 1)
 
 
 def variable(corpus: Corpus, name: str, treatment: Treatment | None = None) -> Variable:
@@ -156,16 +172,14 @@ def _variable(corpus: Corpus, name: str, treatment: Treatment | None) -> Variabl
     codes, distinct = number_distinct(value.strip() for value in _cells(corpus, name))
     numbers, is_date = _numbers(distinct, np.bincount(codes), _is_the_date(corpus, name))
     is_read = np.isfinite(numbers)
-    is_blank = np.array([value.casefold() in _NO_VALUE for value in distinct])
+    is_blank = np.array([value.casefold() in _NO_NUMBER for value in distinct])
     if treatment is None:
         is_many = len(np.unique(numbers[is_read])) > MOST_CODES
         treatment = "curve" if is_many else "categories"
     if not is_read.any() and treatment != "categories":
         raise InputError(f"“{name}” holds no numbers or dates, so it can only be categories.")
     if not is_read.any() or (treatment == "categories" and not (is_read | is_blank).all()):
-        labels, order = groups.categories(distinct, may_pool=False)
-        order[[not value for value in distinct]] = -1
-        return Variable(name, "categories", labels[: order.max() + 1], order[codes])
+        return _categories(name, distinct, codes)
     # By number, so that 1 and 1.0 are one value.
     at, firsts = np.unique(numbers[is_read], return_index=True)
     labels = [distinct[index] for index in np.flatnonzero(is_read)[firsts]]
@@ -175,11 +189,23 @@ def _variable(corpus: Corpus, name: str, treatment: Treatment | None) -> Variabl
     return Variable(name, treatment, labels, order[codes], kept, is_date, others)
 
 
+def _categories(name: str, distinct: list[str], codes: Ints) -> Variable:
+    is_missing = [value in _NO_CATEGORY for value in distinct]
+    given = [value if value not in _NO_CATEGORY else "" for value in distinct]
+    labels, order = groups.categories(given, may_pool=False)
+    order[is_missing] = -1
+    marks = tuple(value for value in distinct if value and value in _NO_CATEGORY)
+    return Variable(name, "categories", labels[: order.max() + 1], order[codes], unreadable=marks)
+
+
 def lacking(column: Variable) -> str:
     """What a row with no value lacks, such as “no number for “age””."""
     if not column.unreadable:
         return f"no value for “{column.name}”"
-    kind, example = "date" if column.is_date else "number", shortened(column.unreadable[0], 40)
+    example = shortened(column.unreadable[0], 40)
+    if column.unreadable[0] in _NO_CATEGORY:
+        return f"no value for “{column.name}”, which is blank or “{example}”"
+    kind = "date" if column.is_date else "number"
     return f"no {kind} for “{column.name}”, which is blank or has words such as “{example}”"
 
 
@@ -207,7 +233,7 @@ def _cells(corpus: Corpus, name: str) -> list[str]:
 
 def _numbers(distinct: list[str], uses: Ints, is_dated: bool) -> tuple[Floats, bool]:
     """Each value as a number, and whether they are dates. All are NaN in a column of words."""
-    given = np.array([value.casefold() not in _NO_VALUE for value in distinct])
+    given = np.array([value.casefold() not in _NO_NUMBER for value in distinct])
     least = max(_LEAST_NUMERIC * uses[given].sum(), 1)
     if is_dated:
         return _years(distinct), True

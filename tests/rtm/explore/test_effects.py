@@ -10,7 +10,9 @@ from statsmodels.stats.multitest import multipletests
 
 import rtm
 from rtm import Document, explore
+from rtm.explore.adjusting.variables import likely_cluster
 from rtm.topics.runs import Runs
+from sample_corpora import CATALOGUE
 
 pytestmark = pytest.mark.filterwarnings("ignore::rtm.explore.EffectsWarning")
 
@@ -181,15 +183,48 @@ def test_a_run_that_draws_a_topic_otherwise_can_give_the_opposite_sign():
     own, moved = model.word_counts_, [corpus.word_index[word] for word in pay[:4]]
     other = own.copy()
     other[second, moved], other[first, moved] = own[first, moved] / 3, 0
-    runs = Runs.of(csr_array(0.9 * np.vstack([own, other])), 2, corpus.vocabulary)
+    runs = Runs.of(csr_array(0.9 * np.vstack([own] * 9 + [other])), 10, corpus.vocabulary)
     model.history_ = replace(model.history_, runs=runs)
     table = explore.effects(model, "arm").set_index("topic")
     assert table["run_low"][first] < 0 < table["run_high"][first]
-    assert table["run_high"][first] == pytest.approx(table["estimate"][first], abs=1e-3)
+    mean = (table["run_low"] + 9 * table["run_high"])[first] / 10
+    assert mean == pytest.approx(table["estimate"][first], abs=1e-3)
     assert table["depends_on_seed"][[first, third]].tolist() == [True, False]
-    assert "depends on the seed: 1 of 2 runs finds the opposite" in table["sentence"][first]
+    assert "depends on the seed: 1 of 10 runs finds the opposite" in table["sentence"][first]
     single = explore.effects(rtm.LDA(n_topics=3, n_starts=1).fit(corpus), "arm")
     assert single["run_low"].isna().all()
+
+
+def test_an_effect_counts_the_runs_that_found_its_topic_as_firmness_does():
+    model = rtm.LDA().fit(rtm.prepare(CATALOGUE["survey"].load()))
+    model.firmness_ = np.where(np.arange(model.n_topics_) == 0, 1 / 4, model.firmness_)
+    row = explore.effects(model, "arm", topics=0).iloc[0]
+    assert row["depends_on_seed"]
+    assert "6 of 24 runs found this topic" in row["sentence"]
+
+
+def shares_by(**columns):
+    rows = pd.DataFrame(columns).astype(str).to_dict("records")
+    corpus = rtm.prepare([Document(str(i), "bus fares", row) for i, row in enumerate(rows)])
+    return explore.Shares(corpus, np.arange(len(rows))[:, None] % 2, ["odd"])
+
+
+def test_a_mark_for_a_missing_value_is_no_group():
+    table = explore.effects(shares_by(faith=["None", "Sikh", "NA", "", "."] * 8), "faith")
+    assert table[["baseline", "level", "left_out"]].values.tolist() == [["None", "Sikh", 24]]
+    assert "24 with no value for “faith”, which is blank or “NA”" in table.attrs["notes"][0]
+
+
+def test_no_interval_allows_more_than_a_whole_document():
+    table = explore.effects(shares_by(arm=["b", "b", "b"] + ["a"] * 5), "arm")
+    assert -1 == table["low"][0] < table["estimate"][0] < table["high"][0] <= 1
+
+
+def test_respondents_numbers_are_told_from_ages():
+    random, person = np.random.default_rng(0), np.arange(300) // 2
+    columns = {"age": random.integers(18, 80, 150)[person], "arm": random.choice(2, 150)[person]}
+    assert likely_cluster(shares_by(**columns).corpus) is None
+    assert likely_cluster(shares_by(**columns, id=person).corpus) == "id"
 
 
 def test_an_effect_on_a_search_is_the_difference_of_its_rates(survey):
