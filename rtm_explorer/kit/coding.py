@@ -65,10 +65,13 @@ def payload(text: CodedText, shown: Iterable[Stretch]) -> Json:
     }
 
 
+def of_stretch(analysis: Analysis, shown: Stretch) -> Json:
+    """For a view of one stretch of the project's text, which is its `place`."""
+    return payload(CodedText.on_show(analysis), [shown]) | {"place": place(analysis.corpus, shown)}
+
+
 def of_tokens(analysis: Analysis, shown: marking.Stretch) -> Json:
-    """For a view of one run of the project's tokens, which is its `place`."""
-    stretch = Stretch(shown.document, shown.start, shown.end)
-    return payload(CodedText.on_show(analysis), [stretch]) | {"place": place(shown.corpus, stretch)}
+    return of_stretch(analysis, Stretch(shown.document, shown.start, shown.end))
 
 
 def of_segments(analysis: Analysis, shown: marking.Stretch, starts: Sequence[int]) -> Json | None:

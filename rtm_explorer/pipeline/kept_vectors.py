@@ -7,6 +7,8 @@ of a part of the remaining text stay. A cut that is missing here costs a second 
 from collections.abc import Iterator
 from contextlib import suppress
 
+from filters.segmentation.places import find_places, has_words
+from filters.segmentation.vectors import spoken_spans
 from rtm._core.arrays import Ints
 from rtm.corpus import Corpus
 from rtm.errors import InputError
@@ -37,6 +39,8 @@ def _cuts(corpus: Corpus) -> Iterator[tuple[Ints, Ints]]:
     windows = cuts_of(corpus).windows
     yield windows[:-1], windows[1:]
     yield Sentences.of(corpus)[:2]
+    if has_words(corpus):
+        yield spoken_spans(corpus, find_places(corpus, 0, corpus.n_tokens))
     for unit in units_for(corpus):
         items = items_of(corpus, unit)
         yield items.firsts, items.stops

@@ -42,6 +42,8 @@ def test_what_is_coded_in_any_view_is_gathered_exactly(app):
     code_selection(app, "[role=document]", "mill 🔥", "Fire")
     app.open("Changes")
     code_selection(app, ".words", "the fire begin", "Fire")
+    app.open("Particles")
+    code_selection(app, ".flow", "in the night", "Fire")
 
     app.open("Codes")
     expect(page.get_by_role("combobox", name="Type a code for this paragraph")).to_be_focused()
@@ -51,10 +53,10 @@ def test_what_is_coded_in_any_view_is_gathered_exactly(app):
     app.settle()
     page.reload()
     tags = page.locator(".code-tag")
-    expect(tags).to_have_count(5)
+    expect(tags).to_have_count(6)
     names = [tag.get_attribute("data-name") for tag in tags.all()]
-    assert names == ["Fire", "Fire", "Fire", "Pay", "Pay"]
+    assert names == ["Fire"] * 4 + ["Pay"] * 2
 
     open_view(app, "Gather")
     passages = page.locator("blockquote > span:not(.context, [data-aside])")
-    expect(passages).to_have_text(["mill 🔥", "burned down", "the fire begin"])
+    expect(passages).to_have_text(["mill 🔥", "burned down", "in the night", "the fire begin"])

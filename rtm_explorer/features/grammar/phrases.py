@@ -13,9 +13,11 @@ from rtm.explore import search_notes
 from rtm.explore.searching import find
 from rtm_explorer.features.grammar import player, tables
 from rtm_explorer.features.grammar.rule import USES_PER_PAGE, entries, rule_details
-from rtm_explorer.kit import downloads, literal, place, terms
-from rtm_explorer.kit.component import browser_view
+from rtm_explorer.kit import coding, downloads, literal, place, terms
+from rtm_explorer.kit.component import Editable, browser_view
+from rtm_explorer.pipeline import search_coding
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.coding import CodedText
 
 _MOST_LISTED = 100
 _ORDERS: dict[tables.Order, str] = {
@@ -47,10 +49,22 @@ def show(analysis: Analysis, grammar: rtm.Grammar) -> None:
         "listed": entries(grammar, found[:_MOST_LISTED]),
         "nFound": len(found),
         "chosen": rule_details(grammar, rule, page),
-        # A grammar that was made on the spot changes nothing in the project.
-        "term": tables.as_term(grammar, symbol) if grammar.corpus is analysis.corpus else None,
     }
-    browser_view("grammar/phrases", data, "grammar-phrases", partial(_on_event, analysis))
+    # A grammar that was made on the spot changes nothing in the project.
+    if grammar.corpus is analysis.corpus:
+        data["term"] = tables.as_term(grammar, symbol)
+        data["coding"] = _for_coding(analysis, grammar, symbol, page)
+    on_event, edits = partial(_on_event, analysis), Editable(analysis.project, "codes")
+    browser_view("grammar/phrases", data, "grammar-phrases", on_event, edits=edits)
+
+
+def _for_coding(analysis: Analysis, grammar: rtm.Grammar, symbol: int, page: int) -> dict[str, Any]:
+    """With the `places` that a code goes to: the sentence or answer around each use on show."""
+    corpus, part = analysis.corpus, slice(page * USES_PER_PAGE, (page + 1) * USES_PER_PAGE)
+    extent = next(iter(search_coding.extents(corpus)))
+    around = search_coding.around(corpus, tables.matches_of(grammar, symbol, part), extent)
+    places = [coding.place(corpus, stretch) for stretch in around]
+    return coding.payload(CodedText.on_show(analysis), around) | {"places": places}
 
 
 def _search(grammar: rtm.Grammar, query: str, order: tables.Order) -> tuple[Ints, list[str]]:

@@ -57,9 +57,12 @@ def find_phrases(grammar: rtm.Grammar, query: str, order: Order) -> Ints:
 
 def uses(grammar: rtm.Grammar, symbol: int, part: slice = slice(None)) -> pd.DataFrame:
     """A symbol's occurrences in context, in the order of the text."""
+    return use_table(grammar.corpus, matches_of(grammar, symbol, part))
+
+
+def matches_of(grammar: rtm.Grammar, symbol: int, part: slice) -> Matches:
     firsts = grammar.corpus.kept.tokens[grammar.occurrences(symbol)[part]]
-    matches = Matches.of_tokens(grammar.corpus, firsts, int(grammar.lengths[symbol]))
-    return use_table(grammar.corpus, matches)
+    return Matches.of_tokens(grammar.corpus, firsts, int(grammar.lengths[symbol]))
 
 
 def as_term(grammar: rtm.Grammar, symbol: int) -> str | None:

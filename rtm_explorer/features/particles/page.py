@@ -11,8 +11,9 @@ from pydantic import NonNegativeInt
 
 import filters
 from filters.segmentation.places import has_words
+from rtm._core.arrays import Ints
 from rtm.corpus import Corpus
-from rtm_explorer.features.particles.payload import replay_view, sentence_view
+from rtm_explorer.features.particles.payload import for_coding, replay_view, sentence_view
 from rtm_explorer.features.particles.replay import (
     CONTEXTS,
     MEANING,
@@ -27,7 +28,7 @@ from rtm_explorer.features.particles.saved import saved_view
 from rtm_explorer.features.particles.sentences import sentence_parts, sentence_replay
 from rtm_explorer.features.particles.tables import per_sentence, per_word
 from rtm_explorer.kit import downloads, forms, frame, guessing, literal, meaning, place
-from rtm_explorer.kit.component import browser_view
+from rtm_explorer.kit.component import Editable, browser_view
 from rtm_explorer.kit.document_picker import pick_document
 from rtm_explorer.kit.place import Option
 from rtm_explorer.pipeline import steps
@@ -42,8 +43,13 @@ _CONTEXT_HELP = (
     "**Meaning** reads whole sentences, and expects the next to mean much what they did."
 )
 
-Shown = tuple[dict[str, Any], Callable[[], pd.DataFrame]]
-"""What the player draws, and its table."""
+
+class Shown(NamedTuple):
+    view: dict[str, Any]
+    table: Callable[[], pd.DataFrame]
+    starts: Ints
+    ends: Ints
+    """The offsets of each word or sentence in its document."""
 
 
 class Choice(NamedTuple):
@@ -94,8 +100,7 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     found = (_by_meaning if choice.kind == MEANING else _by_words)(analysis, choice)
     if found is None:
         return
-    view, table = found
-    view = {**view, "isGuessing": guessing.is_on()}
+    view = found.view | {"isGuessing": guessing.is_on()}
     where = f"{analysis.key(steps.CORPUS)}/{choice.document}/{choice.part}"
     where += f"/{MEANING}" * (choice.kind == MEANING)
     # The player is not told of its own moves, which would redraw it.
@@ -104,12 +109,17 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
         state["_particles-opened"] = (where, word if saved_where == where else None)
     word, last = state["_particles-opened"][1], len(view["words"]) - 1
     data = {**view, "where": where, "position": word and min(word, last)}
+    data["coding"] = for_coding(analysis, choice.document, found.starts, found.ends)
     with stage:
         browser_view(
-            "particles/player", data, _KEY, lambda word: state.update(at_word=[where, int(word)])
+            "particles/player",
+            data,
+            _KEY,
+            lambda word: state.update(at_word=[where, int(word)]),
+            edits=Editable(analysis.project, "codes"),
         )
     with toolbar:
-        downloads.table("particles", table)
+        downloads.table("particles", found.table)
     n_parts = _count_parts(corpus, choice.document, choice.kind)
     downloads.view("particles", lambda: saved_view(view, choice.kind, choice.part, n_parts))
 
@@ -121,13 +131,16 @@ def _by_words(analysis: Analysis, choice: Choice) -> Shown | None:
     stretch = stretch_of(analysis.corpus, analysis[step], choice.kind, choice.document, choice.part)
     shown = replay(stretch, choice.settings, choice.memory)
     view = replay_view(shown, analysis.sample.truth if analysis.sample else None)
-    return view, partial(per_word, shown)
+    starts, ends = analysis.corpus.token_start, analysis.corpus.token_end
+    return Shown(view, partial(per_word, shown), starts[stretch.tokens], ends[stretch.tokens])
 
 
 def _by_meaning(analysis: Analysis, choice: Choice) -> Shown | None:
     run = partial(sentence_replay, analysis.corpus, choice.document, choice.part, choice.settings)
     shown = meaning.computed(analysis, "particles", "Read this with meaning", run)
-    return None if shown is None else (sentence_view(shown), partial(per_sentence, shown))
+    if shown is None:
+        return None
+    return Shown(sentence_view(shown), partial(per_sentence, shown), shown.starts, shown.ends)
 
 
 def _count_parts(corpus: Corpus, document: int, kind: str) -> int:

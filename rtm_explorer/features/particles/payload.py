@@ -10,8 +10,11 @@ from rtm._core.arrays import Floats, Ints
 from rtm._core.memo import remembered
 from rtm.corpus import Corpus
 from rtm.explore.palette import topic_colour
+from rtm_explorer.annotations import anchors
 from rtm_explorer.features.particles.replay import Replay, Run, Stretch
 from rtm_explorer.features.particles.sentences import SentenceReplay
+from rtm_explorer.kit import coding
+from rtm_explorer.pipeline.analysis import Analysis
 from sample_corpora import Truth
 
 LISTED = 6
@@ -65,6 +68,15 @@ def sentence_view(replay: SentenceReplay) -> dict[str, Any]:
         "tracked": [],
         "truth": [{"start": start, "name": ""} for start in [0] * bool(inside) + inside],
     }
+
+
+def for_coding(analysis: Analysis, document: int, starts: Ints, ends: Ints) -> dict[str, Any]:
+    """With the gaps that are shown shortened, by the word after each. No saved file holds this."""
+    text = analysis.corpus.documents[document].text
+    shown = anchors.Stretch(document, int(starts[0]), int(ends[-1]))
+    long = np.flatnonzero(starts[1:] - ends[:-1] > _LONGEST_GAP).tolist()
+    gaps = {t + 1: text[ends[t] : starts[t + 1]] for t in long}
+    return coding.of_stretch(analysis, shown) | {"longGaps": gaps}
 
 
 def _run_view(replay: Run, corpus: Corpus, document: int) -> dict[str, Any]:

@@ -16,10 +16,11 @@ from rtm.explore.neighbours import NEARBY
 from rtm.explore.searching import Search
 from rtm.explore.uses import Order, in_order, use_table
 from rtm_explorer.annotations.anchors import Stretch
-from rtm_explorer.features.topics import place, search_coding
+from rtm_explorer.features.topics import place
 from rtm_explorer.kit import coding, downloads, literal, session
 from rtm_explorer.kit.component import Editable, browser_view
 from rtm_explorer.kit.place import current, segmented
+from rtm_explorer.pipeline import search_coding
 from rtm_explorer.pipeline.coding import CodedText
 
 _LINES = 25

@@ -15,6 +15,7 @@ from rtm_explorer.features.trees.forest import view_starts
 from rtm_explorer.features.trees.saved import saved_view
 from rtm_explorer.kit import (
     callbacks,
+    coding,
     document_picker,
     downloads,
     guessing,
@@ -22,9 +23,10 @@ from rtm_explorer.kit import (
     place,
     session,
 )
-from rtm_explorer.kit.component import browser_view
+from rtm_explorer.kit.component import Editable, browser_view
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
+from rtm_explorer.pipeline.items import stretch_of
 
 # The token in view, and how many tokens from there were asked for by name, if any.
 _TOKEN, _LENGTH = "at_tree_token", "at_tree_length"
@@ -55,13 +57,25 @@ def show(analysis: Analysis) -> None:
     data["isGuessing"] = guessing.is_on()
     with bar:
         downloads.view("trees", partial(saved_view, data))
-    browser_view("trees/passage", data, "trees-passage", lambda event: _turn(corpus, event))
+    browser_view(
+        "trees/passage",
+        data | {"coding": None if text else _for_coding(analysis, document, data["place"]["view"])},
+        "trees-passage",
+        partial(_turn, corpus),
+        edits=Editable(analysis.project, "codes"),
+    )
 
 
 def go_to(corpus: rtm.Corpus, token: int, length: int = 0) -> None:
     """Show the passage that holds a token, and pick the node over `length` tokens from there."""
     moved = {document_picker.KEY: corpus.document_of(token), _TOKEN: token, _LENGTH: length}
     st.session_state.update({**moved, _TEXT: ""})
+
+
+def _for_coding(analysis: Analysis, document: int, view: int) -> dict[str, Any]:
+    corpus = analysis.corpus
+    passage = stretch_of(corpus, *view_starts(corpus, document)[view : view + 2].tolist())
+    return coding.of_stretch(analysis, passage)
 
 
 def _turn(corpus: rtm.Corpus, event: dict[str, Any]) -> None:

@@ -15,9 +15,8 @@ from rtm_explorer.annotations import codes
 from rtm_explorer.exports.methods import methods
 from rtm_explorer.features.codes import counting, gathering, suggesting
 from rtm_explorer.features.codes.gathering import Filter, Query
-from rtm_explorer.features.topics import search_coding
 from rtm_explorer.kit import coding
-from rtm_explorer.pipeline import renaming
+from rtm_explorer.pipeline import renaming, search_coding
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.citations import quotation
 from rtm_explorer.pipeline.coding import CodedText

@@ -1,5 +1,6 @@
 // The list of phrases, and the chosen rule: its tree, its graph, longer phrases and its uses.
 
+import { Coding } from "../../../kit/browser/coding.js";
 import { html, scrollPageTo, svg, whenSized } from "../../../kit/browser/dom.js";
 import { isRightToLeft } from "../../../kit/browser/flow.js";
 import { buttonList } from "../../../kit/browser/focus.js";
@@ -9,7 +10,8 @@ import { aboutGraph, aboutTree } from "./captions.js";
 import { drawGraph, drawTree } from "./diagrams.js";
 import { times } from "./story.js";
 
-export default function draw(root, { listed, nFound, chosen, term }, { send, memory }) {
+export default function draw(root, { listed, nFound, chosen, term, coding: stored }, { send, memory }) {
+  const coding = stored && new Coding(root, stored, memory);
   const choose = (rule) => send({ rule });
   const watch = () => {
     send({ rule: chosen.rule, watch: true });
@@ -37,17 +39,21 @@ export default function draw(root, { listed, nFound, chosen, term }, { send, mem
       panel("Its parts, and what is built on it", saveButtons("rule-graph", () => graph, () => aboutGraph(chosen)), [html("div", { class: "figure" }, graph), html("span", { class: "muted" }, chosen.graph.cut)])),
     html("div", { class: "pair lower" },
       panel("Longer phrases", null, entries("longer", chosen.longer, chosen.nLonger, "No rule is built on this one.")),
-      panel("In context", pager(chosen, send), quotations(chosen))));
+      panel("In context", pager(chosen, send), quotations(chosen, coding, stored?.places))));
   root.append(list, details);
 
   list.scrollTop = memory.first === listed[0]?.rule ? memory.scroll : 0;
   list.addEventListener("scroll", () => Object.assign(memory, { scroll: list.scrollTop, first: listed[0]?.rule }));
 
-  return whenSized(details, () => {
+  const stopWatching = whenSized(details, () => {
     const context = { chosen: chosen.rule, onRule: choose };
     drawTree(tree, chosen.tree, context);
     drawGraph(graph, chosen.graph, context);
   });
+  return () => {
+    stopWatching();
+    coding?.stop();
+  };
 }
 
 function pager({ rule, page, firstUse, uses, count: total }, send) {
@@ -58,10 +64,11 @@ function pager({ rule, page, firstUse, uses, count: total }, send) {
     turn("←", "Earlier uses", -1, page === 0), turn("→", "Later uses", 1, firstUse + uses.length >= total));
 }
 
-function quotations({ uses, label }) {
+function quotations({ uses, label }, coding, places) {
   return html("div", { class: "uses", dir: isRightToLeft([label]) ? "rtl" : "ltr" },
-    uses.map(([source, before, match, after]) => [
+    uses.map(([source, before, match, after], i) => [
       html("bdi", { class: "muted source", title: source }, source),
       html("span", { class: "before" }, html("span", {}, before)), html("mark", { title: match }, match), html("span", { class: "after" }, after),
+      html("span", { class: "codes" }, coding && [coding.tags(places[i]), coding.button(places[i], "Code", `Code this use in ${source}`)]),
     ]));
 }

@@ -1,5 +1,6 @@
 // Plays the particle filter. Position t shows what it believes once word t is read.
 
+import { Coding } from "../../../kit/browser/coding.js";
 import { clamp, html, svg, whenSized } from "../../../kit/browser/dom.js";
 import { guessable } from "../../../kit/browser/guessing.js";
 import { player } from "../../../kit/browser/player.js";
@@ -34,7 +35,8 @@ function draw(root, data, { send, memory, guessSwitch }) {
     controls.pause();
     controls.seek(t);
   };
-  const text = textView(data, seek);
+  const coding = data.coding && new Coding(root, data.coding, memory);
+  const text = textView(data, seek, coding);
   const story = html("div", { class: "story" });
   const [main, next, family] = ["The particles along the text", "The likeliest next words", "The particles' family tree"]
     .map((name) => svg("svg", { role: "group", "aria-label": name }));
@@ -85,11 +87,13 @@ function draw(root, data, { send, memory, guessSwitch }) {
     show(memory.position);
   }
 
+  coding?.show();
   controls.seek(memory.position);
   const stopWatching = whenSized(body, drawCharts);
   return () => {
     stopWatching();
     controls.remove();
+    coding?.stop();
   };
 }
 

@@ -4,9 +4,15 @@ import { html } from "../../../kit/browser/dom.js";
 
 const DEEPEST_SHADE = 42;
 
-export function textView({ text, unit }, seek) {
+export function textView({ text, unit, coding: stored }, seek, coding) {
   const words = text.map(([, word], t) => html("span", { class: "word", onclick: () => seek(t) }, word));
-  const flow = html("div", { class: `flow ${unit}s`, dir: "auto" }, text.map(([gap], t) => [html("span", {}, gap), words[t]]));
+  // A gap that is shown shortened is there in full too, unseen, so that offsets stay true.
+  const gapBefore = (t) => {
+    const whole = stored?.longGaps[t];
+    return [html("span", { "data-aside": !t || Boolean(whole) }, text[t][0]), whole && html("span", { hidden: true }, whole)];
+  };
+  const flow = html("div", { class: `flow ${unit}s`, dir: "auto" }, words.map((word, t) => [...gapBefore(t), word]));
+  coding?.watch(flow, stored.place);
   const element = html("div", { class: "text", tabindex: 0, role: "region", "aria-label": "The text" }, flow);
   const looks = [];
 

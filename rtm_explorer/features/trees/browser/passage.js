@@ -1,5 +1,6 @@
 // A passage's trees, the switches between their views, and the chosen node's explanation.
 
+import { Coding } from "../../../kit/browser/coding.js";
 import { clamp, html, whenSized } from "../../../kit/browser/dom.js";
 import { isRightToLeft } from "../../../kit/browser/flow.js";
 import { guessable } from "../../../kit/browser/guessing.js";
@@ -22,6 +23,7 @@ function draw(root, data, { send, memory, guessSwitch }) {
   const trees = forest(data, nodes, { onPick: choose, onHover: (node) => asking || explain(node ?? chosen) });
   let chosen = firstChoice(nodes, withTopics, data.wanted);
 
+  const coding = data.coding && new Coding(root, data.coding, memory);
   const switches = [];
   const option = (text, key, value, title) => {
     const button = html("button", { title, onclick: () => change(key, value ?? !memory.view[key]) }, text);
@@ -36,7 +38,8 @@ function draw(root, data, { send, memory, guessSwitch }) {
         group(option("Parse tree", "isModel", false), option("Graphical model", "isModel", true, "Which topic depends on which")),
         option("Best joint", "isJoint", undefined, "The likeliest topics of all nodes of a tree together"),
         data.lda && option("LDA", "showsLda", undefined, "LDA's topic under each word"),
-        guessSwitch),
+        guessSwitch,
+        coding && [coding.button(data.coding.place, "Code", "Code this passage"), coding.tags(data.coding.place)]),
       trees.element,
       html("div", { class: "row foot" }, note, saveButtons("trees", () => trees.figure, caption))),
     html("section", { class: "column" }, html("div", { class: "tools row apart" }, html("b", {}, "Why this topic?"), asking?.toggle), why));
@@ -108,7 +111,11 @@ function draw(root, data, { send, memory, guessSwitch }) {
     chosen.mark.focus({ preventScroll: true });
   });
 
-  return whenSized(trees.element, redraw);
+  const stopWatching = whenSized(trees.element, redraw);
+  return () => {
+    stopWatching();
+    coding?.stop();
+  };
 }
 
 /** The smallest node over the wanted words, or else the first phrase with two content words. */
