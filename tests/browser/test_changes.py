@@ -358,7 +358,9 @@ def test_two_pasted_texts_are_joined(app, analyse):
     assert page.locator(".sentences").text_content() == f"{first} {second}"
     app.click("Show the answer")
     expect(page.locator(".scores .current td")).to_have_text(["2", "0", "0", "100"])
-    expect(page.locator(".scores td", has_text="not run")).to_have_count(0)
+    expect(page.locator(".scores tr", has_text="not run").locator("th")).to_have_text(
+        ["Recurring subjects"]
+    )
     page.locator(".flag").first.click()
     hurried.type_and_press(page, {"Label": "Pasted"}, "Change the texts", 100)
     expect(hurried.field(page, "Second text")).to_have_value(second)
