@@ -100,7 +100,7 @@ def show(analysis: Analysis, choice: Choice, toolbar: Any) -> None:
     found = (_by_meaning if choice.kind == MEANING else _by_words)(analysis, choice)
     if found is None:
         return
-    view = found.view | {"isGuessing": guessing.is_on()}
+    view: dict[str, Any] = found.view | {"isGuessing": guessing.is_on()}
     where = f"{analysis.key(steps.CORPUS)}/{choice.document}/{choice.part}"
     where += f"/{MEANING}" * (choice.kind == MEANING)
     # The player is not told of its own moves, which would redraw it.
