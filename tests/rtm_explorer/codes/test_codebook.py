@@ -25,7 +25,8 @@ def project(project):
 
 def state(project):
     text = coded(project)
-    return text.codebook.codes, text.codebook.ids, quotations(project), text.records(text.codings)
+    records = dict(zip(text.codings.ids, text.records(text.codings), strict=True))
+    return text.codebook.codes, text.codebook.ids, quotations(project), records
 
 
 def test_a_merge_keeps_every_passage_and_all_that_was_written(project):
