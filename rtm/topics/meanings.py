@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from rtm import meaning
-from rtm._core.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints, distinct
 from rtm.corpus import Break, Corpus
 from rtm.meaning.catalogue import EncoderId, Meaning
 from rtm.meaning.spans import passage_texts, span_texts
@@ -23,7 +23,7 @@ class Sentences(NamedTuple):
 
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
-        edges = np.union1d(
+        edges = distinct(
             np.flatnonzero(corpus.token_break >= Break.SENTENCE), corpus.passage_starts
         )
         filled = np.flatnonzero(np.diff(np.searchsorted(corpus.content.tokens, edges)))

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from rtm._core.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints, largest
+from rtm._core.memo import remembered
 from rtm.corpus import Corpus
 from rtm.topics.ordering import alphabetical_ranks
 from rtm.topics.pairs import count_pairs
@@ -25,11 +26,10 @@ class Ranking:
 
     def __init__(self, corpus: Corpus, word_counts: Floats, passage_counts: Floats) -> None:
         """Expected counts: (topics, words) and (passages, topics)."""
-        kept = corpus.kept
         self.word_counts = word_counts
         self.uses = corpus.word_counts
         self.alphabetical = alphabetical_ranks(corpus)
-        self.holders = count_pairs(kept.words, kept.passage_starts, len(self.uses)).symbol_sizes
+        self.holders = _holders(corpus)
         # Each topic's effective number of passages.
         squares = np.square(passage_counts, dtype=np.float64).sum(axis=0)
         self.reach = (passage_counts.sum(axis=0, dtype=np.float64) ** 2 + 1) / (squares + 1)
@@ -43,5 +43,14 @@ class Ranking:
             uses = self.uses[held]
             spread = np.minimum(self.holders[held] / (reach * -np.expm1(-uses / reach)), 1)
             scores = counts[held] * (spread**2 / (uses + _RARE)) ** (1 - relevance)
-            lists.append(held[np.lexsort((self.alphabetical[held], -scores))[:n]])
+            close = np.flatnonzero(scores >= scores[largest(scores, n)].min(initial=np.inf))
+            order = np.lexsort((self.alphabetical[held[close]], -scores[close]))
+            lists.append(held[close[order[:n]]])
         return lists
+
+
+@remembered
+def _holders(corpus: Corpus) -> Ints:
+    """The number of passages that hold each word."""
+    kept = corpus.kept
+    return count_pairs(kept.words, kept.passage_starts, len(corpus.vocabulary)).symbol_sizes

@@ -12,6 +12,7 @@ from rtm.corpus import Corpus
 from rtm.storable import storable
 from rtm.topics.counting import sum_rows
 from rtm.topics.leading_words import LeadingWords
+from rtm.topics.similarity import unit_rows
 
 SAME_TOPIC = 0.7
 """Two topics whose word probabilities have at least this cosine count as the same one."""
@@ -33,30 +34,30 @@ class Runs:
         is_whole = isinstance(self.topics, LeadingWords) and type(self.n_runs) is int
         return is_whole and self.n_runs > 0 and len(self.topics) % self.n_runs == 0
 
-    def versions(self, corpus: Corpus, word_counts: Floats) -> Iterator[Floats]:
+    def versions(self, corpus: Corpus, word_counts: Floats) -> Iterator[csr_array]:
         """For each run, its version of each of a model's topics, as (topics, words) counts.
 
         A run has spare topics, so a version is the sum of those that are nearest to the topic.
         """
         is_held = word_counts.any(axis=0)
-        found, units = self.topics.in_words_of(corpus), _unit_rows(word_counts)
+        found, units = self.topics.in_words_of(corpus), unit_rows(word_counts)
         nearest = (found @ units.T).argmax(axis=1)
+        found.data *= is_held[found.indices]
         for run in np.arange(len(nearest)).reshape(self.n_runs, -1):
-            yield sum_rows(found[run], nearest[run], len(units)).toarray() * is_held
+            yield sum_rows(found[run], nearest[run], len(units))
 
     def firmness(self, corpus: Corpus, word_counts: Floats) -> Floats:
         """For each of a model's topics, the share of the runs whose version is the same topic."""
-        units = _unit_rows(word_counts)
-        cosines = [(_unit_rows(own) * units).sum(axis=1) for own in self.versions(corpus, units)]
+        units = unit_rows(word_counts)
+        cosines = [(unit_rows(own) * units).sum(axis=1) for own in self.versions(corpus, units)]
         return (np.array(cosines) >= SAME_TOPIC).mean(axis=0)
 
     def completed(self, corpus: Corpus, word_counts: Floats) -> Iterator[Floats]:
         """`versions`, in which the rare words that a run did not keep have the model's counts."""
         for version in self.versions(corpus, word_counts):
-            rarest = np.where(version > 0, version, np.inf).min(axis=1, keepdims=True)
-            yield np.where(version > 0, version, np.minimum(word_counts, rarest))
-
-
-def _unit_rows(counts: Floats) -> Floats:
-    lengths = np.linalg.norm(counts, axis=1, keepdims=True)
-    return counts / np.where(lengths > 0, lengths, 1)
+            version.eliminate_zeros()
+            cells, rarest = version.tocoo(), np.full(len(word_counts), np.inf)
+            np.minimum.at(rarest, cells.row, cells.data)
+            counts = np.minimum(word_counts, rarest[:, None])
+            counts[cells.row, cells.col] = cells.data
+            yield counts

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from rtm._core.arrays import Ints
+from rtm._core.memo import remembered
 from rtm.errors import InputError
 from rtm.explore.adjusting.question import Question, Treatment
 from rtm_explorer.pipeline.coding import CodedText
@@ -17,6 +18,7 @@ from rtm_explorer.storage.project import Project
 if TYPE_CHECKING:
     import pandas as pd
 
+    from rtm.corpus import Corpus
     from rtm.explore.adjusting.answer import Answer
     from rtm.explore.adjusting.measures import Series, Shares
 
@@ -143,8 +145,18 @@ def _coded_shares(text: CodedText) -> Shares:
 
     if not (codes := _used_codes(text)):
         raise InputError("Nothing is coded yet. Give some passages a code on the Codes page.")
-    book, starts = text.codebook, text.corpus.document_starts
-    shares = np.where(np.diff(starts)[:, None] > 0, text.shares(codes, starts), np.nan)
-    return Shares(
-        text.corpus, shares, [book.labels[c] for c in codes], [book.colours[c] for c in codes]
-    )
+    book, coded, starts = text.codebook, text.codings, text.corpus.document_starts
+    places = np.stack((coded.document, coded.start, coded.stop, coded.code)).tobytes()
+    key, known = (tuple(book.paths), tuple(book.colours), places), _latest_shares(text.corpus)
+    if (shares := known.get(key)) is None:
+        values = np.where(np.diff(starts)[:, None] > 0, text.shares(codes, starts), np.nan)
+        labels, colours = [book.labels[c] for c in codes], [book.colours[c] for c in codes]
+        known.clear()
+        shares = known[key] = Shares(text.corpus, values, labels, colours)
+    return shares
+
+
+@remembered
+def _latest_shares(corpus: Corpus) -> dict[object, Shares]:
+    """Answers are remembered with their shares, so unchanged codings must give the same object."""
+    return {}
