@@ -22,7 +22,7 @@ from rtm.explore.estimates import PER_WORDS
 from rtm.explore.labels import literal
 from rtm.explore.palette import NEUTRAL, topic_colour
 from rtm.explore.plots import parts
-from rtm.explore.plots.parts import MARK, UNPOINTED, Trace
+from rtm.explore.plots.parts import MARK, UNPOINTED, Trace, with_gaps
 from rtm.explore.plots.placing import fitted, text_width
 from rtm.explore.series import known_runs
 from rtm.explore.styles import Names, Topics
@@ -30,7 +30,8 @@ from rtm.explore.styles import Names, Topics
 MOST_COMPARISONS = 6
 """In one figure."""
 _MOST_CURVES = 8
-_LABEL_WIDTH = 170
+_LABEL_WIDTH, _SAVED_LABEL_WIDTH = 170, 320
+_LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
 
 
 def plot_effects(
@@ -73,7 +74,7 @@ def plot_adjusted_shares(
     return adjusted_figure(found, max(chosen, key=lambda one: moves[one.column]))
 
 
-def ranked(found: Answer, series: list[Series], comparison: int = 0) -> list[Series]:
+def _ranked(found: Answer, series: list[Series], comparison: int = 0) -> list[Series]:
     return sorted(
         series, key=lambda one: -np.nan_to_num(found.found.estimate[comparison, one.column])
     )
@@ -87,65 +88,51 @@ def effects_figure(
 ) -> Figure:
     """`chosen` is the column of a series to mark."""
     wanted = list(range(len(found.comparisons)) if comparisons is None else comparisons)
-    drawn, series = wanted[:MOST_COMPARISONS], ranked(found, series, wanted[0])
+    drawn, series = wanted[:MOST_COMPARISONS], _ranked(found, series, wanted[0])
     every = findings(found, series)
     traces: list[Trace] = []
     for place, index in enumerate(drawn):
         rows = np.arange(len(series)) + 0.8 * ((place + 0.5) / len(drawn) - 0.5)
         own = every[index :: len(found.comparisons)]
         traces += _dots(own, rows.tolist(), place if len(drawn) > 1 else None)
-    labels = [fitted(one.label, 12, _LABEL_WIDTH) for one in series]
-    cut_short = [one.label for one, label in zip(series, labels, strict=True) if label != one.label]
     is_share, name = found.measures.words is None, found.rows.compared.name
     single = f"{name}: {title(found, found.comparisons[drawn[0]])}" if len(drawn) == 1 else name
-    band = {
-        "type": "rect",
-        "xref": "paper",
-        "x0": 0,
-        "x1": 1,
-        "layer": "below",
-        "line": {"width": 0},
-    }
-    band["fillcolor"] = parts.translucent(NEUTRAL, 0.2)
     room = 20 * len(drawn) * (len(drawn) > 1)
-    return parts.figure(
-        traces,
-        [*legend(found), first_of(len(drawn), len(wanted), "comparison")],
-        f"Differences by {single}",
-        remarks=[allowed_for(found), *found.notes, *cut_short],
-        height=80 + room + (10 + 14 * len(drawn)) * max(len(series), 3),
-        margin={
-            "l": 12 + round(max(text_width(label, 12) for label in labels)),
-            "r": 16,
-            "t": 30 + room,
-            "b": 24 + parts.AXIS_TITLE_ROOM,
-        },
-        xaxis={
-            "zeroline": True,
-            "zerolinecolor": MARK,
-            "rangemode": "tozero",
-            **parts.titled("Percentage points" if is_share else f"Uses per {PER_WORDS:,} words"),
-        },
-        yaxis=parts.labelled(range(len(series)), (literal(label, 60) for label in labels))
-        | {"range": [len(series) - 0.5, -0.5], "showgrid": False, "zeroline": False},
-        shapes=[
-            band | {"y0": row - 0.5, "y1": row + 0.5}
-            for row, one in enumerate(series)
-            if one.column == chosen
-        ],
-        showlegend=len(drawn) > 1,
-        legend={"x": 0, "y": 1, "yanchor": "bottom"},
-        hoverdistance=60,
-    )
+
+    def figure(traces: list[Trace], label_width: int, marked: int | None) -> Figure:
+        labels = [fitted(one.label, 12, label_width) for one in series]
+        cut = [one.label for one, label in zip(series, labels, strict=True) if label != one.label]
+        unit = "Percentage points" if is_share else f"Uses per {PER_WORDS:,} words"
+        return parts.figure(
+            traces,
+            [*legend(found), first_of(len(drawn), len(wanted), "comparison")],
+            f"Differences by {single}",
+            remarks=[allowed_for(found), *found.notes, f"In full: {'; '.join(cut)}." * bool(cut)],
+            height=80 + room + (10 + 14 * len(drawn)) * max(len(series), 3),
+            margin={
+                "l": 12 + round(max(text_width(label, 12) for label in labels)),
+                "r": 16,
+                "t": 30 + room,
+                "b": 24 + parts.AXIS_TITLE_ROOM,
+            },
+            xaxis={"zeroline": True, "zerolinecolor": MARK, "rangemode": "tozero"}
+            | parts.titled(unit),
+            yaxis=parts.labelled(range(len(series)), (literal(label, 100) for label in labels))
+            | {"range": [len(series) - 0.5, -0.5], "showgrid": False, "zeroline": False},
+            shapes=[_shaded(row) for row, one in enumerate(series) if one.column == marked],
+            showlegend=len(drawn) > 1,
+            legend=_LEGEND_ABOVE,
+            hoverdistance=60,
+        )
+
+    on_paper = figure([], _SAVED_LABEL_WIDTH, None)
+    return parts.saved_as(figure(traces, _LABEL_WIDTH, chosen), on_paper)
 
 
 def adjusted_figure(found: Answer, series: Series) -> Figure:
     """A line for each of the moderator's levels: a curve with a band, or dots with whiskers."""
-    (cells, numbers, _), compared, moderator = (
-        found.expected,
-        found.rows.compared,
-        found.rows.moderator,
-    )
+    cells, numbers, _ = found.expected
+    compared, moderator = found.rows.compared, found.rows.moderator
     n_lines = len(moderator.levels()) if moderator else 1
     values = found.measures.scale * np.array([numbers.estimate, numbers.low, numbers.high])
     lines = values[:, :, series.column].reshape(3, n_lines, -1).swapaxes(0, 1)[:_MOST_CURVES]
@@ -163,7 +150,7 @@ def adjusted_figure(found: Answer, series: Series) -> Figure:
         trace = {
             "type": "scatter",
             "name": literal(name, 60),
-            "y": _listed(mean),
+            "y": with_gaps(mean),
             **parts.pointed(texts),
         }
         if is_curve:
@@ -212,7 +199,7 @@ def adjusted_figure(found: Answer, series: Series) -> Figure:
             **parts.titled("Adjusted share" if is_share else f"Uses per {PER_WORDS:,} words"),
         },
         showlegend=bool(moderator),
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        legend=_LEGEND_ABOVE,
     )
 
 
@@ -230,13 +217,13 @@ def _dots(own: list[Finding], rows: list[float], place: int | None) -> list[Trac
     group = {"type": "scatter", "legendgroup": str(place)}
     ranges = {
         "mode": "lines",
-        "x": _listed(np.column_stack([*runs, np.full(len(own), np.nan)]).ravel()),
+        "x": with_gaps(np.column_stack([*runs, np.full(len(own), np.nan)]).ravel()),
         "y": np.repeat(rows, 3).tolist(),
         "line": {"color": parts.translucent(colour, 0.35), "width": 9},
     }
     dots = {
         "mode": "markers",
-        "x": _listed(x),
+        "x": with_gaps(x),
         "y": rows,
         "marker": {
             "color": colours,
@@ -275,6 +262,12 @@ def allowed_for(found: Answer) -> str:
     return " ".join(filter(None, sentences))
 
 
+def _shaded(row: int) -> dict[str, Any]:
+    place = {"xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.5, "y1": row + 0.5, "layer": "below"}
+    colour = parts.translucent(NEUTRAL, 0.2)
+    return {"type": "rect", **place, "line": {"width": 0}, "fillcolor": colour}
+
+
 def _bands(x: Floats, low: Floats, high: Floats, colour: str) -> list[Trace]:
     band = {"type": "scatter", "mode": "none", "fill": "toself", **UNPOINTED}
     band["fillcolor"] = parts.translucent(colour, 0.18)
@@ -289,7 +282,7 @@ def _bands(x: Floats, low: Floats, high: Floats, colour: str) -> list[Trace]:
 
 
 def _whiskers(middle: Floats, low: Floats, high: Floats, colour: str) -> Trace:
-    reach = {"array": _listed(high - middle), "arrayminus": _listed(middle - low)}
+    reach = {"array": with_gaps(high - middle), "arrayminus": with_gaps(middle - low)}
     return {"type": "data", **reach, "color": colour, "thickness": 1.5, "width": 0}
 
 
@@ -300,7 +293,3 @@ def _with_interval(found: Answer, mean: float, low: float, high: float) -> str:
         if math.isnan(low)
         else "{}; 95% interval {} to {}".format(*said)
     )
-
-
-def _listed(values: Floats) -> list[float | None]:
-    return [None if math.isnan(value) else value for value in values.tolist()]

@@ -101,6 +101,13 @@ def when_saved(
     }
 
 
+def saved_as(shown: Figure, on_paper: Figure) -> Figure:
+    """`shown`, whose saved copies take the layout of `on_paper`."""
+    layout = {"shapes": [], **on_paper.layout.to_plotly_json()}
+    shown.layout.meta = {**layout.pop("meta"), "layout": layout}
+    return shown
+
+
 def titled(text: str) -> dict[str, Any]:
     """For an axis. Leave `AXIS_TITLE_ROOM` for it in the margin."""
     capitalised = text[:1].upper() + text[1:]

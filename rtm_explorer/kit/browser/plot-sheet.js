@@ -1,5 +1,5 @@
 // Draws a plotly figure again out of sight, for paper: light, at a set width, with its whole legend.
-// rtm/explore/plots/parts.py puts the key, the notes and the width in the layout's `meta`.
+// rtm/explore/plots/parts.py puts the key, the notes and any other layout in the layout's `meta`.
 
 import { html, svg } from "./dom.js";
 import { FONT, hex, plainCopy } from "./plain-svg.js";
@@ -8,7 +8,7 @@ import { INK, sheet } from "./sheet.js";
 /**
  * @typedef {object} Layout
  * @property {{text?: string}} [title]
- * @property {{key?: import("./sheet.js").KeyEntry[], notes?: string[], width?: number}} [meta]
+ * @property {{key?: import("./sheet.js").KeyEntry[], notes?: string[], width?: number, layout?: Layout}} [meta]
  * @property {number} [height]
  * @property {{t?: number}} [margin]
  * @property {{orientation?: string}} [legend]
@@ -43,7 +43,8 @@ export const plainText = (text) =>
   "";
 
 /** @param {Figure} figure */
-export async function plotSheet({ data, layout }) {
+export async function plotSheet({ data, layout: shown }) {
+  const layout = { ...shown, ...shown.meta?.layout };
   const { key = [], notes = [] } = layout.meta ?? {};
   const [width, height] = [layout.meta?.width ?? WIDTH, layout.height ?? HEIGHT];
   const hasOwnRoom = layout.legend?.orientation === "h";

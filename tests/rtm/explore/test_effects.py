@@ -287,6 +287,15 @@ def test_a_question_that_has_no_answer_names_the_cause(survey, compare, argument
         explore.effects(survey[0], compare, **arguments)
 
 
+def test_a_saved_figure_has_whole_names_and_its_legend_above_the_plot(survey):
+    names = [f"Worries about the cost of living, part {n}" for n in NAMES]
+    layout = explore.plot_effects(survey[0], "arm", names=names).layout
+    assert all(label.endswith("…") for label in layout.yaxis.ticktext)
+    saved = layout.meta["layout"]
+    assert sorted(label.split(" · ")[1] for label in saved["yaxis"]["ticktext"]) == names
+    assert saved["legend"]["orientation"] == "h"
+
+
 def test_the_figures_draw_the_tables(survey):
     model = survey[0]
     table = explore.effects(model, "arm", "age").query("level == 'treated'").set_index("topic")
