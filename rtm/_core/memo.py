@@ -39,8 +39,10 @@ class lazy_property(Generic[Value]):
     """
 
     def __init__(self, compute: Callable[[Any], Value]) -> None:
-        self._compute = compute
+        self._compute, self.__doc__ = compute, compute.__doc__
 
     def __get__(self, instance: Any, owner: type | None = None) -> Value:
+        if instance is None:  # Read from the class, as by `hasattr` and `help`.
+            return cast(Value, self)
         value = vars(instance)[self._compute.__name__] = self._compute(instance)
         return value

@@ -9,12 +9,13 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ContextDecorator, ExitStack
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from importlib import import_module
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from rtm._core.memo import lazy_property
 from rtm.errors import InputError
 
 Part = TypeVar("Part")
@@ -49,7 +50,7 @@ class _SerialBlas(ContextDecorator):
     def __init__(self) -> None:
         self._lock, self._users, self._limit = threading.Lock(), 0, ExitStack()
 
-    @cached_property
+    @lazy_property
     def _libraries(self) -> ThreadpoolController:
         import_module("numpy")  # Only a library that is loaded can be found.
         return ThreadpoolController()

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
+from rtm._core.memo import lazy_property
 from rtm.corpus import Corpus
 from rtm.document import Document
 from rtm.explore.quoting import cut_before, own_words, speaker_labels
@@ -31,32 +31,32 @@ class Stretch:
     first: int
     stop: int
 
-    @cached_property
+    @lazy_property
     def offsets(self) -> list[int]:
         """Where each token starts in the document."""
         return self.corpus.token_start[self.first : self.stop].tolist()
 
-    @cached_property
+    @lazy_property
     def words(self) -> list[str]:
         """Each token as it was written."""
         return self._between(self.offsets, self._ends)
 
-    @cached_property
+    @lazy_property
     def gaps(self) -> list[str]:
         """`gaps[i]` stands before `words[i]`, and there is one more at the end."""
         return self._between([self.start, *self._ends], [*self.offsets, self.end])
 
-    @cached_property
+    @lazy_property
     def openings(self) -> list[str]:
         """The end of the gap before each token that belongs to it, such as a bullet or a “."""
         return self._between(self._cuts[:-1], self.offsets)
 
-    @cached_property
+    @lazy_property
     def closings(self) -> list[str]:
         """The rest of the gap after each token. Opening, word and closing make up the text."""
         return self._between(self._ends, self._cuts[1:])
 
-    @cached_property
+    @lazy_property
     def speakers(self) -> dict[int, str]:
         """Who speaks from a token of the corpus on, where the text itself does not say."""
         labels = speaker_labels(self.corpus, self.document)
@@ -89,11 +89,11 @@ class Stretch:
     def _text(self) -> str:
         return self.corpus.documents[self.document].text
 
-    @cached_property
+    @lazy_property
     def _ends(self) -> list[int]:
         return self.corpus.token_end[self.first : self.stop].tolist()
 
-    @cached_property
+    @lazy_property
     def _cuts(self) -> list[int]:
         tokens = range(self.first, self.stop + 1)
         return [cut_before(self.corpus, self.document, token) for token in tokens]

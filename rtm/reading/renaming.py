@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cached_property
 from typing import Any
 from unicodedata import normalize
 
+from rtm._core.memo import lazy_property
 from rtm._core.wording import listed, shortened
 from rtm.document import Document
 from rtm.errors import InputError
@@ -52,7 +52,7 @@ class Renaming:
     def __bool__(self) -> bool:
         return bool(self.entries)
 
-    @cached_property
+    @lazy_property
     def maps(self) -> dict[Column, dict[str, str]]:
         found: dict[Column, dict[str, str]] = {}
         for column, old, new in self.entries:

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from rtm._core.arrays import Bools, Floats, Ints
+from rtm._core.memo import lazy_property
 from rtm.corpus import REMOVED
 from rtm.errors import InputError
 from rtm.progress import Progress
@@ -42,7 +42,7 @@ class Topic:
     """The pairs that are mainly its own, once they are needed."""
     seed: int = 0
 
-    @cached_property
+    @lazy_property
     def halves(self) -> Halves | None:
         return halve(self.part, self.seed) if self.part else None
 

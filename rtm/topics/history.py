@@ -1,13 +1,13 @@
 """How a topic model came about: its runs, its steering, and the model that it went on from."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from rtm._core import integrity
 from rtm._core.arrays import Bools
+from rtm._core.memo import lazy_property
 from rtm.errors import InputError
 from rtm.storable import storable
 from rtm.topics.leading_words import LeadingWords
@@ -90,7 +90,7 @@ class WithHistory:
 
     history_: History
 
-    @cached_property
+    @lazy_property
     def set_aside_(self) -> Bools:
         """Topics with no share in `topics_at`, `passage_words_`, `doc_topic_` or `transform`."""
         return np.array([marks.is_set_aside for marks in self.history_.marks])

@@ -5,13 +5,13 @@ Every node of a parse tree has a topic. A root draws it from its passage's θ, a
 """
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from rtm._core import integrity
 from rtm._core.arrays import Bools, Floats, Ints, starts_of
+from rtm._core.memo import lazy_property
 from rtm.corpus import Corpus
 from rtm.errors import InputError
 from rtm.executors import Executor
@@ -21,13 +21,14 @@ from rtm.storable import formerly, storable
 from rtm.text import as_corpus
 from rtm.text.inputs import kind_of
 from rtm.topics import variational
+from rtm.topics.fitted import with_empty_columns
 from rtm.topics.fitting import Fit, Stopping
 from rtm.topics.folding import proportions
 from rtm.topics.history import unsteered
 from rtm.topics.inside_outside import InsideOutside
 from rtm.topics.lda import LDA
 from rtm.topics.meanings import Meanings
-from rtm.topics.model import TopicModel, require_words, with_empty_columns, worth_training
+from rtm.topics.model import TopicModel, require_words, worth_training
 from rtm.topics.pairs import Pairs, count_pairs
 from rtm.topics.phrases import Phrase, Phrasebook
 from rtm.topics.priors import Priors
@@ -168,7 +169,7 @@ class RTM(TopicModel):
     def training_data(self) -> Grammar:
         return self.grammar_
 
-    @cached_property
+    @lazy_property
     def modelled_symbols_(self) -> Bools:
         """The symbols with a modelled word beneath them. Other roots are left out of training."""
         return self.grammar_.holding(np.flatnonzero(self.modelled_))
@@ -195,7 +196,7 @@ class RTM(TopicModel):
         passes.climb(self.left_, self.right_)
         return passes.inside[:, : self.n_topics_], passes.log_scales
 
-    @cached_property
+    @lazy_property
     def _phrasebook(self) -> Phrasebook:
         return Phrasebook(self.grammar_, self.rule_counts_, self.word_counts_)
 

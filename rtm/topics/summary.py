@@ -4,13 +4,13 @@ import hashlib
 import io
 import zipfile
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
 from rtm import archive
 from rtm._core.arrays import Floats
+from rtm._core.memo import lazy_property
 from rtm.corpus import Corpus
 from rtm.storable import storable
 from rtm.topics.history import History
@@ -47,7 +47,7 @@ class TopicSummary:
     def n_topics(self) -> int:
         return len(self.topics)
 
-    @cached_property
+    @lazy_property
     def digest(self) -> str:
         """Equal summaries, and no others, have equal digests."""
         saved = io.BytesIO()

@@ -14,7 +14,11 @@ from sample_corpora import CATALOGUE
 
 ANSWERS = CATALOGUE["survey"].load()
 SUBJECTS = np.array([answer.metadata["subject"] for answer in ANSWERS])
-NEW = {"health": "Physicians are overworked", "roads": "Craters in the tarmac", "tax": "Squandered public funds"}
+NEW = {
+    "health": "Physicians are overworked",
+    "roads": "Craters in the tarmac",
+    "tax": "Squandered public funds",
+}
 
 
 def main_topics(model):
@@ -63,6 +67,12 @@ def test_rough_topics_and_those_of_shuffled_words_are_less_often_firm(survey, by
     for texts in shuffled, survey.corpus:
         assert np.mean(rtm.LDA().fit(texts).firmness_ >= 3 / 4) < 2 / 3
     assert np.mean(by_meaning.firmness_ >= 3 / 4) > 3 / 4
+
+
+def test_a_model_that_has_read_new_text_can_be_fitted_again(survey):
+    model = rtm.LDA(5, n_starts=2).fit(survey.corpus)
+    before = model.transform(["The bus is late"])
+    assert np.array_equal(model.fit(survey.corpus).transform(["The bus is late"]), before)
 
 
 def test_paragraphs_count_as_short_only_with_meaning():

@@ -6,10 +6,11 @@ python-docx passes over text boxes, content controls and tracked insertions, so 
 import posixpath
 import re
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 from zipfile import ZipFile
 
+from rtm._core.memo import lazy_property
 from rtm.errors import InputError
 from rtm.reading import formats, limits
 from rtm.reading.archives import ZIP_START, open_office, read_member
@@ -88,7 +89,7 @@ class _Document(Walker):
         self._in_text = self._in_properties = False
         self._in_hidden_run = self._in_hidden_paragraph = self._joins_next = False
 
-    @cached_property
+    @lazy_property
     def _styles(self) -> _Styles:
         return _read_styles(self._part("word/styles.xml"), wants_headings(self._source))
 
