@@ -11,8 +11,9 @@ if TYPE_CHECKING:
 _LEAST_SHARES = {"Firm": 3 / 4, "Fairly firm": 2 / 5, "Shaky": 0}
 MEANING = (
     "Training makes several runs from different random starts. A firm topic was found by at least "
-    "three in four of them, and a shaky one by under two in five. A topic that you have steered is "
-    "compared with the same runs, so it may be shaky and still be what you want."
+    "three in four of them, and a shaky one by under two in five. Being found again does not make "
+    "it a theme, so read its passages. A topic that you have steered is compared with the same "
+    "runs, so it may be shaky and still be what you want."
 )
 
 

@@ -50,7 +50,7 @@ def record(analysis: Analysis, model_name: str, texts: bool = True) -> bytes:
             lines += [f"study.annotate({_ANNOTATIONS!r})  # Renamings, codes and corrections."]
         lines += _analysis(named, stages, texts)
     written = {
-        "README.txt": _read_me(why_saved, inputs, texts).encode(),
+        "README.txt": _read_me(named, why_saved, inputs, texts).encode(),
         SCRIPT: _script(lines, texts).encode(),
         **results.files(analysis, model_name, texts),
     }
@@ -183,16 +183,22 @@ def _annotations(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def _read_me(why_saved: str, inputs: dict[str, bytes], texts: bool) -> str:
+def _read_me(named: NamedModel, why_saved: str, inputs: dict[str, bytes], texts: bool) -> str:
+    meanings = named.model.meanings_
     libraries = listed([f"{name} {version(name)}" for name in _LIBRARIES])
     paragraphs = [
         "A record for reviewers",
-        f"report.html holds the findings, methods.txt the methods and every setting, figures.html "
-        f"the figures (each can be saved as SVG or PNG), and {results.TABLES}/ the tables.",
+        f"report.html holds the findings, methods.txt the methods and every setting, and "
+        f"{results.TABLES}/ the tables. The figures are one page, figures.html, and not image "
+        "files: open it in a browser, which needs no connection, to save any as SVG or PNG.",
         f"To reproduce them, install RTM Explorer {__version__} and run: python {SCRIPT}",
         f"The script writes everything again into {REPRODUCED}/, and says of each table whether it "
         f"agrees with this record's. The record was made with {libraries}. Other versions or "
         "another kind of processor can change the last digits, and now and then a weak topic.",
+        f"The topics use the meaning model {meanings.encoder}. The script downloads it if this "
+        "computer lacks it, and sends no text."
+        if meanings and not why_saved
+        else "",
         f"{why_saved}, so the model cannot be trained again as it was. The script takes it from "
         f"{_PROJECT}, which also holds the files, and computes the tables again." * bool(why_saved),
         "The script needs these files"

@@ -12,6 +12,7 @@ from rtm_explorer.features.train import tables
 from rtm_explorer.features.train.controls import result_of
 from rtm_explorer.features.train.figures import comparison_figure
 from rtm_explorer.kit import charts, literal
+from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.evaluation import COMPARE
 
@@ -39,6 +40,11 @@ def compare_section(analysis: Analysis) -> None:
         "Which model best predicts text that it has not seen? Each is trained afresh on nine "
         "tenths of your text, with as many topics as your RTM, and tested on the rest."
     )
+    if analysis.settings(steps.RTM).meaning:
+        literal.caption(
+            "These models use words alone, unlike your RTM: a passage's meaning would give away "
+            "the words that are to be predicted."
+        )
     result = result_of(analysis, COMPARE, "Compare the models")
     if result is None:
         return

@@ -28,6 +28,11 @@ def sweep_section(analysis: Analysis) -> None:
         "Too few topics blur themes together, and too many split them. "
         "This trains RTM with a range of numbers, and suggests one."
     )
+    if (model := analysis.get(steps.RTM)) and model.passage_prior_ is not None:
+        literal.caption(
+            f"Your RTM also learns from similar passages{' and meaning' * bool(model.meanings_)}. "
+            "These trials cannot, so its automatic number is likely to suit it better."
+        )
     result = result_of(analysis, SWEEP, "Try these numbers")
     if result is None:
         return
