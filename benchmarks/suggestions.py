@@ -74,7 +74,8 @@ def _review(suggester: Suggester, labels: np.ndarray, seed: int) -> tuple[float,
     examples, sizes = _examples(labels, seed), np.bincount(labels)
     common = np.flatnonzero(sizes >= min(_EXAMPLES + _SHOWN * _ROUNDS, np.median(sizes)))
     label, *others = np.random.default_rng(seed).permutation(common)[:_CODES_IN_USE]
-    accepted, rejected, rights = examples[label], [], []
+    rejected: list[int] = []
+    accepted, rights = examples[label], []
     for _ in range(_ROUNDS):
         rest = [Evidence(examples[other]) for other in others]
         shown = [s.unit for s in suggester.suggest(Evidence(accepted, rejected), rest, _SHOWN)]

@@ -51,7 +51,9 @@ class Visitor:
         """One of a row of buttons, or else a tab."""
         for row in self.widgets("button_group", ""):
             if any(option.content == label for option in row.options):
-                return self._rerun(WidgetState(id=row.id, string_array_value={"data": [label]}))
+                state = WidgetState(id=row.id)
+                state.string_array_value.data.append(label)
+                return self._rerun(state)
         return self._rerun(WidgetState(id=self._tab_bars[label], string_value=label))
 
     def enter(self, label: str, text: object, nth: int = 0) -> float:

@@ -188,10 +188,10 @@ class Suggester:
 
 def suggest_codes(
     corpus: Corpus,
-    examples: Mapping[Hashable, Iterable[int]],
+    examples: Mapping[Any, Iterable[int]],
     meaning: Meaning = False,
     *,
-    rejected: Mapping[Hashable, Iterable[int]] | None = None,
+    rejected: Mapping[Any, Iterable[int]] | None = None,
 ) -> pd.DataFrame:
     """A row for each document and a column for each code: the higher, the likelier.
 
