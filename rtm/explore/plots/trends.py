@@ -200,6 +200,9 @@ class _Chart:
         self.cells: Ints = np.broadcast_to(counts[self.groups].T, self.mean.shape)
         self.mean = np.where(self.cells, self.mean, np.nan)
         self.is_bars = self.grouping.kind == "category"
+        # Over years with no use, a band would show only how little text they have, as a false peak.
+        self.is_bare = (self.mean == 0) & (self.scale is _RATE and not self.is_bars)
+        self.drawn_high = np.where(self.is_bare, np.nan, self.high)
 
     def figure(
         self,
@@ -208,7 +211,8 @@ class _Chart:
         dots: Trace | None = None,
         key: Sequence[TopicStyle] = (),
     ) -> Figure:
-        top = ceiling(np.nan_to_num(self.mean), self.high, max(dots["y"], default=0) if dots else 0)
+        highest_dot = max(dots["y"], default=0) if dots else 0
+        top = ceiling(np.nan_to_num(self.mean), self.drawn_high, highest_dot)
         columns = range(len(self.series))
         behind = [] if self.is_bars else [self._band(column) for column in columns]
         marks = [(self._bars if self.is_bars else self._line)(column) for column in columns]
@@ -218,6 +222,8 @@ class _Chart:
             self._interval_note(),
             "▲ The interval goes on above the chart." * any(cuts),
             no_intervals(self._by_cell(), np.arange(self.cells.size)),
+            "No band where there is no use. The data give its interval."
+            * bool(np.isfinite(self.high[self.is_bare]).any()),
             note,
             not_charted(self.grouping, self.found, self.groups),
         ]
@@ -314,7 +320,7 @@ class _Chart:
     def _band(self, column: int) -> Trace | None:
         x: list[Any] = []
         y: list[float | None] = []
-        for run in known_runs(self.high[column]):
+        for run in known_runs(self.drawn_high[column]):
             x += [*self._x(column, run), *self._x(column, run[::-1]), None]
             y += [*self.high[column, run].tolist(), *self.low[column, run[::-1]].tolist(), None]
         shade = parts.translucent(self.series[column].colour, 0.12 if len(self.series) > 1 else 0.2)
@@ -324,7 +330,7 @@ class _Chart:
     def _whiskers(self, column: int) -> Trace | None:
         """Each bar's interval and, among others, its symbol. On a line, the intervals that stand
         alone, and so make no band."""
-        alone = [run[0] for run in known_runs(self.high[column]) if len(run) == 1]
+        alone = [run[0] for run in known_runs(self.drawn_high[column]) if len(run) == 1]
         points = np.arange(len(self.groups)) if self.is_bars else np.array(alone, np.int64)
         mean, low, high = (values[column, points] for values in (self.mean, self.low, self.high))
         has_symbols = self.is_bars and len(self.series) > 1
@@ -345,10 +351,10 @@ class _Chart:
         }
 
     def _cuts(self, column: int, top: float) -> Trace | None:
-        points = np.flatnonzero(self.high[column] > top)
+        points = np.flatnonzero(self.drawn_high[column] > top)
         if not len(points):
             return None
-        is_few = np.count_nonzero(self.high > top) <= _MOST_CUTS_LABELLED
+        is_few = np.count_nonzero(self.drawn_high > top) <= _MOST_CUTS_LABELLED
         return UNPOINTED | {
             "type": "scatter",
             "mode": "markers+text" if is_few else "markers",
@@ -377,7 +383,7 @@ class _Chart:
     def _interval_note(self) -> str:
         if not (self.documents > 1).any():
             return ""
-        has_intervals = bool(np.isfinite(self.high).any())
+        has_intervals = bool(np.isfinite(self.drawn_high).any())
         if self.is_bars:
             return "Lines: 95% intervals. " * has_intervals + "In brackets: documents."
         fewest, most = self.cells[self.cells > 0].min(), self.cells.max()

@@ -173,3 +173,15 @@ def test_a_topic_has_a_line_for_each_group_through_the_periods_that_it_has():
     assert [y for line in lines for y in line.y] == pytest.approx(table["share"].tolist())
     with pytest.raises(rtm.InputError, match="needs one topic"):
         explore.plot_prevalence(model, "date", within="edition")
+
+
+def test_years_with_no_use_have_no_band():
+    documents = [
+        rtm.Document(f"{year}-{n}", "tax law " + "care " * n * (year > 2002), date=str(year))
+        for year in range(2000, 2006)
+        for n in range(4)
+    ]
+    figure = explore.plot_word_rates(rtm.prepare(documents), "care", "date", "year")
+    [band] = (trace for trace in figure.data if trace.fill == "toself")
+    assert {int(x) for x in band.x if x is not None} == {2003, 2004, 2005}
+    assert "No band where there is no use" in figure.layout.annotations[0].text
