@@ -36,7 +36,14 @@ class NamedSubjects:
         return self._names[self._ids[subject]].name if subject in self._ids else ""
 
     def automatic_name(self, subject: int) -> str:
-        return ", ".join(list(self.words[subject])[:_NAME_WORDS])
+        """Its best words. Where another subject has the same, the last is one that it lacks."""
+        others = list(map(list, self.words))
+        own = others.pop(subject)
+        name = own[:_NAME_WORDS]
+        twins = [words for words in others if set(words[:_NAME_WORDS]) == set(name)]
+        if twins and (apart := [word for word in own if not any(word in twin for twin in twins)]):
+            name[-1] = apart[0]
+        return ", ".join(name)
 
     @property
     def n_named(self) -> int:

@@ -72,6 +72,14 @@ def test_names_outlast_refits_and_come_back_with_their_subjects(project):
     assert not named.unplaced()
 
 
+def test_subjects_with_the_same_best_words_get_different_names(project):
+    named = NamedSubjects(Analysis(project))
+    tops = "pay rent bills debt", "rent pay bills loan", "bed night sleep loan"
+    named.words = [dict.fromkeys(top.split(), 1.0) for top in tops]
+    names = [named.automatic_name(subject) for subject in range(3)]
+    assert names == ["pay, rent, debt", "rent, pay, loan", "bed, night, sleep"]
+
+
 def test_a_subject_becomes_a_code_once(project):
     send(project, edit_of(project, "sleep", "name-subject", text="Rest"))
     edit = edit_of(project, "sleep", "code-subject")
