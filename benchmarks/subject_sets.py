@@ -72,7 +72,7 @@ def built(folder: Path, plan: Plan, seed: int) -> Collection:
             order.sort()
             for at in np.flatnonzero(rng.random(len(order) - 1) < plan.disorder):
                 order[[at, at + 1]] = order[[at + 1, at]]
-        made.append([(k, list(islice(pools[k], rng.integers(*plan.lengths)))) for k in order])
+        made.append([(k, [*islice(pools[k], int(rng.integers(*plan.lengths)))]) for k in order])
     if plan.is_interview:
         return _collection(str(plan), [_interview(each, rng) for each in made], len(pools))
     plain = [[[("", text) for text in stretch] for _, stretch in each] for each in made]
@@ -115,7 +115,7 @@ def _long_texts(folder: Path, source: str) -> dict[str, list[str]]:
 
 def _genres(folder: Path, source: str) -> dict[str, list[str]]:
     """Brown's ids start with their genre. Ten sentences come from one text, then from the next."""
-    texts = defaultdict(list)
+    texts: dict[str, list[str]] = defaultdict(list)
     found = records(folder, source)
     for start in range(0, 80, 10):
         for each in found:

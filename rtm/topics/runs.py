@@ -39,7 +39,7 @@ class Runs:
 
         A run has spare topics, so a version is the sum of those that are nearest to the topic.
         """
-        is_held = word_counts.any(axis=0)
+        is_held = word_counts.sum(axis=0) > 0
         found, units = self.topics.in_words_of(corpus), unit_rows(word_counts)
         nearest = (found @ units.T).argmax(axis=1)
         found.data *= is_held[found.indices]

@@ -65,8 +65,8 @@ def _why_not_retrained(analysis: Analysis, stages: list[Stage]) -> str:
     """Nothing, if the files and the settings are enough to make the model."""
     if len({stage.source for stage in stages}) > 1:
         return "Files were added or removed after the first training"
-    made = [*stages, *(task.record for task in analysis.tasks([steps.CORPUS]))]
-    older = sorted({each.release for each in made} - {__version__})
+    prepared_by = {task.record.release for task in analysis.tasks([steps.CORPUS])}
+    older = sorted((prepared_by | {stage.release for stage in stages}) - {__version__})
     return f"Version {listed(older)} prepared the text or trained the topics" if older else ""
 
 

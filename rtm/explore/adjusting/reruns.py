@@ -4,8 +4,8 @@ A run keeps its topics' words, and no documents' shares. But an effect on the to
 the words: if the topics move by e, the words' frequencies move by Δ = φᵀe. So Δ is measured once,
 and each run's φ explains it by least squares. That is far quicker than reading the text again.
 
-Runs are not refined as the model is, which shifts all their estimates alike. That is no doing of
-the seed, so only their spread is kept.
+A run on short texts gives each passage wholly to one group, which shifts all the runs' estimates
+alike. That is no doing of the seed, so of those only the spread is kept.
 """
 
 import numpy as np
@@ -22,7 +22,7 @@ _MOST_WORDS = 5000
 
 
 def departures(model: TopicModel, documents: Ints, weights: Floats) -> Floats | None:
-    """(runs, contrasts, topics): how far each run's estimates lie from the mean of the runs'.
+    """(runs, contrasts, topics): how far each run's estimates lie from the model's.
 
     `weights` is (contrasts, `documents`). A run that did not find a topic has NaN for it. None if
     no runs were pooled.
@@ -40,7 +40,9 @@ def departures(model: TopicModel, documents: Ints, weights: Floats) -> Floats | 
         # A topic that a run lacks is completed wholly from the model.
         is_found.append((counts != own).any(axis=1)[None])
     found = np.ma.masked_where(~np.broadcast_to(is_found, np.shape(estimates)), estimates)
-    return (found - found.mean(axis=0)).filled(np.nan)
+    is_grouped = model.history_.origin.is_grouped
+    middle = found.mean(axis=0) if is_grouped else _explained(own, words, moved)
+    return (found - middle).filled(np.nan)
 
 
 @remembered

@@ -204,7 +204,7 @@ def lacking(column: Variable) -> str:
         return f"no value for “{column.name}”"
     example = shortened(column.unreadable[0], 40)
     if column.unreadable[0] in _NO_CATEGORY:
-        return f"no value for “{column.name}”, which is blank or “{example}”"
+        return f"no value for “{column.name}” (blank or “{example}”)"
     kind = "date" if column.is_date else "number"
     return f"no {kind} for “{column.name}”, which is blank or has words such as “{example}”"
 

@@ -103,5 +103,6 @@ def _arrow(moves: Ints, styles: Sequence[TopicStyle], before: int, after: int) -
 
 
 def _about(onward: Ints, size: int, styles: Sequence[TopicStyle], subject: int) -> str:
-    likeliest = f"Most often followed by {styles[onward.argmax()].label}" * bool(onward.any())
+    next_one = styles[int(onward.argmax())]
+    likeliest = f"Most often followed by {next_one.label}" * bool(onward.any())
     return parts.hover(styles[subject].label, plural(size, "segment"), likeliest)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _SUBJECT = "at_topics_effects_subject"
 _SUBJECTS: dict[Subject, str] = {"topics": "Topics", "searches": "Searches", "codes": "Codes"}
 _ALL_AT_ONCE, _FEW_DOTS = 3, 40
-"""Of more comparisons than the first, one is drawn at a time, unless the dots are few."""
+"""So many comparisons are drawn together, and more if they make only so many dots."""
 _FEW_SENTENCES, _LIST_HEIGHT = 5, 440
 
 
@@ -57,12 +57,7 @@ def show(named: NamedModel) -> None:
 def _results(named: NamedModel, subject: Subject, found: Effects) -> None:
     from rtm.explore.adjusting.findings import findings, title
     from rtm.explore.adjusting.tables import adjusted_table
-    from rtm.explore.plots.effects import (
-        MOST_COMPARISONS,
-        adjusted_figure,
-        allowed_for,
-        effects_figure,
-    )
+    from rtm.explore.plots.effects import adjusted_figure, allowed_for, effects_figure
 
     answer = found.answer
     notes = allowed_for(answer), *answer.notes, _cluster_hint(answer)
@@ -79,13 +74,13 @@ def _results(named: NamedModel, subject: Subject, found: Effects) -> None:
             lambda: adjusted_table(answer, [finding.series]),
         )
         effect_sides.show(named, subject, finding)
-    fit = len(titles) <= (MOST_COMPARISONS if len(every) <= _FEW_DOTS else _ALL_AT_ONCE)
-    drawn = list(range(len(titles))) if fit else [finding.index]
+    drawn = _drawn_with(finding, len(found.series))
     with left:
         shown = f": {titles[drawn[0]]}" * (len(drawn) == 1)
         literal.heading(f"Differences by {answer.rows.compared.name}{shown}")
         if len(drawn) < len(titles):
-            literal.caption(f"One of {len(titles):,} comparisons. Choose another in the list.")
+            counted = f"{len(drawn)} of {len(titles):,} comparisons"
+            literal.caption(f"{counted}. Choose another in the list.")
         charts.chart(
             effects_figure(answer, found.series, drawn, finding.series.column),
             "effects",
@@ -102,6 +97,21 @@ def _results(named: NamedModel, subject: Subject, found: Effects) -> None:
         is_long = len(sentences) > _FEW_SENTENCES
         with st.container(height=_LIST_HEIGHT if is_long else "content", border=is_long):
             st.html(f'<ul tabindex="0" aria-label="Each effect in words">{items}</ul>')
+
+
+def _drawn_with(finding: Finding, n_series: int) -> list[int]:
+    """All comparisons if they fit, or else its own at each level of the moderator, or it alone."""
+    from rtm.explore.plots.effects import MOST_COMPARISONS
+
+    every, own = finding.answer.comparisons, finding.comparison
+    alike = [
+        index
+        for index, each in enumerate(every)
+        if each.level is own.level and each.within_baseline is own.within_baseline
+    ]
+    most = min(max(_FEW_DOTS // n_series, _ALL_AT_ONCE), MOST_COMPARISONS)
+    choices = list(range(len(every))), alike, [finding.index]
+    return next(drawn for drawn in choices if len(drawn) <= most)
 
 
 def _cluster_hint(answer: Answer) -> str:

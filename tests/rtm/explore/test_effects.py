@@ -178,21 +178,26 @@ def test_a_run_that_draws_a_topic_otherwise_can_give_the_opposite_sign():
     themes = {"a": [0, 1, 2] * 20, "b": [0, 0, 1, 2] * 15}
     rows = [(arm, theme) for arm in themes for theme in themes[arm]]
     corpus = rtm.prepare([Document(str(i), text(*r), {"arm": r[0]}) for i, r in enumerate(rows)])
-    model = rtm.LDA(n_topics=3, n_starts=4).fit(corpus)
+    model = rtm.LDA(n_topics=3, n_starts=4, short_texts=False).fit(corpus)
     first, second, third = (topic_of(model, theme[0]) for theme in THEMES[:3])
     own, moved = model.word_counts_, [corpus.word_index[word] for word in pay[:4]]
     other = own.copy()
     other[second, moved], other[first, moved] = own[first, moved] / 3, 0
-    runs = Runs.of(csr_array(0.9 * np.vstack([own] * 9 + [other])), 10, corpus.vocabulary)
+    runs = Runs.of(csr_array(0.9 * np.vstack([own, other])), 2, corpus.vocabulary)
     model.history_ = replace(model.history_, runs=runs)
     table = explore.effects(model, "arm").set_index("topic")
     assert table["run_low"][first] < 0 < table["run_high"][first]
-    mean = (table["run_low"] + 9 * table["run_high"])[first] / 10
-    assert mean == pytest.approx(table["estimate"][first], abs=1e-3)
+    assert table["run_high"][first] == pytest.approx(table["estimate"][first], abs=1e-3)
     assert table["depends_on_seed"][[first, third]].tolist() == [True, False]
-    assert "depends on the seed: 1 of 10 runs finds the opposite" in table["sentence"][first]
+    assert "depends on the seed: 1 of 2 runs finds the opposite" in table["sentence"][first]
     single = explore.effects(rtm.LDA(n_topics=3, n_starts=1).fit(corpus), "arm")
     assert single["run_low"].isna().all()
+
+
+def test_runs_on_short_texts_lie_on_both_sides_of_the_estimate():
+    table = explore.effects(rtm.LDA().fit(rtm.prepare(CATALOGUE["survey"].load())), "arm")
+    assert (table["run_low"] < table["estimate"]).all()
+    assert (table["estimate"] < table["run_high"]).all()
 
 
 def test_an_effect_counts_the_runs_that_found_its_topic_as_firmness_does():
@@ -212,7 +217,7 @@ def shares_by(**columns):
 def test_a_mark_for_a_missing_value_is_no_group():
     table = explore.effects(shares_by(faith=["None", "Sikh", "NA", "", "."] * 8), "faith")
     assert table[["baseline", "level", "left_out"]].values.tolist() == [["None", "Sikh", 24]]
-    assert "24 with no value for “faith”, which is blank or “NA”" in table.attrs["notes"][0]
+    assert "24 with no value for “faith” (blank or “NA”)" in table.attrs["notes"][0]
 
 
 def test_no_interval_allows_more_than_a_whole_document():
