@@ -121,7 +121,7 @@ def _next_words(
 
 def _heaviest(groups: Ints, keys: Ints, weights: Floats, least: Floats) -> Bools:
     """The rows that have their group's heaviest key, if that is repeated and weighs enough."""
-    kinds = np.unique(keys * _HASH_BASE + groups, return_inverse=True)[1]
+    kinds = np.unique(keys * max(_HASH_BASE, len(least)) + groups, return_inverse=True)[1]
     counts, totals = np.bincount(kinds), np.bincount(kinds, weights)
     owners = np.empty_like(counts)
     owners[kinds] = groups

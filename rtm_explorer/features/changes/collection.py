@@ -25,6 +25,8 @@ from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.corrections import corrections_of, project_method
 from rtm_explorer.pipeline.named_subjects import NamedSubjects
 
+_NAMED_AT_ONCE = 1000
+
 
 class Segments(NamedTuple):
     """A document with no words has none."""
@@ -130,4 +132,6 @@ def collection(
 
 @remembered
 def _keywords(corpus: Corpus, edges: bytes) -> list[str]:
-    return [", ".join(words) for words in keywords(corpus, np.frombuffer(edges, np.int64))]
+    every = np.frombuffer(edges, np.int64)
+    parts = (every[at : at + _NAMED_AT_ONCE + 1] for at in range(0, len(every) - 1, _NAMED_AT_ONCE))
+    return [", ".join(words) for part in parts for words in keywords(corpus, part)]
