@@ -98,7 +98,8 @@ def time_clicks(server: Server) -> dict[str, list[float]]:
 
 
 def _measure(path: Path) -> dict[str, str]:
-    analysis, cells = with_work(analysed(path)), {}
+    training = cpu_timed(partial(analysed, path))
+    analysis, cells = with_work(training.result), {"The one button": duration(training.seconds)}
     with Server(path.with_name("workspace")) as server:
         times = time_clicks(server)
     for turn, title in enumerate(("first time", "again")):
