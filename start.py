@@ -23,6 +23,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 UV = shutil.which("uv") or shutil.which("uv", path=str(ROOT / ".uv"))
+PACKAGES = ("rtm", "filters", "rtm_explorer", "sample_corpora")
 ON_EVERY_CORE = ("--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal")
 
 _PROBE = """import json, sys; from importlib.util import find_spec
@@ -54,6 +55,8 @@ def install(target: str) -> None:
         installer = [str(PYTHON), "-m", "pip", "install"]
     if not succeeds(*installer, "--quiet", "--editable", target):
         fail("The installation failed; the message above says why.")
+    # An editable install leaves this undone, and a Python may be set never to do it by itself.
+    succeeds(str(PYTHON), "-m", "compileall", "-q", *PACKAGES)
     stamp(target).touch()
 
 

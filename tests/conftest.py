@@ -17,9 +17,12 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def own_main_module(monkeypatch):
-    """AppTest leaves its script in this place, and a cluster's workers would then run it."""
+def contained_app_test(monkeypatch):
+    # AppTest leaves its script in this place, and a cluster's workers would then run it.
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    # And it spends four fifths of its time searching the installed packages for components.
+    search = "streamlit.components.v2.manifest_scanner.scan_component_manifests"
+    monkeypatch.setattr(search, list)
 
 
 @pytest.fixture(scope="session")

@@ -36,7 +36,8 @@ def steps(folder, uv=None):
     done = []
 
     def succeeds(*command):
-        done.append(("uv " if command[0] == uv else "") + ("venv" if "venv" in command else "pip"))
+        for kind in {"venv", "pip"} & set(command):
+            done.append("uv " * (command[0] == uv) + kind)
         script(start.PYTHON, 'echo "[11, true, true]"')
         return True
 
