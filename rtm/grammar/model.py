@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from rtm._core import integrity, notebook
 from rtm._core.arrays import Bools, Ints
 from rtm._core.kernel import kernel
+from rtm._core.memo import lazy_property
 from rtm._core.wording import first_of, plural
 from rtm.corpus import Corpus
 from rtm.grammar.merger import NEVER
@@ -92,7 +92,7 @@ class Grammar:
         """The position of the first word of each of `symbols`."""
         return self._roots[1]
 
-    @cached_property
+    @lazy_property
     def passage_starts(self) -> Ints:
         """Each passage's part of `symbols`."""
         return np.searchsorted(self.positions, self.corpus.kept.passage_starts.astype(np.int32))
@@ -107,12 +107,12 @@ class Grammar:
         """The height of each symbol's tree; 0 for a word."""
         return self._shapes[1]
 
-    @cached_property
+    @lazy_property
     def frequencies(self) -> Ints:
         """How often each symbol occurs, as a root or inside a longer phrase."""
         return np.concatenate((self.corpus.word_counts, self.counts))
 
-    @cached_property
+    @lazy_property
     def labels(self) -> list[str]:
         """Every symbol's `phrase`, with "…" for the middle of one that is very long."""
         labels, joiner = list(self.corpus.vocabulary), self.corpus.joiner
@@ -178,11 +178,11 @@ class Grammar:
         counts = np.bincount(joins[joins != NEVER], minlength=len(self.rules)).astype(np.int32)
         return replace(self, corpus=corpus, counts=counts, joins=joins)
 
-    @cached_property
+    @lazy_property
     def _roots(self) -> tuple[Ints, Ints]:
         return compress(self.corpus.kept.words, self.joins, self.n_words)
 
-    @cached_property
+    @lazy_property
     def _shapes(self) -> tuple[Ints, Ints]:
         lengths, heights = np.ones(self.n_symbols, np.int32), np.zeros(self.n_symbols, np.int32)
         _measure(self.rules, lengths, heights)

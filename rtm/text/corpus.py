@@ -11,7 +11,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
@@ -19,6 +18,7 @@ import numpy as np
 
 from rtm._core import integrity, notebook
 from rtm._core.arrays import Bools, Ints, distinct, number_distinct, ranges, starts_of
+from rtm._core.memo import lazy_property
 from rtm._core.wording import first_of, plural
 from rtm.document import Document
 from rtm.errors import InputError
@@ -195,7 +195,7 @@ class Corpus:
         arrays = (self.token_form, self.token_start, self.token_end, self.token_break)
         return Tokens(self.forms, *arrays, self.document_starts, self.rules.lexicon.analysis)
 
-    @cached_property
+    @lazy_property
     def rules(self) -> WordRules:
         """What makes words of this corpus's forms, and of any that are typed or new."""
         from rtm.text.lexicon import first_lexicon
@@ -205,12 +205,12 @@ class Corpus:
         preparation = self.preparation or AS_GIVEN
         return WordRules(preparation, self.lexicon or first_lexicon(preparation))
 
-    @cached_property
+    @lazy_property
     def words(self) -> Words:
         """The word of each form, rare or removed as it may be."""
         return self.rules.group(self.forms)
 
-    @cached_property
+    @lazy_property
     def absent_terms(self) -> list[str]:
         """The terms and synonyms that the text does not hold, as they were given."""
         if not self.rules.terms:
@@ -218,24 +218,24 @@ class Corpus:
         used = np.flatnonzero(np.bincount(self.token_form)).tolist()
         return self.rules.absent([self.forms[form] for form in used])
 
-    @cached_property
+    @lazy_property
     def document_starts(self) -> Ints:
         """Tokens of each document."""
         return self.passage_starts[self.document_passages]
 
-    @cached_property
+    @lazy_property
     def passage_document(self) -> Ints:
         return np.repeat(np.arange(len(self)), np.diff(self.document_passages))
 
-    @cached_property
+    @lazy_property
     def word_index(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.vocabulary)}
 
-    @cached_property
+    @lazy_property
     def form_index(self) -> dict[str, int]:
         return {form: index for index, form in enumerate(self.forms)}
 
-    @cached_property
+    @lazy_property
     def key_index(self) -> dict[str, int]:
         """Word ids by stem or lemma, or by spelling where word forms are not merged."""
         if self.preparation is None or not (self.preparation.merges or self.rules.terms):
@@ -248,16 +248,16 @@ class Corpus:
         """What stands between the words of a phrase."""
         return " " if self.preparation is None else self.preparation.joiner
 
-    @cached_property
+    @lazy_property
     def word_counts(self) -> Ints:
         return np.bincount(self.kept.words, minlength=len(self.vocabulary))
 
-    @cached_property
+    @lazy_property
     def kept(self) -> Stream:
         """Modelled words and stop words: what Re-Pair reads."""
         return self._stream(self.token_word != REMOVED)
 
-    @cached_property
+    @lazy_property
     def content(self) -> Stream:
         """Modelled words alone: what LDA and the mean shift model read."""
         if not self.is_stop.any():
@@ -265,7 +265,7 @@ class Corpus:
         # The extra entry is the one that REMOVED indexes.
         return self._stream(np.append(~self.is_stop, False)[self.token_word])
 
-    @cached_property
+    @lazy_property
     def barriers(self) -> Bools:
         """For each position of `kept`, whether a phrase may not reach back from it."""
         blocked = self.token_break >= self.barrier

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
 
 from rtm._core.arrays import Bools, Ints, number_distinct
-from rtm._core.memo import remembered
+from rtm._core.memo import lazy_property, remembered
 from rtm.text import japanese
 from rtm.text.entries import Entry, Uses, locate
 from rtm.text.forms import spellings_of, which
@@ -49,13 +48,13 @@ class WordRules:
         self._language = str(preparation.language)
         self._stop_words = frozenset(lexicon.stop_words)
 
-    @cached_property
+    @lazy_property
     def terms(self) -> dict[str, Term]:
         """Every term and every synonym, by the text that was given."""
         texts = chain(self.preparation.terms, *self.preparation.synonym_groups)
         return read_terms(list(dict.fromkeys(texts)), self.preparation)
 
-    @cached_property
+    @lazy_property
     def names(self) -> list[str]:
         return list(dict.fromkeys(term.name for term in self.terms.values()))
 
