@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,16 +10,19 @@ import numpy as np
 
 import filters
 import rtm
-from benchmarks.data import records
+from benchmarks.data import corpora, records
 from benchmarks.harness import Options
 from filters.segmentation.places import find_places
 from rtm._core.arrays import starts_of
+from rtm.document import Document
 from rtm.text import sentence_corpus, stop_list
 from sample_corpora import CATALOGUE
 
 SETS = ("choi", "clinical", "wiki50", "wiki300", "lectures")
 # Of 1.2, 1.5, 2 and 2.5, the one whose segment counts came nearest the truth.
 _PENALTY = 1.5
+_JOINS, _SOURCES = 100, 1000
+_PASSAGE = (6, 16)
 
 Segmenter = Callable[[Sequence[str]], list[int]]
 
@@ -68,22 +71,68 @@ def interviews() -> list[Text]:
     ]
 
 
-def splices(texts: Sequence[Text], count: int, rng: np.random.Generator) -> list[Text]:
-    """Texts of 2 to 12 unrelated passages. Each passage opens a segment of one of `texts`."""
+def splices(
+    texts: Sequence[Text],
+    count: int,
+    rng: np.random.Generator,
+    parts: tuple[int, int] = (2, 13),
+    lengths: tuple[int, int] | None = None,
+) -> list[Text]:
+    """Texts of unrelated passages, each of which opens a segment of one of `texts`.
+
+    `parts` is the range of their number, and `lengths` that of their sentences.
+    """
     made = []
     for _ in range(count):
-        passages, longest = [], rng.choice([8, 12, 25])
-        for index in rng.permutation(len(texts))[: rng.integers(2, 13)]:
+        passages, sizes = [], lengths or (3, rng.choice([8, 12, 25]))
+        for index in rng.permutation(len(texts))[: rng.integers(*parts)]:
             sentences, boundaries = texts[index]
             edges = [0, *boundaries, len(sentences)]
             at = rng.integers(len(edges) - 1)
-            passages.append(sentences[edges[at] : edges[at + 1]][: rng.integers(3, longest)])
+            passages.append(sentences[edges[at] : edges[at + 1]][: rng.integers(*sizes)])
         made.append(Text.of(passages))
     return made
 
 
+def short_joins(texts: Sequence[Text], count: int, rng: np.random.Generator) -> list[Text]:
+    """About a page each: two or three unrelated passages."""
+    return splices(texts, count, rng, (2, 4), _PASSAGE)
+
+
+def excerpts(texts: Sequence[Text], rng: np.random.Generator) -> list[Text]:
+    """About a page from the start of each."""
+    stops = rng.integers(8, 30, len(texts)).tolist()
+    return [
+        Text(sentences[:stop], [each for each in boundaries if each < stop])
+        for (sentences, boundaries), stop in zip(texts, stops, strict=True)
+    ]
+
+
+def pages(options: Options) -> Iterator[tuple[str, list[Text]]]:
+    """Short texts of one, two and three passages, from sources on which nothing is fitted."""
+    rng = np.random.default_rng(0)
+    for name, documents in corpora(options):
+        whole = [Text(text.sentences, []) for text in _split(documents[:_SOURCES])]
+        sources = [text for text in whole if len(text.sentences) >= _PASSAGE[0]]
+        for n in (1, 2, 3):
+            yield f"{name}, {n}", splices(sources, _JOINS, rng, (n, n + 1), _PASSAGE)
+    yield "bulletin, 2", bulletin_pairs()
+
+
+def bulletin_pairs() -> list[Text]:
+    """Each of the sample's subjects, which have two paragraphs, followed by each other one."""
+    paragraphs = CATALOGUE["bulletin"].load()[0].text.strip().split("\n\n")
+    subjects = [" ".join(paragraphs[at : at + 2]) for at in range(0, len(paragraphs), 2)]
+    texts = _split([Document(str(number), text) for number, text in enumerate(subjects)])
+    return [Text.of(pair) for pair in permutations([text.sentences for text in texts], 2)]
+
+
 def spliced_addresses() -> list[Text]:
-    corpus, texts = rtm.prepare(CATALOGUE["spliced"].load()), []
+    return _split(CATALOGUE["spliced"].load())
+
+
+def _split(documents: Sequence[Document]) -> list[Text]:
+    corpus, texts = rtm.prepare(documents), []
     for index, document in enumerate(corpus.documents):
         tokens = corpus.tokens_of(index)
         offsets = corpus.token_start[find_places(corpus, tokens.start, tokens.stop)].tolist()

@@ -15,7 +15,7 @@ from benchmarks import segment_sets
 from benchmarks.harness import Options
 from benchmarks.segment_fit import filter_constants, tables
 from benchmarks.segment_fit.examples import Example, Outcome
-from benchmarks.segment_fit.fitting import SHUFFLED, SPLICED, fit
+from benchmarks.segment_fit.fitting import EXCERPT, SHUFFLED, SPLICED, fit
 from benchmarks.segment_sets import Text
 from filters.fitted import PATH
 from filters.segmentation.chances import Weights
@@ -24,6 +24,8 @@ from rtm.errors import InputError
 _SPLICES = 150
 _FOLDS = 5
 _MEETINGS, _ADDRESSES = "meetings", "spliced addresses"
+
+_Outcomes = dict[str, list[Outcome]]
 
 
 class _Case(NamedTuple):
@@ -46,9 +48,12 @@ def report(options: Options) -> None:
         "gaussian": filter_constants.gaussian(splices),
         "memory": filter_constants.memory(options),
     }
+    pages = dict(segment_sets.pages(options))
     for name, meaning in (("words", False), ("meaning", True)):
         study = _Study(sets, meaning, fitted["gaussian"]["spread"])
-        fitted[name] = study.fit(study.cases).as_json()
+        weights = study.fit(study.cases)
+        fitted[name] = weights.as_json()
+        tables.pages(f"By {name}: a page of so many passages", *study.unseen(pages, weights))
         for title, fold in (
             ("each fifth held out", lambda case: case.number % _FOLDS),
             ("each set held out", lambda case: case.real.kind),
@@ -70,38 +75,52 @@ def _passages(sets: dict[str, list[Text]]) -> list[Text]:
     return [text for name in ("clinical", "wiki50", "wiki300") for text in sets.get(name, [])]
 
 
+def _segmented(
+    cases: Sequence[_Case], weights: Callable[[_Case], Weights]
+) -> tuple[_Outcomes, _Outcomes]:
+    real, shuffled = defaultdict(list), defaultdict(list)
+    for case in cases:
+        real[case.real.kind].append(case.real.segmented(weights(case)))
+        shuffled[case.real.kind].append(case.shuffled.segmented(weights(case)))
+    return real, shuffled
+
+
 class _Study:
     def __init__(self, sets: dict[str, list[Text]], meaning: bool, spread: float) -> None:
-        self.meaning, self.spread, rng = meaning, spread, np.random.default_rng(0)
-        self.cases = [
-            _Case(number, self._read(kind, text), self._read(SHUFFLED, text.shuffled(rng)))
-            for kind, texts in sets.items()
-            for number, text in enumerate(texts)
-        ]
+        self.meaning, self.spread = meaning, spread
+        self.cases = self._cases(sets)
 
     def fit(self, cases: Sequence[_Case]) -> Weights:
         cases = [case for case in cases if case.real.kind != "choi"]
         sets = defaultdict(list)
         for case in cases:
             sets[case.real.kind].append(case.real.text)
-        rng = np.random.default_rng(0)
-        splices = segment_sets.splices(_passages(sets), _SPLICES, rng) + sets.pop(_ADDRESSES, [])
+        rng, passages = np.random.default_rng(0), _passages(sets)
+        splices = segment_sets.splices(passages, _SPLICES, rng) + sets.pop(_ADDRESSES, [])
+        splices += segment_sets.short_joins(passages, _SPLICES, rng)
         examples = [case.real for case in cases if case.real.kind != _ADDRESSES]
         examples += [case.shuffled for case in cases]
         examples += [self._read(SPLICED, text) for text in splices]
+        examples += [self._read(EXCERPT, text) for text in segment_sets.excerpts(passages, rng)]
         return fit(examples + [self._read(SHUFFLED, text.shuffled(rng)) for text in splices])
 
-    def held_out(
-        self, fold: Callable[[_Case], Hashable]
-    ) -> tuple[dict[str, list[Outcome]], dict[str, list[Outcome]]]:
+    def held_out(self, fold: Callable[[_Case], Hashable]) -> tuple[_Outcomes, _Outcomes]:
         """Each text and its shuffled copy, segmented with weights fitted on the other folds."""
         folds = dict.fromkeys(map(fold, self.cases))
         weights = {k: self.fit([case for case in self.cases if fold(case) != k]) for k in folds}
-        real, shuffled = defaultdict(list), defaultdict(list)
-        for case in self.cases:
-            real[case.real.kind].append(case.real.segmented(weights[fold(case)]))
-            shuffled[case.real.kind].append(case.shuffled.segmented(weights[fold(case)]))
-        return real, shuffled
+        return _segmented(self.cases, lambda case: weights[fold(case)])
+
+    def unseen(self, sets: dict[str, list[Text]], weights: Weights) -> tuple[_Outcomes, _Outcomes]:
+        """The same for other texts than the study's."""
+        return _segmented(self._cases(sets), lambda case: weights)
+
+    def _cases(self, sets: dict[str, list[Text]]) -> list[_Case]:
+        rng = np.random.default_rng(0)
+        return [
+            _Case(number, self._read(kind, text), self._read(SHUFFLED, text.shuffled(rng)))
+            for kind, texts in sets.items()
+            for number, text in enumerate(texts)
+        ]
 
     def _read(self, kind: str, text: Text) -> Example:
         return Example.of(kind, text, self.meaning, self.spread)

@@ -21,10 +21,10 @@ from filters.segmentation.chances import (
 from filters.segmentation.clues import Clues, Measures
 from rtm._core.arrays import Bools, Floats
 
-SPLICED, SHUFFLED = "spliced", "shuffled"
+SPLICED, SHUFFLED, EXCERPT = "spliced", "shuffled", "excerpt"
 _RIDGE, _GENTLE = 5.0, 0.1
-# Cutting a shuffled text counts as this many times worse than leaving a real one whole.
-_SHUFFLED_WEIGHT = 2.0
+# Missing a text's order, or that it is a splice, counts as this many times worse than the reverse.
+_MISS = 2.0
 _DIGITS = 4
 
 Experts = tuple[Regression, Regression]
@@ -34,20 +34,20 @@ Rows = tuple[Measures, Bools, float]
 
 def fit(examples: Sequence[Example]) -> Weights:
     spliced = [each for each in examples if each.kind == SPLICED]
-    real = [each for each in examples if each.kind not in (SPLICED, SHUFFLED)]
+    real = [each for each in examples if each.kind not in (SPLICED, SHUFFLED, EXCERPT)]
     prose = [each for each in real if not each.clues.conversation]
     talks = [each for each in real if each.clues.conversation]
     experts = (
         _regress(_places(prose, prose_places, lambda clues: clues.prose, balanced=True)),
         _regress(_places(talks, turn_places, lambda clues: clues.conversation, balanced=False)),
     )
-    splice = _splice(spliced, experts)
-    either = [each for each in real + spliced if may_be_spliced(each.clues)[0]]
-    orders = [_whole(e.clues.order, True) for e in real + spliced]
-    orders += [
-        _whole(e.clues.order, False, _SHUFFLED_WEIGHT) for e in examples if e.kind == SHUFFLED
-    ]
-    return Weights(*experts, _splicing(either, experts, splice), _regress(orders, _GENTLE), splice)
+    # Without excerpts to set against short splices, being short would pass for being spliced.
+    either = [each for each in examples if each.kind != SHUFFLED and may_be_spliced(each.clues)[0]]
+    splicing = [_whole(each.clues.splicing, each.kind == SPLICED) for each in either]
+    order = [_whole(e.clues.order, e.kind != SHUFFLED) for e in examples if e.kind != EXCERPT]
+    return Weights(
+        *experts, _regress(splicing, _GENTLE), _regress(order, _GENTLE), _splice(spliced, experts)
+    )
 
 
 def _places(
@@ -67,8 +67,9 @@ def _places(
     return rows
 
 
-def _whole(measures: Measures, outcome: bool, weight: float = 1.0) -> Rows:
-    return {name: values[:1] for name, values in measures.items()}, np.array([outcome]), weight
+def _whole(measures: Measures, outcome: bool) -> Rows:
+    first = {name: values[:1] for name, values in measures.items()}
+    return first, np.array([outcome]), _MISS if outcome else 1.0
 
 
 def _regress(rows: Sequence[Rows], ridge: float = _RIDGE) -> Regression:
@@ -114,23 +115,3 @@ def _splice(examples: Sequence[Example], experts: Experts) -> Splice:
     options = {"eps": 1e-3, "ftol": 1e-4}  # The lattice's bands are in single precision.
     found = minimize(loss, first, method="L-BFGS-B", bounds=bounds, options=options).x
     return Splice(*found.round(_DIGITS).tolist())
-
-
-def _splicing(examples: Sequence[Example], experts: Experts, splice: Splice) -> Regression:
-    """Starts by telling splices from other texts, and ends at the best blend of the two models."""
-    first = _regress([_whole(e.clues.splicing, e.kind == SPLICED) for e in examples], _GENTLE)
-    alone = [on_one_subject(each.clues, *experts)[0] for each in examples]
-    spliced = np.concatenate(
-        [if_spliced(each.clues, p, splice) for each, p in zip(examples, alone, strict=True)]
-    )
-    whole, is_change = np.concatenate(alone), np.concatenate([each.is_change for each in examples])
-    design = np.array([[1, *(e.clues.splicing[k][0] for k in first.weights)] for e in examples])
-    sizes = [len(each) for each in alone]
-
-    def loss(values: Floats) -> float:
-        blend = whole + expit(design @ values).repeat(sizes) * (spliced - whole)
-        return log_loss(blend, is_change) + _GENTLE * float(values[1:] @ values[1:]) / 2
-
-    start = np.array([first.intercept, *first.weights.values()])
-    intercept, *slopes = minimize(loss, start, method="L-BFGS-B").x.round(_DIGITS).tolist()
-    return Regression(intercept, dict(zip(first.weights, slopes, strict=True)), first.ranges)

@@ -61,9 +61,24 @@ def _bins(outcomes: Sequence[Outcome]) -> Iterator[str]:
             yield ""
 
 
+def pages(title: str, real: Outcomes, shuffled: Outcomes) -> None:
+    def row(name: str) -> list[str]:
+        exact = np.mean([each.boundaries.tolist() == each.text.boundaries for each in real[name]])
+        pk, *_, segments, _ = np.mean([_scores(each) for each in real[name]], axis=0)
+        cut, by_chance = _share_cut(real[name]), _share_cut(shuffled[name])
+        return [name, cut, f"{exact:.0%}", f"{pk:.1f}", f"{segments:.1f}", by_chance]
+
+    header = ["Set", "With any boundary", "Exactly right", "Pk", "Segments", "Cut when shuffled"]
+    print_table(title, header, map(row, real))
+
+
+def _share_cut(outcomes: Sequence[Outcome]) -> str:
+    return f"{np.mean([len(each.boundaries) > 0 for each in outcomes]):.0%}"
+
+
 def silence(title: str, outcomes: Outcomes) -> None:
     rows = (
-        [name, len(own), f"{np.mean([len(each.boundaries) > 0 for each in own]):.0%}",
+        [name, len(own), _share_cut(own),
          f"{np.median([each.probability.max() for each in own]):.1%}"]
         for name, own in outcomes.items()
     )  # fmt: skip

@@ -2,7 +2,8 @@
 
 1. `stems` reads the text, and `places` lists where a segment may start.
 2. `clues` measures each place: by the `lattice` of all segmentations, the `cohesion` across it, its
-   wording (`openers`), its part in a `conversation` and, if asked, its meaning (`vectors`).
+   wording (`openers`), its part in a `conversation` and, if asked, its meaning (`vectors`). It also
+   measures the whole text's order and its `parting`.
 3. `chances` weighs the clues. A trained context, or a text with few distinct words, goes through
    `filters.MeanShift` instead.
 4. `decoding` turns probabilities into boundaries, and `merging` makes them fewer.

@@ -26,7 +26,8 @@ LAYOUT = {"paragraph": 2.5, "heading": 2.0, "under_heading": -6.0, "pause": 1.0,
 _INSIDE_TURN = 0.001
 _NEVER = -30.0
 _NEWTON_STEPS = 10
-_NEGLIGIBLE = 0.005
+# A splice has many times more changes, so even a slight chance of one would add cuts.
+_NEGLIGIBLE = 0.05
 # A clue is given as a reason if it raises the log odds by this much above the text's average.
 _NOTABLE = 0.4
 
@@ -163,8 +164,8 @@ def if_spliced(clues: Clues, probability: Floats, splice: Splice) -> Floats:
     """The chances if the passages are unrelated. Those `on_one_subject` serve as cues."""
     is_place = turn_places(clues) | prose_places(clues)
     cues = splice.cues * logit(probability.clip(1e-9, 1 - 1e-9))
-    # They say where changes are, not how many: each document's mean odds are fixed.
-    cues -= np.log(clues.text.mean(np.exp(cues), is_place) + 1e-12)
+    # They say where changes are, not how many: each document's odds per sentence are fixed.
+    cues -= np.log(clues.text.mean(np.exp(cues) * is_place, np.ones(len(cues))) + 1e-12)
     cues = np.where(is_place, cues - splice.cost, _NEVER)
     found = clues.bands.chances(splice[:3], cues, learns_lengths=True)
     return np.where(is_place, found, probability)

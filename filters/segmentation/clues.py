@@ -23,6 +23,7 @@ from filters.segmentation.cohesion import (
 )
 from filters.segmentation.conversation import Talk
 from filters.segmentation.openers import Wording, headings, share_of_names, wording
+from filters.segmentation.parting import OPENING, parting
 from filters.segmentation.places import Sentences, Stretch, count_types
 from filters.segmentation.stems import Stems
 from rtm._core.arrays import Bools, Floats, Ints, starts_of
@@ -32,11 +33,15 @@ Measures = dict[str, Floats]
 
 # The urn has one ball for each stem that the text has in this many words, however long the text is.
 _WINDOW = 1000
+# A shorter text would have more stems by then: as many as this power of its length (Heaps' law).
+_GROWTH = 0.75
 # Pseudo-counts of function words, shared out as in the whole text.
 _FUNCTION_PRIOR = 300.0
-# A segment is first expected to have so many content words. However short a text is, it has a few
+# A segment is first expected to have so many content words. However short a text is, it has two
 # segments, but not of single sentences.
-_SEGMENT_WORDS, _FEWEST_SEGMENTS, _FEWEST_SENTENCES = 200, 3, 4
+_SEGMENT_WORDS, _FEWEST_SEGMENTS, _FEWEST_SENTENCES = 200, 2, 4
+# Less evidence of order is asked of a shorter text, down to this many sentences.
+_PAGE = 20
 
 
 class Bands(NamedTuple):
@@ -98,6 +103,9 @@ def read_clues(
     reader = _Reader(content, function, vectors, spread)
     names = content.per_sentence(np.log(share_of_names(stretch) + 0.02))
     prose = reader.prose(words) | {"relatedness": related, "names": names}
+    order = _order(stretch, content, tokens, talk, reader.points)
+    # For its length, as a long text on one subject also parts cleanly.
+    contrast = order["parting"] / content.per_sentence(np.minimum(content.lengths, OPENING))
     return Clues(
         content,
         talk,
@@ -105,8 +113,8 @@ def read_clues(
         prose,
         reader.conversation(words, talk) if talk.is_conversation.any() else {},
         _layout(stretch, talk),
-        reader.splicing(expit(prose["urn"])) | {"relatedness": related},
-        _order(stretch, content, tokens, talk, reader.points),
+        reader.splicing(expit(prose["urn"])) | {"relatedness": related, "contrast": contrast},
+        order,
     )
 
 
@@ -135,7 +143,8 @@ def _order(
         scores = np.maximum(scores, [vector_orderliness(p - p.mean(axis=0)) for p in parts])
     return {
         "orderliness": np.maximum(scores.repeat(sizes), talk.alternation),
-        "sentences": np.log(units.lengths).repeat(sizes),
+        "parting": parting(units).repeat(sizes),
+        "sentences": np.log(np.maximum(units.lengths, _PAGE)).repeat(sizes),
     }
 
 
@@ -169,6 +178,7 @@ class _Reader:
         types, once = np.zeros((2, len(text.sizes)))
         seen = np.zeros_like(text.counts)
         count_types(text.words, text.starts[text.documents], _WINDOW, seen, types, once)
+        types *= np.maximum(_WINDOW / np.maximum(text.sizes, 1), 1) ** _GROWTH
         lattice.add_urn(content, text, np.ones(len(text.counts)), types)
         usual = _FUNCTION_PRIOR * function.counts / function.per_word(function.sizes)
         lattice.add_urn(small_words, function, usual, np.full_like(types, _FUNCTION_PRIOR))

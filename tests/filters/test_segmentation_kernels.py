@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import rtm
 from filters.segmentation import cohesion, decoding, lattice, merging
 from filters.segmentation.cohesion import relatedness
+from filters.segmentation.parting import OPENING, parting
 from filters.segmentation.places import Sentences, count_types
 from filters.segmentation.stems import stems_of
 from rtm._core.arrays import starts_of
@@ -73,6 +74,18 @@ def test_orderliness_is_the_z_score_among_shuffles_wherever_the_text_stands(drif
     text = [(rng.integers(0, 20, 4) + int(drift * at)).tolist() for at in range(60)]
     first, _, last = cohesion.orderliness(packed([text, [[1], [2]], text]))
     assert first == last == pytest.approx(naive.orderliness(text, 30, rng), rel=0.25, abs=0.4)
+
+
+@given(st.lists(st.lists(sentences, min_size=5, max_size=8), min_size=1, max_size=3))
+def test_parting_equals_trying_every_order(texts):
+    assert parting(packed(texts)) == pytest.approx([naive.parting(t) for t in texts], abs=1e-3)
+
+
+def test_parting_reads_only_the_opening_of_a_long_text():
+    text = [[at // 40, 9 + at % 7] for at in range(200)]
+    whole, tiny, opening = parting(packed([text, text[:4], text[:OPENING]]))
+    assert whole == opening > 10
+    assert tiny == 0
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -107,6 +107,18 @@ def test_shuffled_texts_are_left_whole():
         assert np.mean([len(filters.segment(text).boundaries) > 0 for text in texts]) >= 0.8
 
 
+def test_a_page_on_two_subjects_is_cut_at_the_join_and_only_there():
+    rng, pairs = np.random.default_rng(0), segment_sets.bulletin_pairs()
+
+    def cuts(text):
+        return filters.segment(text.sentences).boundaries.tolist()
+
+    assert np.mean([cuts(text) == text.boundaries for text in pairs]) >= 0.9
+    assert np.mean([bool(cuts(text.shuffled(rng))) for text in pairs * 3]) <= 0.1
+    for sentences, (join,) in pairs[::4]:
+        assert not filters.segment(sentences[:join]).boundaries.size
+
+
 def test_a_long_document_is_cut_alike_in_pieces(monkeypatch):
     sentences = [sentence for text in SPLICES for sentence in text.sentences]
     whole = filters.segment(sentences)

@@ -70,6 +70,20 @@ def orderliness(sentences, size, rng, shuffles=400):
     return (actual - np.mean(others)) / np.std(others)
 
 
+def parting(sentences):
+    """The links within each split's first side, against every other choice of that side."""
+    n, places = len(sentences), np.arange(len(sentences))
+    pairs = list(combinations(places, 2))
+    shared = np.sqrt([len(set(sentences[a]) & set(sentences[b])) for a, b in pairs])
+    ends = np.array([np.isin(places, pair) for pair in pairs], float)
+    excess = shared - ends @ np.linalg.lstsq(ends, shared, rcond=None)[0]
+    scores = [0.0]
+    for size in range(2, n - 1):
+        sums = [excess[ends[:, side].sum(axis=1) == 2].sum() for side in combinations(places, size)]
+        scores.append((sums[0] - np.mean(sums)) / (np.std(sums) + 1e-6))
+    return max(scores)
+
+
 def cosine(first, second):
     product = sum(value * second.get(word, 0) for word, value in first.items())
     return product and product / math.hypot(*first.values()) / math.hypot(*second.values())
