@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 import rtm
 from benchmarks import topic_peers
+from benchmarks.data import records
 from benchmarks.harness import Options, Ratio, timed
 from rtm._core.arrays import Floats, starts_of
 from rtm.topics.folding import fold_in, proportions
@@ -14,17 +16,33 @@ from rtm.topics.pairs import Pairs, count_pairs
 
 _TOPICS = 50
 _RTM_ITERATIONS = 30
+_TURNS = 30
+_LDA_JOBS = "One LDA run, 50 topics", "The default LDA, 50 topics"
 _LDA_PEERS = (
-    ("tomotopy, 500 iterations", topic_peers.tomotopy_lda, 8),
-    ("gensim, 5 passes", topic_peers.gensim_lda, None),
-    ("scikit-learn, default", topic_peers.scikit_learn_lda, None),
+    ("tomotopy, 500 iterations", topic_peers.tomotopy_lda, (40, 8)),
+    ("gensim, 5 passes", topic_peers.gensim_lda, (None, None)),
+    ("scikit-learn, default", topic_peers.scikit_learn_lda, (None, None)),
 )
 
 
 def ratios(options: Options) -> Iterator[Ratio]:
-    for name, documents in topic_peers.texts(options):
+    for name, documents in _shapes(options):
         yield from _lda(name, topic_peers.prepared(documents))
         yield _rtm(name, topic_peers.all_words(documents))
+
+
+def _shapes(options: Options) -> Iterator[tuple[str, list[str]]]:
+    """The addresses, and whatever else the data folder can give: long, spoken and short texts."""
+    yield from topic_peers.texts(replace(options, data=None))
+    if (folder := options.data) is None:
+        return
+    yield from topic_peers.texts(options)
+    articles = records(folder, "segments-wiki300")
+    yield "articles", [" ".join(section) for one in articles for section in one["segments"]]
+    turns = [text for meeting in records(folder, "meetings") for _, text in meeting["turns"]]
+    yield "meetings", [" ".join(turns[at : at + _TURNS]) for at in range(0, len(turns), _TURNS)]
+    short = (records(folder, f"labelled-{name}") for name in ("banking", "assistant", "titles"))
+    yield "short texts", [one["text"] for found in short for one in found]
 
 
 def _lda(name: str, whole: rtm.Corpus) -> Iterator[Ratio]:
@@ -40,12 +58,14 @@ def _lda(name: str, whole: rtm.Corpus) -> Iterator[Ratio]:
         chances = (theta[odd.passages] * topic_word.T[odd.symbols]).sum(axis=1)
         return float(np.exp(-np.average(np.log(chances), weights=odd.counts)))
 
-    ours = timed(lambda: rtm.LDA(_TOPICS).fit(corpus))
-    own = perplexity(ours.result.topic_word_)
-    for peer, trainer, target in _LDA_PEERS:
+    one = timed(lambda: rtm.LDA(_TOPICS, n_starts=1, short_texts=False).fit(corpus))
+    default = timed(lambda: rtm.LDA(_TOPICS).fit(corpus))
+    for peer, trainer, targets in _LDA_PEERS:
         theirs = timed(trainer(corpus, _TOPICS), repeats=1)
-        note = f"perplexity {own:,.0f} against {perplexity(theirs.result()):,.0f}"
-        yield Ratio("LDA, 50 topics", name, peer, ours.seconds, theirs.seconds, target, note)
+        other = perplexity(theirs.result())
+        for job, ours, target in zip(_LDA_JOBS, (one, default), targets, strict=True):
+            note = f"perplexity {perplexity(ours.result.topic_word_):,.0f} against {other:,.0f}"
+            yield Ratio(job, name, peer, ours.seconds, theirs.seconds, target, note)
 
 
 def _alternate_words(corpus: rtm.Corpus, first: int) -> Pairs:
@@ -66,4 +86,4 @@ def _rtm(name: str, corpus: rtm.Corpus) -> Ratio:
     hmm = CategoricalHMM(_TOPICS, n_iter=2, tol=-np.inf, implementation="scaling", random_state=0)
     theirs = timed(lambda: hmm.fit(corpus.token_word[:, None], lengths[lengths > 0]), repeats=1)
     job = "One RTM iteration, 50 topics"
-    return Ratio(job, name, "hmmlearn, 50 states", ours, theirs.seconds / hmm.monitor_.iter, 200)
+    return Ratio(job, name, "hmmlearn, 50 states", ours, theirs.seconds / hmm.monitor_.iter, 300)

@@ -2,15 +2,18 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING
+from operator import call
+from typing import IO, TYPE_CHECKING, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from rtm._core import threads
 from rtm.errors import InputError
 
 if TYPE_CHECKING:
@@ -152,9 +155,16 @@ def _with_rows(headed: io.BytesIO, sheets: list[Columns]) -> bytes:
             values = [pa.array(cells, from_pandas=True) for _, cells in columns]
             is_huge = sum(5 * cells.nbytes + 100 * len(cells) for cells in values) > _ZIP_BYTES
             with book.open(name, "w", force_zip64=is_huge) as part:
-                for piece in chain([extent], rows_xml(values, 2), [end, tail]):
-                    part.write(piece)
+                _write_all(chain([extent], rows_xml(values, 2), [end, tail]), part)
     return file.getvalue()
+
+
+def _write_all(pieces: Iterator[bytes], part: IO[bytes]) -> None:
+    """Each piece is compressed while the next is made."""
+    piece = next(pieces)
+    while piece:
+        both: list[Callable[[], Any]] = [partial(next, pieces, b""), partial(part.write, piece)]
+        piece, _ = threads.run(call, both)
 
 
 def _filtered(xml: bytes) -> bytes:
