@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from rtm import explore
-from rtm._core.arrays import Bools, Ints
+from rtm._core.arrays import Bools, Ints, distinct
 from rtm._core.memo import lazy_property
 from rtm._core.wording import plural
 from rtm.explore.covers import positions
@@ -70,18 +70,18 @@ class Comparison:
         self.items = items_of(text.corpus, self.unit)
         self._fallen = _fallen(text)
         self._given = [
-            np.union1d(
+            distinct(
                 *(self._keys(rows[rows.coder == coder]) for rows in (text.codings, self._fallen))
             )
             for coder in self.coders
         ]
         documents = self.items.cover.documents
-        coded = [np.unique(documents[keys % len(self.items)]) for keys in self._given]
+        coded = [distinct(documents[keys % len(self.items)]) for keys in self._given]
         shared = np.intersect1d(coded[0], coded[1])
         self.scope: Scope = _chosen(project, SCOPE_KEY, list(SCOPES)) or self._usual_scope(coded)
         self._is_compared = np.isin(documents, shared) | (self.scope == "all")
         self.n_units = int(self._is_compared.sum())
-        self.n_documents = len(np.unique(documents[self._is_compared]))
+        self.n_documents = len(distinct(documents[self._is_compared]))
 
     @property
     def basis(self) -> str:
@@ -98,7 +98,7 @@ class Comparison:
         """A row for each code that either used, and a last for all together."""
         paths, places = self.text.codebook.paths, np.cumsum(self._is_compared) - 1
         pairs = [np.divmod(self._compared(keys), len(self.items)) for keys in self._given]
-        used = np.union1d(pairs[0][0], pairs[1][0]).tolist()
+        used = distinct(pairs[0][0], pairs[1][0]).tolist()
         first, second = (
             {code: places[items[slice(*own.searchsorted([code, code + 1]))]] for code in used}
             for own, items in pairs
@@ -177,7 +177,7 @@ class Comparison:
         """For each code and item that the rows bring together, `code * len(items) + item`."""
         starts, stops = (positions(rows.document, at) for at in (rows.start, rows.stop))
         row, item = self.items.cover.pairs(starts, stops)
-        return np.unique(rows.code[row] * len(self.items) + item)
+        return distinct(rows.code[row] * len(self.items) + item)
 
     def _compared(self, keys: Ints) -> Ints:
         return keys[self._is_compared[keys % len(self.items)]]
@@ -196,7 +196,7 @@ def is_agreed(text: CodedText) -> Bools:
 
 def active_coders(text: CodedText) -> list[int]:
     """The places among `text.coders` of those who have coded."""
-    used = np.union1d(text.codings.coder, _fallen(text).coder).tolist()
+    used = distinct(text.codings.coder, _fallen(text).coder).tolist()
     return [place for place, id in enumerate(text.coders) if place in used and id != AGREED]
 
 

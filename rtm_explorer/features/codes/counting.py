@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rtm._core.arrays import Floats, Ints
+from rtm._core.arrays import Floats, Ints, distinct
 from rtm.explore.covers import Cover
 from rtm.explore.estimates import Estimates, share_estimates
 from rtm.explore.groups import Grouping
@@ -25,8 +25,8 @@ def by_group(text: CodedText, codes: Sequence[int], divided: Grouping) -> Ints:
     for row, code in zip(counts, codes, strict=True):
         cover = text.cover([code])
         passage, span = spans.pairs(cover.starts, cover.stops)
-        distinct = np.unique(passage * n_groups + divided.span_group[kept[span]])
-        row[:] = np.bincount(distinct % n_groups, minlength=n_groups)
+        once = distinct(passage * n_groups + divided.span_group[kept[span]])
+        row[:] = np.bincount(once % n_groups, minlength=n_groups)
     return counts
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
+from rtm._core.arrays import distinct
 from rtm._core.wording import plural
 from rtm_explorer.annotations.anchors import Stretch
 from rtm_explorer.features.codes import cards, gathering, place
@@ -39,7 +39,7 @@ def show(page: place.Page) -> None:
     found = gathering.gather(text, query)
     cited = cited_columns(page.analysis.project, corpus)
     with st.container(horizontal=True, vertical_alignment="center"):
-        documents = plural(len(np.unique(found.documents)), "document")
+        documents = plural(len(distinct(found.documents)), "document")
         literal.heading(f"{plural(len(found), 'passage')} in {documents}")
         context = select("Context", list(_CONTEXTS), _CONTEXT, lambda c: _CONTEXTS[c][0], 160)
         downloads.table("gathered-passages", lambda: gathering.passage_table(text, found, cited))

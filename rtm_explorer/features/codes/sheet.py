@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from rtm._core.arrays import distinct
 from rtm._core.wording import listed, plural
 from rtm.errors import InputError
 from rtm.reading import File, ReadSettings, Report, formats
@@ -38,7 +39,7 @@ def codebook_table(analysis: Analysis) -> pd.DataFrame:
     """`parent` is a path, such as "Work > Pay". The counts leave out the codes below."""
     text = CodedText.of(analysis)
     book, codings = text.codebook, text.codings
-    documents = np.unique(codings.document * len(book) + codings.code) % max(len(book), 1)
+    documents = distinct(codings.document * len(book) + codings.code) % max(len(book), 1)
     return pd.DataFrame(
         {
             "code": book.names,

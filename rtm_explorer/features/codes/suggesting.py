@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rtm._core.arrays import Bools, Ints
+from rtm._core.arrays import Bools, Ints, distinct
 from rtm._core.wording import listed, percent, plural, shortened
 from rtm.explore.covers import Cover
 from rtm.explore.suggesting import Evidence, Suggester, Suggestion
@@ -77,7 +77,7 @@ def offers(
     book, own = text.codebook, evidence(text, items, code)
     unrelated = [
         other
-        for other in np.unique(text.codings.code).tolist()
+        for other in distinct(text.codings.code).tolist()
         if other not in book.family(code) and code not in book.family(other)
     ]
     others = [Evidence(_touched(items, text.codings.with_code([c]).cover())) for c in unrelated]
@@ -114,7 +114,7 @@ def _judged(text: CodedText) -> tuple[Codings, Codings]:
 
 
 def _touched(items: Items, cover: Cover) -> Ints:
-    return np.unique(items.cover.pairs(cover.starts, cover.stops)[1])
+    return distinct(items.cover.pairs(cover.starts, cover.stops)[1])
 
 
 def _reason(items: Items, suggestion: Suggestion, own: Evidence) -> str:
