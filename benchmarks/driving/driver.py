@@ -20,7 +20,18 @@ PAGES = ("Text", "Grammar", "Train", "Topics", "Trees", "Particles", "Changes", 
 PATIENCE_SECONDS = 300
 """Long enough for a first start, which compiles every kernel."""
 
-_CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+# The address bar's menus take over half a second to draw in every new window. This list
+# takes the place of Playwright's, so it repeats those that matter here.
+_UNWANTED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
+    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,AimEnabled,LensOverlay,Translate,"
+    "MediaRouter,DialMediaRouteProvider,OptimizationHints,NetworkTimeServiceQuerying,"
+    "HttpsUpgrades,PaintHolding,DestroyProfileOnBrowserClose,AvoidUnnecessaryBeforeUnloadCheckSync"
+)
+_CHROMIUM_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--disable-background-networking"),
+    f"--disable-features={_UNWANTED_FEATURES}",
+]
 # Firefox's own connections, where Playwright's profile leaves them on.
 _FIREFOX_PREFERENCES: dict[str, str | float | bool] = {
     "browser.region.network.url": "",
