@@ -348,7 +348,7 @@ def test_joins_are_revealed_and_a_strip_opens_its_segment(app, analyse):
 def test_two_pasted_texts_are_joined(app, analyse):
     page = opened(app, "bulletin")
     paragraphs = analyse("bulletin").corpus.documents[0].text.strip().split("\n\n")
-    first, second = " ".join(paragraphs[:2]), " ".join(paragraphs[2:4])
+    first, second = " ".join(paragraphs[-2:]), " ".join(paragraphs[:2])
     view(app, "Join two texts")
     app.click("Join them")
     expect(page.get_by_role("alert")).to_contain_text("at least one word")
