@@ -234,7 +234,7 @@ def test_edits_are_carried_to_another_split_and_back(analyse):
 
 
 def test_edits_are_carried_to_another_encoding(analyse):
-    text = BULLETIN.replace(" the ", " thé ")
+    text = BULLETIN.replace(" the ", " thé ", 3)
     project = analyse([File("news.txt", text.encode())]).project
     Page(project).send("delete", 1)
     Page(project).send("label", 1, text="Kept")
