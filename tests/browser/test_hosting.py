@@ -83,11 +83,11 @@ def test_a_class_joins_through_nginx_under_a_path_and_in_a_frame(visit, tmp_path
         student.own_sites.append(course)
         window = student.page
         window.goto(f"{course}/course")
-        [student.page] = window.main_frame.child_frames
+        student.page = window.wait_for_selector("iframe").content_frame()
         enter(student.page, "Join code", "blueheron")
         work(student, window, tmp_path)
         window.reload()
-        [student.page] = window.main_frame.child_frames
+        student.page = window.wait_for_selector("iframe").content_frame()
         assert names(student) == ["Week 1"]
 
         lecturer = visit(proxy)
