@@ -2,7 +2,7 @@
 
 python3 start.py [options of rtm-explorer]
 python3 start.py japanese [options of rtm-explorer]    adds the Japanese analyser (200 MB), once
-python3 start.py test [options of pytest]
+python3 start.py test [options of pytest]              with none, all but the long tests
 
 Python 3.8 can run this file, so that it can ask uv for a later one, or say what is needed.
 """
@@ -24,7 +24,8 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 UV = shutil.which("uv") or shutil.which("uv", path=str(ROOT / ".uv"))
 PACKAGES = ("rtm", "filters", "rtm_explorer", "sample_corpora")
-ON_EVERY_CORE = ("--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal")
+# One more than the cores, as a browser test spends a third of its time waiting.
+ON_EVERY_CORE = (f"--numprocesses={min((os.cpu_count() or 1) + 1, 5)}", "--dist=worksteal")
 
 _PROBE = """import json, sys; from importlib.util import find_spec
 print(json.dumps([sys.version_info[1], bool(find_spec("pip")), bool(find_spec("streamlit"))]))"""
@@ -121,7 +122,8 @@ def main() -> None:
     if sys.argv[1:2] == ["test"]:
         install(".[test]")
         os.chdir(ROOT)
-        run("pytest", *ON_EVERY_CORE, *sys.argv[2:])
+        succeeds(str(PYTHON), "-m", "rtm_explorer.server.warmup")  # Or each process compiles.
+        run("pytest", *ON_EVERY_CORE, *(sys.argv[2:] or ("-m", "not thorough")))
     elif sys.argv[1:2] == ["japanese"]:
         install(".[japanese]")
         run("rtm_explorer", *sys.argv[2:])

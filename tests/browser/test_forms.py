@@ -9,6 +9,8 @@ from benchmarks.driving.hurried import PRESSES_MS, button, field, press, type_an
 from benchmarks.driving.text_page import add_files, choose_source, figure, open_tab, paste
 from rtm_explorer.pipeline import project_file
 
+pytestmark = pytest.mark.thorough
+
 TEXT = "The mills burned down. The mill was rebuilt. The old mill stands by the river. " * 4
 APPLY = "Apply and analyse again"
 STOP_WORDS = "Stop words, between commas or one a line"

@@ -5,6 +5,7 @@ import sys
 from contextlib import contextmanager
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving.driver import Server, free_port
@@ -12,6 +13,8 @@ from benchmarks.driving.text_page import upload
 from tests.browser.axe import serious_findings
 from tests.browser.programs import require
 from tests.docs.pages import ROOT, fences
+
+pytestmark = pytest.mark.thorough
 
 TEXT = "The fish market opened. The night train left. " * 20
 

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import hurried
@@ -9,6 +10,8 @@ from benchmarks.driving.text_page import open_tab, start_sample
 from sample_corpora import CATALOGUE
 from tests.browser.downloads import save
 from tests.docs.pages import ROOT
+
+pytestmark = pytest.mark.thorough
 
 MODEL_ON_SHOW = ".chart, .shaded, .flag, .panel, .scores"
 

@@ -15,6 +15,8 @@ from benchmarks.driving.text_page import paste, start_sample, upload
 from rtm_explorer.pipeline import steps
 from tests.browser.downloads import save
 
+pytestmark = pytest.mark.thorough
+
 
 def names(app):
     boxes = app.page.get_by_role("textbox", name="Project name")

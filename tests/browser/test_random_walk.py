@@ -12,6 +12,8 @@ from benchmarks.driving.hurried import PRESSES_MS, button, field, press, type_an
 from benchmarks.driving.topics_page import open_view
 from tests.browser.downloads import save
 
+pytestmark = pytest.mark.thorough
+
 MOVES = ["name"] * 3 + ["label"] * 4 + ["clear_name", "undo", "undo", "reload", "restart"]
 MOVES += ["retrain", "prepare"]
 

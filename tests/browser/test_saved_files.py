@@ -16,6 +16,8 @@ from tests.browser.downloads import save
 from tests.browser.figures import check_every_figure, checked_figure
 from tests.rtm_explorer.saved_views import MARKUP, SHOWN, lesson_project
 
+pytestmark = pytest.mark.thorough
+
 LOOKS = """element => {
     const all = [...element.shadowRoot.querySelectorAll("*")];
     return element.shadowRoot.innerHTML + all.map((each) => each.scrollTop);

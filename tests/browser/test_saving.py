@@ -11,6 +11,8 @@ from benchmarks.driving.driver import Server
 from benchmarks.driving.hurried import PRESSES_MS, button, field, press, type_and_press, type_into
 from benchmarks.driving.topics_page import open_view
 
+pytestmark = pytest.mark.thorough
+
 
 def open_topic(app, sample="bulletin"):
     text_page.start_sample(app, sample)

@@ -1,6 +1,7 @@
 """The two guides in docs/, step by step."""
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import text_page
@@ -8,6 +9,8 @@ from benchmarks.driving.topics_page import click_point, enter, open_view, rows, 
 from rtm.explore.quoting import clock
 from sample_corpora import CATALOGUE
 from tests.browser.downloads import download
+
+pytestmark = pytest.mark.thorough
 
 
 def copied(app):

@@ -20,6 +20,8 @@ from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.storage.workspace import Workspace
 from sample_corpora import CATALOGUE
 
+pytestmark = pytest.mark.thorough
+
 
 def loopback_cluster(n_workers):
     from distributed import LocalCluster

@@ -5,6 +5,7 @@ import random
 import threading
 from contextlib import suppress
 
+import pytest
 from websockets.exceptions import ConnectionClosed
 
 from benchmarks.driving.driver import Server
@@ -12,6 +13,8 @@ from benchmarks.driving.visitor import Visitor
 from rtm_explorer.pipeline import steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.storage.workspace import Workspace
+
+pytestmark = pytest.mark.thorough
 
 KILLS = 20
 

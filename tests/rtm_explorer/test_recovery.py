@@ -185,7 +185,9 @@ def test_format_1_links_are_upgraded_and_end_with_their_project(format_1, tmp_pa
 def test_an_upgrade_that_fails_leaves_format_1_as_it_was(format_1, tmp_path, database, monkeypatch):
     copy_project(database, "second", "name", "listed")
     before, results = dump(database), iter([{}])
-    monkeypatch.setattr(recovery.upgrades, "upgraded", lambda entries, files: next(results, None).copy())
+    monkeypatch.setattr(
+        recovery.upgrades, "upgraded", lambda entries, files: next(results, None).copy()
+    )
     with pytest.raises(rtm.InputError, match="Nothing has been changed"):
         Workspace.at(tmp_path)
     assert dump(database) == before
