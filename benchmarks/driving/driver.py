@@ -49,11 +49,14 @@ WebSocket.prototype.send = function (data) {
     send.call(this, data);
 };
 """
+# A view is drawn only once its script has been fetched, which may be long after the rerun.
 _IS_IDLE = """() =>
     !window.isUnanswered
     && document.querySelector('[data-test-script-state="notRunning"] .st-key-rtm-header')
     && !document.querySelector('[class*="st-key-rtm-job"], [data-stale="true"], [data-rtm-busy]')
-    && !document.querySelector('[data-testid="stSkeleton"]')"""
+    && !document.querySelector('[data-testid="stSkeleton"]')
+    && [...document.querySelectorAll('[data-testid="stBidiComponentIsolated"]')]
+        .every((host) => host.shadowRoot?.querySelector(".view"))"""
 _STAYS_IDLE = f"""async () => {{
     for (let frame = 0; frame < 12; frame++) {{
         if (!({_IS_IDLE})()) return false;
