@@ -6,7 +6,14 @@ from playwright.sync_api import expect
 import rtm
 from benchmarks.driving.driver import App, Server
 from benchmarks.driving.hurried import PRESSES_MS, button, field, press, type_and_press, type_into
-from benchmarks.driving.text_page import add_files, choose_source, figure, open_tab, paste
+from benchmarks.driving.text_page import (
+    add_files,
+    choose_source,
+    figure,
+    open_tab,
+    paste,
+    start_sample,
+)
 from rtm_explorer.pipeline import project_file
 
 pytestmark = pytest.mark.thorough
@@ -203,3 +210,15 @@ def test_each_tab_keeps_its_project_and_what_is_typed(visit, tmp_path, analyse):
         press(button(first.page, APPLY), 0)
         first.settle()
         assert modelled(first) == {"mill"}
+
+
+def test_what_is_typed_outlasts_an_instant_change_of_page(app):
+    start_sample(app, "bulletin")
+    open_tab(app, "Preparation")
+    type_into(field(app.page, "Fewest uses of a word"), "3")
+    link = app.page.get_by_test_id("stTopNavLink").filter(has_text="Project").last
+    link.evaluate("(link) => { document.activeElement.blur(); link.click(); }")
+    expect(app.page.get_by_role("heading", name="Your projects")).to_be_visible()
+    app.open("Text")
+    open_tab(app, "Preparation")
+    expect(field(app.page, "Fewest uses of a word")).to_have_value("3")

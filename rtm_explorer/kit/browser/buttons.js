@@ -3,7 +3,7 @@
 const BUTTON = '[data-testid^="stBaseButton"], [data-testid="stPopoverButton"]';
 const CONTROL = 'button, a, [role="tab"]';
 const FORM_BUTTON = '[class*="st-key-press-"] button';
-const FIELD = '[data-testid="stTextInput"] input, [data-testid="stTextArea"] textarea';
+export const FIELD = '[data-testid="stTextInput"] input, [data-testid="stTextArea"] textarea';
 const DROPZONE = '[data-testid="stFileUploaderDropzone"]';
 const FILE = '[data-testid="stFileChip"]';
 const UPLOADING = '[data-testid="stFileChipIconSpinner"]';

@@ -1,6 +1,7 @@
 // Keeps the tab's project across a reload, in storage that no other tab shares.
 
 import "./buttons.js";
+import "./page-links.js";
 import "./popovers.js";
 import "./typed-choice.js";
 import { storage } from "./storage.js";
