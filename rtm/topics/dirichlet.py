@@ -11,14 +11,16 @@ from scipy.special import gammaln
 
 from rtm._core import lanes, threads
 from rtm._core.arrays import Bools, Floats
-from rtm._core.kernel import kernel
+from rtm._core.kernel import inline_kernel, kernel
 from rtm._core.lane_functions import digamma_and_log_gamma, exp
-from rtm._core.lanes import DOUBLES, add_to, at_least, load, store, total, zeros
+from rtm._core.lanes import DOUBLES, Lanes, add_to, at_least, load, store, total, zeros
 from rtm._core.special import digamma
 
-_PART_CELLS = 200_000
+_PART_CELLS = 100_000
 # Weights stop at 1e-100, so that the product of three cannot underflow.
 _LOWEST_LOG = -230.0
+# A count below this share of its prior changes no digit of their sum.
+_NEGLIGIBLE = 1e-17
 
 
 class Dirichlets:
@@ -110,6 +112,13 @@ def _weigh(
     """weight = exp(ψ(a) − ψ(Σa)), with a = count + prior. A shift is a ψ(Σa)."""
     width = counts.shape[1]
     bound = 0.0
+    # Most words soon have no count in most topics, and then a column has one weight for them all.
+    unused = np.empty((2, width))
+    negligible = 0.0 if by_row or len(prior) > 1 else _NEGLIGIBLE * prior.min()
+    for k in range(0, width, DOUBLES):
+        weight, term = _weight(zeros(counts), load(prior, 0, k), load(column_shifts, 0, k))
+        store(unused, 0, k, weight)
+        store(unused, 1, k, term)
     for row in range(first, stop):
         if not rows[row]:
             for k in range(0, width, DOUBLES):
@@ -127,10 +136,21 @@ def _weigh(
         terms = zeros(counts)
         for k in range(0, width, DOUBLES):
             count = load(counts, row, k)
-            psi, log_gamma = digamma_and_log_gamma(count + load(prior, prior_row, k))
-            log_weight = at_least(psi - load(column_shifts, 0, k) - row_shift, _LOWEST_LOG)
-            terms = terms + (log_gamma - count * log_weight)
-            store(weights, row, k, exp(log_weight) * load(real, 0, k))
+            if total(count) < negligible:
+                weight, term = load(unused, 0, k), load(unused, 1, k)
+            else:
+                shift = load(column_shifts, 0, k) + row_shift
+                weight, term = _weight(count, load(prior, prior_row, k), shift)
+            terms = terms + term
+            store(weights, row, k, weight * load(real, 0, k))
             store(counts, row, k, zeros(counts))
         bound += total(terms)
     return bound
+
+
+@inline_kernel
+def _weight(count: Lanes, prior: Lanes, shift: Lanes) -> tuple[Lanes, Lanes]:
+    """The weight, and its term of the free energy."""
+    psi, log_gamma = digamma_and_log_gamma(count + prior)
+    log_weight = at_least(psi - shift, _LOWEST_LOG)
+    return exp(log_weight), log_gamma - count * log_weight

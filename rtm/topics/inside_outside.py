@@ -2,12 +2,13 @@
 
 Both are computed once per symbol, however often it occurs. Tables have a row per symbol, words
 first, and a column per topic. A rule's row of I is scaled to sum to 1 and its row of O by the
-inverse, so their product is unchanged and long rules cannot underflow.
+inverse, so their product is unchanged and long rules cannot underflow. What depends on a right
+child alone is computed once for all the rules that have it.
 """
 
 import numpy as np
 
-from rtm._core import lanes, threads
+from rtm._core import lanes
 from rtm._core.arrays import Floats, Ints
 from rtm._core.kernel import kernel
 from rtm._core.lanes import DOUBLES, add_to, load, store, total, zeros
@@ -25,13 +26,23 @@ class InsideOutside:
         self.outside = lanes.table(n_words + len(rules), n_topics)
         self.log_scales = np.zeros(n_words + len(rules))
         self._sums = np.zeros(len(rules))
-        self._through_right = lanes.table(len(rules), n_topics)
-        self._with_left = lanes.table(len(rules), n_topics)
+        self._rights, firsts, slots = np.unique(
+            self.rules[:, 1], return_index=True, return_inverse=True
+        )
+        self._slots = slots.astype(np.int64)
+        """Each rule's right child, as an index of `_rights`."""
+        self._firsts = firsts.astype(np.int64)
+        """The first rule that has each."""
+        self._through_right = lanes.table(len(firsts), n_topics)
+        self._with_left = lanes.table(len(firsts), n_topics)
+        self._beneath = lanes.table(len(rules), n_topics)
 
     def climb(self, left: Floats, right: Floats) -> None:
         """I[n] = πL (I[l] ∘ πR I[r]) for each rule n → l r, first rule first."""
         _climb(
             self.rules,
+            self._slots,
+            self._firsts,
             self._square(left.T),
             self._square(right.T),
             self.inside,
@@ -64,28 +75,28 @@ class InsideOutside:
 
         The last two tables get the sums that, times πL and πR, are expected transition counts.
         """
-        beneath, with_left = self._through_right, self._with_left
+        self._with_left[:] = 0
         _descend(
             self.rules,
+            self._slots,
+            self._firsts,
             self._square(left),
             self._square(right),
             self.inside,
-            beneath,
+            self._through_right,
             self._sums,
             self.outside,
-            with_left,
+            self._with_left,
+            self._beneath,
             lanes.table(1, self.n_topics),
         )
-        every_rule = np.arange(len(self.rules), dtype=np.int64)
-        sums = [
-            (self.outside[self.n_words :], beneath, every_rule, left_outside),
-            (with_left, self.inside, self.rules[:, 1].copy(), right_outside),
-        ]
-        threads.run(lambda tables: _add_outer_products(*tables), sums)
+        n = self.n_topics
+        left_outside += self.outside[self.n_words :, :n].T @ self._beneath
+        right_outside += self._with_left[:, :n].T @ self.inside[self._rights]
 
     def _square(self, matrix: Floats) -> Floats:
         n = self.n_topics
-        square = lanes.table(self.inside.shape[1], n)
+        square = lanes.table(n + -n % 4, n)
         square[:n, :n] = matrix[:n, :n]
         return square
 
@@ -106,6 +117,8 @@ def _times(vectors: Floats, row: int, matrix: Floats, results: Floats, result_ro
 @kernel
 def _climb(
     rules: Ints,
+    slots: Ints,
+    firsts: Ints,
     left_transposed: Floats,
     right_transposed: Floats,
     inside: Floats,
@@ -118,10 +131,11 @@ def _climb(
     row = len(work) - 1  # A literal would have `_times` compiled again.
     for rule in range(len(rules)):
         symbol = len(inside) - len(rules) + rule
-        left, right = rules[rule, 0], rules[rule, 1]
-        _times(inside, right, right_transposed, through_right, rule)
+        left, right, slot = rules[rule, 0], rules[rule, 1], slots[rule]
+        if rule == firsts[slot]:
+            _times(inside, right, right_transposed, through_right, slot)
         for k in range(0, width, DOUBLES):
-            store(work, row, k, load(inside, left, k) * load(through_right, rule, k))
+            store(work, row, k, load(inside, left, k) * load(through_right, slot, k))
         _times(work, row, left_transposed, inside, symbol)
         row_sum = zeros(inside)
         for k in range(0, width, DOUBLES):
@@ -160,6 +174,8 @@ def _roots(
 @kernel
 def _descend(
     rules: Ints,
+    slots: Ints,
+    firsts: Ints,
     left_matrix: Floats,
     right_matrix: Floats,
     inside: Floats,
@@ -167,35 +183,26 @@ def _descend(
     sums: Floats,
     outside: Floats,
     with_left: Floats,
+    beneath: Floats,
     work: Floats,
 ) -> None:
     """With P = O[n] πL and J = πR I[r]: O[l] += P ∘ J, and O[r] += (P ∘ I[l]) πR.
 
-    Leaves P ∘ I[l] in `with_left`, and turns J in `through_right` into I[l] ∘ J.
+    Sums P ∘ I[l] for each right child in `with_left`, and leaves I[l] ∘ J in `beneath`.
     """
     width = inside.shape[1]
     row = len(work) - 1  # A literal would have `_times` compiled again.
     for rule in range(len(rules) - 1, -1, -1):
-        left, right = rules[rule, 0], rules[rule, 1]
+        left, right, slot = rules[rule, 0], rules[rule, 1], slots[rule]
         scale = 1 / sums[rule]
         _times(outside, len(inside) - len(rules) + rule, left_matrix, work, row)
         for k in range(0, width, DOUBLES):
-            p, j = load(work, row, k), load(through_right, rule, k)
+            p, j = load(work, row, k), load(through_right, slot, k)
             left_inside = load(inside, left, k) * scale
             add_to(outside, left, k, p * j * scale)
-            store(with_left, rule, k, p * left_inside)
-            store(through_right, rule, k, left_inside * j)
-        _times(with_left, rule, right_matrix, work, row)
-        for k in range(0, width, DOUBLES):
-            add_to(outside, right, k, load(work, row, k))
-
-
-@kernel
-def _add_outer_products(a: Floats, b: Floats, b_rows: Ints, sums: Floats) -> None:
-    """sums += Σ outer(a[i], b[b_rows[i]]), two at a time to halve the writing."""
-    for i in range(0, len(a), 2):
-        after = min(i + 1, len(a) - 1)
-        for k in range(0, b.shape[1], DOUBLES):
-            one, other = load(b, b_rows[i], k), load(b, b_rows[after], k) * (after - i)
-            for j in range(len(sums)):
-                store(sums, j, k, load(sums, j, k) + one * a[i, j] + other * a[after, j])
+            add_to(with_left, slot, k, p * left_inside)
+            store(beneath, rule, k, left_inside * j)
+        if rule == firsts[slot]:
+            _times(with_left, slot, right_matrix, work, row)
+            for k in range(0, width, DOUBLES):
+                add_to(outside, right, k, load(work, row, k))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rtm._core import lanes
+from rtm._core import lanes, threads
 from rtm._core.arrays import Bools, Floats, Ints
 from rtm.progress import Progress
 from rtm.topics.dirichlet import Dirichlets
@@ -52,6 +52,7 @@ def random_start(trees: Trees, priors: Priors, seed: int) -> Fit:
     return Fit(np.zeros((trees.pairs.n_passages, n_topics)), word_counts, priors, [])
 
 
+@threads.serial_blas
 def fit_variational(
     trees: Trees,
     start: Fit,
@@ -81,15 +82,14 @@ def fit_variational(
     n_leaves = int(trees.uses[trees.modelled].sum())
     scores: list[float] = []
     while not stopping.reached(scores, progress, n_leaves):
-        bound = sum(posterior.weigh() for posterior in posteriors)
+        bound = sum(threads.run(Dirichlets.weigh, posteriors))
         if trees.banned is not None:
             phi.weights[:, :n_topics][trees.banned] = 0
         passes.climb(left.weights, right.weights)
         bound += passes.roots(blocks, theta.weights, theta.counts)
         passes.descend(left.weights, right.weights, left.counts, right.counts)
         watch(passes, theta)
-        for posterior in posteriors:
-            posterior.collect()
+        threads.run(Dirichlets.collect, posteriors)
         scores.append(float(bound + (root_counts * passes.log_scales).sum()))
     transitions = np.stack([left.counts, right.counts])[:, :, :n_topics]
     nodes = (passes.outside[n_words:] * passes.inside[n_words:])[:, :n_topics]
