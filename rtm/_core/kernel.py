@@ -2,9 +2,6 @@
 
 Kernels release the interpreter lock and run on one pool. `parallel=True` is never used: two
 threads inside such a kernel abort the process on numba's fallback threading layer.
-
-numba's cache does not notice an edit to a callee in another file, so after such an edit delete the
-caller's `__pycache__`.
 """
 
 from collections.abc import Callable
@@ -12,6 +9,8 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+
+from rtm._core.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,7 +22,7 @@ def _compiled(function: Function, **options: Any) -> Function:
     dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
     if dispatcher is not function:  # It is the function itself under NUMBA_DISABLE_JIT.
         with suppress(RuntimeError):  # No folder is writable: compile on each start.
-            dispatcher.enable_caching()
+            dispatcher._cache = KernelCache(function)
     return cast(Function, dispatcher)
 
 

@@ -8,7 +8,7 @@ the same functions run as the NumPy in their bodies.
 To read such a kernel, take `load(table, row, k)` for `table[row, k]`, `store` for `=` and `add_to`
 for `+=`. Training takes 1.5 to 2 times as long with plain loops. Other kernels gain little from
 these operations, and only keep their numbers in a `table`, whose rows leave their loops no
-leftovers. This is the only module that uses numba's internals.
+leftovers. Only this module and the kernels' cache use numba's internals.
 """
 
 import operator
