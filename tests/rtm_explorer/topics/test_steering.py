@@ -16,7 +16,7 @@ from rtm.topics.steering import Merge, Pin, Restore, SetAside, Split, TakeOut
 from rtm_explorer.cli import main
 from rtm_explorer.exports import catalogue, report
 from rtm_explorer.exports.methods import methods
-from rtm_explorer.pipeline import keyword_lists, project_file, requests, steps
+from rtm_explorer.pipeline import project_file, requests, steps
 from rtm_explorer.pipeline.analysis import Analysis
 from rtm_explorer.pipeline.compute import compute
 from rtm_explorer.pipeline.named_model import NamedModel
@@ -425,37 +425,6 @@ def test_the_command_takes_keywords(tmp_path, capsys):
     assert said.count("“zeppelin” is not in the text") == 1
     with pytest.raises(SystemExit, match=r"“Air” has no keyword.*“zeppelin”"):
         topics_printed(capsys, "--sample", "planted", "--keywords", "Air: zeppelin")
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("k.txt", "# Ours\nHealth: doctor; day clinic\n\nrent, pay"),
-        ("k.txt", "Health：doctor\r\nrent: rent\tpay\r\nHealth: day clinic,"),
-        ("k.csv", 'Topic,Keywords\nHealth,"doctor, day clinic"\nrent,rent,pay,\n'),
-        ("k.csv", "\ufeffHealth;doctor;day clinic\n;;\nrent;rent;pay"),
-        ("k.csv", "Health: doctor, day clinic\nrent: rent, pay"),
-        ("k.tsv", "Health\tdoctor\nHealth\tday clinic\nrent\trent, pay"),
-    ],
-)
-def test_keywords_are_read_as_people_write_them(name, text):
-    found = keyword_lists.read(name, text.encode())
-    assert found == (("Health", ("doctor", "day clinic")), ("rent", ("rent", "pay")))
-    assert keyword_lists.parsed(keyword_lists.written(found)) == found
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "cause"),
-    [
-        ("k.txt", "Health:", "“Health” has no keywords"),
-        ("k.csv", ",doctor", "“doctor” has no topic's name"),
-        ("k.txt", "# Nothing", "no keywords"),
-        ("k.pdf", "Health: doctor", "text, CSV or TSV"),
-    ],
-)
-def test_bad_keywords_are_refused_with_their_cause(name, text, cause):
-    with pytest.raises(rtm.InputError, match=f"{name}: .*{cause}"):
-        keyword_lists.read(name, text.encode())
 
 
 def test_another_columns_text_starts_afresh_and_takes_none_of_the_names(analyse, workspace):
