@@ -80,6 +80,7 @@ def select(
     st.selectbox(
         label,
         range(len(options)),
+        index,  # On another page the same key is a new widget, which starts from its default.
         format_func=labels.__getitem__,
         label_visibility="collapsed",
         width=width,
