@@ -40,12 +40,17 @@ _FIREFOX_PREFERENCES: dict[str, str | float | bool] = {
     "network.dns.disabled": True,
     "services.settings.server": "data:,#remote-settings-dummy/v1",
 }
-# The page calls itself idle until a busy server has begun to answer.
+# The page calls itself idle until a busy server has begun to answer. The wait is bounded, as
+# Streamlit never answers the job bar's poll if it arrives after the job has ended.
 _NOTE_UNANSWERED = """
 const send = WebSocket.prototype.send;
+const stopWaiting = () => window.isUnanswered = false;
+let givingUp;
 WebSocket.prototype.send = function (data) {
     window.isUnanswered = true;
-    this.addEventListener("message", () => window.isUnanswered = false, { once: true });
+    clearTimeout(givingUp);
+    givingUp = setTimeout(stopWaiting, 10_000);
+    this.addEventListener("message", stopWaiting, { once: true });
     send.call(this, data);
 };
 """
@@ -181,7 +186,8 @@ class App:
         while not self.page.evaluate(_STAYS_IDLE):
             self._note_faults()
             if self._problems or time.monotonic() > deadline:
-                raise RuntimeError(f"The page did not come to rest: {self._problems}")
+                cause = self._problems or self.page.inner_text("body")[:500]
+                raise RuntimeError(f"The page did not come to rest: {cause}")
             self.page.wait_for_timeout(50)
         self._note_faults()
 
