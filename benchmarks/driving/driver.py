@@ -203,6 +203,10 @@ class App:
         self.page.get_by_role("option", name=option).first.click()
         self.settle()
 
+    def chosen(self, label: str) -> str:
+        """What a select box shows."""
+        return self.page.get_by_role("combobox", name=label, exact=True).input_value()
+
     def close(self) -> list[str]:
         """Returns the faults, script errors and outside requests that were seen."""
         self._note_faults()

@@ -18,10 +18,6 @@ def start(app, key):
     app.open("Topics")
 
 
-def choice(app, label):
-    return app.page.get_by_role("combobox", name=label, exact=True).input_value()
-
-
 def test_every_view_leads_on_and_shows_the_models_own_numbers(app, analyse):
     page, analysis = app.page, analyse("planted")
     model = analysis[steps.RTM]
@@ -74,7 +70,7 @@ def test_every_view_leads_on_and_shows_the_models_own_numbers(app, analyse):
     click_pick(app, "prevalence", ["group", 0, 4])
     expect(page.get_by_text("Best passages in coastal")).to_be_visible()
     expect(plot(app, "prevalence").locator(".shapelayer path")).to_have_count(1)
-    assert choice(app, "Topic").startswith("5 · ")
+    assert app.chosen("Topic").startswith("5 · ")
 
     open_view(app, "Topic")
     chart = page.locator(".st-key-topic-prevalence")
@@ -130,12 +126,12 @@ def test_back_retraces_every_step_and_the_search_box_needs_no_enter(visit):
     expect_view("Search")
     expect(box).to_have_value("orbit")
     expect(plot(app, "word-use").locator(".legendtext")).to_have_text(["orbit", "wheat"])
-    assert choice(app, "Show from").startswith("inland")
+    assert app.chosen("Show from").startswith("inland")
     page.reload()
     expect_view("Search")
     back.click()
     expect_view("Map")
-    assert choice(app, "Topic").startswith("3 · ")
+    assert app.chosen("Topic").startswith("3 · ")
     app.open("Train")
     page.go_back()
     expect_view("Map")
@@ -170,14 +166,14 @@ def test_edits_hold_and_are_offered_to_the_other_model(app):
     search(app, "football")
     rows(app, "Its topics").first.click()
     app.settle()
-    hidden = choice(app, "Topic")
+    hidden = app.chosen("Topic")
     page.get_by_text("Hide", exact=True).click()
     app.settle()
     for view, chart in ("Trends", "prevalence"), ("Map", "topic-map"):
         open_view(app, view)
         assert len({point["pick"][-1] for point in points(app, chart)}) == 4
         assert hidden not in plot(app, chart).evaluate("(plot) => JSON.stringify(plot.data)")
-        assert hidden not in choice(app, "Topic")
+        assert hidden not in app.chosen("Topic")
         expect(page.get_by_text("Left out: 1 hidden topic.")).to_be_visible()
     open_view(app, "Overview")
     page.reload()
